@@ -1,0 +1,18 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist", "out", "examples", "test/cases"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },
+  { files: ["test/**"], languageOptions: { globals: globals.mocha } },
+  {
+    files: ["client/src/**/*.ts", "server/src/**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { "@typescript-eslint/no-non-null-assertion": "error" },
+  },
+);

@@ -1,0 +1,24 @@
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) ensure(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The map's value for the key, made on first use. */
+export function ensure<K, V>(map: Map<K, V>, key: K, make: () => NoInfer<V>): V {
+  const found = map.get(key);
+  if (found !== undefined || map.has(key)) return found as V;
+  const made = make();
+  map.set(key, made);
+  return made;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  const firsts = new Map<unknown, T>();
+  for (const item of items) ensure(firsts, keyOf(item), () => item);
+  return [...firsts.values()];
+}

@@ -1,0 +1,103 @@
+import type { Registry } from "./registry";
+import type { Report } from "./report";
+import { CATALOG_SCOPE, loadsWith, type Flow, type Scope } from "./scope";
+import { compareText, sameSpan, type Span } from "./span";
+
+/** Something that a file declares. Plain JSON data: no tokens, trees, maps or functions. */
+export interface Fact {
+  /** The registration, or the outermost macro use that made it. */
+  readonly span: Span;
+  readonly scope: Scope;
+  /** Its rank among the facts of its unit, in the order that they run. */
+  readonly sequence: number;
+  /** The text whose deletion removes this registration and nothing else, where there is such a text. */
+  readonly removal?: Span;
+}
+
+/** A fact about one op, which is also its key in its topic. */
+export interface OpFact extends Fact {
+  readonly op: string;
+  /** Where the op's name is written, without namespace or overload. Absent where it is computed. */
+  readonly nameSpan?: Span;
+}
+
+/** A fact as a reader gives it; the workspace adds the rest. */
+export type Unscoped<F extends Fact> = F extends unknown ? Omit<F, "scope" | "sequence"> : never;
+
+/** One kind of fact, indexed by a key such as an op or a namespace. */
+export interface Topic<F extends Fact = Fact> {
+  /** Unique among all frameworks, such as `torch/kernel`. */
+  readonly name: string;
+  /** The hover over such a fact, where that is not simply its op's table. */
+  describe?(fact: F, registry: Registry): Report | undefined;
+}
+
+/** Facts keyed by op. Hover, navigation, rename, lenses, hints and the Operators view follow from these fields. */
+export interface OpTopic<F extends OpFact = OpFact> extends Topic<F> {
+  /** The id of the framework whose ops these are: XLA lowerings are about `tensorflow` ops. */
+  readonly family: string;
+  readonly role: "definition" | "implementation" | "reference";
+  /** What one is called when counted: `kernel`, `symbolic`. */
+  readonly noun: string;
+  /** What tells it from the op's others, in a few words: `CPU`, `GPU half`, `opset 13`. */
+  label(fact: F): string;
+}
+
+export function isOpTopic(topic: Topic): topic is OpTopic {
+  return "family" in topic;
+}
+
+export interface FactSink {
+  add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, flow?: Flow): void;
+}
+
+export interface Unread extends Fact {
+  readonly reason: string;
+}
+
+/** Registrations seen but not evaluated. The key names what may be missing, so that rules can hold back. */
+export const unread: Topic<Unread> = { name: "unread" };
+
+/** The base of a fact that comes from the catalog, which has no place in any file. */
+export const BUILT_IN: Fact = { span: { file: "", start: 0, end: 0 }, scope: CATALOG_SCOPE, sequence: 0 };
+
+export function isBuiltIn(fact: Fact): boolean {
+  return fact.scope.role === "catalog";
+}
+
+export function placeOf(fact: Fact): Span | undefined {
+  return isBuiltIn(fact) ? undefined : fact.span;
+}
+
+/** The catalog, then C++ and YAML, then Python as its imports run, with ties by path. */
+export function compareLoadOrder(a: Fact, b: Fact): number {
+  if (a.scope.stage !== b.scope.stage) return a.scope.stage - b.scope.stage;
+  if (a.scope.unit === b.scope.unit) return a.sequence - b.sequence;
+  const imports = Number(!!a.scope.after?.includes(b.scope.unit)) - Number(!!b.scope.after?.includes(a.scope.unit));
+  return imports || compareText(a.scope.unit, b.scope.unit);
+}
+
+/** Whether two facts can conflict. One line that two units both include is one registration, not two. */
+export function areRivals(a: Fact, b: Fact): boolean {
+  if (isBuiltIn(a) && isBuiltIn(b)) return false;
+  return loadsWith(a.scope, b.scope) && (a.scope.unit === b.scope.unit || !sameSpan(a.span, b.span));
+}
+
+/** Pairs each fact with the nearest earlier one of its slot that it loads with. `facts` are in load order. */
+export function* rivals<F extends Fact>(
+  facts: readonly F[],
+  slotOf: (fact: F) => string = () => "",
+): Iterable<[earlier: F, later: F]> {
+  const slots = new Map<string, F[]>();
+  for (const fact of facts) {
+    const slot = slotOf(fact);
+    const before = slots.get(slot);
+    // A main file's fault must not hide behind a test's, which is only a hint.
+    const earlier =
+      before?.findLast((other) => other.scope.role !== "test" && areRivals(other, fact)) ??
+      before?.findLast((other) => areRivals(other, fact));
+    if (earlier) yield [earlier, fact];
+    if (before) before.push(fact);
+    else slots.set(slot, [fact]);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Fix } from "./edit";
+import { isBuiltIn, type Fact } from "./fact";
+import { sharedConfigurations } from "./scope";
+import type { Span } from "./span";
+
+export const SEVERITIES = ["error", "warning", "info", "hint"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Related {
+  readonly span: Span;
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly code: string;
+  readonly severity: Severity;
+  readonly op?: string;
+  readonly message: string;
+  readonly span: Span;
+  readonly related: readonly Related[];
+  /** The other place of a conflict, which is also among `related`. The editor underlines it too. */
+  readonly twin?: Span;
+  /** Computed only when asked for. */
+  readonly fixes?: () => readonly Fix[];
+}
+
+/** What a rule reports, as if all its parties surely loaded. `grade` makes the finding. */
+export interface Fault extends Pick<Finding, "code" | "severity" | "op" | "message" | "fixes"> {
+  /** The registration at fault; in a conflict, the later one. */
+  readonly at: Fact;
+  /** A narrower place than the whole registration, such as a word in a string. */
+  readonly span?: Span;
+  /** The other party of a conflict, which may be the catalog's. */
+  readonly rival?: { readonly fact: Fact; readonly message: string };
+  readonly related?: readonly Related[];
+}
+
+/** Weighs a fault by where it stands: tests, templates, assumed branches and single configurations. */
+export function grade(fault: Fault): Finding | undefined {
+  const rival = fault.rival?.fact;
+  const parties = rival ? [fault.at, rival] : [fault.at];
+  if (parties.every(isBuiltIn) || parties.some(({ scope }) => scope.template || scope.off !== undefined)) return;
+
+  const inFiles = parties.filter((party) => !isBuiltIn(party));
+  const home = inFiles.find((party) => party.scope.role !== "main") ?? inFiles[0] ?? fault.at;
+  const other = inFiles.find((party) => party !== home);
+  const acrossFiles = rival !== undefined && rival.scope.unit !== fault.at.scope.unit;
+  const assumed = acrossFiles ? (fault.at.scope.assumes ?? rival.scope.assumes) : undefined;
+  const only = sharedConfigurations(fault.at.scope, (rival ?? fault.at).scope);
+  const isHint = home.scope.role === "test" || assumed !== undefined || (home.scope.role === "example" && acrossFiles);
+
+  const remarks = [fault.message];
+  if (assumed !== undefined) remarks.push(`This holds only if the build leaves ${assumed} undefined.`);
+  if (only) remarks.push(`(Configuration: ${only.join(", ")}.)`);
+  const message = other === rival && fault.rival ? fault.rival.message : "The other registration.";
+  return {
+    code: fault.code,
+    severity: isHint ? "hint" : fault.severity,
+    op: fault.op,
+    message: remarks.join(" "),
+    span: home === fault.at ? (fault.span ?? home.span) : home.span,
+    related: [...(other ? [{ span: other.span, message }] : []), ...(fault.related ?? [])],
+    // A test's conflict is the test's business: the main file stays clean.
+    twin: other && (other.scope.role === home.scope.role || !acrossFiles) ? other.span : undefined,
+    fixes: fault.fixes,
+  };
+}

@@ -1,0 +1,135 @@
+import type { Edit } from "./edit";
+import type { OpFact, OpTopic } from "./fact";
+import type { Judge } from "./judge";
+import type { CatalogSection, Registry } from "./registry";
+import type { Detail, Report } from "./report";
+import type { Span } from "./span";
+
+/** All that the workspace and the two faces know of a framework, apart from its readers. */
+export interface Framework {
+  /** Also its field in `dump`. */
+  readonly id: string;
+  readonly title: string;
+  /** The id of the framework whose ops it is about: its own, or `torch` for `onnx`. */
+  readonly family: string;
+  /** Each finding code, with one sentence on it. */
+  readonly codes: Readonly<Record<string, string>>;
+  readonly topics: readonly OpTopic[];
+  readonly judges: readonly Judge[];
+  readonly catalog?: CatalogSection<unknown>;
+
+  /** The ops, built-in ones included, that a name typed by a person or at a call site means: all its overloads. */
+  lookUp?(name: string, registry: Registry): readonly string[];
+  /** The keys in its own topics that concern an op of its family, where those are not just the op's name. */
+  keysOf?(op: string, registry: Registry): readonly string[];
+  describe?(op: string, detail: Detail, registry: Registry): Report | undefined;
+  /** A few words each, for the lens over a definition: `CPU`, `CUDA`, `autograd`. */
+  summarize?(op: string, registry: Registry): readonly string[];
+  /** Undefined where the call is another framework's to answer. Throws `UserError` for a malformed call. */
+  resolve?(op: string, call: Call, registry: Registry): Report | undefined;
+  /** The table that kernels at these keys would give. Throws `UserError` where the framework refuses them. */
+  whatIf?(keys: readonly string[], rows: readonly string[] | undefined, registry: Registry): Report;
+  dump?(registry: Registry, locate: Locate): readonly unknown[];
+  coverage?(registry: Registry): readonly CoverageRow[];
+
+  readonly callSites?: CallSiteFinder;
+  readonly naming?: Naming;
+  complete?(cursor: Cursor, registry: Registry): Completion | undefined;
+  readonly generators?: readonly Generator[];
+}
+
+export interface Call {
+  readonly device?: string;
+  readonly attrs: Readonly<Record<string, string>>;
+  readonly requiresGrad: boolean;
+  readonly opset?: number;
+}
+
+/** Both are null for a registration of the catalog. */
+export type Locate = (fact: Pick<OpFact, "span" | "scope">) => { file: string | null; line: number | null };
+
+/** Rows that frameworks of one family give for one op become one row. */
+export interface CoverageRow {
+  readonly op: string;
+  readonly definition?: Span;
+  /** The catalog defines it. Listing all ops of such a namespace gives the share of `aten` that a backend covers. */
+  readonly builtIn: boolean;
+  readonly cells: Readonly<Record<string, CoverageCell>>;
+}
+
+export interface CoverageCell {
+  readonly state: "own" | "inherited" | "none" | "unknown";
+  /** The kernel's name, or what it is inherited from. */
+  readonly detail?: string;
+  readonly types?: readonly string[];
+  readonly link?: Span;
+  /** The configurations that have it, where not all do. */
+  readonly only?: readonly string[];
+}
+
+/** Plain uses such as `torch.ops.demo.scale(x)` are found by text, when asked, and are not indexed. */
+export interface CallSiteFinder {
+  /** Every file with a call site holds one of these. */
+  readonly words: readonly string[];
+  find(file: string, text: string): readonly CallSite[];
+}
+
+export interface CallSite {
+  /** As `lookUp` takes it. */
+  readonly name: string;
+  readonly span: Span;
+  readonly nameSpan: Span;
+}
+
+export interface Naming {
+  /** `base` is the text at a `nameSpan`. Ops of one namespace and base are renamed together. */
+  split(op: string): { readonly namespace: string; readonly base: string };
+  /** Why the framework would not take this base name, if it would not. */
+  refuse(base: string): string | undefined;
+}
+
+/** The text may be half-typed, so completion goes by the text and not by facts. */
+export interface Cursor {
+  readonly file: string;
+  readonly text: string;
+  readonly offset: number;
+}
+
+export interface Completion {
+  /** An item replaces the text from here to the cursor. */
+  readonly start: number;
+  readonly items: readonly { readonly label: string; readonly detail?: string }[];
+}
+
+/** Writes boilerplate into the user's files. */
+export interface Generator {
+  readonly id: string;
+  readonly command: "newOperator" | "addKernel" | "addFake";
+  /** As it reads in a list of choices: `PyTorch operator in C++`, `XLA lowering`. */
+  readonly title: string;
+  applies(request: Omit<GenerationRequest, "answer">, registry: Registry): boolean;
+  /** What to ask first: a schema, a backend, an opset. */
+  question?(request: Omit<GenerationRequest, "answer">, registry: Registry): Question;
+  /** Throws `UserError` for an answer that it cannot use. */
+  generate(request: GenerationRequest, registry: Registry): Generated;
+}
+
+export interface GenerationRequest {
+  /** The file in the editor. */
+  readonly file: string;
+  /** Absent for a new operator. */
+  readonly op?: string;
+  readonly answer: string;
+}
+
+export interface Question {
+  readonly prompt: string;
+  /** Without these, the answer is typed. */
+  readonly choices?: readonly string[];
+  readonly example?: string;
+}
+
+export interface Generated {
+  /** The first holds the code that the user fills in next. */
+  readonly edits: readonly Edit[];
+}

@@ -1,0 +1,27 @@
+import type { Fact, Topic } from "./fact";
+
+/** Everything that is registered. Each look-up made while judging is recorded, to know what an edit outdates. */
+export interface Registry {
+  /** The facts in the files that some configuration has, in load order. */
+  get<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
+  /** Those, and the facts of branches that are off only by assumption: the scope for "there is no such op". */
+  getAnywhere<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
+  /** The keys for which `getAnywhere` gives something, sorted. */
+  keys(topic: Topic): readonly string[];
+  /** Undefined with `--catalog none`, and where the framework's own source is being read. */
+  catalog<T>(section: CatalogSection<T>): T | undefined;
+  /** Whether the files lie in the source tree of that section's framework. */
+  isOwnSource(section: CatalogSection<unknown>): boolean;
+  /** A file's text, for making edits. Not recorded, so a finding's message must not depend on it. */
+  text(file: string): string | undefined;
+}
+
+/** One framework's part of a catalog file, which is `{"format": 1, "sections": {NAME: {"version": …, …}}}`. */
+export interface CatalogSection<T> {
+  /** Also names the bundled file, `server/catalogs/NAME.json`. */
+  readonly name: string;
+  /** A file that only the framework's own source tree has, relative to that tree's root. */
+  readonly ownSourceMarker: string;
+  /** Called once, on first use. A user's snapshot fixes their version; the bundled catalog does not. */
+  open(data: unknown, source: "bundled" | "snapshot"): T;
+}

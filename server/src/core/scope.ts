@@ -1,0 +1,72 @@
+/** What a reader knows about when a registration runs. Empty means whenever its file loads. */
+export interface Flow {
+  /** The function body or scoped block that it lives in, unless a call at load time was resolved to it. */
+  readonly body?: string;
+  /** The run-time choices around it, outermost first. */
+  readonly branches?: readonly Branch[];
+  /** A macro that nothing decides, and whose being 0 is the only reason why it is active. */
+  readonly assumes?: string;
+  /** The `#if` condition that keeps it out, where that is false only by assumption. */
+  readonly off?: string;
+  /** It stands in a file with template holes. */
+  readonly template?: boolean;
+  /** Files that have surely run before it, such as imported modules. */
+  readonly after?: readonly string[];
+}
+
+/** Two arms of one choice never both run. `choice` is unique in the workspace, such as `file:offset`. */
+export interface Branch {
+  readonly choice: string;
+  readonly arm: number;
+}
+
+/** Examples and benchmarks load like tests, but their faults are not there on purpose. */
+export type Role = "catalog" | "main" | "test" | "example";
+
+/** Libraries load after the framework and before the Python that imports them. */
+export const Stage = { catalog: 0, build: 1, import: 2 } as const;
+export type Stage = (typeof Stage)[keyof typeof Stage];
+
+/** Everything that decides which other registrations one is loaded with. */
+export interface Scope extends Flow {
+  /** The translation unit or module whose reading gave it. */
+  readonly unit: string;
+  readonly role: Role;
+  readonly stage: Stage;
+  /** The configurations that have it. Absent where all do. */
+  readonly only?: readonly string[];
+  /** The separate targets of `oplens.json` that its file is part of. Absent where it is part of all. */
+  readonly targets?: readonly string[];
+}
+
+export const CATALOG_SCOPE: Scope = { unit: "", role: "catalog", stage: Stage.catalog };
+
+/** Whether one process can hold both registrations. */
+export function loadsWith(a: Scope, b: Scope): boolean {
+  if (a.off !== undefined || b.off !== undefined || a.template || b.template) return false;
+  if (a.role === "catalog" || b.role === "catalog") return true;
+  if (!overlap(a.only, b.only) || !overlap(a.targets, b.targets)) return false;
+  if (a.unit !== b.unit && a.role !== "main" && b.role !== "main") return false;
+  return a.body === b.body && onOnePath(a, b);
+}
+
+/** The configurations that have both. Undefined where all do. */
+export function sharedConfigurations(a: Scope, b: Scope): readonly string[] | undefined {
+  const other = b.only;
+  return a.only && other ? a.only.filter((name) => other.includes(name)) : (a.only ?? other);
+}
+
+function overlap(a: readonly string[] | undefined, b: readonly string[] | undefined): boolean {
+  return !a || !b || a.some((name) => b.includes(name));
+}
+
+/** Separate choices may test the same thing, so one path must lead through the other. */
+function onOnePath(a: Scope, b: Scope): boolean {
+  const [ours = [], theirs = []] = [a.branches, b.branches];
+  if (ours.length + theirs.length === 0) return true;
+  if (a.unit !== b.unit) return false;
+  return ours.every((branch, depth) => {
+    const other = theirs[depth];
+    return !other || (other.choice === branch.choice && other.arm === branch.arm);
+  });
+}

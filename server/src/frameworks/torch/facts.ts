@@ -1,0 +1,103 @@
+import type { Fix } from "../../core/edit";
+import type { Fact, OpFact, OpTopic, Topic } from "../../core/fact";
+import type { SourceString } from "../../core/source-string";
+import type { Span } from "../../core/span";
+
+/** How a registration was written. `custom_op` covers `triton_op` and the `register_…` calls on either. */
+export type Origin = "catalog" | "cpp" | "python" | "custom_op" | "native_yaml" | "backend_yaml";
+
+/** A `TORCH_LIBRARY` block or a Python `Library`. Keyed by namespace. */
+export interface Library extends Fact {
+  readonly namespace: string;
+  readonly kind: "DEF" | "FRAGMENT" | "IMPL";
+  readonly origin: Origin;
+  readonly key?: string;
+  /** The C++ block's or the Python object's variable. */
+  readonly variable?: string;
+  /** A C++ block's braces and what is between them, where they are written in the file. */
+  readonly body?: Span;
+  /** Turns a defining library into a fragment. */
+  readonly asFragment?: Fix;
+}
+
+/** Keyed by `namespace::name` or `namespace::name.overload`, as are kernels. */
+export interface Definition extends OpFact {
+  readonly origin: Origin;
+  /** As PyTorch prints it. Absent where it is invalid, or inferred from something that was not found. */
+  readonly schema?: string;
+  /** The schema as written. Absent where it is inferred. */
+  readonly written?: SourceString;
+  /** It runs only if the op is not yet defined. */
+  readonly guarded?: boolean;
+}
+
+export interface Kernel extends OpFact {
+  readonly origin: Origin;
+  /** A runtime or alias key by today's name. A kernel given none has `CompositeImplicitAutograd`. */
+  readonly key: string;
+  /** The function's name, or a short text that stands for it. */
+  readonly kernel: string;
+  /** Where that function is declared, if found. */
+  readonly kernelSpan?: Span;
+  /** The op's name as written, with whatever namespace and overload it was given. */
+  readonly written?: SourceString;
+  readonly fallthrough?: boolean;
+  /** Made by `register_fake` or `impl_abstract`; its key is `Meta`. */
+  readonly fake?: boolean;
+  /** Supplied by `custom_op` or the build, not written by anyone. A `custom_op`'s `register_…` calls fill such a slot. */
+  readonly implied?: boolean;
+  /** Only an explicit `allow_override=`. */
+  readonly allowOverride?: boolean;
+  /** It runs only if the op exists (`hasattr`), or only if the key is free. */
+  readonly guard?: "op-exists" | "key-free";
+  /** Edits that only the reader can spell, for the rules that offer them. */
+  readonly rewrites?: {
+    readonly allowOverride?: Fix;
+    /** To `CompositeExplicitAutograd`. */
+    readonly explicitKey?: Fix;
+    /** `def(schema, fn)` to a `def` and a keyed `impl`. */
+    readonly split?: Fix;
+  };
+}
+
+/** Keyed by dispatch key. */
+export interface Fallback extends Fact {
+  readonly origin: Origin;
+  readonly key: string;
+  readonly kernel: string;
+  readonly fallthrough?: boolean;
+}
+
+/** A call that PyTorch refuses whatever else is registered. Keyed by its kind. */
+export type Refusal = Fact & { readonly op?: string; readonly fixes?: readonly Fix[] } & (
+    | { readonly kind: "invalid-schema"; readonly written: SourceString }
+    | { readonly kind: "unknown-dispatch-key"; readonly written: SourceString; readonly takesDevices?: boolean }
+    | { readonly kind: "key-mismatch"; readonly key: string; readonly libraryKey: string }
+    | { readonly kind: "namespace-mismatch"; readonly written: SourceString; readonly libraryNamespace: string }
+    | { readonly kind: "def-in-impl-block" }
+  );
+
+export const libraries: Topic<Library> = { name: "torch/library" };
+export const fallbacks: Topic<Fallback> = { name: "torch/fallback" };
+export const refusals: Topic<Refusal> = { name: "torch/refusal" };
+
+export const definitions: OpTopic<Definition> = {
+  name: "torch/definition",
+  family: "torch",
+  role: "definition",
+  noun: "op",
+  label: (definition) => definition.op,
+};
+
+export const kernels: OpTopic<Kernel> = {
+  name: "torch/kernel",
+  family: "torch",
+  role: "implementation",
+  noun: "kernel",
+  label: (kernel) => (kernel.fake ? "fake" : kernel.key),
+};
+
+/** The key in `unread` for what may define ops, or register kernels, in a namespace: `?` where even that is unknown. */
+export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
+  return `torch/${what}:${namespace}`;
+}

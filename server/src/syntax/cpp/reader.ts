@@ -1,0 +1,3 @@
+export interface CppReader {
+  readonly words: readonly string[];
+}

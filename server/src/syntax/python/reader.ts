@@ -1,0 +1,3 @@
+export interface PythonReader {
+  readonly words: readonly string[];
+}

@@ -1,0 +1,53 @@
+import type { Fact, FactSink, Topic, Unscoped } from "../../core/fact";
+import type { FileAccess } from "../../core/files";
+import type { Flow, Stage } from "../../core/scope";
+
+/** Turns the files of one language into facts, by running every framework's reader for it. */
+export interface Language {
+  readonly stage: Stage;
+  claims(file: string): boolean;
+  /**
+   * Gives a promise only while it loads its parser. Throws `LimitError` for a file past a limit.
+   * `files` records each look-up, so that the file is read again when an answer changes: ask it even for what is cached.
+   */
+  read(file: string, files: RecordedFiles): Reading | Promise<Reading>;
+  /** Drops what it kept of changed files. Gives further files that must count as changed. */
+  forget?(changes: readonly FileChange[]): Iterable<string>;
+}
+
+export interface FileChange {
+  readonly file: string;
+  readonly kind: "created" | "edited" | "deleted";
+}
+
+export interface RecordedFiles extends FileAccess {
+  /** Undecoded, for finding out cheaply that a file registers nothing. Throws `LimitError` for too large a file. */
+  bytes(file: string): Buffer | undefined;
+  /** The first kilobytes. */
+  head(file: string): string | undefined;
+  /** Records a file whose cached content was used. */
+  dependOn(file: string): void;
+}
+
+export interface Reading {
+  readonly facts: readonly ReadFact[];
+  /** Files whose registrations this reading holds, and which therefore do not count by themselves. */
+  readonly absorbs?: readonly string[];
+}
+
+export interface ReadFact {
+  readonly topic: Topic;
+  readonly key: string;
+  readonly fact: Unscoped<Fact>;
+  readonly flow: Flow;
+  /** The configurations that have it, where not all do. */
+  readonly only?: readonly string[];
+}
+
+const ALWAYS: Flow = {};
+
+export function collectFacts(read: (sink: FactSink) => void): ReadFact[] {
+  const facts: ReadFact[] = [];
+  read({ add: (topic, key, fact, flow = ALWAYS) => void facts.push({ topic, key, fact, flow }) });
+  return facts;
+}

@@ -1,0 +1,57 @@
+import type { Fact, Topic, Unread } from "../core/fact";
+import type { Finding } from "../core/finding";
+import type { Framework } from "../core/framework";
+import type { Registry } from "../core/registry";
+
+/** What a face may ask for. It adds to `oplens.json`, and wins where the two differ. */
+export interface WorkspaceOptions {
+  /** The working directory or editor folder. Relative paths and the search for `oplens.json` start here. */
+  readonly root: string;
+  /** The folders and files to read. */
+  readonly paths: readonly string[];
+  /** Each `NAME` or `NAME=VALUE`. */
+  readonly defines?: readonly string[];
+  readonly undefines?: readonly string[];
+  readonly includePaths?: readonly string[];
+  /** Judge only this one. */
+  readonly configuration?: string;
+  /** `bundled`, `none` or a file. */
+  readonly catalog?: string;
+  /** Takes word of our own faults and of unreadable files, neither of which stops the rest. */
+  readonly log: (message: string) => void;
+}
+
+/** The index of a set of files. Queries answer from what has been read so far; `refresh` catches up. */
+export interface Workspace {
+  readonly frameworks: readonly Framework[];
+  readonly registry: Registry;
+  /** Every configuration that can be asked for. */
+  readonly configurations: readonly string[];
+  /** The catalog in use: `bundled`, `none` or a file. */
+  readonly catalog: string;
+  /** The files whose change calls for opening the workspace again: settings, catalog, compilation database. */
+  readonly settingsFiles: readonly string[];
+
+  /** Reads what is new or outdated, files with unsaved text first, and lets other work run meanwhile. */
+  refresh(onProgress?: (done: number, total: number) => void): Promise<void>;
+  /** Brings one file up to date at once, even while `refresh` is under way. */
+  refreshFile(file: string): Promise<void>;
+  /** The editor's text of a file, or undefined to go back to the disk's. */
+  setText(file: string, text: string | undefined): void;
+  /** A file or folder was created, changed or deleted on disk. */
+  changedOnDisk(path: string): void;
+
+  /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
+  findings(): readonly Finding[];
+  unread(): readonly Unread[];
+  /** The facts whose span or name lies in a file, those of branches that are off included. */
+  factsIn(file: string): readonly IndexedFact[];
+  /** The source files that hold one of these words. Reads them all. */
+  filesMentioning(words: readonly string[]): readonly string[];
+}
+
+export interface IndexedFact {
+  readonly topic: Topic;
+  readonly key: string;
+  readonly fact: Fact;
+}
