@@ -1,0 +1,217 @@
+// What OpLens adds to the Language Server Protocol. Only types and names: the extension imports this file too.
+import type { Location, WorkspaceEdit } from "vscode-languageserver";
+
+/** The `oplens` section of the editor's settings, for each folder. An empty value leaves `oplens.json` in charge. */
+export interface Settings {
+  /** Judge only this configuration. */
+  readonly configuration: string;
+  /** `bundled`, `none`, or a file, which may be relative to the folder. */
+  readonly catalog: string;
+  readonly defines: readonly string[];
+  readonly undefines: readonly string[];
+  readonly includePaths: readonly string[];
+  readonly codeLens: boolean;
+  readonly inlayHints: boolean;
+}
+
+export interface InitializationOptions {
+  /** False in restricted mode, until `oplens/didGrantTrust`. An editor that has no such mode leaves it out. */
+  readonly trusted?: boolean;
+  /** The client has every `ClientCommand`. Otherwise lenses and actions use commands that the server runs. */
+  readonly clientCommands?: boolean;
+}
+
+/** Lenses and code actions call these with one argument, an `OpReference`. */
+export type ClientCommand = "oplens.showDispatchTable" | "oplens.addKernel" | "oplens.addFake";
+
+/**
+ * A request that fails through the user's input or files (a refused key, a damaged model) answers with the error
+ * code `RequestFailed` and a message fit to show as it is.
+ */
+export interface Requests {
+  /** The ops that the files define or register for, sorted. */
+  "oplens/ops": { params: Within; result: readonly OpItem[] };
+  /** The op under the cursor, as a command's default. */
+  "oplens/opAt": { params: Pick<Location, "uri"> & { position: Location["range"]["start"] }; result: OpItem | null };
+  /** `op` may be any name that a person types, a built-in op's included. */
+  "oplens/table": { params: OpReference; result: Page };
+  "oplens/resolve": { params: OpReference & CallParams; result: Page };
+  "oplens/whatIf": { params: Within & { keys: readonly string[]; rows?: readonly string[] }; result: Page };
+  /** One level of the Operators view: the children of the node with that id, or the top level. */
+  "oplens/outline": { params: { parent?: string }; result: readonly OutlineNode[] };
+  "oplens/status": { params: Within; result: Status };
+  "oplens/unread": { params: Within; result: readonly UnreadItem[] };
+  /** One matrix for each family of frameworks that has ops. */
+  "oplens/coverage": { params: Within; result: readonly CoverageMatrix[] };
+  "oplens/generators": { params: GeneratorsParams; result: readonly GeneratorItem[] };
+  "oplens/generate": { params: GenerateParams; result: GenerateResult };
+  /** Writes nothing: the client opens the text for review. */
+  "oplens/selection": { params: SelectionParams; result: SelectionResult };
+  /** Runs the interpreter, so it is refused in restricted mode. */
+  "oplens/snapshot": { params: SnapshotParams; result: SnapshotResult };
+}
+
+export interface Notifications {
+  /** From the server: the ops, findings or status may have changed. */
+  "oplens/indexChanged": Record<string, never>;
+  /** From the client: restricted mode has ended. */
+  "oplens/didGrantTrust": Record<string, never>;
+}
+
+export interface Within {
+  /** A folder, or any file in it. Without it: all folders for a list, and otherwise the first that can answer. */
+  readonly uri?: string;
+}
+
+export interface OpReference extends Within {
+  readonly op: string;
+}
+
+export interface OpItem extends OpReference {
+  /** The file that defines it, or else one that registers for it. */
+  readonly uri: string;
+  /** `PyTorch`, `TensorFlow`. */
+  readonly framework: string;
+  /** `CPU · CUDA · autograd`. */
+  readonly summary: string;
+}
+
+export interface CallParams {
+  readonly device?: string;
+  readonly attrs?: Readonly<Record<string, string>>;
+  readonly requiresGrad?: boolean;
+  readonly opset?: number;
+}
+
+export interface Page {
+  readonly title: string;
+  /** Users' names are escaped. Links are `file:` URIs that end in `#L12,3`. */
+  readonly markdown: string;
+  readonly text: string;
+}
+
+export interface OutlineNode {
+  /** Unique in the tree, and the same after an edit. */
+  readonly id: string;
+  /** Folders appear only where several have ops, and namespaces only where the framework has them. */
+  readonly kind: "folder" | "framework" | "namespace" | "op" | "definition" | "implementation" | "reference";
+  readonly label: string;
+  readonly description?: string;
+  readonly hasChildren: boolean;
+  readonly location?: Location;
+  /** On an op and its registrations. */
+  readonly op?: OpReference;
+  /** The findings at or below it. */
+  readonly errors: number;
+  readonly warnings: number;
+}
+
+export interface Status {
+  /** Whether there is anything to show: false in a workspace with no registrations and no `problem`. */
+  readonly active: boolean;
+  readonly indexing: boolean;
+  /** The folder that the fields below describe. */
+  readonly folder?: string;
+  /** Absent where all configurations are judged. */
+  readonly configuration?: string;
+  readonly configurations: readonly string[];
+  readonly catalog: string;
+  readonly ops: number;
+  readonly unread: number;
+  /** Why the settings or the catalog could not be used. */
+  readonly problem?: string;
+}
+
+export interface UnreadItem {
+  readonly location: Location;
+  readonly reason: string;
+}
+
+export interface CoverageMatrix {
+  /** `PyTorch`, `TensorFlow`. */
+  readonly title: string;
+  readonly backends: readonly string[];
+  readonly rows: readonly CoverageMatrixRow[];
+  /** One line of totals for all rows, then one for each namespace of built-in ops, such as `aten`. */
+  readonly totals: readonly CoverageTotals[];
+}
+
+export interface CoverageMatrixRow {
+  readonly op: string;
+  readonly builtIn: boolean;
+  readonly location?: Location;
+  /** In the order of `backends`. */
+  readonly cells: readonly CoverageMatrixCell[];
+}
+
+export interface CoverageMatrixCell {
+  readonly state: "own" | "inherited" | "none" | "unknown";
+  /** The kernel's name, or what it is inherited from. */
+  readonly detail?: string;
+  readonly types?: readonly string[];
+  /** The configurations that have it, where not all do. */
+  readonly only?: readonly string[];
+  readonly location?: Location;
+}
+
+export interface CoverageTotals {
+  /** Absent on the totals of all rows. */
+  readonly namespace?: string;
+  readonly ops: number;
+  /** In the order of `backends`. */
+  readonly counts: readonly Readonly<Record<CoverageMatrixCell["state"], number>>[];
+}
+
+export interface GeneratorsParams {
+  readonly command: "newOperator" | "addKernel" | "addFake";
+  /** The file in the editor. */
+  readonly uri: string;
+  /** Absent for a new operator. */
+  readonly op?: string;
+}
+
+export interface GeneratorItem {
+  readonly id: string;
+  readonly title: string;
+  /** What to ask first. Without `choices`, the answer is typed. */
+  readonly question?: { readonly prompt: string; readonly choices?: readonly string[]; readonly example?: string };
+}
+
+export interface GenerateParams extends Omit<GeneratorsParams, "command"> {
+  readonly id: string;
+  /** Empty where there was no question. */
+  readonly answer: string;
+}
+
+export interface GenerateResult {
+  readonly edit: WorkspaceEdit;
+  /** Where the code to fill in starts, once the edit is applied. */
+  readonly reveal?: Location;
+}
+
+export interface SelectionParams {
+  readonly output: "header" | "opsList";
+  /** URIs of graphs, SavedModels (folder or file) and ops lists. Each one's format goes by its name. */
+  readonly models: readonly string[];
+  /** As `--default_ops`. */
+  readonly defaultOps?: string;
+}
+
+export interface SelectionResult {
+  readonly text: string;
+  /** One sentence for each node that was left out. */
+  readonly leftOut: readonly string[];
+}
+
+export interface SnapshotParams {
+  readonly python: string;
+  /** The URI of the catalog to write. */
+  readonly out: string;
+  /** Modules to import first, for their plug-ins. */
+  readonly imports?: readonly string[];
+}
+
+export interface SnapshotResult {
+  /** What was recorded, in a sentence. */
+  readonly summary: string;
+}
