@@ -2,6 +2,7 @@ import type { Fix } from "../../core/edit";
 import type { Fact, OpFact, OpTopic, Topic } from "../../core/fact";
 import type { SourceString } from "../../core/source-string";
 import type { Span } from "../../core/span";
+import type { SchemaProblem, TextChange } from "./schema";
 
 /** How a registration was written. `custom_op` covers `triton_op` and the `register_…` calls on either. */
 export type Origin = "catalog" | "cpp" | "python" | "custom_op" | "native_yaml" | "backend_yaml";
@@ -70,10 +71,21 @@ export interface Fallback extends Fact {
 
 /** A call that PyTorch refuses whatever else is registered. Keyed by its kind. */
 export type Refusal = Fact & { readonly op?: string; readonly fixes?: readonly Fix[] } & (
-    | { readonly kind: "invalid-schema"; readonly written: SourceString }
+    | {
+        readonly kind: "invalid-schema";
+        readonly written: SourceString;
+        readonly problem: SchemaProblem;
+        /** The changes that make all of it valid, where there are such. */
+        readonly repairs?: readonly TextChange[];
+      }
     | { readonly kind: "unknown-dispatch-key"; readonly written: SourceString; readonly takesDevices?: boolean }
     | { readonly kind: "key-mismatch"; readonly key: string; readonly libraryKey: string }
-    | { readonly kind: "namespace-mismatch"; readonly written: SourceString; readonly libraryNamespace: string }
+    | {
+        readonly kind: "namespace-mismatch";
+        readonly written: SourceString;
+        readonly libraryNamespace: string;
+        readonly what: "definition" | "kernel";
+      }
     | { readonly kind: "def-in-impl-block" }
   );
 

@@ -1,0 +1,96 @@
+import type { SchemaProblem, TextChange } from "./types";
+
+export interface Token {
+  readonly kind: "name" | "keyword" | "number" | "string" | "mark" | "end";
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** PyTorch reads schemas with TorchScript's lexer, so that language's keywords are no names. */
+const KEYWORDS = new Set(
+  `None True False NoneType Ellipsis and as assert break class continue def del elif else for global if import in is
+  not or pass raise return while with`.split(/\s+/),
+);
+
+const NUMBER = String.raw`(?:0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)j?`;
+const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
+const TOKEN = new RegExp(String.raw`([A-Za-z_]\w*)|(${NUMBER})|(${STRING})|(\s|#.*|\\\n)|->|\.\.\.|[^]`, "y");
+
+export function isKeyword(word: string): boolean {
+  return KEYWORDS.has(word);
+}
+
+/** Carries the first problem out of the parser, which stops there as PyTorch's does. */
+export class Refused extends Error {
+  constructor(readonly problem: SchemaProblem) {
+    super(problem.message);
+  }
+}
+
+export class Tokens {
+  private readonly tokens: Token[] = [];
+  private readonly last: Token;
+  private index = 0;
+
+  constructor(readonly text: string) {
+    const end = text.trimEnd().length;
+    let depth = 0;
+    for (let start = 0; start < end; start = TOKEN.lastIndex) {
+      TOKEN.lastIndex = start;
+      const [spelling = "", word, number, string, blank] = TOKEN.exec(text) ?? [];
+      const endsLine = spelling === "\n" && depth === 0 && this.tokens.length > 0;
+      if (blank !== undefined && !endsLine) continue;
+      if (spelling === "(" || spelling === "[") depth++;
+      if (spelling === ")" || spelling === "]") depth--;
+      const kind = word ? (isKeyword(word) ? "keyword" : "name") : number ? "number" : string ? "string" : "mark";
+      this.tokens.push({ kind, text: spelling, start, end: TOKEN.lastIndex });
+    }
+    this.last = { kind: "end", text: "", start: end, end };
+  }
+
+  peek(ahead = 0): Token {
+    return this.tokens[this.index + ahead] ?? this.last;
+  }
+
+  /** Where the token taken last ends. */
+  get offset(): number {
+    return this.index === 0 ? 0 : this.peek(-1).end;
+  }
+
+  next(): Token {
+    return this.tokens[this.index++] ?? this.last;
+  }
+
+  at(text: string, ahead = 0): boolean {
+    return this.peek(ahead).text === text;
+  }
+
+  take(text: string): boolean {
+    const found = this.at(text);
+    if (found) this.index++;
+    return found;
+  }
+
+  expect(text: string): void {
+    if (!this.take(text)) this.expected(`\`${text}\``);
+  }
+
+  name(what: string): Token {
+    const token = this.peek();
+    if (token.kind === "keyword") refuse(token, `\`${token.text}\` is a reserved word, and cannot be ${what}`);
+    return token.kind === "name" ? this.next() : this.expected(what);
+  }
+
+  expected(what: string, repair?: TextChange): never {
+    const token = this.peek();
+    const found = token.kind === "end" ? "the end" : token.text === "\n" ? "a line break" : `\`${token.text}\``;
+    const place = token.kind === "end" ? (this.tokens.at(-1) ?? token) : token;
+    throw new Refused({ message: `expected ${what}, found ${found}`, start: place.start, end: place.end, repair });
+  }
+}
+
+export function refuse({ start, end }: { start: number; end: number }, message: string, replacement?: string): never {
+  const repair = replacement === undefined ? undefined : { start, end, text: replacement };
+  throw new Refused({ message, start, end, repair });
+}
