@@ -1,3 +1,71 @@
+import type { Fact, Topic, Unscoped } from "../../core/fact";
+import type { Span } from "../../core/span";
+import type { Native, Test, Value } from "./values";
+
+/** A framework's Python API. The evaluator follows imports, aliases and wrappers, and calls it by qualified name. */
 export interface PythonReader {
+  /** The top-level package of that API. */
+  readonly package: string;
+  /** Only statements that hold one of these identifiers, or a name that leads to one, are evaluated. */
   readonly words: readonly string[];
+  /** What a file must hold to be worth reading by itself, where `words` are too common for that. */
+  readonly marker?: RegExp;
+  /** By every qualified name that each has. These win over the workspace's own definitions. */
+  readonly functions: Readonly<Record<string, (call: Call) => Value>>;
+  /** Further qualified names that stay references even where the workspace defines them. */
+  readonly constants?: readonly string[];
+  /** Sees each call of a method among `words` whose object is unknown. */
+  strayMethod?(name: string, call: Call): void;
+  /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
+  readonly unparsedKey?: string;
+}
+
+export interface Argument {
+  readonly value: Value;
+  /** The expression, without its keyword. */
+  readonly span: Span;
+}
+
+/** A call, or the application of a decorator, whose only argument is then the function. */
+export interface Call {
+  readonly span: Span;
+  readonly positional: readonly Argument[];
+  readonly keywords: ReadonlyMap<string, Argument>;
+  /** By position or by keyword. One that an unknown `*args` or `**kwargs` may hold is unknown, not absent. */
+  argument(position: number | undefined, keyword?: string): Argument | undefined;
+
+  /** Where the user sees this registration: the call itself, or the call of the wrapper that was given `name`. */
+  place(name?: Value): Span;
+  /** The text to delete in order to take away this call alone. Undefined in a loop or a wrapper. */
+  removal(): Span | undefined;
+  /** Whether its text runs once, so that editing it changes this registration and no other. */
+  isDirect(): boolean;
+  /** The run-time tests that it stands under, those of early returns included. */
+  tests(): readonly Test[];
+  /** The variable that its result is assigned to. */
+  holder(): Holder | undefined;
+  text(span: Span): string;
+
+  /** Adds a fact with the flow of this call. `owner` is the object whose end undoes it. */
+  add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, owner?: Native): void;
+  /** Lists the call as unread. `cause` is the value that could not be evaluated. */
+  unread(key: string, reason: string, cause?: Value): void;
+  /** Ends the life of what is registered in the `with` block that this call opens, with that block. */
+  openScope(): void;
+  /** Ends the life of the facts that the object owns, as `del` does. */
+  retire(owner: Native): void;
+}
+
+export interface Holder {
+  readonly name: string;
+  readonly statement: Span;
+  /** Present for a function's local variable. */
+  readonly local?: {
+    /** The module-level statement that holds the function, with its decorators. */
+    readonly outermost: Span;
+    /** The function's later statements, nested ones included: each simple statement, header and decorator. */
+    readonly later: readonly { readonly span: Span; readonly nested: boolean }[];
+    /** Whether the assignment would mean the same at module level. */
+    readonly movable: boolean;
+  };
 }

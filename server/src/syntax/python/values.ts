@@ -1,0 +1,158 @@
+import type { SourceString } from "../../core/source-string";
+import type { Span } from "../../core/span";
+import type { Call } from "./reader";
+
+/** What an expression is known to be without running it. */
+export type Value =
+  | { readonly kind: "none" }
+  | { readonly kind: "boolean"; readonly value: boolean }
+  | { readonly kind: "number"; readonly value: number; readonly float?: boolean; readonly span?: Span }
+  | { readonly kind: "string"; readonly text: SourceString }
+  | Sequence
+  | Dictionary
+  | Reference
+  | Generic
+  | PythonFunction
+  | Native
+  | Unknown;
+
+/** A list, tuple, set or range. */
+export interface Sequence {
+  readonly kind: "sequence";
+  readonly items: Value[];
+  /** Code that was not followed may have put more into it. */
+  open?: boolean;
+}
+
+export interface Dictionary {
+  readonly kind: "dictionary";
+  readonly entries: [key: Value, value: Value][];
+  open?: boolean;
+}
+
+/** A module, or something from outside the workspace, by its dotted name: `os.path.join`, `builtins.int`. */
+export interface Reference {
+  readonly kind: "reference";
+  readonly name: string;
+  /** The module's file, where it is one of the workspace. */
+  readonly file?: string;
+  /** Where the last parts of the name are written, for as many as stand in one attribute chain. */
+  readonly spans?: readonly Span[];
+}
+
+/** A subscripted type such as `Optional[int]`. `A | B` is given as `typing.Union[A, B]`. */
+export interface Generic {
+  readonly kind: "generic";
+  readonly base: string;
+  readonly items: readonly Value[];
+}
+
+/** A `def` or a lambda. */
+export interface PythonFunction {
+  readonly kind: "function";
+  readonly name: string;
+  /** Its name, or the whole lambda. */
+  readonly span: Span;
+  /** Undefined where it is unknown, as behind a decorator that was not followed. */
+  signature(): Signature | undefined;
+  /** What readers' decorators left on it. Other decorators keep these. */
+  readonly marks?: readonly Native[];
+  call(call: Call): Value;
+}
+
+export interface Signature {
+  /** Without `self` for a bound method. */
+  readonly parameters: readonly Parameter[];
+  /** What stands between the parentheses. Absent where rewriting it would lose `self`. */
+  readonly span?: Span;
+  readonly returns?: Written;
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly kind: "positional-only" | "ordinary" | "keyword-only" | "*" | "**";
+  readonly nameSpan: Span;
+  readonly annotation?: Written;
+  readonly default?: Written;
+}
+
+/** An expression that is evaluated only when asked. The strings in an annotation are evaluated as code. */
+export interface Written {
+  readonly span: Span;
+  readonly text: string;
+  value(): Value;
+}
+
+/** An object whose behaviour is given in TypeScript: a reader's decorator or handle, a class, a partial. */
+export interface Native {
+  readonly kind: "native";
+  call?(call: Call): Value;
+  attribute?(name: string): Value | undefined;
+}
+
+export interface Unknown {
+  readonly kind: "unknown";
+  /** How it would begin if it is a string: `demo::` for `f"demo::{name}"`. */
+  readonly prefix?: string;
+  /** It depends on a parameter of this function, which is being read without a caller. */
+  readonly parameterOf?: Span;
+  /** What its being true would mean. */
+  readonly tests?: readonly Test[];
+}
+
+/** A run-time test that code stands under. */
+export interface Test {
+  /** `hasattr` and `in` with their two operands, `try` and `except` with the classes caught, or a reader's own name. */
+  readonly name: string;
+  readonly operands: readonly Value[];
+  readonly holds: boolean;
+}
+
+export const NONE: Value = { kind: "none" };
+export const UNKNOWN: Unknown = { kind: "unknown" };
+
+export function callable(call: (call: Call) => Value): Native {
+  return { kind: "native", call };
+}
+
+/** The result of an operation that could not be carried out on these values. */
+export function unknownFrom(values: readonly (Value | undefined)[]): Unknown {
+  for (const value of values) {
+    if (value?.kind === "unknown" && value.parameterOf) return { kind: "unknown", parameterOf: value.parameterOf };
+  }
+  return UNKNOWN;
+}
+
+/** The result of a check that only the running program can make. */
+export function outcomeOf(name: string, operands: readonly Value[]): Unknown {
+  return { kind: "unknown", tests: [{ name, operands, holds: true }] };
+}
+
+/** Undefined where it is decided at run time. */
+export function truthOf(value: Value): boolean | undefined {
+  switch (value.kind) {
+    case "none":
+      return false;
+    case "boolean":
+    case "number":
+      return Boolean(value.value);
+    case "string":
+      return value.text.value !== "";
+    case "sequence":
+      return value.items.length > 0 || (value.open ? undefined : false);
+    case "dictionary":
+      return value.entries.length > 0 || (value.open ? undefined : false);
+    case "reference":
+    case "unknown":
+      return undefined;
+    default:
+      return true;
+  }
+}
+
+/** What a loop over the value sees. Whatever is not known of it is one unknown item. */
+export function itemsOf(value: Value): readonly Value[] {
+  if (value.kind !== "sequence" && value.kind !== "dictionary") return [unknownFrom([value])];
+  const items = value.kind === "sequence" ? value.items : value.entries.map(([key]) => key);
+  return value.open ? [...items, UNKNOWN] : items;
+}
