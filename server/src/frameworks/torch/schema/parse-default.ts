@@ -1,6 +1,6 @@
 import { printFloat, printString, printType } from "./print";
 import { refuse, type Tokens } from "./tokens";
-import { innermost, isNamed, type SchemaType } from "./types";
+import { isNamed, required, type SchemaType } from "./types";
 
 interface Constant {
   readonly kind: "int" | "float" | "complex" | "bool" | "str" | "None";
@@ -80,13 +80,13 @@ function constant(tokens: Tokens, type: SchemaType): Constant {
     const text = unquote(tokens.next().text);
     return {
       kind: "str",
-      printed: isNamed(type.kind === "optional" ? type.element : type, "str") ? printString(text) : text,
+      printed: isNamed(required(type), "str") ? printString(text) : text,
     };
   }
   if (token.kind !== "name") return number(tokens, storedAs(type));
 
   const dtype = DTYPES.findIndex((names) => names.split(",").includes(token.text));
-  const isDtype = dtype >= 0 && isNamed(innermost(type), "ScalarType");
+  const isDtype = dtype >= 0 && isNamed(required(type), "ScalarType");
   const value = NAMED_NUMBERS.get(token.text) ?? (isDtype ? dtype : undefined);
   if (value === undefined) {
     const meant = MEANT.get(token.text);

@@ -1,7 +1,7 @@
 import { LimitError } from "../../../core/errors";
 import { nearest } from "../../../core/nearest";
 import { refuse, type Tokens } from "./tokens";
-import { named, type Alias, type SchemaType } from "./types";
+import { isNamed, named, type Alias, type SchemaType } from "./types";
 
 const MAX_NESTING = 100;
 
@@ -98,7 +98,11 @@ export class TypeParser {
       const parts = this.parts(depth);
       const count = GENERICS.get(name) ?? Math.max(parts.length, 1);
       if (parts.length !== count) refuse(token, `\`${name}\` takes ${count === 1 ? "one type" : "two types"}`);
-      return this.marked({ kind: "generic", name, parts });
+      const [element, ...others] = parts.filter((part) => !isNamed(part, "NoneType"));
+      const isOptional = name === "Union" && element && others.length === 0 && parts.length > 1;
+      return isOptional
+        ? { kind: "optional", element: this.marked(element) }
+        : this.marked({ kind: "generic", name, parts });
     }
     const name = SYNONYMS.get(token.text) ?? token.text;
     const isVariable = this.dialect.typeVariables && /^[a-z]/.test(name);

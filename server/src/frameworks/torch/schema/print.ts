@@ -56,7 +56,7 @@ function printAlias(alias: Alias | undefined): string {
 
 /** C's `%.17g`, with a point after a whole number. */
 export function printFloat(value: number): string {
-  if (Number.isInteger(value) && Math.abs(value) < 1e10) return Object.is(value, -0) ? "-0." : `${value}.`;
+  if (Number.isInteger(value) && Math.abs(value) < 1e17) return `${BigInt(value)}.`;
   const [digits = "", power = ""] = value.toExponential(16).split("e");
   const exponent = Number(power);
   const trimmed = (text: string) => (text.includes(".") ? text.replace(/\.?0*$/, "") : text);

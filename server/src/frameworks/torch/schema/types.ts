@@ -62,6 +62,11 @@ export function innermost(type: SchemaType): SchemaType {
   return type.kind === "optional" || type.kind === "list" ? innermost(type.element) : type;
 }
 
+/** The type without its outermost `?`. */
+export function required(type: SchemaType): SchemaType {
+  return type.kind === "optional" ? type.element : type;
+}
+
 export function isNamed(type: SchemaType, name: string): boolean {
   return type.kind === "named" && type.name === name;
 }
@@ -77,8 +82,7 @@ export function isMutated(argument: Argument): boolean {
 
 /** The dispatcher takes its keys from `Tensor`, `Tensor?`, `Tensor[]` and `Tensor?[]` alone. */
 export function isDispatchedOn(type: SchemaType): boolean {
-  const element = type.kind === "list" ? type.element : type;
-  return isNamed(element.kind === "optional" ? element.element : element, "Tensor");
+  return isNamed(required(type.kind === "list" ? type.element : type), "Tensor");
 }
 
 export function hasTensorArgument(schema: Schema): boolean {
