@@ -83,11 +83,26 @@ export interface CallParams {
   readonly opset?: number;
 }
 
+/** A table or a resolved call. Every string is plain text, never markup. */
 export interface Page {
   readonly title: string;
-  /** Users' names are escaped. Links are `file:` URIs that end in `#L12,3`. */
-  readonly markdown: string;
+  readonly signature?: string;
+  readonly sections: readonly PageSection[];
+}
+
+export interface PageSection {
+  readonly title?: string;
+  readonly columns?: readonly string[];
+  readonly rows?: readonly (readonly PageLine[])[];
+  readonly notes?: readonly PageLine[];
+}
+
+export type PageLine = readonly PagePhrase[];
+
+export interface PagePhrase {
   readonly text: string;
+  readonly style?: "code" | "strong" | "muted" | "struck";
+  readonly location?: Location;
 }
 
 export interface OutlineNode {

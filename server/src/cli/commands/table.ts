@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import { UserError } from "../../core/errors";
+import { reportAsWords, reportsAsText } from "../../render/report-text";
+import { tablesOf, whatIf } from "../../workspace/queries/reports";
+import { outputColors, print } from "../output";
+import {
+  addSourceOptions,
+  orWorkingDirectory,
+  PATHS_HELP,
+  positionsIn,
+  readSources,
+  type SourceOptions,
+} from "../source-options";
+
+interface TableOptions extends SourceOptions {
+  readonly keys?: readonly string[];
+  readonly rows?: readonly string[];
+}
+
+export function addTableCommand(program: Command): void {
+  const command = program
+    .command("table")
+    .description("show an op's registrations and the table that they give")
+    .argument("[op]", "such as demo::scale, aten::add.Tensor or MatMul")
+    .argument("[path...]", PATHS_HELP)
+    .option("--keys <keys>", "instead of an op: PyTorch dispatch keys that have a kernel, such as CPU,XLA", commaList)
+    .option("--rows <keys>", "with --keys: the rows to show", commaList);
+  addSourceOptions(command).action(table);
+}
+
+async function table(op: string | undefined, paths: string[], options: TableOptions): Promise<void> {
+  if (options.keys) {
+    if (op !== undefined)
+      throw new UserError(`--keys takes one list joined by commas, and no op or path such as ${op}.`);
+    return print(reportAsWords(whatIf(await readSources([], options), options.keys, options.rows)));
+  }
+  if (options.rows) throw new UserError("--rows needs --keys.");
+  if (op === undefined) throw new UserError("Name an op, or give --keys.");
+  const workspace = await readSources(orWorkingDirectory(paths), options);
+  print(reportsAsText(tablesOf(workspace, op), positionsIn(workspace), outputColors()));
+}
+
+function commaList(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)];
+}

@@ -1,0 +1,62 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { Positions } from "../render/positions";
+import { openWorkspace } from "../workspace/open";
+import type { Workspace } from "../workspace/workspace";
+import { warn } from "./output";
+
+export interface SourceOptions {
+  readonly define?: readonly string[];
+  readonly undefine?: readonly string[];
+  readonly include?: readonly string[];
+  readonly configuration?: string;
+  readonly catalog?: string;
+}
+
+export const PATHS_HELP = "folders or files to read (default: the working directory)";
+
+/** The options of every command that reads sources. */
+export function addSourceOptions(command: Command): Command {
+  return command
+    .optionsGroup("Reading the sources:")
+    .option("-D, --define <macro>", "define a macro, as NAME or NAME=VALUE", macros(/^[A-Za-z_]\w*($|[=(])/))
+    .option("-U, --undefine <macro>", "treat a macro as surely undefined", macros(/^[A-Za-z_]\w*$/))
+    .option("-I, --include <dir>", "look for included files here too", repeated)
+    .option("--configuration <name>", "read only this one: default, cuda, rocm, or one from oplens.json")
+    .option("--catalog <catalog>", "what the frameworks already register: bundled, none, or a snapshot's file")
+    .optionsGroup("Options:");
+}
+
+export async function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
+  const workspace = openWorkspace({
+    root: process.cwd(),
+    paths,
+    defines: options.define,
+    undefines: options.undefine,
+    includePaths: options.include,
+    configuration: options.configuration,
+    catalog: options.catalog,
+    log: warn,
+  });
+  await workspace.refresh();
+  return workspace;
+}
+
+export function orWorkingDirectory(paths: readonly string[]): readonly string[] {
+  return paths.length > 0 ? paths : ["."];
+}
+
+export function positionsIn(workspace: Workspace): Positions {
+  return new Positions(workspace.registry, process.cwd());
+}
+
+/** Collects the values of an option that may be given many times. */
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function macros(pattern: RegExp): typeof repeated {
+  return (value, earlier) => {
+    if (!pattern.test(value)) throw new InvalidArgumentError("It is not the name of a macro.");
+    return repeated(value, earlier);
+  };
+}

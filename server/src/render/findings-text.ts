@@ -1,0 +1,60 @@
+import { groupBy } from "../core/collections";
+import type { Unread } from "../core/fact";
+import { SEVERITIES, type Finding } from "../core/finding";
+import type { Span } from "../core/span";
+import { counted, listed } from "../core/wording";
+import type { Positions } from "./positions";
+import { printable, widthOf, type Palette } from "./terminal";
+
+/** Generated code and graphs may hold a whole file on one line. */
+const EXCERPT_LENGTH = 160;
+const EXCERPT_LEAD = 40;
+
+/** In a compiler's format, which editors and CI systems already turn into links. A hint gets one line. */
+export function findingAsText(finding: Finding, positions: Positions, colors: Palette): string {
+  const paint = { error: colors.red, warning: colors.yellow, info: colors.blue, hint: colors.dim }[finding.severity];
+  const place = colors.bold(`${placeAsText(finding.span, positions)}:`);
+  const head = `${place} ${paint(`${finding.severity}:`)} ${printable(finding.message)} ${colors.dim(`[${finding.code}]`)}\n`;
+  if (finding.severity === "hint") return head;
+  const notes = finding.related.map(
+    ({ span, message }) =>
+      `${placeAsText(span, positions)}: ${colors.cyan("note:")} ${printable(message)}\n` +
+      excerpt(span, positions, colors.cyan, colors),
+  );
+  return `${head}${excerpt(finding.span, positions, paint, colors)}${notes.join("")}\n`;
+}
+
+export function unreadAsText({ span, reason }: Unread, positions: Positions, colors: Palette): string {
+  return `${placeAsText(span, positions)}: ${colors.dim("unread:")} ${printable(reason)}\n`;
+}
+
+/** `1 error and 2 warnings.` */
+export function tally(findings: readonly Finding[]): string {
+  const bySeverity = groupBy(findings, (finding) => finding.severity);
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = bySeverity.get(severity)?.length;
+    return count ? [severity === "info" ? `${count} info` : counted(count, severity)] : [];
+  });
+  return counts.length > 0 ? `${listed(counts)}.` : "No findings.";
+}
+
+function placeAsText(span: Span, positions: Positions): string {
+  const { file, line, column } = positions.place(span.file, span.start);
+  return `${printable(file)}:${line}:${column}`;
+}
+
+function excerpt(span: Span, positions: Positions, paint: (text: string) => string, colors: Palette): string {
+  if (span.end === 0) return "";
+  const { start, end } = positions.range(span);
+  const line = positions.lineText(span.file, start.line);
+  const from = line.length > EXCERPT_LENGTH ? Math.max(0, start.character - EXCERPT_LEAD) : 0;
+  const to = Math.min(line.length, from + EXCERPT_LENGTH);
+  const show = (until: number) => (from > 0 ? "…" : "") + printable(line.slice(from, until).replaceAll("\t", "    "));
+  const indent = widthOf(show(start.character));
+  const length = widthOf(show(end.line === start.line ? Math.min(end.character, to) : to).trimEnd()) - indent;
+  const number = String(start.line + 1).padStart(5);
+  return (
+    `${colors.dim(`${number} |`)} ${show(to).trimEnd()}${to < line.length ? "…" : ""}\n` +
+    `${colors.dim(`${" ".repeat(number.length)} |`)} ${" ".repeat(indent)}${paint("^".repeat(Math.max(1, length)))}\n`
+  );
+}

@@ -1,0 +1,75 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { unique } from "../core/collections";
+import type { Unread } from "../core/fact";
+import type { Finding } from "../core/finding";
+import type { Span } from "../core/span";
+import { codeLink } from "./code-link";
+import type { Positions } from "./positions";
+
+export interface Tool {
+  readonly version: string;
+  /** One sentence for each code. */
+  readonly codes: Readonly<Record<string, string>>;
+  readonly findingsPage: string;
+}
+
+const LEVELS = { error: "error", warning: "warning", info: "note", hint: "note" };
+const ROOT = "%SRCROOT%";
+
+export function findingsAsSarif(
+  findings: readonly Finding[],
+  unread: readonly Unread[],
+  positions: Positions,
+  tool: Tool,
+): string {
+  const codes = unique(findings.map((finding) => finding.code)).sort();
+  const rules = codes.map((code) => ({
+    id: code,
+    shortDescription: message(tool.codes[code] ?? code),
+    helpUri: codeLink(tool.findingsPage, code),
+  }));
+  const results = findings.map((finding) => ({
+    ruleId: finding.code,
+    ruleIndex: codes.indexOf(finding.code),
+    level: LEVELS[finding.severity],
+    message: message(finding.message),
+    locations: [location(finding.span, positions)],
+    relatedLocations: finding.related.map((other, id) => ({
+      id,
+      ...location(other.span, positions),
+      message: message(other.message),
+    })),
+    properties: { severity: finding.severity, op: finding.op },
+  }));
+  const notifications = unread.map(({ span, reason }) => ({
+    level: "note",
+    message: message(`Unread: ${reason}`),
+    locations: [location(span, positions)],
+  }));
+  const run = {
+    tool: { driver: { name: "OpLens", version: tool.version, rules } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(path.join(positions.root, "/")).href } },
+    columnKind: "utf16CodeUnits",
+    results,
+  };
+  const $schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+  return `${JSON.stringify({ $schema, version: "2.1.0", runs: [run] }, undefined, 2)}\n`;
+}
+
+/** Even in SARIF's plain text, braces mark an argument and `[text](target)` a link. */
+function message(text: string) {
+  return { text: text.replace(/[{}]/g, "$&$&").replace(/\[([^[\]]*)\]\(/g, "\\[$1\\](") };
+}
+
+function location(span: Span, positions: Positions) {
+  const start = positions.place(span.file, span.start);
+  const end = positions.place(span.file, span.end);
+  // A file on another drive has no relative path.
+  const artifactLocation = path.isAbsolute(start.file)
+    ? { uri: pathToFileURL(start.file).href }
+    : { uri: start.file.split("/").map(encodeURIComponent).join("/"), uriBaseId: ROOT };
+  const region = { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column };
+  return { physicalLocation: { artifactLocation, region } };
+}

@@ -1,0 +1,60 @@
+import { groupBy, uniqueBy } from "../../core/collections";
+import { UserError } from "../../core/errors";
+import type { Call } from "../../core/framework";
+import type { Detail, Report, Section } from "../../core/report";
+import type { Workspace } from "../workspace";
+import { membersOf, requireOps, type Op } from "./ops";
+
+/** What all the frameworks of its family say about an op, as one report. */
+export function describeOp(workspace: Workspace, op: Op, detail: Detail): Report | undefined {
+  const reports = membersOf(workspace, op.family).flatMap(
+    (member) => member.describe?.(op.name, detail, workspace.registry) ?? [],
+  );
+  const [first] = reports;
+  if (!first || reports.length === 1) return first;
+  return {
+    title: first.title,
+    signature: reports.find((report) => report.signature !== undefined)?.signature,
+    sections: mergeSections(reports.flatMap((report) => report.sections)),
+  };
+}
+
+/** The full table of each op that a typed name means. */
+export function tablesOf(workspace: Workspace, name: string): Report[] {
+  const reports = requireOps(workspace, name).flatMap((op) => describeOp(workspace, op, "full") ?? []);
+  if (reports.length === 0)
+    throw new UserError(`Nothing is registered for ${name} in the configurations that are read.`);
+  return reports;
+}
+
+/** A name that is one overload's exact name means that one alone. */
+export function resolveCall(workspace: Workspace, name: string, call: Call): Report[] {
+  const ops = requireOps(workspace, name);
+  const exact = ops.filter((op) => op.name === name);
+  const reports = (exact.length > 0 ? exact : ops).flatMap((op) =>
+    membersOf(workspace, op.family).flatMap((member) => member.resolve?.(op.name, call, workspace.registry) ?? []),
+  );
+  if (reports.length > 0) return uniqueBy(reports, (report) => JSON.stringify(report));
+  throw new UserError(
+    call.device === undefined ? `A call of ${name} needs a device.` : `${name} cannot be resolved for such a call.`,
+  );
+}
+
+export function whatIf(workspace: Workspace, keys: readonly string[], rows: readonly string[] | undefined): Report {
+  const report = workspace.frameworks
+    .find((framework) => "whatIf" in framework)
+    ?.whatIf?.(keys, rows, workspace.registry);
+  if (!report) throw new UserError("No framework computes a table from keys alone.");
+  return report;
+}
+
+function mergeSections(sections: readonly Section[]): Section[] {
+  const alike = groupBy(sections, (section) =>
+    section.columns ? JSON.stringify([section.title, section.columns]) : section,
+  );
+  return [...alike.values()].map((group) => ({
+    ...group[0],
+    rows: group.flatMap((section) => section.rows ?? []),
+    notes: group.flatMap((section) => section.notes ?? []),
+  }));
+}
