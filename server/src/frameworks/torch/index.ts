@@ -1,7 +1,10 @@
 import type { FrameworkPlugin } from "../plugin";
+import { torchCatalog } from "./catalog";
 import { cppPart } from "./cpp";
 import { definitions, kernels } from "./facts";
+import { lookUp } from "./known-ops";
 import { pythonPart } from "./python";
+import { whatIf } from "./what-if";
 import { yamlPart } from "./yaml";
 
 const parts = [cppPart, pythonPart, yamlPart];
@@ -14,6 +17,9 @@ export const torch: FrameworkPlugin = {
   topics: [definitions, kernels, ...parts.flatMap((part) => part.topics)],
   judges: parts.flatMap((part) => part.judges),
   generators: parts.flatMap((part) => part.generators),
+  catalog: torchCatalog,
+  lookUp,
+  whatIf,
   cpp: cppPart.cpp,
   python: pythonPart.python,
   documents: yamlPart.documents,
