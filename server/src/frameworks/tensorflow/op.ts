@@ -1,0 +1,86 @@
+import { unique } from "../../core/collections";
+import { isBuiltIn, unread, type Fact } from "../../core/fact";
+import { nearest } from "../../core/nearest";
+import type { Registry } from "../../core/registry";
+import { loadsWith } from "../../core/scope";
+import { catalogSection, type Catalog } from "./catalog";
+import { definitions, kernels, unreadKey, type Definition, type Kernel } from "./facts";
+
+/** All that the catalog and the files say of one op name. */
+export interface Op {
+  readonly name: string;
+  /** The one that TensorFlow keeps: its own, else the files' first, even from a branch that is off by assumption. */
+  readonly definition?: Definition;
+  /** The files' definitions that some configuration has. */
+  readonly definitions: readonly Definition[];
+  /** The catalog's, then the files' of every configuration, tests included. */
+  readonly kernels: readonly Kernel[];
+  /** Present where the catalog defines the op. */
+  readonly catalog?: Catalog;
+}
+
+export function gatherOp(name: string, registry: Registry): Op {
+  const catalog = registry.catalog(catalogSection);
+  const builtIn = catalog?.entry(name);
+  const active = registry.get(definitions, name);
+  const own = registry.get(kernels, name);
+  return {
+    name,
+    definition: builtIn?.definition ?? withoutTests(active)[0] ?? registry.getAnywhere(definitions, name)[0],
+    definitions: active,
+    kernels: builtIn ? [...builtIn.kernels, ...own] : own,
+    catalog: builtIn?.definition && catalog,
+  };
+}
+
+/** What an ordinary process holds. Tests and examples count only for an op that no main file registers for. */
+export function withoutTests<F extends Fact>(facts: readonly F[]): readonly F[] {
+  const isMain = (fact: Fact) => fact.scope.role === "main";
+  const kept = facts.some(isMain) ? "main" : facts.some((fact) => fact.scope.role === "example") && "example";
+  if (!kept && !facts.some(isBuiltIn)) return facts;
+  return facts.filter((fact) => isBuiltIn(fact) || fact.scope.role === kept);
+}
+
+/** The definition to hold a registration against. Undefined where it is incomplete, or it is unclear which one loads. */
+export function definitionFor(op: Op, fact: Fact): Definition | undefined {
+  if (op.catalog) return op.definition;
+  const loaded = op.definitions.filter((definition) =>
+    loadsWith({ ...fact.scope, ...AT_LOAD }, { ...definition.scope, ...AT_LOAD }),
+  );
+  const beside = loaded.filter((definition) => definition.scope.unit === fact.scope.unit);
+  const [first, ...others] = beside.length > 0 ? beside : withoutTests(loaded);
+  const agree = others.every((other) => JSON.stringify(other.opDef) === JSON.stringify(first?.opDef));
+  return agree && !first?.incomplete ? first : undefined;
+}
+
+/** An op is defined for the whole process, whichever function or branch a kernel is registered in. */
+const AT_LOAD = { body: undefined, branches: undefined };
+
+/** Whether "this op has no such kernel on that device" can be claimed from `op.kernels`. */
+export function knowsAllKernels(op: Op, device: string, registry: Registry): boolean {
+  if (op.catalog && !op.catalog.devices.includes(device)) return false;
+  return registry.get(unread, unreadKey("kernel", op.name)).length === 0;
+}
+
+/** Whether "there is no such op" can be claimed: no unread definition may be this one. */
+export function isSurelyUndefined(op: Op, registry: Registry): boolean {
+  if (op.definition || registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return false;
+  return !registry.getAnywhere(unread, unreadKey("definition")).some(({ scope }) => scope.role === "main");
+}
+
+/** Every op that the files or the catalog define. */
+export function definedOps(registry: Registry): string[] {
+  return unique([...registry.keys(definitions), ...(registry.catalog(catalogSection)?.opNames() ?? [])]);
+}
+
+/** The defined op that a name most likely means: one that differs by a `Package>` prefix, by case, or by a typo. */
+export function nearestOp(name: string, registry: Registry): string | undefined {
+  const names = definedOps(registry);
+  const bare = (op: string) =>
+    op
+      .slice(op.lastIndexOf(">") + 1)
+      .replaceAll("_", "")
+      .toLowerCase();
+  const wanted = bare(name);
+  return names.find((other) => other !== name && bare(other) === wanted) ?? nearest(name, names);
+}

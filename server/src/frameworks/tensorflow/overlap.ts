@@ -1,0 +1,85 @@
+import { ensure } from "../../core/collections";
+import { areRivals } from "../../core/fact";
+import { common, intersected } from "./constraints";
+import type { Constraint, Kernel } from "./facts";
+import type { Scalar } from "./op-def";
+
+/** Two kernels of one device and label that load together, and that some node would both match. */
+export interface Overlap {
+  readonly earlier: Kernel;
+  readonly later: Kernel;
+}
+
+/** A kernel that overlaps thousands of others is paired with only so many of them. */
+const MAX_PARTNERS = 64;
+
+/** A trie with a level for each constrained attr. Kernels with equal constraints share a leaf. */
+class Branch {
+  readonly children = new Map<string, Branch>();
+  readonly childrenByValue = new Map<Scalar, Branch[]>();
+  readonly kernelsByPriority = new Map<number, Kernel[]>();
+}
+
+const UNCONSTRAINED = "";
+type Path = readonly (readonly Scalar[] | undefined)[];
+
+/** Pairs each kernel with the nearest earlier rival of each set of constraints and priority. `kernels` are in load order. */
+export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
+  const attrs = new Set<string>();
+  for (const kernel of kernels) for (const { attr } of kernel.constraints) attrs.add(attr);
+  const levels = [...attrs];
+  const roots = new Map<string, Branch>();
+  const overlaps: Overlap[] = [];
+  for (const later of kernels) {
+    const constraints = intersected(later.constraints);
+    if (constraints.some(({ values }) => values.length === 0)) continue;
+    const path = levels.map((level) => constraints.find(({ attr }) => attr === level)?.values);
+    const root = ensure(roots, `${later.device}\n${later.label}`, () => new Branch());
+    const partners: Kernel[] = [];
+    collectRivals(root, path, 0, later, partners);
+    for (const earlier of partners) overlaps.push({ earlier, later });
+    ensure(leafFor(root, path).kernelsByPriority, later.priority, () => []).push(later);
+  }
+  return overlaps;
+}
+
+function collectRivals(branch: Branch, path: Path, depth: number, kernel: Kernel, found: Kernel[]): void {
+  for (const peers of branch.kernelsByPriority.values()) {
+    if (found.length >= MAX_PARTNERS) return;
+    // A main file's fault must not hide behind a test's, which is only a hint.
+    const rival =
+      peers.findLast((peer) => peer.scope.role !== "test" && areRivals(peer, kernel)) ??
+      peers.findLast((peer) => areRivals(peer, kernel));
+    if (rival) found.push(rival);
+  }
+  if (branch.children.size === 0) return;
+  const sharing = path[depth]?.flatMap((value) => branch.childrenByValue.get(value) ?? []);
+  for (const child of sharing ? new Set([branch.children.get(UNCONSTRAINED), ...sharing]) : branch.children.values()) {
+    if (found.length >= MAX_PARTNERS) return;
+    if (child) collectRivals(child, path, depth + 1, kernel, found);
+  }
+}
+
+function leafFor(root: Branch, path: Path): Branch {
+  return path.reduce((parent, values) => {
+    return ensure(parent.children, values ? JSON.stringify(values) : UNCONSTRAINED, () => {
+      const child = new Branch();
+      for (const value of values ?? []) ensure(parent.childrenByValue, value, () => []).push(child);
+      return child;
+    });
+  }, root);
+}
+
+/** What a node must have to match both kernels. */
+export function sharedConstraints({ earlier, later }: Overlap): readonly Constraint[] {
+  return intersected([...later.constraints, ...earlier.constraints]);
+}
+
+/** Whether every node that `narrow` matches is also matched by `wide`. */
+export function subsumes(wide: Kernel, narrow: Kernel): boolean {
+  const limits = intersected(narrow.constraints);
+  return wide.constraints.every(({ attr, values }) => {
+    const limit = limits.find((each) => each.attr === attr)?.values;
+    return limit !== undefined && common(limit, values).length === limit.length;
+  });
+}
