@@ -60,7 +60,7 @@ function fatesOf(kernels: readonly Kernel[], opDef: OpDef | undefined): Map<Kern
     if (!isFeasible({ constraints: sharedConstraints(overlap) }, opDef)) continue;
     const [lower, higher] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
     if (lower.priority === higher.priority || later.device === DEFAULT_DEVICE) {
-      for (const kernel of [earlier, later]) ensure(fates, kernel, () => "ambiguous");
+      for (const kernel of [earlier, later]) ensure(fates, kernel, (): Fate => "ambiguous");
     } else if (subsumes(higher, lower) && !higher.scope.only) fates.set(lower, "overridden");
   }
   for (const kernel of kernels) {
