@@ -1,25 +1,46 @@
 // Bundles the command, the server and the extension into dist/, so that nothing needs installing at run time.
-import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 
-const entryPoints = Object.entries({ oplens: "server/src/main.ts", extension: "client/src/extension.ts" })
-  .filter(([, file]) => existsSync(file))
-  .map(([out, file]) => ({ in: file, out }));
+const sourcemap = process.env.OPLENS_SOURCE_MAPS ? "inline" : false;
+const common = { outdir: "dist", bundle: true, sourcemap, logLevel: "warning" };
+const forNode = { ...common, platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
 
-mkdirSync("dist", { recursive: true });
-await build({
-  entryPoints,
-  outdir: "dist",
-  bundle: true,
-  platform: "node",
-  format: "cjs",
-  target: "node20",
-  mainFields: ["module", "main"],
-  external: ["vscode", "oplens/package.json"],
-  logLevel: "warning",
-});
+await Promise.all([
+  build({ ...forNode, entryPoints: { oplens: "server/src/main.ts" }, external: ["oplens/package.json"] }),
+  build({ ...forNode, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
+  build({
+    ...common,
+    entryPoints: ["coverage.ts", "coverage.css", "page.ts", "page.css"].map(
+      (file) => `client/src/webviews/browser/${file}`,
+    ),
+    outdir: "dist/webviews",
+    target: "chrome120",
+  }),
+  existsSync("server/src/workspace/settings-schema.ts") && writeSettingsSchema(),
+]);
 
 for (const parser of ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-python/tree-sitter-python.wasm"]) {
   copyFileSync(`node_modules/${parser}`, `dist/${basename(parser)}`);
+}
+
+/** The JSON schema that editors check `oplens.json` with comes from the one that the server reads it with. */
+async function writeSettingsSchema() {
+  const contents = `
+    import { toJSONSchema } from "zod";
+    import { settingsSchema } from "./server/src/workspace/settings-schema";
+    export default toJSONSchema(settingsSchema, { target: "draft-7", io: "input" });`;
+  const { outputFiles } = await build({
+    ...forNode,
+    format: "esm",
+    stdin: { contents, resolveDir: "." },
+    write: false,
+  });
+  const { default: schema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  mkdirSync("dist", { recursive: true });
+  writeFileSync(
+    "dist/oplens.schema.json",
+    `${JSON.stringify({ ...schema, allowComments: true, allowTrailingCommas: true }, null, 2)}\n`,
+  );
 }

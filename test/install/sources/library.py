@@ -1,0 +1,3 @@
+import torch
+
+lib = torch.library.Library("aten", "DEF")

@@ -1,0 +1,1 @@
+REGISTER_OP("Relu").Input("x: float").Output("y: float");
