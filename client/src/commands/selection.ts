@@ -1,0 +1,62 @@
+import * as vscode from "vscode";
+import type { SelectionParams } from "../../../server/src/lsp/protocol";
+import { withProgress } from "./progress";
+import type { Services } from "./services";
+
+const MODEL_PATTERNS = ["**/*.{pb,pbtxt,meta,ops_list}", "**/*ops_list*.{json,txt}"];
+/** A SavedModel keeps these beside its graph. */
+const NOT_MODELS = /\/(fingerprint|keras_metadata)\.pb$/;
+
+const OUTPUTS = {
+  header: { name: "header", title: "Generate Selective Registration Header", language: "cpp" },
+  opsList: { name: "ops list", title: "Generate Ops List", language: "tensorflow-ops-list" },
+} as const;
+
+/** The explorer's menu passes the file that was clicked, and then all that are selected. */
+type ExplorerArguments = [clicked?: vscode.Uri, selected?: readonly vscode.Uri[]];
+
+export const generateHeader = (services: Services, ...args: ExplorerArguments) => generate(services, "header", args);
+export const generateOpsList = (services: Services, ...args: ExplorerArguments) => generate(services, "opsList", args);
+
+async function generate(
+  { server, panels }: Services,
+  output: SelectionParams["output"],
+  [clicked, selected]: ExplorerArguments,
+): Promise<void> {
+  const { name, title, language } = OUTPUTS[output];
+  const models = selected?.length ? selected : clicked ? [clicked] : await pickModels(title);
+  if (!models?.length) return;
+
+  const { text, leftOut } = await withProgress(`Generating the ${name}…`, (token) =>
+    server.request("oplens/selection", { output, models: models.map(String) }, token),
+  );
+  // An untitled document replaces nothing until the user saves it.
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language, content: text }));
+  if (leftOut.length === 0) return;
+  panels.showPage({
+    title: `Left out of the ${name}`,
+    sections: [{ notes: leftOut.map((sentence) => [{ text: sentence }]) }],
+  });
+}
+
+async function pickModels(title: string): Promise<readonly vscode.Uri[] | undefined> {
+  const found = await Promise.all(MODEL_PATTERNS.map(async (pattern) => vscode.workspace.findFiles(pattern)));
+  const models = found.flat().filter(({ path }) => !NOT_MODELS.test(path));
+  const browse = () => vscode.window.showOpenDialog({ title, canSelectMany: true, openLabel: "Use Models" });
+  if (models.length === 0) return browse();
+
+  const items = models
+    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), uri, picked: models.length === 1 }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { uri?: vscode.Uri }>(
+    [...items, { label: "$(folder-opened) Browse for others…", alwaysShow: true }],
+    { title, placeHolder: "Tick the graphs, SavedModels and ops lists that the build must run", canPickMany: true },
+  );
+  if (!picked) return undefined;
+  if (picked.length === 0) throw new Error("No model was ticked, so nothing was generated.");
+
+  const listed = picked.flatMap(({ uri }) => uri ?? []);
+  if (listed.length === picked.length) return listed;
+  const others = await browse();
+  return others && [...listed, ...others];
+}

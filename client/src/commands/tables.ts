@@ -1,0 +1,45 @@
+import { activeWorkspaceFile } from "../editor";
+import { askUntilAccepted } from "../prompts";
+import { parseCall } from "./call";
+import { pickOp, type OpArgument } from "./pick-op";
+import type { Services } from "./services";
+
+export async function showDispatchTable({ server, panels }: Services, given: OpArgument): Promise<void> {
+  const picked = await pickOp(server, "Show Dispatch Table", given);
+  if (!picked) return;
+  const load = () => server.request("oplens/table", { op: picked.op, uri: picked.uri });
+  panels.showPage(await load(), load);
+}
+
+export async function resolveCall({ server, panels }: Services, given: OpArgument): Promise<void> {
+  const picked = await pickOp(server, "Resolve a Call", given);
+  if (!picked) return;
+  const question = {
+    title: `Resolve a Call of ${picked.op}`,
+    prompt: 'The device and what else decides: "CUDA requires_grad", "GPU T=half", or "opset=17" for an ONNX export.',
+    value: "CPU",
+  };
+  const shown = await askUntilAccepted(question, async (call) => {
+    const load = () => server.request("oplens/resolve", { op: picked.op, uri: picked.uri, ...parseCall(call) });
+    return { page: await load(), load };
+  });
+  if (shown) panels.showPage(shown.page, shown.load);
+}
+
+export async function whatIfTable({ server, panels }: Services): Promise<void> {
+  const uri = activeWorkspaceFile()?.toString();
+  const question = {
+    title: "What-If Table",
+    prompt: "The PyTorch dispatch keys that would have a kernel, separated by commas.",
+    value: "CPU, CompositeImplicitAutograd",
+  };
+  const page = await askUntilAccepted(question, (keys) =>
+    server.request("oplens/whatIf", { uri, keys: keys.split(/[\s,]+/).filter(Boolean) }),
+  );
+  if (page) panels.showPage(page);
+}
+
+export async function showCoverage({ server, panels }: Services): Promise<void> {
+  const load = () => server.request("oplens/coverage", {});
+  panels.showCoverage(await load(), load);
+}

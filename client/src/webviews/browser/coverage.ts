@@ -1,0 +1,83 @@
+import type { CoverageMatrix, CoverageMatrixRow } from "../../../../server/src/lsp/protocol";
+import type { Contents } from "../messages";
+import { drawMark, formatCount, headerCells, rowCells, totalCells } from "./coverage/cells";
+import { Grid, type GridCell } from "./coverage/grid";
+import { countStates, selectRows, STATES, type Order, type State } from "./coverage/selection";
+import { Toolbar } from "./coverage/toolbar";
+import { element } from "./element";
+import { onContent } from "./host";
+
+const NAME_WIDTH = { least: 22, most: 56 };
+
+let matrices: Contents["coverage"] = [];
+let order: Order = { descending: false };
+
+const detail = element("span", { class: "detail" });
+const shown = element("span", { role: "status" });
+const empty = element("p", { class: "empty" });
+const toolbar = new Toolbar(drawFromTop);
+const grid = new Grid("Ops against backends", (cell) => (detail.textContent = cell?.description ?? ""));
+const legend = Object.entries(STATES).map(([state, { meaning }]) =>
+  element("span", {}, drawMark(state as State), meaning),
+);
+
+toolbar.element.append(shown);
+document.body.append(
+  toolbar.element,
+  grid.element,
+  empty,
+  element("footer", {}, detail, ...legend, element("span", {}, "* some configurations")),
+);
+
+toolbar.search.addEventListener("keydown", (event) => {
+  if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+  event.preventDefault();
+  grid.focusFirstRow();
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target === toolbar.search) return;
+  event.preventDefault();
+  toolbar.search.focus();
+  toolbar.search.select();
+});
+
+onContent<Contents["coverage"]>((content) => {
+  matrices = content;
+  draw();
+});
+
+function drawFromTop(): void {
+  draw();
+  grid.scrollToTop();
+}
+
+function sortBy(next: Order): void {
+  order = next;
+  drawFromTop();
+}
+
+function draw(): void {
+  const matrix = toolbar.choose(matrices);
+  const rows = matrix ? selectRows(matrix, toolbar.filter, order) : [];
+  grid.element.hidden = toolbar.element.hidden = !matrix;
+  empty.hidden = rows.length > 0;
+  empty.textContent = matrix ? "No op matches the filter." : "No op is defined or registered in this workspace.";
+  if (!matrix) return;
+
+  const { backends } = matrix;
+  const longest = matrix.rows.reduce((most, { op }) => Math.max(most, op.length), NAME_WIDTH.least);
+  grid.element.style.setProperty("--name-length", String(Math.min(longest, NAME_WIDTH.most)));
+  shown.textContent = `${formatCount(rows.length)} of ${formatCount(matrix.rows.length)} ops`;
+  grid.show({
+    head: [headerCells(backends, order, sortBy), ...totalRows(matrix, rows)],
+    rows: rows.length,
+    row: (index) => (rows[index] ? rowCells(rows[index], backends) : []),
+  });
+}
+
+function totalRows({ totals, backends, rows: all }: CoverageMatrix, rows: readonly CoverageMatrixRow[]): GridCell[][] {
+  const lines = totals.map((line) => totalCells(`All ${line.namespace ?? "ops"}`, line, backends));
+  if (rows.length === all.length && toolbar.filter.type === "") return lines;
+  const counts = backends.map((_, column) => countStates(rows, column));
+  return [...lines, totalCells("Shown", { ops: rows.length, counts }, backends)];
+}

@@ -1,0 +1,62 @@
+import type { CoverageMatrix, CoverageMatrixCell, CoverageMatrixRow } from "../../../../../server/src/lsp/protocol";
+
+export type State = CoverageMatrixCell["state"];
+
+/** In the order of sorting. Each has a mark and a word, so that colour is never the only sign. */
+export const STATES: Record<State, { readonly mark: string; readonly meaning: string }> = {
+  own: { mark: "●", meaning: "own kernel" },
+  inherited: { mark: "○", meaning: "inherited" },
+  unknown: { mark: "?", meaning: "unknown" },
+  none: { mark: "–", meaning: "none" },
+};
+
+export interface Filter {
+  /** Words that an op's name must all hold. */
+  readonly text: string;
+  /** Keep the rows whose cell for this backend is in `state`. */
+  readonly backend: string;
+  readonly state: string;
+  /** Count only the kernels that take this type. */
+  readonly type: string;
+}
+
+export interface Order {
+  /** Absent to sort by the op's name. */
+  readonly backend?: string;
+  readonly descending: boolean;
+}
+
+const RANKS = Object.keys(STATES);
+const collator = new Intl.Collator("en", { numeric: true });
+
+export function selectRows(matrix: CoverageMatrix, filter: Filter, order: Order): CoverageMatrixRow[] {
+  const words = filter.text.toLowerCase().split(/\s+/);
+  const filtered = matrix.backends.indexOf(filter.backend);
+  const rows = matrix.rows
+    .filter(({ op }) => words.every((word) => op.toLowerCase().includes(word)))
+    .map((row) => (filter.type ? { ...row, cells: row.cells.map((cell) => forType(cell, filter.type)) } : row))
+    .filter(({ cells }) => filtered < 0 || cells[filtered]?.state === filter.state);
+
+  const sorted = order.backend === undefined ? -1 : matrix.backends.indexOf(order.backend);
+  const sign = order.descending ? -1 : 1;
+  const rank = ({ cells }: CoverageMatrixRow) => RANKS.indexOf(cells[sorted]?.state ?? "none");
+  return rows.sort((a, b) =>
+    sorted < 0 ? sign * collator.compare(a.op, b.op) : sign * (rank(a) - rank(b)) || collator.compare(a.op, b.op),
+  );
+}
+
+/** A cell that lists no types has a kernel that constrains none. */
+function forType(cell: CoverageMatrixCell, type: string): CoverageMatrixCell {
+  if (!cell.types?.length) return cell;
+  return cell.types.includes(type) ? { ...cell, types: [type] } : { state: "none" };
+}
+
+export function typesOf({ rows }: CoverageMatrix): string[] {
+  return [...new Set(rows.flatMap(({ cells }) => cells.flatMap(({ types }) => types ?? [])))].sort(collator.compare);
+}
+
+export function countStates(rows: readonly CoverageMatrixRow[], column: number): Record<State, number> {
+  const counts = { own: 0, inherited: 0, unknown: 0, none: 0 };
+  for (const { cells } of rows) counts[cells[column]?.state ?? "none"]++;
+  return counts;
+}

@@ -1,0 +1,47 @@
+import type { CoverageMatrix } from "../../../../../server/src/lsp/protocol";
+import { element } from "../element";
+import { STATES, typesOf, type Filter } from "./selection";
+
+/** Chooses the framework, and which of its rows show. */
+export class Toolbar {
+  readonly search = element("input", { type: "search", placeholder: "Filter ops (/)", "aria-label": "Filter ops" });
+  private readonly framework = element("select", { "aria-label": "Framework" });
+  private readonly backend = element("select", { "aria-label": "Backend" });
+  private readonly state = element("select", { "aria-label": "State" });
+  private readonly type = element("select", { "aria-label": "Type" });
+  readonly element = element("header", {}, this.framework, this.search, this.backend, this.state, this.type);
+
+  constructor(onChange: () => void) {
+    this.state.append(...Object.entries(STATES).map(([state, { meaning }]) => new Option(`is: ${meaning}`, state)));
+    // Someone who picks a backend most often looks for its gaps.
+    this.state.value = "none";
+    this.element.addEventListener("input", onChange);
+  }
+
+  get filter(): Filter {
+    return { text: this.search.value, backend: this.backend.value, state: this.state.value, type: this.type.value };
+  }
+
+  /** Offers what these matrices hold, keeps the choices that still can be made, and returns the chosen matrix. */
+  choose(matrices: readonly CoverageMatrix[]): CoverageMatrix | undefined {
+    offer(
+      this.framework,
+      matrices.map(({ title }) => title),
+    );
+    const matrix = matrices[this.framework.selectedIndex];
+    offer(this.backend, matrix?.backends ?? [], "Any backend");
+    offer(this.type, matrix ? typesOf(matrix) : [], "Any type");
+    this.state.hidden = this.backend.value === "";
+    return matrix;
+  }
+}
+
+function offer(select: HTMLSelectElement, values: readonly string[], any?: string): void {
+  const options = [...(any ? [new Option(any, "")] : []), ...values.map((value) => new Option(value, value))];
+  select.hidden = options.length < 2;
+  // Replacing the options would close a list that the user has open.
+  if (options.length === select.length && options.every(({ value }, at) => value === select.item(at)?.value)) return;
+  const chosen = select.value;
+  select.replaceChildren(...options);
+  if (values.includes(chosen)) select.value = chosen;
+}

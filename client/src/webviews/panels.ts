@@ -1,0 +1,28 @@
+import * as vscode from "vscode";
+import type { Server } from "../server";
+import { LivePanel, type Reload } from "./live-panel";
+import type { Contents } from "./messages";
+
+/** One panel for tables and one for coverage, each reused, so that tabs do not pile up. */
+export class Panels implements vscode.Disposable {
+  private readonly page: LivePanel<"page">;
+  private readonly coverage: LivePanel<"coverage">;
+
+  constructor(extensionUri: vscode.Uri, server: Server) {
+    this.page = new LivePanel("page", extensionUri, server);
+    this.coverage = new LivePanel("coverage", extensionUri, server);
+  }
+
+  showPage(page: Contents["page"], reload?: Reload<"page">): void {
+    this.page.show(page.title, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }, page, reload);
+  }
+
+  showCoverage(matrices: Contents["coverage"], reload: Reload<"coverage">): void {
+    this.coverage.show("Coverage Matrix", { viewColumn: vscode.ViewColumn.Active }, matrices, reload);
+  }
+
+  dispose(): void {
+    this.page.dispose();
+    this.coverage.dispose();
+  }
+}
