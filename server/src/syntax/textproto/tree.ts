@@ -1,0 +1,63 @@
+/** UTF-16 offsets in the parsed text. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Message extends Range {
+  readonly kind: "message";
+  readonly fields: readonly Field[];
+}
+
+/** `name: [a, b]` is two fields of one name, as `name: a name: b` is. */
+export interface Field extends Range {
+  readonly name: string;
+  readonly value: Message | Scalar;
+}
+
+export interface Scalar extends Range {
+  readonly kind: "word" | "string";
+  /** The word, or what stands between the quotes of each of the adjacent literals. */
+  readonly parts: readonly string[];
+}
+
+export function fieldsNamed(message: Message | undefined, name: string): Field[] {
+  return message?.fields.filter((field) => field.name === name) ?? [];
+}
+
+export function messagesNamed(message: Message | undefined, name: string): Message[] {
+  return fieldsNamed(message, name).flatMap(({ value }) => (value.kind === "message" ? [value] : []));
+}
+
+/** Of a field that is given twice, the last counts. */
+export function scalarNamed(message: Message | undefined, name: string): Scalar | undefined {
+  const value = message?.fields.findLast((field) => field.name === name)?.value;
+  return value?.kind === "message" ? undefined : value;
+}
+
+export function textNamed(message: Message | undefined, name: string): string {
+  const scalar = scalarNamed(message, name);
+  return scalar ? textOf(scalar) : "";
+}
+
+/** A word as it stands, or a string with its escapes undone. */
+export function textOf(scalar: Scalar): string {
+  // Going through bytes also frees the result from the file's text, which a slice would keep in memory.
+  return Buffer.concat(scalar.parts.map(bytesOf)).toString("utf8");
+}
+
+const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(.))/g;
+const CONTROLS: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** Octal and hexadecimal escapes are bytes, not characters: `\303\251` is `é`. */
+function bytesOf(literal: string): Buffer {
+  if (!literal.includes("\\")) return Buffer.from(literal);
+  const asBytes = (text: string) => Buffer.from(text).toString("latin1");
+  const unescape = (_: string, octal?: string, hex?: string, short?: string, long?: string, other = "") => {
+    if (octal) return String.fromCharCode(parseInt(octal, 8));
+    if (hex) return String.fromCharCode(parseInt(hex, 16));
+    const codePoint = short ?? long;
+    return codePoint ? asBytes(String.fromCodePoint(parseInt(codePoint, 16))) : (CONTROLS[other] ?? other);
+  };
+  return Buffer.from(asBytes(literal).replace(ESCAPE, unescape), "latin1");
+}
