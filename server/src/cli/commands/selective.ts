@@ -1,6 +1,62 @@
-import type { Command } from "commander";
+import path from "node:path";
+import { Option, type Command } from "commander";
+import { UserError } from "../../core/errors";
+import { counted } from "../../core/wording";
+import { DEFAULT_OPS } from "../../frameworks/selective/pairs";
+import type { SelectionRequest } from "../../workspace/selection";
+import { writeWhole } from "../../workspace/write-whole";
+import { print, warn } from "../output";
+import { addSourceOptions, readSources, repeated, type SourceOptions } from "../source-options";
 
-/** Adds `header` and `ops-list`. */
+/** The first three are named as in TensorFlow's `print_selective_registration_header`. */
+interface SelectiveOptions extends SourceOptions {
+  readonly graphs: string;
+  readonly proto_fileformat: NonNullable<SelectionRequest["format"]>;
+  readonly default_ops: string;
+  readonly sources?: readonly string[];
+  readonly explain?: readonly string[];
+  readonly strict?: boolean;
+  readonly out?: string;
+}
+
 export function addSelectiveCommands(program: Command): void {
-  void program;
+  addCommand(program, "header", "print the ops_to_register.h that keeps only the kernels that some models need");
+  addCommand(program, "ops-list", "print the ops and kernels that some models need, as JSON");
+}
+
+function addCommand(program: Command, output: SelectionRequest["output"], description: string): void {
+  const format = new Option("--proto_fileformat <format>", "the format of the files")
+    .choices(["rawproto", "textproto", "ops_list"])
+    .default("rawproto");
+  const command = program
+    .command(output)
+    .description(description)
+    .requiredOption("--graphs <files>", "graphs, SavedModels or ops lists, with commas between them")
+    .addOption(format)
+    .option("--default_ops <pairs>", 'Op:KernelClass pairs to add, or "all" to keep everything', DEFAULT_OPS)
+    .option("--sources <path>", "take custom ops and kernels from this folder or file too", repeated)
+    .option("--explain <op>", "name the nodes that need this op, on standard error", repeated)
+    .option("--strict", "fail if a node is left out")
+    .option("--out <file>", "write here, whole or not at all, instead of to standard output");
+  addSourceOptions(command).action((options: SelectiveOptions) => run(output, options));
+}
+
+async function run(output: SelectionRequest["output"], options: SelectiveOptions): Promise<void> {
+  const { out, proto_fileformat: format, default_ops: defaultOps, explain } = options;
+  const models = options.graphs.split(",").filter((model) => model !== "");
+  if (models.length === 0) throw new UserError("--graphs names no file.");
+  const rewritesList = output === "ops-list" && format === "ops_list";
+  if (out !== undefined && !rewritesList && models.some((model) => path.resolve(model) === path.resolve(out))) {
+    throw new UserError(`--out would replace ${out}, which is one of the --graphs.`);
+  }
+
+  const { selectKernels } = await import("../../workspace/selection");
+  const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
+  const { text, leftOut, notes } = selectKernels({ models, format, defaultOps, explain, output }, workspace.registry);
+  for (const line of [...leftOut, ...notes]) warn(line);
+  if (options.strict && leftOut.length > 0) {
+    throw new UserError(`${counted(leftOut.length, "node")} left out, so --strict writes nothing.`);
+  }
+  if (out === undefined) print(text);
+  else writeWhole(out, text);
 }

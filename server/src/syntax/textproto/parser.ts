@@ -22,7 +22,8 @@ export function parseTextProto(text: string, opaque: ReadonlySet<string> = new S
   const parser = new Parser(new Scanner(text), opaque);
   const fields: Field[] = [];
   parser.readFields(fields, undefined);
-  return { root: { kind: "message", start: 0, end: text.length, fields }, problems: parser.problems };
+  const { problems } = parser;
+  return { root: { kind: "message", start: 0, end: text.length, fields, isBroken: problems.length > 0 }, problems };
 }
 
 class Parser {
@@ -96,13 +97,14 @@ class Parser {
     const start = token.start;
     const closer = token.at("{") ? "}" : ">";
     const fields: Field[] = [];
+    const problemsBefore = this.problems.length;
     this.lost = false;
     token.advance();
     this.readFields(keepsContent ? fields : undefined, closer);
     if (!token.accept(closer)) this.problems.push({ start, end: start + 1, message: `${name} is never closed` });
     this.lost = false;
     this.depth--;
-    return { kind: "message", start, end: token.previousEnd, fields };
+    return { kind: "message", start, end: token.previousEnd, fields, isBroken: this.problems.length > problemsBefore };
   }
 
   private readWord(): Scalar {

@@ -7,6 +7,8 @@ export interface Range {
 export interface Message extends Range {
   readonly kind: "message";
   readonly fields: readonly Field[];
+  /** Some problem lies within it. */
+  readonly isBroken: boolean;
 }
 
 /** `name: [a, b]` is two fields of one name, as `name: a name: b` is. */

@@ -1,0 +1,36 @@
+import type { Registry } from "../../core/registry";
+import type { Line, Report } from "../../core/report";
+import { describeOp } from "../tensorflow/describe";
+import type { Kernel } from "../tensorflow/facts";
+import { gatherOp } from "../tensorflow/op";
+import { kernelChooser } from "./choice";
+import type { GraphNode } from "./graph";
+import { squeezed, type Pair } from "./pairs";
+
+export function describeNode(node: GraphNode, registry: Registry): Report | undefined {
+  const choice = kernelChooser(registry)(node);
+  if (choice.kind === "left out")
+    return tableWith(`A header leaves this node out: ${choice.reason}.`, node.op, registry);
+  const { kernel, device } = choice;
+  if (!kernel) return tableWith("This node is rewritten away, so it needs no kernel.", node.op, registry);
+  const where =
+    node.device === ""
+      ? "With no device named, this node counts as on CPU and"
+      : `On ${device || "any device"}, this node`;
+  return tableWith([`${where} gets `, { text: kernel.className, style: "code" }, "."], node.op, registry, kernel);
+}
+
+export function describeEntry({ op, className }: Pair, registry: Registry): Report | undefined {
+  if (className === "") return tableWith("This entry keeps the op and none of its kernels.", op, registry);
+  const kept = gatherOp(op, registry).kernels.filter((kernel) => squeezed(kernel.className) === squeezed(className));
+  const name = { text: className, style: "code" } as const;
+  if (kept.length === 0) return tableWith(["No known kernel of this op has the class ", name, "."], op, registry);
+  const which = kept.length === 1 ? "the kernel" : `the ${kept.length} kernels`;
+  const marked = kept.find(({ device }) => device === "CPU") ?? kept[0];
+  return tableWith([`This entry keeps ${which} of the class `, name, "."], op, registry, marked);
+}
+
+function tableWith(verdict: Line, op: string, registry: Registry, chosen?: Kernel): Report | undefined {
+  const table = describeOp(op, "brief", registry, chosen);
+  return table && { ...table, sections: [{ notes: [verdict] }, ...table.sections] };
+}

@@ -1,0 +1,118 @@
+import { Root } from "protobufjs/light";
+import { dtypeOfNumber } from "../../tensorflow/dtypes";
+import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/op-def";
+import { attrValue, EMPTY_LIST, MAX_STRING_ATTR, SKIPPED, type Graph, type GraphNode, type NodeAttr } from "../graph";
+
+const one = (id: number, type: string) => ({ id, type });
+const many = (id: number, type: string) => ({ id, type, rule: "repeated" });
+
+/** Only the fields that choose a kernel. The decoder steps over all others, weights among them, without copying. */
+const SCHEMA = Root.fromJSON({
+  nested: {
+    SavedModel: { fields: { metaGraphs: many(2, "MetaGraphDef") } },
+    MetaGraphDef: { fields: { graphDef: one(2, "GraphDef") } },
+    GraphDef: { fields: { node: many(1, "NodeDef"), library: one(2, "Library"), versions: one(4, "Skipped") } },
+    Library: { fields: { function: many(1, "FunctionDef") } },
+    FunctionDef: { fields: { signature: one(1, "Signature"), nodeDef: many(3, "NodeDef") } },
+    Signature: { fields: { name: one(1, "string") } },
+    NodeDef: {
+      fields: { name: one(1, "string"), op: one(2, "string"), device: one(4, "string"), attr: many(5, "Attr") },
+    },
+    Attr: { fields: { key: one(1, "string"), value: one(2, "AttrValue") } },
+    AttrValue: {
+      oneofs: { field: { oneof: ["list", "placeholder", ...Object.values(VALUE_FIELDS)] } },
+      fields: { list: one(1, "List"), ...valueFields(one), placeholder: one(9, "string"), func: one(10, "Skipped") },
+    },
+    List: { fields: { ...valueFields(many), func: many(9, "Skipped") } },
+    Skipped: { fields: {} },
+  },
+});
+
+function valueFields(field: typeof one) {
+  return {
+    s: field(2, "bytes"),
+    i: field(3, "int64"),
+    f: field(4, "float"),
+    b: field(5, "bool"),
+    type: field(6, "int32"),
+    shape: field(7, "Skipped"),
+    tensor: field(8, "Skipped"),
+  };
+}
+
+type ValueField = (typeof VALUE_FIELDS)[AttrKind];
+
+interface Messages {
+  SavedModel: { metaGraphs: Messages["MetaGraphDef"][] };
+  MetaGraphDef: { graphDef: GraphDef | null };
+  GraphDef: GraphDef;
+}
+
+interface GraphDef {
+  node: NodeDef[];
+  library: { function: { signature: { name: string } | null; nodeDef: NodeDef[] }[] } | null;
+  versions: object | null;
+}
+
+interface NodeDef {
+  name: string;
+  op: string;
+  device: string;
+  attr: { key: string; value: AttrValueMessage | null }[];
+}
+
+interface AttrValueMessage extends Record<ValueField, unknown> {
+  /** Names the one that is set. */
+  field?: string;
+  list: Record<ValueField, unknown[]> | null;
+}
+
+/** Reads a SavedModel, a MetaGraphDef or a GraphDef. Undefined for bytes that are none of them, or are damaged. */
+export function readBinaryGraph(bytes: Buffer): Graph | undefined {
+  // The bytes do not say which message they are, but taken for the wrong one they give no nodes with ops.
+  return (
+    graphOf(decode("SavedModel", bytes)?.metaGraphs.map(({ graphDef }) => graphDef) ?? []) ??
+    graphOf([decode("MetaGraphDef", bytes)?.graphDef]) ??
+    graphOf([decode("GraphDef", bytes)], { mayBeEmpty: true })
+  );
+}
+
+function decode<Name extends keyof Messages>(name: Name, bytes: Buffer): Messages[Name] | undefined {
+  try {
+    return SCHEMA.lookupType(name).decode(bytes) as unknown as Messages[Name];
+  } catch {
+    return undefined;
+  }
+}
+
+function graphOf(graphs: readonly (GraphDef | null | undefined)[], { mayBeEmpty = false } = {}): Graph | undefined {
+  const functions = graphs.flatMap((graph) => graph?.library?.function ?? []);
+  const nodes = [
+    ...graphs.flatMap((graph) => graph?.node.map((node) => toNode(node)) ?? []),
+    ...functions.flatMap(({ signature, nodeDef }) => nodeDef.map((node) => toNode(node, signature?.name ?? ""))),
+  ];
+  const isGraph = nodes.length > 0 ? nodes.every(({ op }) => /^\P{Cc}+$/u.test(op)) : mayBeEmpty && graphs[0]?.versions;
+  return isGraph ? { nodes, functions: functions.flatMap(({ signature }) => signature?.name ?? []) } : undefined;
+}
+
+function toNode({ name, op, device, attr }: NodeDef, inFunction?: string): GraphNode {
+  return { name, op, device, inFunction, attrs: attr.map(({ key, value }): NodeAttr => [key, toValue(value)]) };
+}
+
+function toValue(message: AttrValueMessage | null): AttrValue | null {
+  if (message?.field === "placeholder") return null;
+  for (const kind of ATTR_KINDS) {
+    const field = VALUE_FIELDS[kind];
+    if (message?.field === field) return attrValue(kind, [toScalar(kind, message[field])], false);
+    const items = message?.list?.[field].map((item) => toScalar(kind, item));
+    if (items?.length) return attrValue(kind, items, true);
+  }
+  return EMPTY_LIST;
+}
+
+function toScalar(kind: AttrKind, item: unknown): Scalar {
+  if (kind === "type") return dtypeOfNumber(Number(item)) ?? `DT_${Number(item)}`;
+  if (kind === "int") return Number(item);
+  if (kind === "bool") return item === true;
+  return Buffer.isBuffer(item) && item.length <= MAX_STRING_ATTR ? item.toString() : SKIPPED;
+}

@@ -1,0 +1,135 @@
+import { uniqueBy } from "../../../core/collections";
+import { parseTextProto, type Problem } from "../../../syntax/textproto/parser";
+import {
+  fieldsNamed,
+  messagesNamed,
+  scalarNamed,
+  textNamed,
+  textOf,
+  type Field,
+  type Message,
+  type Range,
+} from "../../../syntax/textproto/tree";
+import { dtypeOfNumber } from "../../tensorflow/dtypes";
+import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/op-def";
+import { attrValue, EMPTY_LIST, MAX_STRING_ATTR, SKIPPED, type Graph, type GraphNode, type NodeAttr } from "../graph";
+
+export interface TextGraph extends Graph<TextNode> {
+  /** Whether the text is a graph at all, and not some other message with a field called `node`. */
+  readonly isGraph: boolean;
+  readonly problems: readonly Problem[];
+  /** The first of each name, among the fields that hold nodes or stand in one: a newer TensorFlow's, or typos. */
+  readonly unknownFields: readonly Field[];
+}
+
+export interface TextNode extends GraphNode {
+  readonly range: Range;
+  /** The op's name with its quotes. */
+  readonly opRange?: Range;
+  /** Its text is broken, so it may have a device or attrs that were not read. */
+  readonly damaged: boolean;
+}
+
+const OPAQUE = new Set(["tensor", "shape", "debug_info", "meta_info_def", "collection_def", "object_graph_def"]);
+
+const fieldNames = (names: string) => new Set(names.split(" "));
+const GRAPH_FIELDS = fieldNames("node library versions version debug_info");
+const LIBRARY_FIELDS = fieldNames("function gradient registered_gradients");
+const FUNCTION_FIELDS = fieldNames("signature attr arg_attr resource_arg_unique_id node_def ret control_ret");
+const NODE_FIELDS = fieldNames("name op input device attr experimental_debug_info experimental_type");
+
+const OUTERMOST_FIELD = /(?:^\s*|[\r\n])(?:node|library|versions|graph_def|meta_info_def|meta_graphs)\s*(?::\s*)?[{<[]/;
+
+export function isTextGraphFile(file: string): boolean {
+  return file.endsWith(".pbtxt");
+}
+
+/** Whether text that starts so may be a GraphDef, a MetaGraphDef or a SavedModel. Comments alone leave it open. */
+export function mayBeTextGraph(head: string): boolean {
+  const code = head.replace(/#.*/g, "");
+  return OUTERMOST_FIELD.test(code) || /^\s*(?:saved_model_schema_version\b|\w*\s*$)/.test(code);
+}
+
+/** Reads the text form of a SavedModel, a MetaGraphDef or a GraphDef, as far as it makes sense. */
+export function readTextGraph(text: string): TextGraph {
+  const { root, problems } = parseTextProto(text, OPAQUE);
+  const wrapped = [root, ...messagesNamed(root, "meta_graphs")].flatMap((meta) => messagesNamed(meta, "graph_def"));
+  const graphs = wrapped.length > 0 ? wrapped : [root];
+  const libraries = graphs.flatMap((graph) => messagesNamed(graph, "library"));
+  const functions = libraries.flatMap((library) => messagesNamed(library, "function"));
+
+  const unknownFields: Field[] = [];
+  const noteUnknown = ({ fields }: Message, known: ReadonlySet<string>) => {
+    for (const field of fields) if (!known.has(field.name)) unknownFields.push(field);
+  };
+  const nodesOf = (owner: Message, fieldName: string, inFunction?: string) =>
+    owner.fields.flatMap(({ name, value, start, end }, index): TextNode[] => {
+      if (name !== fieldName || value.kind !== "message") return [];
+      noteUnknown(value, NODE_FIELDS);
+      // A brace too many ends a node early, which shows only further on.
+      const endsEarly = problems.length > 0 && NODE_FIELDS.has(owner.fields[index + 1]?.name ?? "");
+      return [{ ...toNode(value), inFunction, range: { start, end }, damaged: value.isBroken || endsEarly }];
+    });
+  for (const graph of graphs) noteUnknown(graph, GRAPH_FIELDS);
+  for (const library of libraries) noteUnknown(library, LIBRARY_FIELDS);
+  for (const body of functions) noteUnknown(body, FUNCTION_FIELDS);
+  const nodes = [
+    ...graphs.flatMap((graph) => nodesOf(graph, "node")),
+    ...functions.flatMap((body) => nodesOf(body, "node_def", textNamed(messagesNamed(body, "signature")[0], "name"))),
+  ];
+
+  const hasVersions = graphs.some((graph) => messagesNamed(graph, "versions").length > 0);
+  return {
+    nodes,
+    // A missing brace can put the library anywhere.
+    functions: (problems.length > 0 ? [root] : libraries).flatMap(functionNamesIn),
+    isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : hasVersions,
+    problems,
+    unknownFields: uniqueBy(unknownFields, ({ name }) => name),
+  };
+}
+
+function functionNamesIn(message: Message): string[] {
+  return message.fields.flatMap(({ name, value }) => {
+    if (value.kind !== "message") return [];
+    return name === "signature" ? [textNamed(value, "name")] : functionNamesIn(value);
+  });
+}
+
+function toNode(node: Message): Omit<TextNode, "range" | "damaged"> {
+  const op = scalarNamed(node, "op");
+  return {
+    name: textNamed(node, "name"),
+    op: textNamed(node, "op"),
+    device: textNamed(node, "device"),
+    attrs: messagesNamed(node, "attr").map(toAttr),
+    opRange: op?.kind === "string" ? { start: op.start, end: op.end } : undefined,
+  };
+}
+
+function toAttr(attr: Message): NodeAttr {
+  return [textNamed(attr, "key"), toValue(messagesNamed(attr, "value").at(-1))];
+}
+
+function toValue(message: Message | undefined): AttrValue | null {
+  if (scalarNamed(message, "placeholder")) return null;
+  const list = messagesNamed(message, "list").at(-1);
+  for (const kind of ATTR_KINDS) {
+    const items = fieldsNamed(list ?? message, VALUE_FIELDS[kind]).map(({ value }) => toScalar(kind, value));
+    if (items.length > 0) return attrValue(kind, list ? items : items.slice(-1), list !== undefined);
+  }
+  return EMPTY_LIST;
+}
+
+function toScalar(kind: AttrKind, value: Field["value"]): Scalar {
+  if (value.kind === "message" || kind === "float" || value.end - value.start > MAX_STRING_ATTR) return SKIPPED;
+  const text = textOf(value);
+  if (kind === "type") return /^\d+$/.test(text) ? (dtypeOfNumber(Number(text)) ?? `DT_${text}`) : text;
+  if (kind === "bool") return ["true", "True", "t", "1"].includes(text);
+  return kind === "int" ? toInteger(text) : text;
+}
+
+function toInteger(word: string): Scalar {
+  const value = parseInt(word, /^-?0\d/.test(word) ? 8 : undefined);
+  return Number.isFinite(value) ? value : SKIPPED;
+}

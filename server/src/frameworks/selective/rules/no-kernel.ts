@@ -1,0 +1,78 @@
+import { goingTo } from "../../../core/edit";
+import { isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { catalogSection } from "../../tensorflow/catalog";
+import { deviceTypeOf } from "../../tensorflow/device";
+import { lookUpKernel } from "../../tensorflow/lookup";
+import { knowsAllKernels, type Op } from "../../tensorflow/op";
+import { attrOf } from "../../tensorflow/op-def";
+import { devicesOf } from "../../tensorflow/support";
+import { attrsOf, kernelsOnOffer, placeholderOf, REWRITTEN_OP, sharedAmongAlike, wantedKernel } from "../choice";
+import { mention, type GraphNode } from "../graph";
+import { registeringType } from "../register-type";
+import { mayHaveUnseenKernels, type Uses } from "../subjects";
+
+interface Lack {
+  /** What follows the node's name in the message. */
+  readonly clause: string;
+  /** The device that a new kernel should be for. */
+  readonly device: string;
+}
+
+/** The graph imports, and running it throws "No OpKernel was registered". */
+export function* noKernel({ op, nodes }: Uses, registry: Registry): Iterable<Fault> {
+  if (nodes.length === 0) return;
+  const lackOf = sharedAmongAlike(op, (node) => lackOfKernel(op, node, registry));
+  const own = op.kernels.find((kernel) => !isBuiltIn(kernel));
+  for (const node of nodes) {
+    const lack = !node.damaged && lackOf(node);
+    if (!lack) continue;
+    yield {
+      code: "graph/no-kernel",
+      severity: "error",
+      op: op.name,
+      at: node,
+      span: node.opSpan,
+      message: `The ${mention(node)} cannot run: ${lack.clause}; ${kernelsOnOffer(op)}.`,
+      related: own && [{ span: own.span, message: `A kernel of ${op.name}.` }],
+      fixes: () => [
+        ...registeringType(op, { device: lack.device, attrs: attrsOf(node, op) }, registry),
+        ...(own ? goingTo("Show the types that have kernels", own) : []),
+      ],
+    };
+  }
+}
+
+/** Undefined where the node has a kernel, or may have. */
+export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack | undefined {
+  const { definition } = op;
+  // Python corrects `/device:gpu:0` when it imports a graph.
+  const placed = deviceTypeOf(node.device)?.replace(/^[cg]pu$/, (type) => type.toUpperCase());
+  if (!definition || definition.incomplete || op.name === REWRITTEN_OP || placed === undefined) return;
+  if (placeholderOf(node, op) || mayHaveUnseenKernels(op, registry) || mayBeCompiled(op, node, placed, registry))
+    return;
+  if (placed !== "" && !knowsAllKernels(op, placed, registry)) return;
+
+  const attrs = attrsOf(node, op);
+  const lookups = (placed === "" ? devicesOf(op.kernels) : [placed]).map((device) =>
+    lookUpKernel(op.kernels, { device, attrs }),
+  );
+  const device = placed || "CPU";
+  if (lookups.every(({ outcome }) => outcome === "none")) {
+    const wanted = wantedKernel(op, { device: placed || undefined, attrs });
+    return { device, clause: `${op.name} has no ${wanted}` };
+  }
+  if (lookups.some(({ outcome }) => outcome === "found" || outcome === "ambiguous")) return;
+  // A constraint on an attr that the op itself lacks is the kernel's fault, and is reported there.
+  const missing = lookups
+    .flatMap((lookup) => (lookup.outcome === "broken" ? lookup.kernel.constraints : []))
+    .find(({ attr }) => !attrs.has(attr) && attrOf(definition.opDef, attr));
+  return missing && { device, clause: `it lacks the attr ${missing.attr}, by which a kernel of ${op.name} is chosen` };
+}
+
+/** XLA compiles functions and the nodes on its own devices from its lowerings, with no ordinary kernel. */
+function mayBeCompiled(op: Op, node: GraphNode, device: string, registry: Registry): boolean {
+  if (node.inFunction === undefined && !/^(?:XLA_|TPU)/.test(device) && op.kernels.length > 0) return false;
+  return !!registry.catalog(catalogSection)?.entry(op.name)?.xlaKernels.length;
+}
