@@ -1,0 +1,66 @@
+// Times commands. Only ratios within one run mean much, so commands are measured in turns.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+
+const INTERPRETERS = { torch: "OPLENS_TORCH_PYTHON", tensorflow: "OPLENS_TENSORFLOW_PYTHON" };
+const POLL_MILLISECONDS = 10;
+
+/** Thrown by a benchmark that cannot run here. Its message says why. */
+export class Skipped extends Error {}
+
+export function projectFile(relative) {
+  return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+}
+
+/** The command line that runs the built `oplens`. */
+export function oplens(...args) {
+  return [process.execPath, projectFile("dist/oplens.js"), ...args];
+}
+
+/** The Python that has `torch` or `tensorflow`. */
+export function pythonWith(framework) {
+  const python = process.env[INTERPRETERS[framework]];
+  if (!python) throw new Skipped(`set ${INTERPRETERS[framework]} to a Python that has ${framework}`);
+  return python;
+}
+
+/** One run: `{ seconds, peakBytes, stdout }`. `peakBytes` is undefined where there is no /proc. */
+export async function measure([program, ...args], { cwd, statuses = [0] } = {}) {
+  const started = performance.now();
+  const child = spawn(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  let peakBytes;
+  const poll = setInterval(() => (peakBytes = peakOf(child.pid) ?? peakBytes), POLL_MILLISECONDS);
+  try {
+    const [[status], stdout, stderr] = await Promise.all([
+      once(child, "close"),
+      text(child.stdout),
+      text(child.stderr),
+    ]);
+    if (!statuses.includes(status)) throw new Error(`${[program, ...args].join(" ")} ended with ${status}:\n${stderr}`);
+    return { seconds: (performance.now() - started) / 1000, peakBytes, stdout };
+  } finally {
+    clearInterval(poll);
+  }
+}
+
+/** Runs the commands in turns, after one round that warms the caches, and gives each one's median run. */
+export async function measureInTurns(commands, { rounds = 5, ...options } = {}) {
+  const runs = commands.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, command] of commands.entries()) runs[index].push(await measure(command, options));
+  }
+  return runs.map((own) => own.slice(1).sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)]);
+}
+
+// The kernel keeps the high-water mark, so a poll misses only what the process adds in its last moment.
+function peakOf(pid) {
+  try {
+    const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+    return kibibytes && Number(kibibytes) * 1024;
+  } catch {
+    return undefined;
+  }
+}
