@@ -1,3 +1,43 @@
+import { judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
+import { onnxCatalog } from "./catalog";
+import { complete } from "./complete";
+import { describe, summarize } from "./describe";
+import { dump } from "./dump";
+import { refusedNames, symbolics, translations, unregistrations } from "./facts";
+import { keysOf, lookUp } from "./ops";
+import { pythonReader } from "./read/python";
+import { resolve } from "./resolve";
+import { arityMismatch } from "./rules/arity-mismatch";
+import { duplicateSymbolic } from "./rules/duplicate-symbolic";
+import { invalidName } from "./rules/invalid-name";
+import { overriddenSymbolic } from "./rules/overridden-symbolic";
+import { shadowedSymbolic } from "./rules/shadowed-symbolic";
+import { gatherGroup } from "./table";
 
-export const onnx: FrameworkPlugin = { id: "onnx", title: "ONNX", family: "torch", codes: {}, topics: [], judges: [] };
+export const onnx: FrameworkPlugin = {
+  id: "onnx",
+  title: "ONNX",
+  family: "torch",
+  codes: {
+    "onnx/duplicate-symbolic": "Two symbolics share a name, an opset and a layer, so one replaces the other.",
+    "onnx/overridden-symbolic": "A custom symbolic replaces a built-in one.",
+    "onnx/shadowed-symbolic": "A custom symbolic is chosen for no opset.",
+    "onnx/invalid-name": "PyTorch refuses the name of a symbolic.",
+    "onnx/arity-mismatch": "parse_args has fewer descriptors than the op has arguments.",
+  },
+  topics: [symbolics, translations, unregistrations],
+  judges: [
+    judge([symbolics], gatherGroup, [duplicateSymbolic, overriddenSymbolic, shadowedSymbolic, arityMismatch]),
+    judge([refusedNames], (name, registry) => registry.get(refusedNames, name), [invalidName]),
+  ],
+  catalog: onnxCatalog,
+  lookUp,
+  keysOf,
+  describe,
+  summarize,
+  resolve,
+  dump,
+  complete,
+  python: pythonReader,
+};

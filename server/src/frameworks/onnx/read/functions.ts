@@ -1,0 +1,40 @@
+import type { Span } from "../../../core/span";
+import type { Argument, Call } from "../../../syntax/python/reader";
+import { callable, UNKNOWN, type Native, type Value } from "../../../syntax/python/values";
+import type { Descriptors } from "../facts";
+
+/** What `parse_args` leaves on a function. */
+class ParsedArguments implements Native {
+  readonly kind = "native";
+  constructor(readonly descriptors: Descriptors | undefined) {}
+}
+
+export function parseArgs(call: Call): Value {
+  const { positional, span } = call;
+  const last = positional.at(-1)?.span;
+  const isWrittenOut = last !== undefined && /^["']/.test(call.text(last));
+  const isCounted =
+    call.argument(positional.length) === undefined && positional.every(({ value }) => value.kind === "string");
+  const mark = new ParsedArguments(
+    isCounted ? { count: positional.length, span, last: isWrittenOut ? last : undefined } : undefined,
+  );
+  return callable((apply) => {
+    const fn = apply.argument(0, "fn")?.value ?? UNKNOWN;
+    return fn.kind === "function" ? { ...fn, marks: [...(fn.marks ?? []), mark] } : fn;
+  });
+}
+
+export function descriptorsOf(fn: Value): Descriptors | undefined {
+  if (fn.kind !== "function") return undefined;
+  return fn.marks?.findLast((mark) => mark instanceof ParsedArguments)?.descriptors;
+}
+
+/** A name to show for the function that is registered. One that a factory made goes by the factory's. */
+export function nameFunction(call: Call, { value, span }: Argument): { function: string; functionSpan?: Span } {
+  const [, name, opening] = /^(?:\w+\.)*(\w+)\s*(\()?/.exec(call.text(span)) ?? [];
+  const functionSpan = value.kind === "function" ? value.span : undefined;
+  if (opening && name && !["parse_args", "partial", "lambda"].includes(name)) return { function: name, functionSpan };
+  if (value.kind === "function") return { function: value.name, functionSpan };
+  if (value.kind === "reference") return { function: value.name.slice(value.name.lastIndexOf(".") + 1) };
+  return { function: name ?? "a function" };
+}

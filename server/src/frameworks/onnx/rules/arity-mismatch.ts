@@ -1,0 +1,52 @@
+import { insertAt, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { counted } from "../../../core/wording";
+import { joinOpName } from "../../torch/op-name";
+import type { Schema } from "../../torch/schema";
+import { descriptorFor } from "../descriptors";
+import type { Descriptors } from "../facts";
+import { schemasServedBy } from "../ops";
+import type { SymbolicGroup } from "../table";
+
+/** A node has every argument of its schema, defaults included, and `parse_args` raises on one that it has no word for. */
+export function* arityMismatch(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
+  const described = group.symbolics.filter((symbolic) => symbolic.descriptors);
+  if (described.length === 0) return;
+  // A symbolic may be meant for some overloads only, so it is wrong only if it can take none.
+  const shortest = schemasServedBy(group.name, registry)?.toSorted(
+    (a, b) => a.arguments.length - b.arguments.length,
+  )[0];
+  for (const symbolic of described) {
+    const { descriptors } = symbolic;
+    if (!shortest || !descriptors || descriptors.count >= shortest.arguments.length) continue;
+    const isBeside = descriptors.span.file === symbolic.span.file;
+    yield {
+      code: "onnx/arity-mismatch",
+      severity: "error",
+      op: group.name,
+      at: symbolic,
+      span: isBeside ? descriptors.span : undefined,
+      message:
+        `${joinOpName(shortest)} has ${counted(shortest.arguments.length, "argument")}, but parse_args on ` +
+        `${symbolic.function} has ${counted(descriptors.count, "descriptor")}; the export raises AssertionError.`,
+      related: [
+        isBeside
+          ? { span: symbolic.span, message: "Registered here." }
+          : { span: descriptors.span, message: "The descriptors." },
+      ],
+      fixes: () => addDescriptors(descriptors, shortest, registry),
+    };
+  }
+}
+
+function addDescriptors({ count, last, span }: Descriptors, schema: Schema, registry: Registry): Fix[] {
+  if (count > 0 && !last) return [];
+  const quote = last && registry.text(last.file)?.[last.start] === "'" ? "'" : '"';
+  const missing = schema.arguments
+    .slice(count)
+    .map(({ type }) => quote + descriptorFor(type) + quote)
+    .join(", ");
+  const edit = last ? insertAt(last.file, last.end, `, ${missing}`) : insertAt(span.file, span.end - 1, missing);
+  return [{ title: `Add ${missing} to parse_args`, edits: [edit] }];
+}

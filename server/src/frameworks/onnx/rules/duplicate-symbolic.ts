@@ -1,0 +1,71 @@
+import { goingTo, insertAt, deletion, nextLineStart, removing, type Fix } from "../../../core/edit";
+import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { ensure } from "../../../core/collections";
+import { sameSpan } from "../../../core/span";
+import type { Symbolic } from "../facts";
+import { publicRefusal } from "../names";
+import { opsetsLabel } from "../opsets";
+import { unregistrationOf, type SymbolicGroup } from "../table";
+
+/** A layer holds one function for a name and opset, and keeps the later. */
+export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
+  for (const [later, earlier] of duplicates(group)) {
+    const [own, other] = isBuiltIn(later) ? [earlier, later] : [later, earlier];
+    const opsets = opsetsLabel(own.opsets.filter((opset) => other.opsets.includes(opset)));
+    yield {
+      code: "onnx/duplicate-symbolic",
+      severity: "warning",
+      op: group.name,
+      at: own,
+      message:
+        isBuiltIn(other) && other.layer === "base"
+          ? `PyTorch has its own symbolic for ${group.name} at ${opsets}; whichever loads later wins, which may be PyTorch's.`
+          : `${group.name} already has a ${own.layer} symbolic at ${opsets}; only the later of the two is used.`,
+      rival: { fact: other, message: "The other symbolic." },
+      fixes: () => [
+        ...asCustom(own, registry),
+        ...removing("Remove this registration", own, registry),
+        ...removing("Remove the other registration", other, registry),
+        ...goingTo("Go to the other symbolic", other),
+      ],
+    };
+  }
+}
+
+/** Each symbolic that takes another's place, with that other. */
+export function duplicates(group: SymbolicGroup): Map<Symbolic, Symbolic> {
+  const pairs = new Map<Symbolic, Symbolic>();
+  const slots = new Map<string, Symbolic[]>();
+  for (const later of group.symbolics) {
+    for (const opset of later.opsets) {
+      const before = ensure(slots, `${later.layer} ${opset}`, () => []);
+      const earlier = before.findLast((other) => {
+        // One line that runs twice, with one function, loses nothing.
+        if (!areRivals(other, later) || (sameSpan(other.span, later.span) && other.function === later.function))
+          return false;
+        const removal = unregistrationOf(other, opset, group);
+        return !removal || compareLoadOrder(later, removal) < 0;
+      });
+      if (earlier) ensure(pairs, later, () => earlier);
+      before.push(later);
+    }
+  }
+  return pairs;
+}
+
+/** The public function registers in the custom layer, which no later module of PyTorch's replaces. */
+function asCustom(symbolic: Symbolic, registry: Registry): Fix[] {
+  const { op, opsets, removal, decorated } = symbolic;
+  if (symbolic.layer !== "base" || !removal || !decorated || publicRefusal(op)) return [];
+  const text = registry.text(removal.file) ?? "";
+  const calls = opsets.map(
+    (opset) => `torch.onnx.register_custom_op_symbolic("${op}", ${symbolic.function}, ${opset})`,
+  );
+  const edits = [
+    deletion(removal, registry),
+    insertAt(removal.file, nextLineStart(text, decorated.end), calls.join("\n")),
+  ];
+  return [{ title: "Use register_custom_op_symbolic", edits }];
+}

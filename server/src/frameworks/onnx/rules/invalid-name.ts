@@ -1,0 +1,37 @@
+import { unique } from "../../../core/collections";
+import { replacing } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { editableSpan, visibleSpan } from "../../../core/source-string";
+import { encloses } from "../../../core/span";
+import { lookUp } from "../../torch/known-ops";
+import { withoutOverload } from "../../torch/op-name";
+import type { RefusedName } from "../facts";
+import { publicRefusal } from "../names";
+
+export function* invalidName(refused: readonly RefusedName[], registry: Registry): Iterable<Fault> {
+  for (const fact of refused) {
+    const { written, reason } = fact;
+    const span = visibleSpan(written);
+    yield {
+      code: "onnx/invalid-name",
+      severity: "error",
+      at: fact,
+      span: encloses(fact.span, span) ? span : undefined,
+      message: `PyTorch raises for the symbolic name "${written.value}": ${reason}.`,
+      fixes: () =>
+        meantNames(written.value, registry).flatMap((name) =>
+          replacing(`Change to "${name}"`, editableSpan(written), name),
+        ),
+    };
+  }
+}
+
+/** The ops that the text could mean; failing those, `aten` for a bare name. */
+function meantNames(written: string, registry: Registry): string[] {
+  const bare = written.replace(/^onnx::/, "").replace(/^(\w+):(?!:)/, "$1::");
+  const known = lookUp(bare, registry).map(withoutOverload);
+  const guess = withoutOverload(bare.includes("::") ? bare : `aten::${bare}`);
+  const names = known.length > 0 || written.startsWith("onnx::") ? known : [guess];
+  return unique(names).filter((name) => publicRefusal(name) === undefined);
+}

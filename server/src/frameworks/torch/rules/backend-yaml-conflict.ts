@@ -1,0 +1,39 @@
+import { groupBy } from "../../../core/collections";
+import { deletion, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { withoutNamespace } from "../op-name";
+import type { Listing } from "../read/yaml/facts";
+import { variantsOf } from "../read/yaml/variants";
+
+/** torchgen gives all variants of an op to the backend's key or all to its autograd key, and raises on a mix. */
+export function* backendYamlConflict(listings: readonly Listing[], registry: Registry): Iterable<Fault> {
+  for (const inFile of groupBy(listings, (listing) => listing.scope.unit).values()) {
+    const forward = inFile.filter((listing) => listing.list !== "autograd");
+    for (const autograd of inFile.filter((listing) => listing.list === "autograd")) {
+      const variants = variantsOf(autograd.op, registry);
+      const clashing = forward.filter((listing) => variants.includes(listing.op));
+      const other = clashing.find((listing) => listing.op === autograd.op) ?? clashing[0];
+      if (!other) continue;
+      const [name, otherName] = [withoutNamespace(autograd.op), withoutNamespace(other.op)];
+      const subject = name === otherName ? "" : `its variant ${otherName} `;
+      yield {
+        code: "torch/backend-yaml-conflict",
+        severity: "error",
+        op: autograd.op,
+        at: autograd,
+        message: `${name} is listed under autograd and ${subject}under ${other.list}; torchgen refuses the mix.`,
+        rival: { fact: other, message: `Listed under ${other.list}.` },
+        fixes: () => removeAll(`Remove ${otherName} from ${other.list}`, clashing, registry),
+      };
+    }
+  }
+}
+
+function removeAll(title: string, clashing: readonly Listing[], registry: Registry): Fix[] {
+  const removals = clashing.flatMap((listing) => listing.removals);
+  // Neighbours in a one-line list share their comma.
+  const sorted = removals.toSorted((a, b) => a.start - b.start);
+  const disjoint = sorted.map((span, index) => ({ ...span, start: Math.max(span.start, sorted[index - 1]?.end ?? 0) }));
+  return disjoint.length > 0 ? [{ title, edits: disjoint.map((span) => deletion(span, registry)) }] : [];
+}
