@@ -3,6 +3,7 @@ import type { Fact, OpFact, OpTopic, Topic } from "../../core/fact";
 import type { SourceString } from "../../core/source-string";
 import type { Span } from "../../core/span";
 import type { SchemaProblem, TextChange } from "./schema";
+import type { Signature } from "./signature/types";
 
 /** How a registration was written. `custom_op` covers `triton_op` and the `register_…` calls on either. */
 export type Origin = "catalog" | "cpp" | "python" | "custom_op" | "native_yaml" | "backend_yaml";
@@ -15,8 +16,7 @@ export interface Library extends Fact {
   readonly key?: string;
   /** The C++ block's or the Python object's variable. */
   readonly variable?: string;
-  /** A C++ block's braces and what is between them, where they are written in the file. */
-  readonly body?: Span;
+  readonly block?: CppBlock;
   /** Turns a defining library into a fragment. */
   readonly asFragment?: Fix;
 }
@@ -56,9 +56,37 @@ export interface Kernel extends OpFact {
     readonly allowOverride?: Fix;
     /** To `CompositeExplicitAutograd`. */
     readonly explicitKey?: Fix;
-    /** `def(schema, fn)` to a `def` and a keyed `impl`. */
-    readonly split?: Fix;
+    /** Gives a kernel with no key the key `CPU`. */
+    readonly cpuKey?: Fix;
   };
+  /** Of an unboxed C++ kernel whose declaration was found. */
+  readonly signature?: Signature;
+  /** Where the parts of a C++ call are written, from which its rewrites are made when asked for. */
+  readonly call?: CppCall;
+}
+
+/** A `TORCH_LIBRARY…` block whose head and braces are written in one file. */
+export interface CppBlock {
+  readonly head: Span;
+  readonly body: Span;
+  readonly variable: string;
+  /** One of the `STABLE_` forms, which take only boxed kernels and no key in a call. */
+  readonly stable: boolean;
+  /** The namespace as the head spells it, which may be a macro. */
+  readonly namespace: string;
+  readonly key?: string;
+  readonly keySpan?: Span;
+}
+
+export interface CppCall {
+  readonly block: CppBlock;
+  /** The whole statement, where it means the same in another block. */
+  readonly statement?: Span;
+  /** Present where the call gives a key of its own. */
+  readonly key?: { readonly span?: Span };
+  readonly function?: Span;
+  /** In a `def(schema, fn)` that is a statement of its own, the text between the two. */
+  readonly gap?: Span;
 }
 
 /** Keyed by dispatch key. */
@@ -113,3 +141,6 @@ export const kernels: OpTopic<Kernel> = {
 export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
   return `torch/${what}:${namespace}`;
 }
+
+/** A namespace that is still a macro's name, such as `TORCH_EXTENSION_NAME`. It may mean another in each file. */
+export const UNRESOLVED_NAMESPACE = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+(_|$)/;

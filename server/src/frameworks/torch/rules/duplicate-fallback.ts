@@ -1,0 +1,28 @@
+import { goingTo, removing } from "../../../core/edit";
+import { isBuiltIn, rivals } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { torchCatalog } from "../catalog";
+import { fallbacks } from "../facts";
+import { forbidsReplacing } from "./evidence";
+
+/** A key has one fallback. Only AutogradPrivateUse1's may be replaced, for the sake of out-of-tree backends. */
+export function* duplicateFallback(key: string, registry: Registry): Iterable<Fault> {
+  if (key === "AutogradPrivateUse1" && !forbidsReplacing(registry)) return;
+  const builtIn = registry.catalog(torchCatalog)?.fallbacks.filter((fallback) => fallback.key === key) ?? [];
+  for (const [earlier, later] of rivals([...builtIn, ...registry.get(fallbacks, key)])) {
+    const first = isBuiltIn(earlier) ? `PyTorch already has a fallback for ${key}` : `${key} has two fallbacks`;
+    yield {
+      code: "torch/duplicate-fallback",
+      severity: "error",
+      message: `${first}, so loading fails.`,
+      at: later,
+      rival: { fact: earlier, message: `The other fallback, ${earlier.kernel}.` },
+      fixes: () => [
+        ...removing(`Remove the later fallback, ${later.kernel}`, later, registry),
+        ...removing(`Remove the earlier fallback, ${earlier.kernel}`, earlier, registry),
+        ...goingTo("Go to the other fallback", earlier),
+      ],
+    };
+  }
+}

@@ -1,0 +1,52 @@
+import { rivals, unread, type Fact } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
+import { sameSpan } from "../../../core/span";
+import { torchCatalog } from "../catalog";
+import { refusals, unreadKey, type Kernel, type Refusal } from "../facts";
+import { isShipped, type TorchOp } from "../op";
+import { withoutNamespace } from "../op-name";
+
+/** Whether `other` can be counted on where `fact` runs: a test's registrations serve only that test. */
+export function serves(other: Fact, fact: Fact): boolean {
+  return isShipped(other) || other.scope.unit === fact.scope.unit;
+}
+
+/** Whether something that was not read may add to the namespace, as `fact` sees it. */
+export function isIncomplete(
+  what: "definition" | "kernel",
+  namespace: string,
+  fact: Fact,
+  registry: Registry,
+): boolean {
+  return [unreadKey(what, namespace), unreadKey(what)].some((key) =>
+    registry.getAnywhere(unread, key).some((other) => !isShipped(fact) || isShipped(other)),
+  );
+}
+
+/** Whether a refused call of these kinds was meant for the op. It has its own finding, and needs no second. */
+export function hasRefusal(op: string, kinds: readonly Refusal["kind"][], registry: Registry): boolean {
+  const name = withoutNamespace(op);
+  return kinds.some((kind) =>
+    registry.getAnywhere(refusals, kind).some((each) => each.op && withoutNamespace(each.op) === name),
+  );
+}
+
+/** The op's kernels, less those that come with a repeated definition, which has its own finding. */
+export function kernelsApartFromRepeats(op: TorchOp): readonly Kernel[] {
+  const repeats = [...rivals(op.definitions)].map(([, later]) => later);
+  const comesWith = (kernel: Kernel, definition: Fact) =>
+    sameSpan(kernel.span, definition.span) || (kernel.implied && kernel.scope.unit === definition.scope.unit);
+  return repeats.length === 0
+    ? op.kernels
+    : op.kernels.filter((kernel) => !repeats.some((each) => comesWith(kernel, each)));
+}
+
+export function isFromPython(kernel: Kernel): boolean {
+  return kernel.origin === "python" || kernel.origin === "custom_op" || ("python" in kernel && kernel.python === true);
+}
+
+/** Up to 2.7, PyTorch raises where later releases let one registration replace another. */
+export function forbidsReplacing(registry: Registry): boolean {
+  const catalog = registry.catalog(torchCatalog);
+  return catalog?.isSnapshot === true && /^(1\.|2\.[0-7]\.)/.test(catalog.version);
+}

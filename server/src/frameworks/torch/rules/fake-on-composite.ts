@@ -1,0 +1,34 @@
+import { goingTo, removing } from "../../../core/edit";
+import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { EXPLICIT, IMPLICIT } from "../keys";
+import type { TorchOp } from "../op";
+import { isFromPython, kernelsApartFromRepeats } from "./evidence";
+import { rekeying } from "./rekey";
+
+/** Python refuses a Meta kernel for an op that already decomposes. C++ does not, nor does the other order. */
+export function* fakeOnComposite(op: TorchOp, registry: Registry): Iterable<Fault> {
+  const kernels = kernelsApartFromRepeats(op);
+  const composites = kernels.filter((kernel) => kernel.key === IMPLICIT);
+  for (const fake of kernels) {
+    if (fake.key !== "Meta" || !isFromPython(fake) || isBuiltIn(fake) || fake.implied || fake.guard === "key-free")
+      continue;
+    const composite = composites.find((each) => areRivals(each, fake) && compareLoadOrder(each, fake) < 0);
+    if (!composite) continue;
+    const noun = fake.fake ? "fake" : "Meta kernel";
+    yield {
+      code: "torch/fake-on-composite",
+      severity: "error",
+      op: op.name,
+      message: `${op.name} has a ${IMPLICIT} kernel, so registering a ${noun} for it raises at import.`,
+      at: fake,
+      rival: { fact: composite, message: `This registers ${composite.kernel} for ${IMPLICIT}.` },
+      fixes: () => [
+        ...rekeying(op, composite, EXPLICIT, registry),
+        ...removing(`Remove the ${noun}`, fake, registry),
+        ...goingTo("Go to the composite kernel", composite),
+      ],
+    };
+  }
+}

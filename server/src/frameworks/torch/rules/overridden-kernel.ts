@@ -1,0 +1,23 @@
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import type { TorchOp } from "../op";
+import { forbidsReplacing } from "./evidence";
+import { judgeReplacement, removingEither, replacements } from "./replacement";
+
+/** PyTorch keeps the later of two kernels for one op and key, so the earlier never runs. */
+export function* overriddenKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
+  for (const [earlier, later] of replacements(op)) {
+    if (later.fake) continue;
+    const { severity, outcome } = judgeReplacement(earlier, later, registry);
+    const allowing = later.allowOverride || forbidsReplacing(registry) ? undefined : later.rewrites?.allowOverride;
+    yield {
+      code: "torch/overridden-kernel",
+      severity,
+      op: op.name,
+      message: `${op.name} has two ${later.key} kernels: ${outcome}.`,
+      at: later,
+      rival: { fact: earlier, message: `The other ${later.key} kernel, ${earlier.kernel}.` },
+      fixes: () => [...removingEither("kernel", earlier, later, registry), ...(allowing ? [allowing] : [])],
+    };
+  }
+}

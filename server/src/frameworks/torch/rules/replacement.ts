@@ -1,0 +1,46 @@
+import { goingTo, removing, type Fix } from "../../../core/edit";
+import { isBuiltIn, rivals } from "../../../core/fact";
+import type { Severity } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import type { Kernel } from "../facts";
+import type { TorchOp } from "../op";
+import { forbidsReplacing, isFromPython, kernelsApartFromRepeats } from "./evidence";
+
+/** Each kernel that takes the place of an earlier one, unless a guard or a generator keeps the two apart. */
+export function* replacements(op: TorchOp): Iterable<[earlier: Kernel, later: Kernel]> {
+  for (const [earlier, later] of rivals(kernelsApartFromRepeats(op), (kernel) => kernel.key)) {
+    const oneUnit = earlier.scope.unit === later.scope.unit;
+    if (later.guard === "key-free" || (earlier.guard === "key-free" && !oneUnit)) continue;
+    if (!(oneUnit && later.origin === "backend_yaml")) yield [earlier, later];
+  }
+}
+
+export function judgeReplacement(
+  earlier: Kernel,
+  later: Kernel,
+  registry: Registry,
+): { severity: Severity; outcome: string } {
+  const bothPython = isFromPython(earlier) && isFromPython(later);
+  if (later.allowOverride === false && (bothPython || later.fake)) {
+    return { severity: "error", outcome: "with allow_override=False the import raises" };
+  }
+  if (bothPython && later.origin === "python" && forbidsReplacing(registry)) {
+    return { severity: "error", outcome: "your release of PyTorch raises at import" };
+  }
+  const linked = earlier.origin === "cpp" && later.origin === "cpp" && earlier.scope.unit !== later.scope.unit;
+  const replaced = isBuiltIn(earlier) ? "PyTorch's own" : earlier.kernel;
+  const outcome = linked
+    ? `either ${earlier.kernel} or ${later.kernel} is lost, depending on the order of linking`
+    : earlier.kernel === later.kernel
+      ? `${later.kernel} is registered again`
+      : `${later.kernel} replaces ${replaced}`;
+  return { severity: later.allowOverride ? "info" : "warning", outcome };
+}
+
+export function removingEither(noun: string, earlier: Kernel, later: Kernel, registry: Registry): Fix[] {
+  return [
+    ...removing(`Remove the later ${noun}, ${later.kernel}`, later, registry),
+    ...removing(`Remove the earlier ${noun}, ${earlier.kernel}`, earlier, registry),
+    ...goingTo(`Go to the other ${noun}`, earlier),
+  ];
+}

@@ -1,0 +1,108 @@
+import { deletion, indentationAt, insertAt, replacing, type Fix } from "../../../core/edit";
+import { isBuiltIn } from "../../../core/fact";
+import type { Fault, Severity } from "../../../core/finding";
+import { nearest } from "../../../core/nearest";
+import type { Registry } from "../../../core/registry";
+import { editableSpan } from "../../../core/source-string";
+import { listed } from "../../../core/wording";
+import { torchCatalog } from "../catalog";
+import { definitions, libraries, UNRESOLVED_NAMESPACE, type Kernel } from "../facts";
+import { textAt } from "../generate/cpp-conditions";
+import { withBareConditions } from "../generate/cpp-move";
+import { IMPLICIT } from "../keys";
+import { definedOps, overloadsOf, schemaOf, startingWith } from "../known-ops";
+import { gatherOp, type TorchOp } from "../op";
+import { splitOpName, withoutNamespace, withoutOverload } from "../op-name";
+import { parsePrinted } from "../schema";
+import { clashBetween, fits } from "../signature/compare";
+import { hasRefusal, isIncomplete, serves } from "./evidence";
+import { findGuardedCall } from "./guarded-text";
+
+const MOST_SUGGESTIONS = 4;
+
+/** PyTorch takes a kernel for any name, and the op that was meant goes without. */
+export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
+  if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
+  if (UNRESOLVED_NAMESPACE.test(op.namespace)) return;
+  if (hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry)) return;
+  const written = op.kernels.filter((kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists");
+  if (written.length === 0) return;
+
+  const prefix = `${op.namespace}::`;
+  const typo = nearest(withoutNamespace(op.name), definedOps(prefix, registry).map(withoutNamespace));
+  const overloads = overloadsOf(withoutOverload(op.name), registry);
+  const candidates = overloads.length > 0 ? overloads : typo === undefined ? [] : [prefix + typo];
+  for (const kernel of written) {
+    const severity = severityFor(kernel, op.namespace, typo !== undefined, registry);
+    if (!severity) continue;
+    const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
+    const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
+    const advice = named.length > 0 ? ` Did you mean ${listed(named, "or")}?` : "";
+    yield {
+      code: "torch/undefined-op",
+      severity,
+      op: op.name,
+      message: `${claim(op, severity, registry)}, so ${consequence(kernel)}.${advice}`,
+      at: kernel,
+      fixes: () => [...fitting.flatMap((name) => renaming(kernel, name)), ...unguarding(op, registry)],
+    };
+  }
+}
+
+function severityFor(kernel: Kernel, namespace: string, isTypo: boolean, registry: Registry): Severity | undefined {
+  if (isBuiltInNamespace(namespace, registry)) return "warning";
+  const definesOps = startingWith(`${namespace}::`, registry.keys(definitions)).some((op) =>
+    registry.getAnywhere(definitions, op).some((definition) => serves(definition, kernel)),
+  );
+  const claims = () =>
+    registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, kernel));
+  if (!definesOps && !claims()) return undefined;
+  if (!isIncomplete("definition", namespace, kernel, registry)) return "error";
+  return isTypo ? "warning" : "hint";
+}
+
+function isBuiltInNamespace(namespace: string, registry: Registry): boolean {
+  return (registry.catalog(torchCatalog)?.opsIn(namespace).length ?? 0) > 0;
+}
+
+function claim(op: TorchOp, severity: Severity, registry: Registry): string {
+  if (isBuiltInNamespace(op.namespace, registry))
+    return `PyTorch ${registry.catalog(torchCatalog)?.version} has no ${op.name}`;
+  return severity === "error" ? `${op.name} is not defined` : `No definition that could be read is for ${op.name}`;
+}
+
+function consequence(kernel: Kernel): string {
+  if (kernel.origin === "backend_yaml") return "torchgen refuses this entry";
+  return kernel.fake ? "registering its fake raises" : "this kernel never runs";
+}
+
+/** Whether the kernel could move to that op without a new fault. */
+function accepts(name: string, kernel: Kernel, registry: Registry): boolean {
+  const { signature, key } = kernel;
+  const collides = (other: Kernel) =>
+    (other.key === key && !other.implied) ||
+    (other.key === IMPLICIT && key === "Meta" && kernel.origin !== "cpp") ||
+    (signature && other.signature && clashBetween(signature, other.signature));
+  return fits(parsePrinted(schemaOf(name, registry)), signature) && !gatherOp(name, registry).kernels.some(collides);
+}
+
+function renaming(kernel: Kernel, op: string): Fix[] {
+  const title = `Change to ${withoutNamespace(op)}`;
+  const [from, to] = [splitOpName(kernel.op), splitOpName(op)];
+  if (from.overload === to.overload) return replacing(title, kernel.nameSpan, to.name);
+  const { written } = kernel;
+  const start = written ? written.value.lastIndexOf(withoutNamespace(kernel.op)) : -1;
+  return written && start >= 0 ? replacing(title, editableSpan(written, start), withoutNamespace(op)) : [];
+}
+
+function unguarding(op: TorchOp, registry: Registry): Fix[] {
+  const guarded = findGuardedCall(op, "def", registry);
+  const outermost = guarded?.conditions[0];
+  if (!guarded || !outermost || guarded.conditions.some(({ lines }) => lines.length > 1)) return [];
+  const { span, text } = guarded;
+  const line = `${indentationAt(text, span.start)}${textAt(text, span)}\n`;
+  const removal = deletion(withBareConditions(span, text), registry);
+  const inPlace = removal.span.start <= outermost.start;
+  const edits = inPlace ? [{ ...removal, text: line }] : [insertAt(span.file, outermost.start, line), removal];
+  return [{ title: `Move the definition out of ${outermost.lines[0]}`, edits }];
+}

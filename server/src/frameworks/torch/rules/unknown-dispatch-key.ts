@@ -1,0 +1,35 @@
+import { replacing } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import { nearest } from "../../../core/nearest";
+import type { Registry } from "../../../core/registry";
+import { editableSpan, visibleSpan } from "../../../core/source-string";
+import { torchCatalog } from "../catalog";
+import type { Refusal } from "../facts";
+import { currentKey, DEVICE_TYPES, PYTHON_KEYS } from "../keys";
+
+/** Devices that plug in as PrivateUse1. Several are one letter from a key that is not meant. */
+const PLUGIN_DEVICE = /(npu|mlu|musa|gcu|supa|sdaa|openreg|privateuseone)$/i;
+
+/** A key's name is case-sensitive, and a device's name is not a key. */
+export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Iterable<Fault> {
+  // PyTorch's own source has the keys that it declares, which a fork may add to.
+  if (refusal.kind !== "unknown-dispatch-key" || registry.isOwnSource(torchCatalog)) return;
+  const { written } = refusal;
+  const meant = keyMeantBy(written.value, registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS);
+  const what = refusal.takesDevices ? "neither a dispatch key nor a device type" : "not a dispatch key";
+  yield {
+    code: "torch/unknown-dispatch-key",
+    severity: "error",
+    op: refusal.op,
+    message: `"${written.value}" is ${what}, so PyTorch refuses it.${meant ? ` Did you mean ${meant}?` : ""}`,
+    at: refusal,
+    span: visibleSpan(written),
+    fixes: () => (meant ? replacing(`Change to ${meant}`, editableSpan(written), meant) : []),
+  };
+}
+
+function keyMeantBy(text: string, keys: ReadonlySet<string>): string | undefined {
+  const device = text.toLowerCase() === "gpu" ? "CUDA" : DEVICE_TYPES.get(text.toLowerCase());
+  const guesses = [currentKey(text), device, text.replace(PLUGIN_DEVICE, "PrivateUse1")];
+  return guesses.find((key) => key !== undefined && key !== text && keys.has(key)) ?? nearest(text, keys);
+}

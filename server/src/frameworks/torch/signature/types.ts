@@ -1,0 +1,36 @@
+import type { Span } from "../../../core/span";
+import type { SchemaType } from "../schema";
+
+/** An unboxed C++ kernel's type, without a leading `DispatchKeySet`. */
+export interface Signature {
+  readonly parameters: readonly Parameter[];
+  /** Absent where it is deduced. */
+  readonly result?: CppType;
+  /** Each place that declares or defines the function and can be edited. */
+  readonly declarations: readonly WrittenSignature[];
+  /** Whether its definition is among them. */
+  readonly defined: boolean;
+}
+
+export interface CppType {
+  /** One spelling for each type: `const at::Tensor&`. */
+  readonly text: string;
+  /** What PyTorch infers from it, or what it must be meant as. Absent for a type that is not known. */
+  readonly schema?: SchemaType;
+  /** PyTorch takes no kernel with this type. */
+  readonly refused?: boolean;
+  /** The members of a tuple. `void` has none. */
+  readonly members?: readonly CppType[];
+}
+
+export interface Parameter extends CppType {
+  readonly name?: string;
+}
+
+export interface WrittenSignature {
+  /** From the first parameter to the last. Empty, before the closing parenthesis, where there is none. */
+  readonly list: Span;
+  /** Each parameter's type. */
+  readonly types: readonly Span[];
+  readonly result?: Span;
+}
