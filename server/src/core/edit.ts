@@ -34,7 +34,7 @@ export function goingTo(title: string, fact: Fact): Fix[] {
 }
 
 /** Deletes the span, with its lines where nothing else stands on them. */
-export function deletion(span: Span, registry: Registry): Edit {
+export function deletion(span: Span, registry: Pick<Registry, "text">): Edit {
   const text = registry.text(span.file) ?? "";
   const start = lineStart(text, span.start);
   const end = nextLineStart(text, span.end);

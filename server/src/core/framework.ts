@@ -1,4 +1,4 @@
-import type { Edit } from "./edit";
+import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic } from "./fact";
 import type { Judge } from "./judge";
 import type { CatalogSection, Registry } from "./registry";
@@ -35,6 +35,8 @@ export interface Framework {
   readonly callSites?: CallSiteFinder;
   readonly naming?: Naming;
   complete?(cursor: Cursor, registry: Registry): Completion | undefined;
+  /** Edits of a whole file that need no finding, such as sorting a list. */
+  actions?(file: string, registry: Registry): readonly Fix[];
   readonly generators?: readonly Generator[];
 }
 

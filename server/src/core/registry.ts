@@ -2,6 +2,8 @@ import type { Fact, Topic } from "./fact";
 
 /** Everything that is registered. Each look-up made while judging is recorded, to know what an edit outdates. */
 export interface Registry {
+  /** The configurations being judged. */
+  readonly configurations: readonly string[];
   /** The facts in the files that some configuration has, in load order. */
   get<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
   /** Those, and the facts of branches that are off only by assumption: the scope for "there is no such op". */

@@ -10,6 +10,8 @@ export interface Flow {
   readonly off?: string;
   /** It stands in a file with template holes. */
   readonly template?: boolean;
+  /** It stands in a copy of a file that the framework is built from, and loads instead of the catalog and other copies. */
+  readonly restates?: boolean;
   /** Files that have surely run before it, such as imported modules. */
   readonly after?: readonly string[];
 }
@@ -44,6 +46,7 @@ export const CATALOG_SCOPE: Scope = { unit: "", role: "catalog", stage: Stage.ca
 /** Whether one process can hold both registrations. */
 export function loadsWith(a: Scope, b: Scope): boolean {
   if (a.off !== undefined || b.off !== undefined || a.template || b.template) return false;
+  if ((a.restates || b.restates) && a.unit !== b.unit && isFrameworks(a) && isFrameworks(b)) return false;
   if (a.role === "catalog" || b.role === "catalog") return true;
   if (!overlap(a.only, b.only) || !overlap(a.targets, b.targets)) return false;
   if (a.unit !== b.unit && a.role !== "main" && b.role !== "main") return false;
@@ -54,6 +57,10 @@ export function loadsWith(a: Scope, b: Scope): boolean {
 export function sharedConfigurations(a: Scope, b: Scope): readonly string[] | undefined {
   const other = b.only;
   return a.only && other ? a.only.filter((name) => other.includes(name)) : (a.only ?? other);
+}
+
+function isFrameworks(scope: Scope): boolean {
+  return scope.restates === true || scope.role === "catalog";
 }
 
 function overlap(a: readonly string[] | undefined, b: readonly string[] | undefined): boolean {

@@ -1,0 +1,88 @@
+/** Character codes that the scanning loops test. */
+export const NEWLINE = 10;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const DOLLAR = 36;
+export const PERCENT = 37;
+export const APOSTROPHE = 39;
+export const DOT = 46;
+export const SLASH = 47;
+export const BACKSLASH = 92;
+export const OPEN_BRACE = 123;
+export const CLOSE_BRACE = 125;
+
+export function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+export function isWordCharacter(code: number): boolean {
+  const letter = code | 32;
+  return (letter >= 97 && letter <= 122) || code === 95 || isDigit(code) || code === DOLLAR || code > 160;
+}
+
+/** The offset after a backslash and line break at `at`, or `at` where there is none. Compilers allow spaces between. */
+export function afterContinuation(text: string, at: number): number {
+  if (text.charCodeAt(at) !== BACKSLASH) return at;
+  let end = at + 1;
+  while (text[end] === " " || text[end] === "\t" || text[end] === "\r") end++;
+  return text[end] === "\n" ? end + 1 : at;
+}
+
+export function withoutContinuations(text: string): string {
+  return text.replace(/\\[ \t\r]*\n/g, "");
+}
+
+/** The offset after a comment that starts with the slash at `at`, or `at` where none does. */
+export function afterComment(text: string, at: number): number {
+  const second = text[at + 1];
+  if (second === "*") {
+    const close = text.indexOf("*/", at + 2);
+    return close < 0 ? text.length : close + 2;
+  }
+  if (second !== "/") return at;
+  for (let end = text.indexOf("\n", at); end >= 0; end = text.indexOf("\n", end + 1)) {
+    let last = end - 1;
+    while (text[last] === "\r" || text[last] === " " || text[last] === "\t") last--;
+    if (text[last] !== "\\") return end;
+  }
+  return text.length;
+}
+
+const RAW_PREFIX = /(?:^|\W)(?:u8|[uUL])?R$/;
+const RAW_DELIMITER = /([^\s()\\]{0,16})\(/y;
+
+/** The offset after the literal whose opening quote is at `at`. An unclosed one ends with its line. */
+export function afterLiteral(text: string, at: number): number {
+  const quote = text[at];
+  if (quote === '"' && text[at - 1] === "R" && RAW_PREFIX.test(text.slice(Math.max(0, at - 4), at))) {
+    RAW_DELIMITER.lastIndex = at + 1;
+    const delimiter = RAW_DELIMITER.exec(text)?.[1];
+    if (delimiter !== undefined) {
+      const close = text.indexOf(`)${delimiter}"`, at);
+      return close < 0 ? text.length : close + delimiter.length + 2;
+    }
+  }
+  for (let end = at + 1; end < text.length; end++) {
+    const character = text[end];
+    if (character === quote) return end + 1;
+    if (character === "\n") return end;
+    if (character === "\\") end = Math.max(end + 1, afterContinuation(text, end) - 1);
+  }
+  return text.length;
+}
+
+/** The offset after the comment or literal that starts at `at`, or else after that one character. */
+export function step(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  if (code > SLASH) return at + 1;
+  if (code === SLASH) return Math.max(at + 1, afterComment(text, at));
+  if (code === QUOTE || (code === APOSTROPHE && !separatesDigits(text, at))) return afterLiteral(text, at);
+  return at + 1;
+}
+
+function separatesDigits(text: string, at: number): boolean {
+  let start = at;
+  while (at - start < 80 && (isWordCharacter(text.charCodeAt(start - 1)) || text[start - 1] === "'")) start--;
+  return start < at && isDigit(text.charCodeAt(start));
+}

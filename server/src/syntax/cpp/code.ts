@@ -1,0 +1,151 @@
+import { ensure } from "../../core/collections";
+import type { Span } from "../../core/span";
+import type { Block, Outline } from "./outline";
+import type { Segment } from "./preprocessor";
+import { siteOf, spell, spellingOf, type Token } from "./token";
+import type { Unit } from "./unit";
+
+/** The tokens of `code` from index `from` up to, and without, `to`. */
+export interface TokenRange {
+  readonly code: Code;
+  readonly from: number;
+  readonly to: number;
+}
+
+/**
+ * Macro-expanded C++: a unit's own file with the headers that register something, or one header that a look-up opened.
+ * Function bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
+ */
+export class Code {
+  readonly tokens: readonly Token[];
+  private occurrences: Map<string, number[]> | undefined;
+
+  constructor(
+    readonly unit: Unit,
+    private readonly outline: Outline,
+    readonly segments: readonly Segment[],
+  ) {
+    this.tokens = outline.tokens;
+  }
+
+  /** Empty beyond either end. */
+  text(index: number): string {
+    return this.tokens[index]?.text ?? "";
+  }
+
+  isIdentifier(index: number): boolean {
+    return this.tokens[index]?.kind === "identifier";
+  }
+
+  /** The indices of an identifier, in order. */
+  uses(name: string): readonly number[] {
+    if (!this.occurrences) {
+      const occurrences = (this.occurrences = new Map<string, number[]>());
+      this.tokens.forEach((token, index) => {
+        if (token.kind === "identifier") ensure(occurrences, token.text, () => []).push(index);
+      });
+    }
+    return this.occurrences.get(name) ?? [];
+  }
+
+  /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */
+  partner(index: number): number {
+    return this.outline.partners[index] ?? -1;
+  }
+
+  /** The bracket that is open around a token, or -1. */
+  parent(index: number): number {
+    return this.outline.parents[index] ?? -1;
+  }
+
+  block(openBrace: number): Block | undefined {
+    return this.outline.blocks.get(openBrace);
+  }
+
+  /** The index after the token, or after the whole group that it opens. */
+  after(index: number): number {
+    return Math.max(index, this.partner(index)) + 1;
+  }
+
+  range(from: number, to: number): TokenRange {
+    return { code: this, from, to };
+  }
+
+  /** The names of the namespaces and classes around a token, outermost first. */
+  scopeAt(index: number): string[] {
+    const names: string[] = [];
+    for (let open = this.parent(index); open >= 0; open = this.parent(open)) {
+      names.unshift(...(this.block(open)?.names ?? []));
+    }
+    return names;
+  }
+
+  /** The opening brace of the function body around a token, or -1. */
+  functionAround(index: number): number {
+    let open = this.parent(index);
+    while (open >= 0 && this.block(open)?.kind !== "function") open = this.parent(open);
+    return open;
+  }
+}
+
+export function tokensOf({ code, from, to }: TokenRange): readonly Token[] {
+  return code.tokens.slice(from, to);
+}
+
+/** After macro expansion, with single spaces where the source has any. */
+export function textOf(range: TokenRange): string {
+  return spell(tokensOf(range));
+}
+
+/** The place in the user's code: what a macro made is at that macro's outermost use. */
+export function spanOf({ code, from, to }: TokenRange): Span {
+  const first = code.tokens[from] ?? code.tokens.at(-1);
+  if (!first) return { file: code.unit.file, start: 0, end: 0 };
+  const [start, end] = [siteOf(first), siteOf(code.tokens[Math.max(from, to - 1)] ?? first)];
+  return start.file === end.file && start.start <= end.end ? { ...start, end: end.end } : start;
+}
+
+/**
+ * The text that spells exactly these tokens, in the user's code, a macro's argument or a macro's body.
+ * Undefined where they were put together from several places. An edit in a macro's body affects its every use.
+ */
+export function spelledSpan(range: TokenRange): Span | undefined {
+  const tokens = tokensOf(range);
+  const first = tokens[0] && spellingOf(tokens[0]);
+  const text = first && range.code.unit.textOf(first.file);
+  if (!first || text === undefined) return undefined;
+  let end = first.start;
+  for (const token of tokens) {
+    if (token.synthetic || token.file !== first.file || token.end < end) return undefined;
+    if (token.start > end && !/^(?:[\s\\]|\/\/.*\n|\/\*[^*]*\*\/)*$/.test(text.slice(end, token.start)))
+      return undefined;
+    end = token.end;
+  }
+  return { ...first, end };
+}
+
+/** The text whose deletion removes just this statement, with its semicolon. Undefined where more would go or break. */
+export function removalOf(statement: TokenRange): Span | undefined {
+  const { code, from } = statement;
+  const useOf = (index: number) => code.tokens[index]?.expansion?.use;
+  const opensStatement = /^[;{}]?$/.test(code.text(from - 1)) || endsMacroCall(code, from - 1);
+  if (!opensStatement || (useOf(from) && useOf(from - 1) === useOf(from))) return undefined;
+
+  let to = statement.to;
+  const use = useOf(to - 1);
+  while (use && useOf(to) === use && code.text(to) === ";") to++;
+  if (use && useOf(to) === use) return undefined;
+  if (code.text(to) === ";" && !useOf(to)) to++;
+  else if (!/^[;}]$/.test(code.text(to - 1)) && !endsMacroCall(code, to - 1)) return undefined;
+
+  const span = spanOf(code.range(from, to));
+  const withinOneSegment = code.segments.some(
+    (segment) => segment.file.path === span.file && segment.start <= span.start && span.end <= segment.end,
+  );
+  return withinOneSegment ? span : undefined;
+}
+
+/** A call of an unexpanded macro may be a whole statement with no semicolon. */
+function endsMacroCall(code: Code, index: number): boolean {
+  return code.text(index) === ")" && /^[A-Z][A-Z\d_]+$/.test(code.text(code.partner(index) - 1));
+}

@@ -1,0 +1,27 @@
+import { Macro } from "./macro";
+import type { Binding, Environment } from "./macro-table";
+import { preprocess } from "./preprocessor";
+import type { CppReader } from "./reader";
+import { SourceFile } from "./source-file";
+
+/** A macro's replacement by its name or `NAME(parameters)`. Null decides that it is not defined. */
+export type Defines = Readonly<Record<string, string | null>>;
+
+export function createEnvironment(defines: Defines, readers: readonly CppReader[]): Environment {
+  const predefined = new Map<string, Binding>();
+  for (const [head, value] of Object.entries(defines)) {
+    const name = head.replace(/\(.*/, "");
+    const text = `${head} ${value}`;
+    const macro = value === null ? undefined : new Macro(name, "", text, name.length, text.length);
+    predefined.set(name, { macro, moment: 0, assumes: undefined, earlier: undefined });
+  }
+  const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
+  const { macros } = preprocess(preludeOf(readers), bare, () => undefined);
+  const builtIn = [...macros.bindings()].map(([name, binding]) => [name, { ...binding, assumes: undefined }] as const);
+  return { ...bare, builtIn: new Map(builtIn) };
+}
+
+/** The built-in macros, as a header with no path. */
+export function preludeOf(readers: readonly CppReader[]): SourceFile {
+  return new SourceFile("", readers.map((reader) => reader.prelude?.() ?? "").join("\n"));
+}

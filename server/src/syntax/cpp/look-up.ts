@@ -1,0 +1,131 @@
+import { ensure } from "../../core/collections";
+import type { Code, TokenRange } from "./code";
+import { declarationAt, type Declaration } from "./declaration";
+
+const declarationsByCode = new WeakMap<Code, Map<string, readonly Declaration[]>>();
+const directivesByCode = new WeakMap<Code, ReadonlySet<string>>();
+const MOST_IMPORT_STEPS = 8;
+
+/**
+ * What a name means at a place: a local variable, else the declarations in the unit's own file, else those in the
+ * nearest header that has any. Several are overloads, or a declaration with its definition. None means unknown.
+ */
+export function lookUp(path: readonly string[], at: TokenRange, steps = 0): readonly Declaration[] {
+  const name = path.at(-1) ?? "";
+  const local = path.length === 1 ? lookUpLocal(name, at) : undefined;
+  if (local) return local;
+
+  const scope = at.code.scopeAt(at.from);
+  const opened = namespacesUsedIn(at.code);
+  let best: Match | undefined;
+  for (const code of codesToSearch(at.code, name)) {
+    const match = bestMatch(declarationsOf(code, name), path, scope, opened);
+    if (match && (!best || match.rank > best.rank)) best = match;
+    // Only a header's namespace around the place itself could hide what was found.
+    if (best && (code === at.code || best.rank >= scope.length)) break;
+  }
+  const [first] = best?.declarations ?? [];
+  if (first?.kind !== "import") return best?.declarations ?? [];
+  return steps < MOST_IMPORT_STEPS && first.path.length > 1 ? lookUp(first.path, first, steps + 1) : [];
+}
+
+/** The declaration that has the value or body, which may stand in a source file beside the declaring header. */
+export function definitionOf(declarations: readonly Declaration[]): Declaration | undefined {
+  const own = declarations.filter(isDefinition);
+  const [first] = declarations;
+  if (own.length > 0 || !first) return own.length === 1 ? own[0] : undefined;
+  const name = first.code.text(first.from);
+  const scope = first.scope.join("::");
+  const defines = (each: Declaration) => isDefinition(each) && each.scope.join("::") === scope;
+  for (const { code } of first.code.unit.companions(first.code.tokens[first.from]?.file ?? "", name)) {
+    const found = declarationsOf(code, name).filter(defines);
+    if (found.length > 0) return found.length === 1 ? found[0] : undefined;
+  }
+  return undefined;
+}
+
+function isDefinition(declaration: Declaration): boolean {
+  if (declaration.kind === "function") return declaration.signature.body !== undefined;
+  return declaration.kind !== "variable" || declaration.initializer !== undefined;
+}
+
+function* codesToSearch(code: Code, name: string): Iterable<Code> {
+  yield code;
+  for (const header of code.unit.headersMentioning(name)) if (header !== code) yield header;
+}
+
+/** Undefined where the name is not local. Empty where it is, but may hold anything: a parameter, or assigned again. */
+function lookUpLocal(name: string, { code, from }: TokenRange): readonly Declaration[] | undefined {
+  const body = code.functionAround(from);
+  if (body < 0) return undefined;
+  let headStart = body;
+  while (headStart > 0 && !/^[;{}]$/.test(code.text(headStart - 1))) headStart--;
+  let found: readonly Declaration[] | undefined;
+  for (const use of code.uses(name)) {
+    if (use < headStart || (use < body && code.text(code.parent(use)) !== "(")) continue;
+    if (use >= from) break;
+    const declaration = declarationAt(code, use);
+    const parent = code.parent(use);
+    if (declaration) {
+      if (code.partner(parent) < 0 || from < code.partner(parent)) found = [declaration];
+    } else if (code.text(use + 1) === "=" && !/^(?:\.|->)$/.test(code.text(use - 1))) {
+      found = [];
+    } else if (code.text(parent) === "(" && isParameterName(code, use)) {
+      found = [];
+    }
+  }
+  return found;
+}
+
+function isParameterName(code: Code, index: number): boolean {
+  const followsType =
+    code.isIdentifier(index - 1) || (/^[>*&]$/.test(code.text(index - 1)) && !/^[(,]$/.test(code.text(index - 2)));
+  return followsType && /^[,):]$/.test(code.text(index + 1));
+}
+
+function declarationsOf(code: Code, name: string): readonly Declaration[] {
+  const known = declarationsByCode.get(code) ?? new Map<string, readonly Declaration[]>();
+  declarationsByCode.set(code, known);
+  return ensure(known, name, () =>
+    code.uses(name).flatMap((use) => (code.functionAround(use) < 0 && declarationAt(code, use)) || []),
+  );
+}
+
+/** The parts of the names in `using namespace` directives. */
+function namespacesUsedIn(code: Code): ReadonlySet<string> {
+  const known = directivesByCode.get(code);
+  if (known) return known;
+  const names = new Set<string>();
+  for (const use of code.uses("using")) {
+    if (code.text(use + 1) !== "namespace") continue;
+    for (let at = use + 2; code.isIdentifier(at) || code.text(at) === "::"; at++) names.add(code.text(at));
+  }
+  directivesByCode.set(code, names);
+  return names;
+}
+
+interface Match {
+  /** How many of the scopes around the place the declarations share; -1 through `using namespace`. */
+  readonly rank: number;
+  readonly declarations: Declaration[];
+}
+
+function bestMatch(
+  candidates: readonly Declaration[],
+  path: readonly string[],
+  scope: readonly string[],
+  opened: ReadonlySet<string>,
+): Match | undefined {
+  let best: Match | undefined;
+  for (const candidate of candidates) {
+    const split = candidate.scope.length - (path.length - 1);
+    if (split < 0 || candidate.scope.slice(split).some((name, at) => name !== path[at])) continue;
+    const outer = candidate.scope.slice(0, split);
+    const encloses = outer.every((name, at) => name === scope[at]);
+    if (!encloses && !outer.every((name) => opened.has(name) || scope.includes(name))) continue;
+    const rank = encloses ? outer.length : -1;
+    if (rank === best?.rank) best.declarations.push(candidate);
+    else if (!best || rank > best.rank) best = { rank, declarations: [candidate] };
+  }
+  return best;
+}

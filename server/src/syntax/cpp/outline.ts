@@ -1,0 +1,138 @@
+import { Expander } from "./expander";
+import { checkLimit } from "./limits";
+import type { MacroTable } from "./macro-table";
+import type { SegmentSource } from "./segment-source";
+import type { Token } from "./token";
+
+/** What a pair of braces is. All braces within a function body are `statements`, be they lambdas or lists. */
+export interface Block {
+  kind: "namespace" | "class" | "function" | "statements" | "initializer";
+  /** Of a namespace or class. */
+  readonly names: readonly string[];
+}
+
+/** Expanded tokens with their brackets matched. */
+export interface Outline {
+  readonly tokens: readonly Token[];
+  /** For a bracket, the index of its partner; else, or where it has none, -1. */
+  readonly partners: readonly number[];
+  /** For each token, the index of the bracket that is open around it, or -1. */
+  readonly parents: readonly number[];
+  /** By the index of the opening brace. */
+  readonly blocks: ReadonlyMap<number, Block>;
+}
+
+const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
+const FUNCTION_QUALIFIERS = new Set(["const", "noexcept", "override", "final", "mutable", "try", "&", "&&"]);
+const CLASS_KEYWORDS = new Set(["class", "struct", "union", "enum"]);
+const TYPE_PUNCTUATORS = new Set(["::", "<", ">", ",", "*", "&", ":"]);
+
+/** Function bodies come out empty unless `source` wants them or `isWord` holds for something in their head. */
+export function outline(source: SegmentSource, macros: MacroTable, isWord: (text: string) => boolean): Outline {
+  const expander = new Expander(source, macros);
+  const builder = new Builder();
+  let wordInStatement = false;
+  for (let token; (token = expander.next());) {
+    if (token.text === ">>") {
+      // Nearly always the end of two template argument lists.
+      builder.add({ ...token, text: ">" });
+      token = { ...token, text: ">", spaced: false };
+    }
+    const atTop = builder.atDeclarationLevel;
+    const block = builder.add(token);
+    if (token.kind === "identifier") wordInStatement ||= isWord(token.text);
+    else if (block?.kind === "function" && !(atTop && wordInStatement) && expander.idle) source.skipBody();
+    if (token.text === ";" || token.text === "}" || block?.kind === "namespace") wordInStatement = false;
+    source.insideBlock = !builder.atDeclarationLevel;
+  }
+  return builder;
+}
+
+class Builder implements Outline {
+  readonly tokens: Token[] = [];
+  readonly partners: number[] = [];
+  readonly parents: number[] = [];
+  readonly blocks = new Map<number, Block>();
+  /** Directly inside a namespace or class, or outside all. */
+  atDeclarationLevel = true;
+  private open = -1;
+  private depth = 0;
+  private functionDepth = Infinity;
+
+  add(token: Token): Block | undefined {
+    const index = this.tokens.length;
+    const { text } = token;
+    checkLimit("tokens", this.tokens.push(token));
+    this.partners.push(-1);
+    if (text === ")" || text === "]" || text === "}") this.close(index, OPENERS[text]);
+    else if (text === ";") this.endStatement();
+    this.parents.push(this.open);
+    if (text !== "(" && text !== "[" && text !== "{") return undefined;
+
+    const block = text === "{" ? this.classify(index) : undefined;
+    if (block) this.blocks.set(index, block);
+    if (block?.kind === "function") this.functionDepth = this.depth;
+    checkLimit("levels of nesting", ++this.depth);
+    this.moveInto(index);
+    return block;
+  }
+
+  private close(index: number, opener: string | undefined): void {
+    if (opener === "{") while (this.open >= 0 && this.textAt(this.open) !== "{") this.pop();
+    if (this.textAt(this.open) !== opener) return;
+    this.partners[index] = this.open;
+    this.partners[this.open] = index;
+    this.pop();
+  }
+
+  /** A semicolon ends the parentheses that a half-typed statement left open, so that the next one is read. */
+  private endStatement(): void {
+    const holdsStatements = () =>
+      this.textAt(this.open) === "{" || /^(for|if|constexpr|switch)$/.test(this.textAt(this.open - 1));
+    while (this.open >= 0 && !this.atDeclarationLevel && !holdsStatements()) this.pop();
+    const block = this.blocks.get(this.open);
+    if (block?.kind !== "initializer") return;
+    block.kind = "function";
+    this.functionDepth = this.depth - 1;
+  }
+
+  private pop(): void {
+    if (--this.depth <= this.functionDepth) this.functionDepth = Infinity;
+    this.moveInto(this.parents[this.open] ?? -1);
+  }
+
+  private moveInto(open: number): void {
+    this.open = open;
+    const kind = this.blocks.get(open)?.kind;
+    this.atDeclarationLevel = open < 0 || kind === "namespace" || kind === "class";
+  }
+
+  private classify(brace: number): Block {
+    if (this.depth > this.functionDepth) return { kind: "statements", names: [] };
+    let start = brace - 1;
+    for (let token; (token = this.tokens[start]) && brace - start < 200; start--) {
+      const { text } = token;
+      if (text === "namespace" || CLASS_KEYWORDS.has(text)) break;
+      if (token.kind === "punctuator" && !TYPE_PUNCTUATORS.has(text)) break;
+    }
+    const [stop, head] = [this.textAt(start), this.tokens.slice(start + 1, brace)];
+    if (stop === "namespace") return { kind: "namespace", names: identifiers(head) };
+    if (this.textAt(brace - 2) === "extern") return { kind: "namespace", names: [] };
+    if (CLASS_KEYWORDS.has(stop)) {
+      const end = head.findIndex(({ text }) => text === ":" || text === "<" || text === "final");
+      return { kind: "class", names: identifiers(end < 0 ? head : head.slice(0, end)).slice(-1) };
+    }
+    const bare = head.every(({ text }) => FUNCTION_QUALIFIERS.has(text));
+    const capturesOnly = stop === "]" && this.tokens[(this.partners[start] ?? 0) - 1]?.kind !== "identifier";
+    const isFunction = stop === "->" || (bare && (stop === ")" || stop === "}" || capturesOnly));
+    return { kind: isFunction ? "function" : "initializer", names: [] };
+  }
+
+  private textAt(index: number): string {
+    return this.tokens[index]?.text ?? "";
+  }
+}
+
+function identifiers(tokens: readonly Token[]): string[] {
+  return tokens.filter((token) => token.kind === "identifier" && token.text !== "inline").map((token) => token.text);
+}

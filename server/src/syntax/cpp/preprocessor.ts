@@ -1,0 +1,154 @@
+import { evaluateCondition, type Verdict } from "./condition";
+import { Expander } from "./expander";
+import { tokenize } from "./lexer";
+import { checkLimit } from "./limits";
+import { MacroTable, type Environment } from "./macro-table";
+import type { Directive, SourceFile } from "./source-file";
+import { spell } from "./token";
+
+export type FindInclude = (path: string, includer: SourceFile) => SourceFile | undefined;
+
+/** Why a stretch of a file is read. */
+export interface Conditions {
+  readonly assumes: string | undefined;
+  readonly off: string | undefined;
+}
+
+/** Code between two directives that the compiler would see. */
+export interface Segment {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+  readonly moment: number;
+  readonly conditions: Conditions;
+  /** 0 in the unit's own file, 1 in what that includes, and so on. */
+  readonly depth: number;
+}
+
+/** A translation unit with its directives run and none of its code tokenized yet. */
+export interface Preprocessed {
+  readonly main: SourceFile;
+  readonly macros: MacroTable;
+  readonly segments: readonly Segment[];
+  /** Every file reached, with the depth at which it first was. */
+  readonly files: ReadonlyMap<SourceFile, number>;
+  /** The branches of the unit's own file that were taken, by offset. */
+  readonly taken: ReadonlySet<number>;
+  /** Those that another value of an undecided macro would have turned on. */
+  readonly assumedOff: readonly { readonly start: number; readonly end: number }[];
+}
+
+const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
+const ALWAYS: Verdict = { holds: true, assumes: undefined };
+
+/** With `widened`, the branches of `main` that are off only by assumption are read too, and marked so. */
+export function preprocess(
+  main: SourceFile,
+  environment: Environment,
+  findInclude: FindInclude,
+  widened = false,
+): Preprocessed {
+  const run = new Run(main, new MacroTable(environment), findInclude, widened);
+  run.enter(main, UNCONDITIONAL, 0);
+  run.macros.watch();
+  return run;
+}
+
+class Run implements Preprocessed {
+  readonly segments: Segment[] = [];
+  readonly files = new Map<SourceFile, number>();
+  readonly taken = new Set<number>();
+  readonly assumedOff: { start: number; end: number }[] = [];
+  private readonly finished = new Set<SourceFile>();
+  private includes = 0;
+  private nesting = 0;
+
+  constructor(
+    readonly main: SourceFile,
+    readonly macros: MacroTable,
+    private readonly findInclude: FindInclude,
+    private readonly widened: boolean,
+  ) {}
+
+  enter(file: SourceFile, conditions: Conditions, depth: number): void {
+    if (this.finished.has(file)) return;
+    checkLimit("nested includes", depth);
+    checkLimit("includes", ++this.includes);
+    if (!this.files.has(file)) this.files.set(file, depth);
+    this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
+  }
+
+  /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
+  private runThrough(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
+    const { directives } = file;
+    for (let index = first, directive; index <= last && (directive = directives[index]); index++) {
+      if (directive.followsCode) {
+        const start = directives[index - 1]?.end ?? 0;
+        this.segments.push({ file, start, end: directive.start, moment: this.macros.now, conditions, depth });
+      }
+      if (index === last) return;
+      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth);
+      else this.run(file, directive, conditions, depth);
+    }
+  }
+
+  private run(file: SourceFile, directive: Directive, conditions: Conditions, depth: number): void {
+    if (directive.keyword === "include") {
+      const included = this.findInclude(directive.name || this.computedPath(file, directive), file);
+      if (included) this.enter(included, conditions, depth + 1);
+    } else if (directive.macro || directive.keyword === "undef") {
+      // Headers choose their macros by platform all the time; that makes no registration doubtful.
+      this.macros.bind(directive.name, directive.macro, depth === 0 ? conditions.assumes : undefined);
+    } else if (directive.keyword === "pragma" && directive.name === "once") {
+      this.finished.add(file);
+    }
+  }
+
+  /** Runs an `#if` with its `#elif`s and `#else`, and gives the index of its `#endif`. */
+  private runGroup(file: SourceFile, first: number, outer: Conditions, depth: number): number {
+    let index = first;
+    let assumes: string | undefined;
+    let winner: Verdict | undefined;
+    for (let directive; (directive = file.directives[index]) && directive.sibling >= 0; index = directive.sibling) {
+      if (winner && (depth > 0 || winner.assumes === undefined)) continue;
+      const verdict = this.test(file, directive, file.directives[index + 1]);
+      let conditions: Conditions | undefined;
+      if (verdict.holds && !winner) {
+        winner = verdict;
+        assumes ??= verdict.assumes;
+        conditions = assumes === undefined ? outer : { assumes: outer.assumes ?? assumes, off: outer.off };
+        if (depth === 0) this.taken.add(directive.end);
+      } else if (depth === 0 && (verdict.holds || verdict.assumes !== undefined)) {
+        this.assumedOff.push({ start: directive.end, end: file.directives[directive.sibling]?.start ?? 0 });
+        if (this.widened) conditions = { assumes: undefined, off: outer.off ?? verdict.assumes ?? winner?.assumes };
+      }
+      assumes ??= verdict.assumes;
+      if (!conditions) continue;
+      checkLimit("levels of nesting", ++this.nesting);
+      this.runThrough(file, index + 1, directive.sibling, conditions, depth);
+      this.nesting--;
+    }
+    return index;
+  }
+
+  private test(file: SourceFile, directive: Directive, next: Directive | undefined): Verdict {
+    const { keyword, name } = directive;
+    if (keyword === "else") return ALWAYS;
+    let verdict: Verdict;
+    if (keyword === "if" || keyword === "elif") {
+      const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
+      verdict = evaluateCondition(file.tokensOf(directive), this.macros, hasInclude);
+    } else {
+      const binding = this.macros.current(name);
+      const holds = (binding?.macro !== undefined) !== keyword.endsWith("ndef");
+      verdict = { holds, assumes: binding ? undefined : name };
+    }
+    // An include guard, or a default for a setting: the source itself decides the macro.
+    return verdict.holds && next?.macro && next.name === verdict.assumes ? ALWAYS : verdict;
+  }
+
+  private computedPath(file: SourceFile, directive: Directive): string {
+    const tokens = tokenize(file.path, file.text, directive.rest, directive.end);
+    return spell(Expander.expandAll(tokens, this.macros, this.macros.now)).slice(1, -1);
+  }
+}

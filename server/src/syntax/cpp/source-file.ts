@@ -1,0 +1,141 @@
+import { ensure } from "../../core/collections";
+import {
+  afterComment,
+  afterContinuation,
+  BACKSLASH,
+  DOLLAR,
+  HASH,
+  NEWLINE,
+  OPEN_BRACE,
+  PERCENT,
+  SLASH,
+  SPACE,
+  step,
+} from "./characters";
+import { Lexer, tokenize } from "./lexer";
+import { Macro } from "./macro";
+import type { Token } from "./token";
+
+export interface Directive {
+  /** `define`, `if`, `include` and so on. */
+  readonly keyword: string;
+  readonly start: number;
+  readonly end: number;
+  /** Where the text after the keyword starts. */
+  readonly rest: number;
+  /** The macro of a `define`, `undef` or `ifdef`; the path of an `include`, unless a macro gives it. */
+  readonly name: string;
+  readonly macro: Macro | undefined;
+  /** Something other than comments stands between the directive before and this one. */
+  readonly followsCode: boolean;
+  /** For each directive of an `#if` group, the index of the next one. */
+  sibling: number;
+  tokens: readonly Token[] | undefined;
+}
+
+const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
+const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
+const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
+
+/** A file with its directives found, once for all units that include it. */
+export class SourceFile {
+  /** The last one is a made-up `end`, so that all code comes before some directive. */
+  readonly directives: Directive[] = [];
+  /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
+  isTemplate = false;
+  private readonly mentioned = new Map<string, boolean>();
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {
+    this.scan();
+    this.linkGroups();
+  }
+
+  tokensOf(directive: Directive): readonly Token[] {
+    return (directive.tokens ??= tokenize(this.path, this.text, directive.rest, directive.end));
+  }
+
+  mentions(name: string): boolean {
+    return ensure(this.mentioned, name, () => {
+      for (let at = this.text.indexOf(name); at >= 0; at = this.text.indexOf(name, at + name.length)) {
+        if (!/\w/.test(this.text.charAt(at - 1) + this.text.charAt(at + name.length))) return true;
+      }
+      return false;
+    });
+  }
+
+  private scan(): void {
+    const { text } = this;
+    let [sawCode, atLineStart] = [false, true];
+    for (let at = 0; at < text.length;) {
+      const code = text.charCodeAt(at);
+      if (code <= SPACE) {
+        if (code === NEWLINE) atLineStart = true;
+        at++;
+        continue;
+      }
+      const after = code === SLASH ? afterComment(text, at) : at;
+      if (after > at) {
+        at = after;
+      } else if (code === HASH && atLineStart) {
+        at = this.addDirective(at, sawCode);
+        sawCode = false;
+      } else {
+        if (code === DOLLAR || code === OPEN_BRACE) {
+          this.isTemplate ||= text.charCodeAt(at + 1) === (code === DOLLAR ? OPEN_BRACE : PERCENT);
+        }
+        sawCode = true;
+        atLineStart = false;
+        at = code > SLASH ? at + 1 : step(text, at);
+      }
+    }
+    this.directives.push(directive("end", text.length, text.length, text.length, "", undefined, sawCode));
+  }
+
+  private addDirective(start: number, followsCode: boolean): number {
+    const { text, path } = this;
+    let end = start;
+    for (let code; end < text.length && (code = text.charCodeAt(end)) !== NEWLINE;) {
+      end = code === BACKSLASH ? Math.max(end + 1, afterContinuation(text, end)) : step(text, end);
+    }
+    const lexer = new Lexer(path, text, start + 1, end);
+    const keyword = lexer.next()?.text ?? "";
+    const rest = lexer.offset;
+    let name: string;
+    if (keyword === "include") {
+      INCLUDED_PATH.lastIndex = rest;
+      const match = INCLUDED_PATH.exec(text);
+      name = match?.[1] ?? match?.[2] ?? "";
+    } else {
+      name = lexer.next()?.text ?? "";
+    }
+    const macro = keyword === "define" ? new Macro(name, path, text, lexer.offset, end) : undefined;
+    this.directives.push(directive(keyword, start, end, rest, name, macro, followsCode));
+    return end;
+  }
+
+  private linkGroups(): void {
+    const open: Directive[] = [];
+    for (const [index, each] of this.directives.entries()) {
+      const continues = CONTINUES_GROUP.has(each.keyword);
+      const previous = continues || each.keyword === "endif" ? open.pop() : undefined;
+      if (previous) previous.sibling = index;
+      if (OPENS_GROUP.has(each.keyword) || (continues && previous)) open.push(each);
+    }
+    for (const unclosed of open) unclosed.sibling = this.directives.length - 1;
+  }
+}
+
+function directive(
+  keyword: string,
+  start: number,
+  end: number,
+  rest: number,
+  name: string,
+  macro: Macro | undefined,
+  followsCode: boolean,
+): Directive {
+  return { keyword, start, end, rest, name, macro, followsCode, sibling: -1, tokens: undefined };
+}

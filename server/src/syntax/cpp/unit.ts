@@ -1,0 +1,116 @@
+import { ensure } from "../../core/collections";
+import { Code } from "./code";
+import { outline } from "./outline";
+import type { Preprocessed, Segment } from "./preprocessor";
+import { SegmentSource, type Interest } from "./segment-source";
+import type { SourceFile } from "./source-file";
+import { anyBetween, type Vocabulary } from "./vocabulary";
+
+/** The words that make text worth reading. */
+export interface Lexicon {
+  /** The readers' `words`, and the headers' macros that lead to one. */
+  readonly shared: Vocabulary;
+  /** Those, the readers' `localWords`, and the leading macros of the unit's own file. */
+  readonly own: Vocabulary;
+}
+
+/** The source files that may define what a header declares, each as a unit of its own. */
+export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
+
+const NOTHING: Interest = { wants: () => true, wordsIn: () => [] };
+
+/** One translation unit in one configuration. It tokenizes only what is asked for, and notes what that was. */
+export class Unit {
+  readonly file: string;
+  private ownCode: Code | undefined;
+  private readonly headers = new Map<SourceFile, Code>();
+  private readonly sought = new Set<string>();
+  private nearestFirst: readonly SourceFile[] | undefined;
+
+  constructor(
+    readonly preprocessed: Preprocessed,
+    private readonly lexicon: Lexicon,
+    readonly companions: FindCompanions,
+  ) {
+    this.file = preprocessed.main.path;
+  }
+
+  get code(): Code {
+    const { own, shared } = this.lexicon;
+    return (this.ownCode ??= this.tokenize(this.preprocessed.segments, {
+      wants: (segment) => this.wants(segment),
+      wordsIn: (file) => (file === this.preprocessed.main ? own : shared).offsetsIn(file),
+    }));
+  }
+
+  /** Whether the identifier starts a registration, or is a macro that leads to one. */
+  isWord(text: string): boolean {
+    return this.lexicon.shared.words.has(text);
+  }
+
+  /** The code of each included file that has the name in it, nearest first. */
+  *headersMentioning(name: string): Iterable<Code> {
+    const { files, segments, main } = this.preprocessed;
+    this.sought.add(name);
+    this.nearestFirst ??= [...files].sort((a, b) => a[1] - b[1]).map(([file]) => file);
+    for (const file of this.nearestFirst) {
+      if (file === main || !file.mentions(name)) continue;
+      yield ensure(this.headers, file, () => this.tokenize(segmentsOf(file, segments), NOTHING));
+    }
+  }
+
+  textOf(path: string): string | undefined {
+    for (const file of this.preprocessed.files.keys()) if (file.path === path) return file.text;
+    return undefined;
+  }
+
+  /** Whether all that has been read of this unit would read the same in another configuration. */
+  readsTheSameIn(other: Preprocessed): boolean {
+    const { macros, segments, files } = this.preprocessed;
+    const opened = new Set([...this.code.segments.map((segment) => segment.file), ...this.headers.keys()]);
+    const relevant = (segment: Segment) => opened.has(segment.file) || this.wants(segment);
+    const [ours, theirs] = [segments.filter(relevant), other.segments.filter(relevant)];
+    if (ours.length !== theirs.length || !ours.every((segment, at) => sameSegment(segment, theirs[at]))) return false;
+    for (const name of this.sought) {
+      for (const file of other.files.keys()) if (!files.has(file) && file.mentions(name)) return false;
+    }
+    return macros.agreesWith(other.macros);
+  }
+
+  /** Whether a branch of the unit's own file that was left out may register something. */
+  mayRegisterIn({ start, end }: { start: number; end: number }): boolean {
+    const { code } = this;
+    if (anyBetween(this.lexicon.own.offsetsIn(this.preprocessed.main), start, end)) return true;
+    const next = code.tokens.findIndex((token) => !token.expansion && token.file === this.file && token.start >= end);
+    const body =
+      code.text(next) === "}" && code.block(code.partner(next))?.kind === "function"
+        ? code.partner(next)
+        : code.functionAround(next);
+    return body >= 0 && this.isWord(code.text(code.partner(body - 1) - 1));
+  }
+
+  private wants({ file, depth }: Segment): boolean {
+    // A list that is included for the sake of the includer's own macros is included directly.
+    const vocabulary = depth === 1 && !hasGuard(file) ? this.lexicon.own : this.lexicon.shared;
+    return depth === 0 || vocabulary.offsetsIn(file).length > 0;
+  }
+
+  private tokenize(segments: readonly Segment[], interest: Interest): Code {
+    const source = new SegmentSource(segments, interest);
+    const isWord = (text: string) => interest !== NOTHING && this.lexicon.own.words.has(text);
+    return new Code(this, outline(source, this.preprocessed.macros, isWord), source.opened);
+  }
+}
+
+function segmentsOf(file: SourceFile, segments: readonly Segment[]): Segment[] {
+  return segments.filter((segment) => segment.file === file);
+}
+
+function sameSegment(a: Segment, b: Segment | undefined): boolean {
+  return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
+}
+
+function hasGuard({ directives }: SourceFile): boolean {
+  const [first, second] = directives;
+  return first?.name === "once" || (first?.keyword === "ifndef" && first.name === second?.name);
+}
