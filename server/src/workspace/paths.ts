@@ -14,3 +14,29 @@ export function isWithin(file: string, folder: string): boolean {
 export function packagedFile(relative: string): string {
   return path.join(path.dirname(require.resolve("oplens/package.json")), relative);
 }
+
+export function folderOf(file: string): string {
+  const folder = path.posix.dirname(file);
+  return folder.endsWith(":") ? `${folder}/` : folder;
+}
+
+export function baseName(file: string): string {
+  return file.slice(file.lastIndexOf("/") + 1);
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** The part of a path below a folder that it is within. */
+export function below(folder: string, file: string): string {
+  return file.slice(childOf(folder, "").length);
+}
+
+/** The folder itself, then each one above it. */
+export function* ancestry(folder: string): Iterable<string> {
+  for (let current = folder; ; current = folderOf(current)) {
+    yield current;
+    if (current.endsWith("/")) return;
+  }
+}

@@ -17,6 +17,8 @@ export interface WorkspaceOptions {
   readonly configuration?: string;
   /** `bundled`, `none` or a file. */
   readonly catalog?: string;
+  /** Goes on with the defaults, after `oplens.json` was found broken. */
+  readonly ignoreSettingsFile?: boolean;
   /** Takes word of our own faults and of unreadable files, neither of which stops the rest. */
   readonly log: (message: string) => void;
 }
@@ -32,6 +34,8 @@ export interface Workspace {
   /** The files whose change calls for opening the workspace again: settings, catalog, compilation database. */
   readonly settingsFiles: readonly string[];
 
+  /** Whether the file is one of those that it reads. */
+  claims(file: string): boolean;
   /** Reads what is new or outdated, files with unsaved text first, and lets other work run meanwhile. */
   refresh(onProgress?: (done: number, total: number) => void): Promise<void>;
   /** Brings one file up to date at once, even while `refresh` is under way. */

@@ -1,0 +1,143 @@
+import { ensure, uniqueBy } from "../core/collections";
+import { compareLoadOrder, type Fact, type OpFact, type Topic } from "../core/fact";
+import type { IndexedFact } from "./workspace";
+
+/** Told once, when something that it looked at changes. */
+export interface Observer {
+  outdate(): void;
+}
+
+interface Slot {
+  readonly byUnit: Map<string, Fact[]>;
+  observers: Set<Observer> | undefined;
+  anywhere: readonly Fact[] | undefined;
+  active: readonly Fact[] | undefined;
+}
+
+interface Shelf {
+  readonly slots: Map<string, Slot>;
+  readonly keyObservers: Set<Observer>;
+  keys: readonly string[] | undefined;
+}
+
+/** The facts of all units, by topic and key. */
+export class FactIndex {
+  private readonly shelves = new Map<string, Shelf>();
+  private readonly byUnit = new Map<string, readonly IndexedFact[]>();
+  /** For a file, the other units that have facts in it. */
+  private readonly guests = new Map<string, Set<string>>();
+
+  constructor(private readonly onChange: (topic: Topic, key: string) => void) {}
+
+  replace(unit: string, facts: readonly IndexedFact[]): void {
+    const old = this.byUnit.get(unit) ?? [];
+    if (old.length + facts.length === 0) return;
+    const wasFilled = new Map<Slot, readonly [boolean, IndexedFact]>();
+    const touch = (entry: IndexedFact) => {
+      const slot = this.slot(entry.topic, entry.key);
+      ensure(wasFilled, slot, () => [slot.byUnit.size > 0, entry] as const);
+      return slot;
+    };
+    for (const entry of old) {
+      touch(entry).byUnit.delete(unit);
+      for (const file of otherFiles(entry.fact)) this.guests.get(file)?.delete(unit);
+    }
+    for (const entry of facts) {
+      ensure(touch(entry).byUnit, unit, () => []).push(entry.fact);
+      for (const file of otherFiles(entry.fact)) ensure(this.guests, file, () => new Set()).add(unit);
+    }
+    if (facts.length > 0) this.byUnit.set(unit, facts);
+    else this.byUnit.delete(unit);
+
+    for (const [slot, [filled, { topic, key }]] of wasFilled) {
+      const shelf = this.shelf(topic);
+      slot.anywhere = slot.active = undefined;
+      notify(slot.observers);
+      if (slot.byUnit.size === 0) shelf.slots.delete(key);
+      if (filled !== slot.byUnit.size > 0) {
+        shelf.keys = undefined;
+        notify(shelf.keyObservers);
+      }
+      this.onChange(topic, key);
+    }
+  }
+
+  get(topic: Topic, key: string, where: "active" | "anywhere", observing?: Observing): readonly Fact[] {
+    const slot = observing ? this.slot(topic, key) : this.shelf(topic).slots.get(key);
+    if (!slot) return [];
+    if (observing && !slot.observers?.has(observing.observer)) {
+      (slot.observers ??= new Set()).add(observing.observer);
+      observing.undo.push(() => this.release(topic, key, slot, observing.observer));
+    }
+    slot.anywhere ??= inLoadOrder(slot.byUnit);
+    if (where === "anywhere") return slot.anywhere;
+    return (slot.active ??= slot.anywhere.filter((fact) => fact.scope.off === undefined));
+  }
+
+  has(topic: Topic, key: string): boolean {
+    return (this.shelf(topic).slots.get(key)?.byUnit.size ?? 0) > 0;
+  }
+
+  keys(topic: Topic, observing?: Observing): readonly string[] {
+    const shelf = this.shelf(topic);
+    if (observing && !shelf.keyObservers.has(observing.observer)) {
+      shelf.keyObservers.add(observing.observer);
+      observing.undo.push(() => shelf.keyObservers.delete(observing.observer));
+    }
+    return (shelf.keys ??= [...shelf.slots.keys()].filter((key) => this.has(topic, key)).sort());
+  }
+
+  factsIn(file: string): readonly IndexedFact[] {
+    const units = [file, ...[...(this.guests.get(file) ?? [])].sort()];
+    const inFile = ({ fact }: IndexedFact) => fact.span.file === file || (fact as OpFact).nameSpan?.file === file;
+    return units.flatMap((unit) => this.byUnit.get(unit)?.filter(inFile) ?? []);
+  }
+
+  private release(topic: Topic, key: string, slot: Slot, observer: Observer): void {
+    const { slots } = this.shelf(topic);
+    slot.observers?.delete(observer);
+    if (!slot.observers?.size && slot.byUnit.size === 0 && slots.get(key) === slot) slots.delete(key);
+  }
+
+  private shelf(topic: Topic): Shelf {
+    return ensure(this.shelves, topic.name, () => ({ slots: new Map(), keyObservers: new Set(), keys: undefined }));
+  }
+
+  private slot(topic: Topic, key: string): Slot {
+    const empty = (): Slot => ({ byUnit: new Map(), observers: undefined, anywhere: undefined, active: undefined });
+    return ensure(this.shelf(topic).slots, key, empty);
+  }
+}
+
+/** One round of looking. Running `undo` ends it, so that nothing is kept for look-ups that no one makes any more. */
+export interface Observing {
+  readonly observer: Observer;
+  readonly undo: (() => void)[];
+}
+
+function notify(observers: Set<Observer> | undefined): void {
+  for (const observer of observers ?? []) observer.outdate();
+  observers?.clear();
+}
+
+function otherFiles(fact: Fact): string[] {
+  const named = (fact as OpFact).nameSpan?.file ?? fact.span.file;
+  const { unit } = fact.scope;
+  return named === unit && fact.span.file === unit ? [] : [named, fact.span.file].filter((file) => file !== unit);
+}
+
+function inLoadOrder(byUnit: ReadonlyMap<string, readonly Fact[]>): readonly Fact[] {
+  if (byUnit.size < 2) return [...byUnit.values()][0] ?? [];
+  // Imports order only some pairs, so the result depends on the order going in: make that the same in every run.
+  const facts = [...byUnit.keys()].sort().flatMap((unit) => byUnit.get(unit) ?? []);
+  return withoutEchoes(facts).sort(compareLoadOrder);
+}
+
+/** A header that several units include says the same thing in each. One of them speaks for all, a main file if any. */
+function withoutEchoes(facts: Fact[]): Fact[] {
+  if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
+  const content = (fact: Fact) => JSON.stringify({ ...fact, scope: [fact.scope.only, fact.scope.off], sequence: 0 });
+  const mainFirst = facts.toSorted((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
+  const speakers = new Map(uniqueBy(mainFirst, content).map((fact) => [content(fact), fact.scope.unit]));
+  return facts.filter((fact) => speakers.get(content(fact)) === fact.scope.unit);
+}

@@ -1,0 +1,107 @@
+import { closeSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { ensure } from "../core/collections";
+import { LimitError } from "../core/errors";
+import type { FileAccess } from "../core/files";
+import { cannotRead, decode, statOf } from "./disk";
+import type { RecordedFiles } from "./languages/language";
+import { baseName, folderOf } from "./paths";
+import type { SourceList } from "./source-list";
+
+const LARGEST_FILE_MB = 64;
+const HEAD_BYTES = 8192;
+
+/** The disk, with the editor's unsaved texts over it. */
+export class Files implements FileAccess {
+  readonly unsaved = new Map<string, string>();
+  private readonly listings = new Map<string, ReadonlySet<string>>();
+  private readonly reported = new Set<string>();
+
+  constructor(
+    readonly list: SourceList,
+    private readonly log: (message: string) => void,
+  ) {}
+
+  /** Throws `LimitError` for too large a file. */
+  text(file: string): string | undefined {
+    const unsaved = this.unsaved.get(file);
+    if (unsaved !== undefined) return unsaved;
+    const bytes = this.read(file);
+    return bytes && decode(bytes);
+  }
+
+  /** For a file that is only looked at: one past the limit counts as missing. */
+  textIfSmall(file: string): string | undefined {
+    try {
+      return this.text(file);
+    } catch (error) {
+      if (error instanceof LimitError) return undefined;
+      throw error;
+    }
+  }
+
+  exists(file: string): boolean {
+    return file.endsWith("/") || this.listing(folderOf(file)).has(baseName(file));
+  }
+
+  withSuffix(suffix: string): readonly string[] {
+    return this.list.withSuffix(suffix);
+  }
+
+  forgetListings(): void {
+    this.listings.clear();
+  }
+
+  /** A view for reading one file, which adds each path that it is asked about to `looked`. */
+  recording(unit: string, looked: Set<string>): RecordedFiles {
+    const noted = (file: string) => (looked.add(file), file);
+    return {
+      text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
+      exists: (file) => this.exists(noted(file)),
+      withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
+      bytes: (file) => {
+        const unsaved = this.unsaved.get(file === unit ? file : noted(file));
+        return unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+      },
+      head: (file) => {
+        const unsaved = this.unsaved.get(file === unit ? file : noted(file));
+        const bytes = unsaved === undefined ? this.read(file, HEAD_BYTES) : Buffer.from(unsaved.slice(0, HEAD_BYTES));
+        return bytes && decode(bytes);
+      },
+      dependOn: noted,
+    };
+  }
+
+  private read(file: string, most?: number): Buffer | undefined {
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(file, "r");
+      const size = most ?? fstatSync(descriptor).size;
+      if (size > LARGEST_FILE_MB * 2 ** 20) throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
+      const bytes = Buffer.allocUnsafe(size);
+      return bytes.subarray(0, readSync(descriptor, bytes));
+    } catch (error) {
+      if (error instanceof LimitError) throw error;
+      if (statOf(file)?.isFile() && !this.reported.has(file)) this.log(cannotRead(file, error));
+      this.reported.add(file);
+      return undefined;
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  /** Most look-ups of an include fail, and a folder's listing answers them all with one system call. */
+  private listing(folder: string): ReadonlySet<string> {
+    return ensure(this.listings, folder, () => {
+      try {
+        return new Set(this.exists(folder) ? readdirSync(folder) : []);
+      } catch {
+        return new Set();
+      }
+    });
+  }
+}
+
+/** Stands in a record for every file of this name, wherever it may be created. */
+export function anyFileNamed(file: string): string {
+  return `*/${baseName(file)}`;
+}

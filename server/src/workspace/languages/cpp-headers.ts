@@ -1,0 +1,107 @@
+import { ensure } from "../../core/collections";
+import type { FindInclude } from "../../syntax/cpp/preprocessor";
+import { SourceFile } from "../../syntax/cpp/source-file";
+import type { Files } from "../files";
+import { baseName, canonicalPath, childOf, folderOf } from "../paths";
+import type { FileChange } from "./language";
+
+const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp|def)$/;
+const SOURCE = /\.(?:c|C|cc|cpp|cxx|c\+\+|cppm|cu|hip|mm|sycl)$/;
+
+export const isHeader = (file: string): boolean => HEADER.test(file);
+export const isSource = (file: string): boolean => SOURCE.test(file);
+
+/** Stays the same object while its file is edited, so that resolved includes outlive edits. */
+interface Header {
+  readonly path: string;
+  /** Null where it cannot be read. */
+  source: SourceFile | null | undefined;
+}
+
+/** What each include of one file leads to. */
+type Resolved = Map<string, Header | undefined>;
+
+/** Finds included files, and keeps each scanned once for all its includers. */
+export class Headers {
+  private readonly headers = new Map<string, Header>();
+  private readonly bySearchPath = new Map<string, Map<string, Resolved>>();
+
+  constructor(private readonly files: Files) {}
+
+  load(path: string, text?: string): SourceFile | undefined {
+    return this.sourceOf(this.header(path), text);
+  }
+
+  /** A unit's own file is kept only if something includes it. */
+  scan(path: string, text: string): SourceFile {
+    return this.headers.get(path)?.source ?? new SourceFile(path, text);
+  }
+
+  finder(includePaths: readonly string[]): FindInclude {
+    const byIncluder = ensure(this.bySearchPath, includePaths.join("\n"), () => new Map());
+    let last: SourceFile | undefined;
+    let resolved: Resolved = new Map();
+    return (path, includer) => {
+      if (includer !== last) [last, resolved] = [includer, ensure(byIncluder, includer.path, () => new Map())];
+      let header = resolved.get(path);
+      if (!header && !resolved.has(path))
+        resolved.set(path, (header = this.resolve(path, includer.path, includePaths)));
+      return header && this.sourceOf(header);
+    };
+  }
+
+  /** Gives the files with an include that may now lead elsewhere. */
+  forget(changes: readonly FileChange[]): string[] {
+    const names = new Set(changes.filter(({ kind }) => kind !== "edited").map(({ file }) => baseName(file)));
+    const includers: string[] = [];
+    for (const byIncluder of this.bySearchPath.values()) {
+      for (const { file } of changes) byIncluder.delete(file);
+      if (names.size === 0) continue;
+      for (const [includer, resolved] of byIncluder) {
+        if (![...resolved.keys()].some((path) => names.has(baseName(path.replaceAll("\\", "/"))))) continue;
+        includers.push(includer);
+        byIncluder.delete(includer);
+      }
+    }
+    for (const { file } of changes) {
+      const header = this.headers.get(file);
+      if (header) header.source = undefined;
+    }
+    return includers;
+  }
+
+  /** Beside the includer, then in the `-I` folders, then by suffix, where the nearest match wins. */
+  private resolve(written: string, includer: string, includePaths: readonly string[]): Header | undefined {
+    const path = written.replaceAll("\\", "/");
+    if (path === "") return undefined;
+    const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.+$/.test(path);
+    for (const folder of [folderOf(includer), ...includePaths]) {
+      const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
+      if (candidate !== includer && this.files.exists(candidate)) return this.header(candidate);
+    }
+    let best: string | undefined;
+    for (const candidate of this.files.withSuffix(path.replace(/^(?:\.\/)+/, ""))) {
+      if (candidate !== includer && (!best || isNearer(candidate, best, includer))) best = candidate;
+    }
+    return best === undefined ? undefined : this.header(best);
+  }
+
+  private header(path: string): Header {
+    return ensure(this.headers, path, () => ({ path, source: undefined }));
+  }
+
+  private sourceOf(header: Header, known?: string): SourceFile | undefined {
+    if (header.source === undefined) {
+      const text = known ?? this.files.textIfSmall(header.path);
+      header.source = text === undefined ? null : new SourceFile(header.path, text);
+    }
+    return header.source ?? undefined;
+  }
+}
+
+/** It shares more folders with the includer or, sharing as many, lies less deep. */
+function isNearer(candidate: string, rival: string, includer: string): boolean {
+  const folders = includer.split("/");
+  const shared = (file: string) => file.split("/").findIndex((folder, depth) => folder !== folders[depth]);
+  return (shared(candidate) - shared(rival) || rival.split("/").length - candidate.split("/").length) > 0;
+}

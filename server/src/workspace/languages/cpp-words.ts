@@ -1,0 +1,98 @@
+import { preludeOf } from "../../syntax/cpp/environment";
+import type { FindInclude } from "../../syntax/cpp/preprocessor";
+import type { CppReader } from "../../syntax/cpp/reader";
+import type { SourceFile } from "../../syntax/cpp/source-file";
+import { Vocabulary } from "../../syntax/cpp/vocabulary";
+import type { Files } from "../files";
+import { isHeader, isSource, type Headers } from "./cpp-headers";
+
+/**
+ * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
+ * They only ever grow, since a word too many costs a little time and changes no result.
+ */
+export class Words {
+  shared: Vocabulary;
+  /** With the readers' `localWords`. */
+  own: Vocabulary;
+  private readonly localWords: readonly string[];
+  private readonly leading = new Set<string>();
+  /** Headers that are included from the files to read, and are not among them. */
+  private readonly outside = new Set<string>();
+
+  /** `finderFor` is given where includes may lead out of the files to read. */
+  constructor(
+    readers: readonly CppReader[],
+    private readonly files: Files,
+    private readonly headers: Headers,
+    private readonly finderFor: ((file: string) => FindInclude) | undefined,
+  ) {
+    this.localWords = readers.flatMap((reader) => reader.localWords ?? []);
+    this.shared = this.own = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([
+      preludeOf(readers),
+    ]);
+    this.followIncludes(this.cppFiles());
+    this.growFrom(this.allHeaders());
+  }
+
+  /** Takes in changed files, and gives the files that hold a word which is new. */
+  update(changed: readonly string[]): string[] {
+    const before = this.shared;
+    const known = changed.filter((file) => this.files.list.sources.has(file) || this.outside.has(file));
+    this.growFrom([...known.filter(isHeader), ...this.followIncludes(known.filter(isCpp))]);
+    if (this.shared === before) return [];
+    this.growFrom(this.allHeaders());
+    const added = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
+    return [...this.cppFiles(), ...this.outside].filter((file) => added.occursIn(this.files.textIfSmall(file) ?? ""));
+  }
+
+  private growFrom(candidates: readonly string[]): void {
+    const texts = new Map(candidates.map((file) => [file, this.files.textIfSmall(file) ?? ""]));
+    for (let sought = this.shared; texts.size > 0;) {
+      const size = texts.size;
+      for (const [file, text] of texts) {
+        if (!sought.occursIn(text)) continue;
+        this.leading.add(file);
+        this.headers.load(file, text);
+        texts.delete(file);
+      }
+      const before = this.shared;
+      if (texts.size < size)
+        this.shared = before.grownBy([...this.leading].flatMap((file) => this.headers.load(file) ?? []));
+      if (this.shared === before) break;
+      sought = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
+    }
+    const words = new Set([...this.shared.words, ...this.localWords]);
+    if (words.size !== this.own.words.size) this.own = new Vocabulary(words);
+  }
+
+  /** Every `#include` counts, under any `#if`. Gives the headers that are newly reached. */
+  private followIncludes(starts: readonly string[]): string[] {
+    const reached: string[] = [];
+    for (const start of this.finderFor ? starts : []) {
+      const find = this.finderFor?.(start);
+      const pending: SourceFile[] = [this.headers.scan(start, this.files.textIfSmall(start) ?? "")];
+      for (const includer of pending) {
+        for (const { keyword, name } of includer.directives) {
+          const included = keyword === "include" ? find?.(name, includer) : undefined;
+          if (!included || this.outside.has(included.path) || this.files.list.sources.has(included.path)) continue;
+          this.outside.add(included.path);
+          reached.push(included.path);
+          pending.push(included);
+        }
+      }
+    }
+    return reached;
+  }
+
+  private cppFiles(): string[] {
+    return [...this.files.list.sources].filter(isCpp);
+  }
+
+  private allHeaders(): string[] {
+    return [...[...this.files.list.sources].filter(isHeader), ...this.outside];
+  }
+}
+
+export function isCpp(file: string): boolean {
+  return isSource(file) || isHeader(file);
+}

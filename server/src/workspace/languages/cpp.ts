@@ -1,0 +1,145 @@
+import { ensure, unique } from "../../core/collections";
+import { Stage } from "../../core/scope";
+import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
+import type { Environment } from "../../syntax/cpp/macro-table";
+import { preprocess, type FindInclude, type Preprocessed } from "../../syntax/cpp/preprocessor";
+import type { CppReader } from "../../syntax/cpp/reader";
+import type { SourceFile } from "../../syntax/cpp/source-file";
+import { Unit, type Lexicon } from "../../syntax/cpp/unit";
+import type { Files } from "../files";
+import { baseName, isWithin } from "../paths";
+import { roleOf } from "../scopes";
+import type { Settings } from "../settings";
+import { Headers, isHeader } from "./cpp-headers";
+import { isCpp, Words } from "./cpp-words";
+import { collectFacts, type Language, type ReadFact, type Reading, type RecordedFiles } from "./language";
+import { mergeVariants } from "./merge-configurations";
+
+const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
+
+export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
+  const headers = new Headers(files);
+  const environments = new Map<string, Environment>();
+  let words: Words | undefined;
+
+  const finderFor = (file: string): FindInclude =>
+    headers.finder([...settings.flags.includePaths, ...(settings.compiledWith?.(file)?.includePaths ?? [])]);
+
+  const environmentFor = (file: string, configuration: Defines): Environment => {
+    const cuda: Defines = /\.cu(?:h|\.cc)?$/.test(file) ? { __CUDACC__: "1" } : {};
+    const defines = { ...configuration, ...cuda, ...settings.compiledWith?.(file)?.defines, ...settings.flags.defines };
+    return ensure(environments, JSON.stringify(defines), () => createEnvironment(defines, readers));
+  };
+
+  const includesLeadOut = () =>
+    !files.list.coversRoot ||
+    settings.compiledWith !== undefined ||
+    settings.flags.includePaths.some((path) => !settings.folders.some((folder) => isWithin(path, folder)));
+
+  return {
+    stage: Stage.build,
+    claims: isCpp,
+    read(file, recorded) {
+      words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined);
+      const text = recorded.text(file);
+      if (text === undefined || !words.own.occursIn(text)) return { facts: [] };
+      const main = headers.scan(file, text);
+      const lexicon = { shared: words.shared, own: words.own.grownBy([main]) };
+      // An included list may use the file's own macros, so those are reason enough to read a source file.
+      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || lexicon.own === words.own))
+        return { facts: [] };
+      const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
+      const builds = [...settings.judged].map(([name, defines]) => ({
+        name,
+        environment: environmentFor(file, defines),
+      }));
+      const reading = readUnit(main, builds, build);
+      const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
+      return { facts: reading.facts, absorbs: reading.absorbs?.filter(mayAbsorb) };
+    },
+    forget(changes) {
+      return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];
+    },
+  };
+}
+
+interface Build {
+  readonly readers: readonly CppReader[];
+  readonly headers: Headers;
+  readonly lexicon: Lexicon;
+  readonly recorded: RecordedFiles;
+  readonly find: FindInclude;
+}
+
+/** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
+function readUnit(
+  main: SourceFile,
+  configurations: readonly { name: string; environment: Environment }[],
+  build: Build,
+): Reading {
+  const factsOf = (unit: Unit) =>
+    collectFacts((sink) => build.readers.forEach((reader) => reader.read(unit.code, sink)));
+  const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
+  build.recorded.dependOn(main.path);
+  const runs = configurations.map(({ name, environment }) => {
+    const preprocessed = run(main, environment, build);
+    let variant = variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
+    if (!variant) {
+      const unit = toUnit(preprocessed, environment, build);
+      variants.push((variant = { unit, configurations: [], facts: factsOf(unit) }));
+    }
+    variant.configurations.push(name);
+    return { environment, preprocessed, unit: variant.unit };
+  });
+
+  const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
+  const off: ReadFact[] = [];
+  for (const { environment, preprocessed, unit } of runs) {
+    if (!preprocessed.assumedOff.some((branch) => !covered.has(branch.start) && unit.mayRegisterIn(branch))) continue;
+    const widened = run(main, environment, build, true);
+    const isNew = ({ flow, fact }: ReadFact) =>
+      flow.off !== undefined &&
+      widened.assumedOff.some(
+        ({ start, end }) => !covered.has(start) && start <= fact.span.start && fact.span.start < end,
+      );
+    for (const read of factsOf(toUnit(widened, environment, build)).filter(isNew)) off.push({ ...read, only: [] });
+    for (const { start } of widened.assumedOff) covered.add(start);
+  }
+
+  const opened = variants.flatMap(({ unit }) => unit.code.segments.map((segment) => segment.file.path));
+  return {
+    facts: [
+      ...mergeVariants(
+        variants,
+        configurations.map(({ name }) => name),
+      ),
+      ...off,
+    ],
+    absorbs: unique(opened).filter((file) => file !== main.path),
+  };
+}
+
+function run(main: SourceFile, environment: Environment, { find, recorded }: Build, widened = false): Preprocessed {
+  const noting: FindInclude = (path, includer) => {
+    const included = find(path, includer);
+    if (included) recorded.dependOn(included.path);
+    return included;
+  };
+  return preprocess(main, environment, noting, widened);
+}
+
+function toUnit(preprocessed: Preprocessed, environment: Environment, build: Build): Unit {
+  const opened = new Map<SourceFile, Unit>();
+  return new Unit(preprocessed, build.lexicon, function* companions(header, name) {
+    const stem = header.replace(/\.[^./]*$/, "");
+    for (const ending of COMPANION_ENDINGS) {
+      const beside = build.recorded.exists(stem + ending) ? [stem + ending] : undefined;
+      for (const path of beside ?? build.recorded.withSuffix(baseName(stem) + ending)) {
+        build.recorded.dependOn(path);
+        const source = path === preprocessed.main.path ? undefined : build.headers.load(path);
+        if (source?.mentions(name))
+          yield ensure(opened, source, () => toUnit(run(source, environment, build), environment, build));
+      }
+    }
+  });
+}

@@ -1,0 +1,80 @@
+import { groupBy } from "../core/collections";
+import { statOf } from "./disk";
+import type { FileChange } from "./languages/language";
+import { baseName, folderOf, isWithin } from "./paths";
+import type { PathTest } from "./patterns";
+import type { Settings } from "./settings";
+import { walk, type WalkOptions } from "./walk";
+
+/** The working directory may be a whole home folder, and is searched only for headers and modules. */
+const MOST_ENTRIES_BESIDE = 100_000;
+
+/** Which files there are: those to read, and those that an include or import may find by suffix. */
+export class SourceList {
+  /** Whether the folders to read take in the working directory, so that nothing else is searched. */
+  readonly coversRoot: boolean;
+  private listed: Set<string> | undefined;
+  private byName: Map<string, string[]> | undefined;
+  private readonly walkOptions: WalkOptions;
+
+  constructor(
+    private readonly settings: Settings,
+    wanted: PathTest,
+    log: (message: string) => void,
+  ) {
+    this.coversRoot = settings.folders.some((folder) => isWithin(settings.root, folder));
+    this.walkOptions = { wanted, isExcluded: settings.isExcluded, log };
+  }
+
+  get sources(): ReadonlySet<string> {
+    return (this.listed ??= new Set(this.find().sort()));
+  }
+
+  withSuffix(suffix: string): readonly string[] {
+    if (!this.byName) {
+      const beside = this.coversRoot
+        ? []
+        : walk(this.settings.root, { ...this.walkOptions, most: MOST_ENTRIES_BESIDE, log() {} });
+      this.byName = groupBy([...new Set([...this.sources, ...beside])].sort(), baseName);
+    }
+    return this.byName.get(baseName(suffix))?.filter((file) => file.endsWith(`/${suffix}`)) ?? [];
+  }
+
+  /** Looks again at a path that changed on disk, and says what that means for each file. */
+  update(path: string): FileChange[] {
+    const sources = this.listed;
+    if (!sources) return [];
+    const exists = statOf(path) !== undefined;
+    if (sources.has(path) && exists) return [{ file: path, kind: "edited" }];
+
+    const rulesChanged = baseName(path) === ".gitignore";
+    const focus = rulesChanged ? folderOf(path) : path;
+    const now = new Set(this.find(focus));
+    const before = [...sources].filter((file) => isWithin(file, focus));
+    const changes: FileChange[] = [];
+    for (const file of before) {
+      if (!now.has(file)) changes.push({ file, kind: "deleted" });
+      else if (!rulesChanged) changes.push({ file, kind: "edited" });
+    }
+    for (const file of now) if (!sources.has(file)) changes.push({ file, kind: "created" });
+    for (const { file, kind } of changes) {
+      if (kind === "deleted") sources.delete(file);
+      else sources.add(file);
+    }
+    if (changes.length > 0 || !this.coversRoot) this.byName = undefined;
+    // A file that is not read by itself, such as an ignored header, may still be included.
+    return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
+  }
+
+  private find(focus?: string): string[] {
+    const { folders, files, isExcluded } = this.settings;
+    const inFocus = (path: string) => focus === undefined || isWithin(path, focus);
+    return [
+      ...folders.flatMap((folder) => {
+        if (inFocus(folder)) return walk(folder, this.walkOptions);
+        return focus !== undefined && isWithin(focus, folder) ? walk(folder, { ...this.walkOptions, focus }) : [];
+      }),
+      ...files.filter((file) => inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && statOf(file)),
+    ];
+  }
+}

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { openWorkspace } from "../../server/src/workspace/open";
+import { canonicalPath } from "../../server/src/workspace/paths";
+
+const MARKER = /^\s*(?:\/\/|#)\s*(\^+) (error|warning|info|hint) (\S+)\s*$/;
+const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "oplens-")));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new, empty folder that goes when the tests end. */
+export function scratchFolder() {
+  return canonicalPath(mkdtempSync(path.join(scratch, "w")));
+}
+
+export function writeFiles(root, files: Record<string, string | Buffer>) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    writeFileSync(path.join(root, name), content);
+  }
+}
+
+/**
+ * Several files in one string, each after a line `//- NAME`. A line `//^^^ SEVERITY CODE` (or `#^^^ …`) expects a
+ * finding on the line above that overlaps the carets; it is not part of the file. `$0` marks a cursor.
+ */
+export function parseFixture(fixture: string) {
+  const lines = fixture.split("\n");
+  const indent = /^ */.exec(lines.find((line) => line.includes("//- ")) ?? "")![0].length;
+  const files: Record<string, string> = {};
+  const markers = [];
+  let name, cursor;
+  let lastLine = 0;
+  for (const line of lines.map((each) => each.replace(new RegExp(`^ {0,${indent}}`), ""))) {
+    const marker = MARKER.exec(line);
+    if (line.startsWith("//- ")) {
+      files[(name = line.slice(4).trim())] = "";
+    } else if (marker) {
+      // Carets cannot reach under the comment's own first characters, so those count as marked.
+      const start = lastLine + line.search(/\S/);
+      const end = lastLine + line.lastIndexOf("^") + 1;
+      markers.push({ name, start, end, line: files[name].split("\n").length - 1, label: `${marker[2]} ${marker[3]}` });
+    } else if (name) {
+      lastLine = files[name].length;
+      if (line.includes("$0")) cursor = { name, offset: lastLine + line.indexOf("$0") };
+      files[name] += `${line.replace("$0", "")}\n`;
+    }
+  }
+  for (const each of Object.keys(files)) files[each] = files[each].replace(/\n+$/, "\n");
+  return { files, markers, cursor };
+}
+
+/** Reads a folder, and fails on any internal error. */
+export async function openFolder(root, options = {}) {
+  const workspace = openWorkspace({ root, paths: ["."], log: (message) => assert.fail(message), ...options });
+  await workspace.refresh();
+  return workspace;
+}
+
+/** `fixture` is a string as for `parseFixture`, or contents by file name. `options` are `WorkspaceOptions`. */
+export async function openFixture(fixture, options = {}) {
+  const { files, markers, cursor } =
+    typeof fixture === "string" ? parseFixture(fixture) : { files: fixture, markers: [], cursor: undefined };
+  const root = scratchFolder();
+  writeFiles(root, files);
+  const workspace = await openFolder(root, options);
+  const file = (name) => `${root}/${name}`;
+  return {
+    root,
+    files,
+    markers,
+    workspace,
+    registry: workspace.registry,
+    file,
+    cursor: cursor && { file: file(cursor.name), text: files[cursor.name], offset: cursor.offset },
+    textAt: (span) => workspace.registry.text(span.file).slice(span.start, span.end),
+  };
+}
+
+/** Fails on a finding with no marker and on a marker with no finding. Gives the findings. */
+export async function checkFindings(fixture, options = {}) {
+  const { workspace, markers, root, files } = await openFixture(fixture, options);
+  const findings = workspace.findings();
+  const unmet = new Set(markers);
+  const unexpected = findings.flatMap(({ span, severity, code, message }) => {
+    const name = path.posix.relative(root, span.file);
+    const line = (files[name] ?? "").toString().slice(0, span.start).split("\n").length;
+    const fits = (marker) => marker.name === name && marker.line === line && marker.label === `${severity} ${code}`;
+    const marker = [...unmet].find((each) => fits(each) && span.start < each.end && each.start <= span.end);
+    return unmet.delete(marker) ? [] : [`${name}:${line} ${severity} ${code}: ${message}`];
+  });
+  const missing = [...unmet].map(({ name, line, label }) => `${name}:${line} ${label}`);
+  assert.deepEqual({ unexpected, missing }, { unexpected: [], missing: [] });
+  return findings;
+}
+
+/** Writes edits to disk, tells the workspace, and gives the new text of each file by its path below `root`. */
+export async function applyEdits(workspace, root, edits) {
+  const changed: Record<string, string> = {};
+  for (const file of new Set<string>(edits.map((edit) => edit.span.file))) {
+    let text = workspace.registry.text(file) ?? "";
+    const own = edits.filter((edit) => edit.span.file === file).sort((a, b) => a.span.start - b.span.start);
+    for (const { span, text: inserted } of own.reverse())
+      text = text.slice(0, span.start) + inserted + text.slice(span.end);
+    changed[path.posix.relative(root, file)] = text;
+    workspace.changedOnDisk(file);
+  }
+  writeFiles(root, changed);
+  await workspace.refresh();
+  return changed;
+}
+
+/** Applies the first fix of a finding with this code whose title matches, and gives the files that it changed. */
+export async function applyFix(fixture, code, title = /./, options = {}) {
+  const { workspace, root } = await openFixture(fixture, options);
+  const before = workspace.findings();
+  const fixes = before.filter((finding) => finding.code === code).flatMap((finding) => finding.fixes?.() ?? []);
+  const fix = fixes.find((each) => each.edits.length > 0 && each.title.match(title));
+  assert.ok(fix, `no fix ${title} for ${code} among: ${fixes.map((each) => each.title).join("; ")}`);
+  const changed = await applyEdits(workspace, root, fix.edits);
+  assertMended(before, workspace.findings(), code, fix.title);
+  return changed;
+}
+
+/** One finding of this code has gone, and no error has come. */
+export function assertMended(before, after, code, title) {
+  const count = (findings, test) => findings.filter(test).length;
+  const severity = before.find((finding) => finding.code === code).severity;
+  const isSame = (finding) => finding.code === code && finding.severity === severity;
+  assert.ok(count(after, isSame) < count(before, isSame), `"${title}" leaves ${code}`);
+  for (const finding of after.filter((each) => each.severity === "error")) {
+    const isSuchError = (each) => each.code === finding.code && each.severity === "error";
+    assert.ok(
+      count(after, isSuchError) <= count(before, isSuchError),
+      `"${title}" brings ${finding.code}: ${finding.message}`,
+    );
+  }
+}
+
+export function lineOf(span) {
+  return readFileSync(span.file, "utf8").slice(0, span.start).split("\n").length;
+}
