@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { assertCursorOn, assertPageShows, assertShows, closeEverything, eventually, open, workbench } from "./support";
+
+suite("Tables:", () => {
+  teardown(closeEverything);
+
+  test("Show Dispatch Table offers the op under the cursor first, and its kernels are links", async () => {
+    await open("pytorch/ops.cpp", "shift(Tensor");
+    await workbench.runFromPalette("OpLens: Show Dispatch Table");
+    await workbench.pick("Pick an op", "");
+    const page = await assertPageShows(/demo::shift/, /CUDA.*shift_cuda/);
+    await page.getByRole("link", { name: "shift_cuda" }).first().click();
+    await assertCursorOn("pytorch/ops.cpp", /&shift_cuda/);
+  });
+
+  test("a lens opens the table, which follows unsaved edits", async () => {
+    const editor = await open("pytorch/ops.cpp");
+    await workbench.page.locator(".codelens-decoration a", { hasText: "CUDA" }).click();
+    await assertPageShows(/CUDA.*shift_cuda/);
+    await editor.edit((edit) => edit.replace(editor.document.lineAt(20).range, '  m.impl("shift", &shift_on_gpu);'));
+    await assertPageShows(/CUDA.*shift_on_gpu/);
+  });
+
+  test("a built-in op can be typed, and a name that is no op gets a message", async () => {
+    for (const name of ["aten::add.Tensor", "demo::nothing"]) {
+      await workbench.runFromPalette("OpLens: Show Dispatch Table");
+      await workbench.prompt("Pick an op");
+      await workbench.type(name);
+      await workbench.item(name).click();
+    }
+    await workbench.notification("demo::nothing").waitFor();
+    await assertPageShows(/aten::add\.Tensor/, /CUDA/);
+  });
+
+  test("Resolve a Call says which kernel runs", async () => {
+    await workbench.runFromPalette("OpLens: Resolve a Call");
+    await workbench.pick("Pick an op", "Stretch");
+    await workbench.answer("Resolve a Call of Stretch", "CPU T=double");
+    await assertPageShows(/StretchOp<double>/);
+  });
+
+  test("What-If Table keeps refused keys there to be mended", async () => {
+    await workbench.runFromPalette("OpLens: What-If Table");
+    await workbench.answer("dispatch keys", "CPU, XAL");
+    await assertShows(workbench.quickInput.locator(".quick-input-message"), /XAL/);
+    assert.equal(await workbench.quickInput.locator(".quick-input-box input").inputValue(), "CPU, XAL");
+    await workbench.answer("What-If Table", "CPU, XLA");
+    await assertPageShows(/XLA.*fn_XLA/);
+  });
+
+  test("Show Coverage Matrix has both frameworks, follows the theme and opens a kernel", async () => {
+    await workbench.runFromPalette("OpLens: Show Coverage Matrix");
+    const matrix = await workbench.webview("[role=rowheader]");
+    await assertShows(matrix.getByRole("grid"), /demo::shift/, /glue::blend/);
+
+    const background = () => matrix.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const settings = vscode.workspace.getConfiguration("workbench");
+    await settings.update("colorTheme", "Default High Contrast", vscode.ConfigurationTarget.Workspace);
+    await eventually(async () => assert.equal(await background(), "rgb(0, 0, 0)"));
+    await settings.update("colorTheme", undefined, vscode.ConfigurationTarget.Workspace);
+    await eventually(async () => assert.notEqual(await background(), "rgb(0, 0, 0)"));
+
+    await matrix.getByLabel("Framework").selectOption("TensorFlow");
+    await matrix.getByTitle(/^Squash on CPU/).click();
+    await assertCursorOn("tensorflow/ops.cc", /SquashOp<float>/);
+  });
+});
