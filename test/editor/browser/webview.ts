@@ -39,7 +39,7 @@ export function useWebview(name: string) {
     const page = (webview.page = await browser.newPage({ viewport: { width: 1000, height: 600 } }));
     page.on("pageerror", ({ message }) => errors.push(message));
     await page.addInitScript(
-      "var sent = []; var acquireVsCodeApi = () => ({ postMessage: (each) => sent.push(each) });",
+      "window.sent = []; window.acquireVsCodeApi = () => ({ postMessage: (each) => sent.push(each) });",
     );
     await page.route(`${ORIGIN}/`, (route) =>
       route.fulfill({ contentType: "text/html", body: webviewHtml(`${ORIGIN}/${name}`, ORIGIN) }),
