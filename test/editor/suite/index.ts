@@ -23,6 +23,8 @@ async function runFiles(report: (line: object) => void) {
   const { default: Mocha } = await import("mocha");
   const mocha = new Mocha({ ui: "tdd", timeout: 240_000, reporter: class {} });
   for (const file of readdirSync(__dirname).sort()) if (file.endsWith(".test.js")) mocha.addFile(join(__dirname, file));
+  // The first suite adds the folders and the trust that the others need.
+  if (process.env.OPLENS_EDITOR_GREP) mocha.grep(new RegExp(`^Start:|${process.env.OPLENS_EDITOR_GREP}`));
   mocha.rootHooks({
     async afterEach() {
       if (this.currentTest.state !== "failed") return;
