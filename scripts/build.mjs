@@ -1,5 +1,5 @@
 // Bundles the command, the server and the extension into dist/, so that nothing needs installing at run time.
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 
@@ -18,7 +18,7 @@ await Promise.all([
     outdir: "dist/webviews",
     target: "chrome120",
   }),
-  existsSync("server/src/workspace/settings-schema.ts") && writeSettingsSchema(),
+  writeSettingsSchema(),
 ]);
 
 for (const parser of ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-python/tree-sitter-python.wasm"]) {
