@@ -25,13 +25,6 @@ async function runFiles(report: (line: object) => void) {
   for (const file of readdirSync(__dirname).sort()) if (file.endsWith(".test.js")) mocha.addFile(join(__dirname, file));
   // The first suite adds the folders and the trust that the others need.
   if (process.env.OPLENS_EDITOR_GREP) mocha.grep(new RegExp(`^Start:|${process.env.OPLENS_EDITOR_GREP}`));
-  mocha.rootHooks({
-    async afterEach() {
-      if (this.currentTest.state !== "failed") return;
-      await page.screenshot({ path: join(__dirname, `failed ${this.currentTest.title.replaceAll(/\W+/g, " ")}.png`) });
-      await page.keyboard.press("Escape");
-    },
-  });
 
   await new Promise((done) =>
     mocha

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { eventually, Workbench } from "../workbench";
 
@@ -62,8 +63,13 @@ export async function takeCodeAction(title: RegExp) {
   await entry.click();
 }
 
-/** Leaves the files as they are on disk, and nothing open. */
-export async function closeEverything() {
+/** A teardown that leaves the files as they are on disk and nothing open, and keeps a picture of a failure. */
+export async function closeEverything(this: Mocha.Context) {
+  const { state, title } = this.currentTest;
+  if (state === "failed") {
+    await workbench.page.screenshot({ path: join(__dirname, `${title.replaceAll(/\W+/g, "-")}.png`) });
+    await workbench.page.keyboard.press("Escape");
+  }
   for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
     await vscode.window.showTextDocument(document);
     await executeCommand("workbench.action.revertAndCloseActiveEditor");
