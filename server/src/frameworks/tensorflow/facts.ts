@@ -1,4 +1,4 @@
-import type { OpFact, OpTopic } from "../../core/fact";
+import type { OpFact, OpTopic, Topic } from "../../core/fact";
 import type { SourceString } from "../../core/source-string";
 import type { Span } from "../../core/span";
 import { showScalar, type OpDef, type Scalar } from "./op-def";
@@ -89,6 +89,9 @@ export const kernels: OpTopic<Kernel> = {
     return [device, values.join("/"), label && `"${label}"`].filter(Boolean).join(" ");
   },
 };
+
+/** Registrations of frameworks that build on this one, so that a fix that renames an op reaches them too. */
+export const dependents: Topic<OpFact> = { name: "tf/dependent" };
 
 /** The key in `unread` for what may define an op, or register for it: `?` where even the op is unknown. */
 export function unreadKey(what: "definition" | "kernel" | "lowering", op = "?"): string {

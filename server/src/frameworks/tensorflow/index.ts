@@ -1,16 +1,27 @@
 import type { FrameworkPlugin } from "../plugin";
 import { catalogSection } from "./catalog";
+import { coverageOf } from "./coverage";
 import { describeOp, summarizeOp } from "./describe";
+import { dumpOps } from "./dump";
 import { definitions, kernels } from "./facts";
+import { callSites, lookUpOp, naming } from "./names";
+import { resolveCall } from "./resolve";
+import { codes, opJudge } from "./rules";
 
 export const tensorflow: FrameworkPlugin = {
   id: "tensorflow",
   title: "TensorFlow",
   family: "tensorflow",
-  codes: {},
+  codes,
   topics: [definitions, kernels],
-  judges: [],
+  judges: [opJudge],
   catalog: catalogSection,
+  lookUp: lookUpOp,
   describe: describeOp,
   summarize: summarizeOp,
+  resolve: resolveCall,
+  dump: dumpOps,
+  coverage: coverageOf,
+  callSites,
+  naming,
 };

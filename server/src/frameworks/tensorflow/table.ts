@@ -4,11 +4,12 @@ import type { Registry } from "../../core/registry";
 import type { Detail, Line, Phrase, Section } from "../../core/report";
 import { counted } from "../../core/wording";
 import { feasibleValues, intersected, showValues } from "./constraints";
+import { isClash, liveOverlaps, unknownConstraints } from "./defects";
 import { DEFAULT_DEVICE } from "./device";
 import type { Constraint, Kernel } from "./facts";
 import { knowsAllKernels, withoutTests, type Op } from "./op";
 import { allowedValuesOf, attrOf, type OpDef } from "./op-def";
-import { overlapsOf, sharedConstraints, subsumes } from "./overlap";
+import { subsumes } from "./overlap";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "./support";
 
 /** XLA gives its rows under the same heading, which makes them part of the same table. */
@@ -25,7 +26,7 @@ type Fate = "never runs" | "overridden" | "ambiguous";
 export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: Kernel): Row[] {
   const kernels = withoutTests(op.kernels);
   const opDef = op.definition?.incomplete ? undefined : op.definition?.opDef;
-  const fates = fatesOf(kernels, opDef);
+  const fates = fatesOf(op, kernels, opDef);
   const byDevice = groupBy(kernels, ({ device }) => device);
   const live = (device: string) =>
     (byDevice.get(device) ?? []).filter((kernel) => !kernel.label && fates.get(kernel) !== "never runs");
@@ -53,19 +54,17 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
   });
 }
 
-function fatesOf(kernels: readonly Kernel[], opDef: OpDef | undefined): Map<Kernel, Fate> {
+function fatesOf(op: Op, kernels: readonly Kernel[], opDef: OpDef | undefined): Map<Kernel, Fate> {
   const fates = new Map<Kernel, Fate>();
-  for (const overlap of overlapsOf(kernels)) {
+  for (const overlap of liveOverlaps({ ...op, kernels })) {
     const { earlier, later } = overlap;
-    if (!isFeasible({ constraints: sharedConstraints(overlap) }, opDef)) continue;
     const [lower, higher] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
-    if (lower.priority === higher.priority || later.device === DEFAULT_DEVICE) {
-      for (const kernel of [earlier, later]) ensure(fates, kernel, (): Fate => "ambiguous");
-    } else if (subsumes(higher, lower) && !higher.scope.only) fates.set(lower, "overridden");
+    if (isClash(overlap)) for (const kernel of [earlier, later]) ensure(fates, kernel, (): Fate => "ambiguous");
+    else if (subsumes(higher, lower) && !higher.scope.only) fates.set(lower, "overridden");
   }
   for (const kernel of kernels) {
-    const namesAttrs = !opDef || kernel.constraints.every(({ attr }) => attrOf(opDef, attr));
-    if (!namesAttrs || !isFeasible(kernel, opDef)) fates.set(kernel, "never runs");
+    if (!isFeasible(kernel, opDef) || (opDef && unknownConstraints(kernel, opDef).length > 0))
+      fates.set(kernel, "never runs");
   }
   return fates;
 }
@@ -105,7 +104,7 @@ function groupRow(
 }
 
 /** `Op<CPUDevice, …>` for instances of one template. */
-function commonClassName(names: readonly string[]): string {
+export function commonClassName(names: readonly string[]): string {
   const [first = "", ...others] = unique(names);
   if (others.length === 0) return first;
   let shared = first.length;
@@ -150,13 +149,14 @@ export function noKernelRows(
 /** Beyond this many, the gaps in an attr that takes any type are not worth listing. */
 const MAX_LISTED_GAPS = 8;
 
-/** The catalog's build lacks the device, or some registration was not read. */
-export function unknownRow(device: string, hasKernels: boolean, { catalog }: Op): Row {
+export function unknownRow(device: string, hasKernels: boolean, op: Op): Row {
+  return [device, hasKernels ? "any other" : "any", [muted(`unknown: ${whyUnknown(device, op)}`)]];
+}
+
+/** Why `knowsAllKernels` does not hold, as a clause. */
+export function whyUnknown(device: string, { catalog }: Op): string {
   const isOutsideBuild = catalog && !catalog.devices.includes(device);
-  const reason = isOutsideBuild
-    ? `the catalog's ${catalog.version} build has no ${device}`
-    : "a registration is unread";
-  return [device, hasKernels ? "any other" : "any", [muted(`unknown: ${reason}`)]];
+  return isOutsideBuild ? `the catalog's ${catalog.version} build has no ${device}` : "not every registration was read";
 }
 
 /** `T: half, float; Tidx: int32`, the attrs in the op's order. */

@@ -1,0 +1,16 @@
+#include "tensorflow/compiler/tf2xla/xla_op_kernel.h"
+#include "tensorflow/compiler/tf2xla/xla_op_registry.h"
+
+namespace tensorflow {
+
+class RectifyXlaOp : public XlaOpKernel {
+ public:
+  using XlaOpKernel::XlaOpKernel;
+
+  void Compile(XlaOpKernelContext* context) override { context->SetOutput(0, xla::Abs(context->Input(0))); }
+};
+
+// XLA's backends show as further rows of the op's table.
+REGISTER_XLA_OP(Name("Demo>Rectify").TypeConstraint("T", kFloatTypes), RectifyXlaOp);
+
+}  // namespace tensorflow

@@ -1,0 +1,75 @@
+import { groupBy, unique } from "../../core/collections";
+import { isBuiltIn, placeOf } from "../../core/fact";
+import type { CoverageCell, CoverageRow } from "../../core/framework";
+import type { Registry } from "../../core/registry";
+import { compareText } from "../../core/span";
+import { catalogSection } from "./catalog";
+import { DEVICE_CONSTANTS } from "./cpp-names";
+import { DEFAULT_DEVICE } from "./device";
+import { specName } from "./dtypes";
+import { opsInFiles } from "./dump";
+import { kernels as kernelTopic, type Kernel } from "./facts";
+import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "./support";
+import { commonClassName } from "./table";
+
+/** The files' ops. Files that bring built-in ops to a device that the catalog lacks get every built-in op too. */
+export function coveredOps(registry: Registry): string[] {
+  const catalog = registry.catalog(catalogSection);
+  const names = opsInFiles(registry);
+  const isPort = (op: string) =>
+    catalog?.defines(op) && registry.get(kernelTopic, op).some(({ device }) => !catalog.devices.includes(device));
+  return catalog && names.some(isPort) ? unique([...names, ...catalog.opNames()]).sort(compareText) : names;
+}
+
+export function coverageOf(registry: Registry): CoverageRow[] {
+  const ops = coveredOps(registry).map((name) => gatherOp(name, registry));
+  const inFiles = withoutTests(ops.flatMap(({ kernels }) => kernels.filter((kernel) => !isBuiltIn(kernel))));
+  const devices = devicesOf(inFiles).filter((device) => device !== DEFAULT_DEVICE);
+  // No build of TensorFlow has kernels for a plug-in's device, so the files tell the whole story.
+  const builtInDevices = new Set(DEVICE_CONSTANTS.values());
+  return ops.map((op) => {
+    const usable = withoutTests(op.kernels).filter(
+      (kernel) => !kernel.label && isFeasible(kernel, op.definition?.opDef),
+    );
+    const byDevice = groupBy(usable, ({ device }) => device);
+    const cellOn = (device: string): CoverageCell => {
+      const own = cellOf(byDevice.get(device) ?? [], op);
+      if (own) return own;
+      if (!knowsAllKernels(builtInDevices.has(device) ? op : { ...op, catalog: undefined }, device, registry))
+        return { state: "unknown" };
+      const inherited = cellOf(byDevice.get(DEFAULT_DEVICE) ?? [], op);
+      return inherited ? { ...inherited, state: "inherited", detail: DEFAULT_DEVICE } : { state: "none" };
+    };
+    return coverageRow(op, devices, cellOn);
+  });
+}
+
+export function coverageRow(op: Op, devices: readonly string[], cellOn: (device: string) => CoverageCell): CoverageRow {
+  return {
+    op: op.name,
+    definition: op.definition && placeOf(op.definition),
+    builtIn: op.catalog !== undefined,
+    cells: Object.fromEntries(devices.map((device) => [device, cellOn(device)])),
+  };
+}
+
+/** The cell for one device's own kernels, if it has any. */
+export function cellOf(kernels: readonly Kernel[], { definition }: Op): CoverageCell | undefined {
+  const first = kernels.find((kernel) => !isBuiltIn(kernel)) ?? kernels[0];
+  if (!first) return undefined;
+  const attr = mainTypeAttr(kernels, definition?.opDef);
+  const stem = ({ className }: Kernel) => className.split("<")[0];
+  return {
+    state: "own",
+    detail: commonClassName(kernels.filter((kernel) => stem(kernel) === stem(first)).map(({ className }) => className)),
+    types:
+      attr === undefined
+        ? undefined
+        : coveredTypes(kernels, attr, definition?.opDef).map((type) => specName(String(type))),
+    link: placeOf(first),
+    only: kernels.every(({ scope }) => scope.only)
+      ? unique(kernels.flatMap(({ scope }) => scope.only ?? []))
+      : undefined,
+  };
+}

@@ -1,0 +1,95 @@
+import { placeOf } from "../../core/fact";
+import type { Call } from "../../core/framework";
+import type { Registry } from "../../core/registry";
+import type { Line, Phrase, Report } from "../../core/report";
+import { deviceOfCall, queryOf, refusalOf } from "./call";
+import { intersected } from "./constraints";
+import { isXlaBackend } from "./device";
+import type { Kernel } from "./facts";
+import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
+import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
+import { showAttrValue } from "./op-def";
+import { signatureOf } from "./signature";
+import { muted, showTypes, whyUnknown } from "./table";
+
+export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
+  if (isXlaBackend(deviceOfCall(call))) return undefined;
+  const op = gatherOp(name, registry);
+  return resolveAmong(withoutTests(op.kernels), op, call, registry);
+}
+
+/** Which of these kernels runs, and why each other one does not. */
+export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, registry: Registry): Report {
+  const opDef = op.definition?.incomplete ? undefined : op.definition?.opDef;
+  const query = queryOf(call, opDef, kernels);
+  const refusal = refusalOf(query, opDef);
+  const lookup = lookUpKernel(kernels, query);
+  const chosen = lookup.outcome === "found" && refusal === undefined ? lookup.kernel : undefined;
+  const reasonFor = (kernel: Kernel) =>
+    lookup.outcome === "found" && kernel === lookup.kernel ? "the op refuses the call" : whyNot(kernel, query, lookup);
+  const rows = kernels
+    .filter((kernel) => kernel !== chosen)
+    .sort((a, b) => Number(b.device === query.device) - Number(a.device === query.device))
+    .map((kernel) => [
+      kernel.device,
+      showTypes(intersected(kernel.constraints), opDef),
+      named(kernel),
+      reasonFor(kernel),
+    ]);
+
+  const isSure = knowsAllKernels(op, query.device, registry);
+  const given = [...query.attrs].filter(
+    ([attr]) => attr in call.attrs || kernels.some((kernel) => kernel.constraints.some((each) => each.attr === attr)),
+  );
+  const attrs = given.map(([attr, value]) => `${attr} = ${showAttrValue(value)}`).join(", ");
+  return {
+    title: `${op.name} on ${query.device}${attrs && ` with ${attrs}`}`,
+    signature: op.definition && signatureOf(op.definition.opDef),
+    sections: [
+      {
+        notes:
+          refusal === undefined ? verdict(lookup, query, isSure ? undefined : whyUnknown(query.device, op)) : [refusal],
+      },
+      ...(rows.length > 0
+        ? [{ title: chosen ? "Other kernels" : "Kernels", columns: ["Device", "Types", "Kernel", "Why not"], rows }]
+        : []),
+    ],
+  };
+}
+
+function verdict(lookup: Lookup, { device }: KernelQuery, doubt: string | undefined): Line[] {
+  switch (lookup.outcome) {
+    case "found": {
+      const { kernel, tied } = lookup;
+      const isFallback = kernel.device !== device;
+      const why = isFallback
+        ? `no ${doubt ? "known " : ""}${device} kernel matches, and this ${kernel.device} one does`
+        : `it matches${kernel.priority === 0 ? "" : ` at priority ${kernel.priority}`}`;
+      return [
+        [...named(kernel), ` runs: ${why}.`],
+        ...(isFallback && doubt ? [`${device} may have a kernel of its own: ${doubt}.`] : []),
+        ...(tied.length > 0
+          ? ["Kernels of a lower priority tie, which may fail the call, by the order of a hash table."]
+          : []),
+      ];
+    }
+    case "none":
+      return [
+        doubt
+          ? `Unknown: no known kernel matches, and ${doubt}.`
+          : 'No kernel matches: the call throws "No OpKernel was registered".',
+      ];
+    case "ambiguous":
+      return [`${lookup.kernels.length} kernels tie: the call throws "Multiple OpKernel registrations match".`];
+    case "broken":
+      return [["The call throws at ", ...named(lookup.kernel), `: ${lookup.reason}.`]];
+  }
+}
+
+function named(kernel: Kernel): (string | Phrase)[] {
+  const { only } = kernel.scope;
+  return [
+    { text: kernel.className || "?", style: "code", link: placeOf(kernel) },
+    ...(only ? [" ", muted(`(${only.join(", ")} only)`)] : []),
+  ];
+}

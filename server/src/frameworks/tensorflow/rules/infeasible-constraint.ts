@@ -1,0 +1,149 @@
+import { groupBy, unique } from "../../../core/collections";
+import type { Edit, Fix } from "../../../core/edit";
+import type { Fault, Severity } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { editableSpan } from "../../../core/source-string";
+import { spanKey } from "../../../core/span";
+import { showValues } from "../constraints";
+import { cppTypeOf } from "../cpp-names";
+import { checkable, deadConstraints, defectsOf } from "../defects";
+import { DEFAULT_DEVICE } from "../device";
+import { specName } from "../dtypes";
+import type { Constraint, Definition, Kernel } from "../facts";
+import { definitionFor, knowsAllKernels, type Op } from "../op";
+import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../op-def";
+import { attrSpec } from "../signature";
+import { parseAttr } from "../spec/attr";
+import { callRemoval, changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
+import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
+
+interface Dead {
+  readonly kernel: Kernel;
+  readonly opDef: OpDef;
+  readonly constraints: readonly Constraint[];
+}
+
+const MAX_SUGGESTED_TYPES = 3;
+
+/** An error if it leaves a device with no kernel, a warning if the author named the type, a hint for a wide family. */
+export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Fault> {
+  const dead = checkable(op)
+    .map((each): Dead => ({ ...each, constraints: deadConstraints(each.kernel, each.opDef) }))
+    .filter(({ constraints }) => constraints.length > 0);
+  if (dead.length === 0) return;
+  const deadKernels = new Set(dead.map(({ kernel }) => kernel));
+  const live = op.kernels.filter((kernel) => !deadKernels.has(kernel));
+  const liveDevices = new Set(live.map(({ device }) => device));
+  const liveUses = new Set(live.map(({ span }) => spanKey(span)));
+  const isStranded = ({ kernel: { device } }: Dead) =>
+    !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && knowsAllKernels(op, device, registry);
+
+  for (const group of byUse(dead, ({ kernel }) => kernel)) {
+    const stranded = group.find(isStranded);
+    const { kernel } = stranded ?? group[0];
+    const severity: Severity = stranded ? "error" : liveUses.has(spanKey(kernel.span)) ? "hint" : "warning";
+    const effect = stranded
+      ? `No call can run on ${kernel.device}.`
+      : severity === "hint"
+        ? "Those kernels never run."
+        : "It never runs.";
+    yield {
+      code: "tf/infeasible-constraint",
+      severity,
+      op: op.name,
+      at: kernel,
+      message: `${cause(group, severity !== "hint")} ${effect}`,
+      fixes: severity === "hint" ? undefined : () => fixes(op, group, registry),
+    };
+  }
+}
+
+function cause(group: NonEmpty<Dead>, showsSpec: boolean): string {
+  const [{ kernel, opDef, constraints }] = group;
+  const empty = constraints.find(({ values }) => values.length === 0);
+  if (empty) {
+    const wanted = kernel.constraints
+      .filter(({ attr }) => attr === empty.attr)
+      .map((each) => someOf(showValues(each), "or") || "nothing");
+    return `All of a kernel's constraints must hold, and ${empty.attr} cannot be ${wanted.join(" and also ")}.`;
+  }
+  const specs = constraints
+    .flatMap(({ attr }) => attrOf(opDef, attr) ?? [])
+    .map((attr) => `"${attrSpec({ ...attr, defaultValue: undefined })}"`);
+  return `${opDef.name} does not allow ${typesWithOrigin(group)}${showsSpec ? `: it declares ${someOf(specs)}` : ""}.`;
+}
+
+function fixes(op: Op, group: NonEmpty<Dead>, registry: Registry): Fix[] {
+  const [{ kernel, opDef, constraints }] = group;
+  const target: Target = { kernels: group.map((each) => each.kernel), defect: "dead", registry };
+  const written = kernel.constraints.filter(({ attr }) => constraints.some((each) => each.attr === attr));
+  return [
+    ...allowingTypes(op, group),
+    ...written.flatMap((constraint) =>
+      written.length > constraints.length ? dropping(constraint, target) : retyping(constraint, opDef, op, target),
+    ),
+    ...removingUse("Remove the registration", kernel, "dead", registry),
+  ];
+}
+
+function dropping(constraint: Constraint, target: Target): Fix[] {
+  const drop = changing("constraints", (each) => isAt(each.callSpan, constraint.callSpan), "drop");
+  const title = `Remove the constraint to ${someOf(showValues(constraint), "or")}`;
+  return editing(title, callRemoval(constraint.callSpan, target.registry), target, drop);
+}
+
+function retyping({ attr, kind, valueSpan, isTemplate }: Constraint, opDef: OpDef, op: Op, target: Target): Fix[] {
+  const declared = attrOf(opDef, attr);
+  if (kind !== "type" || !declared) return [];
+  const peers = op.kernels.filter(({ device }) => device === target.kernels[0]?.device);
+  const taken = new Set(
+    peers.flatMap(({ constraints }) => constraints.flatMap((each) => (each.attr === attr ? each.values : []))),
+  );
+  const likeliestFirst = unique(allowedValuesOf(declared) ?? []).sort(
+    (a, b) => Number(taken.has(a)) - Number(taken.has(b)),
+  );
+  return likeliestFirst.slice(0, MAX_SUGGESTED_TYPES).flatMap((type) => {
+    const edit = replacement(valueSpan, isTemplate ? cppTypeOf(String(type)) : String(type));
+    const change = changing("constraints", (each) => isAt(each.valueSpan, valueSpan), { values: [type] });
+    return editing(`Change the constraint to ${specName(String(type))}`, edit, target, change);
+  });
+}
+
+function allowingTypes(op: Op, group: NonEmpty<Dead>): Fix[] {
+  const definition = definitionFor(op, group[0].kernel);
+  const constraints = group.flatMap((each) => each.constraints);
+  if (!definition || constraints.some(({ kind, values }) => kind !== "type" || values.length === 0)) return [];
+  const added = new Map(
+    [...groupBy(constraints, ({ attr }) => attr)].map(([attr, same]) => [
+      attr,
+      unique(same.flatMap(({ values }) => values)),
+    ]),
+  );
+  const edits = [...added].flatMap(([attr, types]) => widening(definition, attr, types));
+  if (edits.length < added.size || revivesClash(op, definition, added)) return [];
+  const phrases = [...added].map(([attr, values]) => `${someOf(showValues({ kind: "type", values }))} to ${attr}`);
+  return [{ title: `Add ${someOf(phrases)} in the op's definition`, edits }];
+}
+
+function widening({ opDef, attrSpecs }: Definition, attr: string, types: readonly Scalar[]): Edit[] {
+  const spec = attrSpecs?.[opDef.attr?.findIndex(({ name }) => name === attr) ?? -1];
+  const names = types.map((type) => specName(String(type))).join(", ");
+  // TensorFlow cannot parse a name with an underscore inside braces.
+  if (!spec || names.includes("_")) return [];
+  const { start, end } = parseAttr(spec.value).base;
+  const base = spec.value.slice(start, end);
+  const afterLast = start + base.replace(/[\s,]*\}$/, "").length;
+  const span = base.endsWith("}") ? editableSpan(spec, afterLast, afterLast) : editableSpan(spec, start, end);
+  return span ? [{ span, text: base.endsWith("}") ? `, ${names}` : `{${base}, ${names}}` }] : [];
+}
+
+/** Two kernels for a type that the op refuses do no harm until it is allowed. */
+function revivesClash(op: Op, definition: Definition, added: ReadonlyMap<string, readonly Scalar[]>): boolean {
+  const attr = definition.opDef.attr?.map((each) => {
+    const types = added.get(each.name);
+    return types ? { ...each, allowedValues: { list: { type: [...(allowedValuesOf(each) ?? []), ...types] } } } : each;
+  });
+  const widened = { ...op, definitions: [{ ...definition, opDef: { ...definition.opDef, attr } }] };
+  const clashes = (subject: Op) => [...defectsOf(subject).values()].filter((defects) => defects.has("clash")).length;
+  return clashes(widened) > clashes(op);
+}

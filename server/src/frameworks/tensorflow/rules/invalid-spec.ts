@@ -1,0 +1,35 @@
+import { indentationAt, replacing, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { encloses } from "../../../core/span";
+import type { Definition, Repair } from "../facts";
+import type { Op } from "../op";
+import { renamingOp } from "./rename";
+
+export function* invalidSpec(op: Op, registry: Registry): Iterable<Fault> {
+  for (const definition of op.definitions) {
+    for (const { message, span, repairs } of definition.problems ?? []) {
+      const isInPlace = encloses(definition.span, span);
+      yield {
+        code: "tf/invalid-spec",
+        severity: "error",
+        op: op.name,
+        at: definition,
+        span: isInPlace ? span : undefined,
+        message: `${message} TensorFlow refuses ${op.name} as it loads.`,
+        related: isInPlace ? [] : [{ span, message: "The spec is written here." }],
+        fixes: () => repairs.flatMap((repair) => fixesOf(repair, definition, registry)),
+      };
+    }
+  }
+}
+
+function fixesOf(repair: Repair, { op, chainEnd, span }: Definition, registry: Registry): Fix[] {
+  if (repair.kind === "replace") return replacing(repair.title, repair.span, repair.text);
+  if (repair.kind === "rename-op") return renamingOp(repair.title, op, repair.name, registry);
+  if (!chainEnd) return [];
+  const text = registry.text(chainEnd.file) ?? "";
+  const hasLinePerCall = encloses(span, chainEnd) && text.slice(span.start, chainEnd.start).includes("\n");
+  const lead = hasLinePerCall ? `\n${indentationAt(text, chainEnd.start)}` : "";
+  return replacing(repair.title, chainEnd, `${lead}.Attr("${repair.spec}")`);
+}

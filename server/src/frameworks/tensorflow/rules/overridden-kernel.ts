@@ -1,0 +1,31 @@
+import { goingTo } from "../../../core/edit";
+import { isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import { isClash, liveOverlaps } from "../defects";
+import type { Op } from "../op";
+import { sharedConstraints } from "../overlap";
+import { byUse, typesWithOrigin } from "./wording";
+
+export function* overriddenKernel(op: Op): Iterable<Fault> {
+  if (op.kernels.every(({ priority }) => priority === 0)) return;
+  const overrides = liveOverlaps(op).filter((overlap) => !isClash(overlap));
+  for (const group of byUse(overrides, ({ later }) => later)) {
+    const [{ earlier, later }] = group;
+    const alike = group.filter(
+      (each) => each.earlier.priority === earlier.priority && each.later.device === later.device,
+    );
+    const types = typesWithOrigin(alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) })));
+    const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
+    const named = (kernel: typeof later) =>
+      `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${kernel.className.split("<")[0]} (priority ${kernel.priority})`;
+    yield {
+      code: "tf/overridden-kernel",
+      severity: "info",
+      op: op.name,
+      at: later,
+      message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${types}.`,
+      rival: { fact: earlier, message: earlier === winner ? "The kernel that runs." : "The overridden kernel." },
+      fixes: () => goingTo("Go to the kernel that wins", winner),
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import { isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { isSurelyUndefined, nearestOp, type Op } from "../op";
+import { editing, isAt, replacement } from "./kernel-fixes";
+import { byUse } from "./wording";
+
+/** Only a warning, since another library may define the op. */
+export function* undefinedOp(op: Op, registry: Registry): Iterable<Fault> {
+  if (!isSurelyUndefined(op, registry)) return;
+  const meant = nearestOp(op.name, registry);
+  for (const kernels of byUse(
+    op.kernels.filter((kernel) => !isBuiltIn(kernel)),
+    (kernel) => kernel,
+  )) {
+    const [{ nameSpan }] = kernels;
+    yield {
+      code: "tf/undefined-op",
+      severity: "warning",
+      op: op.name,
+      at: kernels[0],
+      message: `No op is named ${op.name}, so this kernel never runs unless another library defines it.${meant ? ` Did you mean ${meant}?` : ""}`,
+      fixes: () =>
+        meant === undefined
+          ? []
+          : editing(`Change to ${meant}`, replacement(nameSpan, meant), { kernels, registry }, (kernel) =>
+              isAt(kernel.nameSpan, nameSpan) ? { ...kernel, op: meant } : kernel,
+            ),
+    };
+  }
+}

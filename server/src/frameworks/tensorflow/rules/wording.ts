@@ -1,0 +1,41 @@
+import { groupBy, unique } from "../../../core/collections";
+import type { Fact } from "../../../core/fact";
+import { spanKey } from "../../../core/span";
+import { listed } from "../../../core/wording";
+import { showValues } from "../constraints";
+import type { Constraint, Registration } from "../facts";
+
+export type NonEmpty<T> = readonly [T, ...T[]];
+
+/** A fault that one macro use repeats is reported once. */
+export function byUse<T>(items: readonly T[], factOf: (item: T) => Fact): NonEmpty<T>[] {
+  return [...groupBy(items, (item) => spanKey(factOf(item).span)).values()] as unknown as NonEmpty<T>[];
+}
+
+/** `TF_CALL_NUMBER_TYPES → REGISTER_CPU`, or nothing for a registration that is written out. */
+export function macroPath({ via = [] }: Registration): string {
+  return via.join(" → ");
+}
+
+/** `T = half and bfloat16, from TF_CALL_NUMBER_TYPES → REGISTER_CPU`. */
+export function typesWithOrigin(
+  items: readonly { kernel: Registration; constraints: readonly Constraint[] }[],
+): string {
+  const phrases = [...groupBy(items, ({ kernel }) => macroPath(kernel))].map(([path, same]) => {
+    const byAttr = groupBy(
+      same.flatMap(({ constraints }) => constraints),
+      ({ attr }) => attr,
+    );
+    const types = [...byAttr].map(([attr, each]) => `${attr} = ${someOf(unique(each.flatMap(showValues)))}`);
+    return `${types.join(" with ") || "every call"}${path && `, from ${path}`}`;
+  });
+  return phrases.join("; ");
+}
+
+const MAX_LISTED = 32;
+
+/** Every dtype fits; thousands of strings or numbers do not. */
+export function someOf(words: readonly string[], conjunction: "and" | "or" = "and"): string {
+  const rest = words.length - MAX_LISTED;
+  return listed(rest > 0 ? [...words.slice(0, MAX_LISTED), `${rest} more`] : words, conjunction);
+}

@@ -1,0 +1,89 @@
+import { nearest } from "../../../core/nearest";
+import { dtypeOfSpecName } from "../dtypes";
+import type { ArgDef, AttrDef } from "../op-def";
+import { dtypeMeantBy } from "./attr";
+import { readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
+
+/** An input's or output's spec, before its names are looked up among the attrs. */
+export interface ParsedArg {
+  readonly name: Word;
+  readonly isRef: boolean;
+  /** The `N` of `N * T`. */
+  readonly count?: Word;
+  readonly type: Word;
+}
+
+const IDENTIFIER = /[A-Za-z]\w*/y;
+
+/** Throws `Refusal`. */
+export function parseArg(spec: string, noun: "input" | "output"): ParsedArg {
+  const scanner = new Scanner(spec);
+  const name = readName(
+    scanner,
+    noun,
+    /^[a-z][a-z\d_]*$/,
+    "use a lower-case letter, then those, digits and _",
+    snakeCase,
+  );
+  const list = scanner.match(/list\s*\(\s*\w+\s*\)/y);
+  if (list)
+    throw new Refusal(`A list of tensors is written "N * T" with an int attr N, or as a list(type) attr.`, list);
+  const isRef = scanner.match(/Ref\s*\(/y) !== undefined;
+  const identifier = () => {
+    const word = scanner.match(IDENTIFIER);
+    if (!word) throw new Refusal("Expected a type or an attr's name.", scanner.rest());
+    return word;
+  };
+  const first = identifier();
+  const second = scanner.take("*") && identifier();
+  if (isRef) scanner.expect(")", 'to close "Ref("');
+  scanner.expectEnd();
+  return { name, isRef, count: second && first, type: second ?? first };
+}
+
+export function snakeCase(name: string): string {
+  return name
+    .replace(/(?<=[a-z\d])(?=[A-Z])|\W/g, "_")
+    .replace(/^[^A-Za-z]+/, "")
+    .toLowerCase();
+}
+
+/** Throws `Refusal`. An attr for which `mayExist` holds was refused or unread, so its absence proves nothing. */
+export function resolveArg(
+  { name, isRef, count, type }: ParsedArg,
+  attrs: ReadonlyMap<string, AttrDef>,
+  mayExist: (attr: string) => boolean,
+): ArgDef {
+  const find = (word: Word, kinds: readonly AttrDef["type"][], guess?: string) => {
+    const attr = attrs.get(word.text);
+    if (attr ? kinds.includes(attr.type) : mayExist(word.text)) return attr;
+    if (attr)
+      throw new Refusal(`${attr.name} is declared as ${attr.type}, but here it must be ${kinds.join(" or ")}.`, word);
+    const fitting = [...attrs.values()].filter((each) => kinds.includes(each.type)).map((each) => each.name);
+    const { message, rewrites } = refuseWord(
+      `The op has no attr "${word.text}"${word === type ? ", nor is that a type" : ""}.`,
+      word,
+      nearest(word.text, fitting),
+      guess,
+    );
+    throw new Refusal(message, word, rewrites, `${word.text}: ${kinds[0]}`);
+  };
+
+  const referent = type.text.replace(/_ref$/, "");
+  if (referent !== type.text && dtypeOfSpecName(referent)) {
+    throw refuseWord(`A reference is written Ref(${referent}).`, type, `Ref(${referent})`, referent);
+  }
+  if (count) find(count, ["int"]);
+  const dtype = dtypeOfSpecName(type.text);
+  const typeAttr = dtype ? undefined : find(type, count ? ["type"] : ["type", "list(type)"], dtypeMeantBy(type.text));
+  return {
+    name: name.text,
+    ...(dtype
+      ? { type: dtype }
+      : typeAttr?.type === "list(type)"
+        ? { typeListAttr: type.text }
+        : { typeAttr: type.text }),
+    ...(count && { numberAttr: count.text }),
+    ...(isRef && { isRef }),
+  };
+}

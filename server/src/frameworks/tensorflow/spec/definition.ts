@@ -1,0 +1,144 @@
+import { nearest } from "../../../core/nearest";
+import type { ArgDef, OpDef } from "../op-def";
+import { parseArg, resolveArg } from "./arg";
+import { checkDefault, parseAttr, type ParsedAttr } from "./attr";
+import { Refusal, refuseWord, type Word } from "./scanner";
+
+/** One call in a `REGISTER_OP` chain. */
+export interface BuilderCall {
+  readonly method: string;
+  /** Its string argument. Absent where it has none, or that could not be evaluated. */
+  readonly text?: string;
+  /** The first argument of `Deprecated`. */
+  readonly version?: number;
+}
+
+export interface Built {
+  /** Without the specs that were refused or unread. */
+  readonly opDef: OpDef;
+  /** For each attr of `opDef`, the index of its call. */
+  readonly attrCalls: readonly number[];
+  readonly refusals: readonly { readonly call: number; readonly refusal: Refusal }[];
+}
+
+export const SPEC_METHODS = ["Attr", "Input", "Output"];
+
+const FLAGS = new Map([
+  ["SetIsStateful", "isStateful"],
+  ["SetDoNotOptimize", "isStateful"],
+  ["SetIsCommutative", "isCommutative"],
+  ["SetIsAggregate", "isAggregate"],
+  ["SetAllowsUninitializedInput", "allowsUninitializedInput"],
+  ["SetIsDistributedCommunication", "isDistributedCommunication"],
+]);
+
+const ONCE_ONLY = ["Doc", "Deprecated", "SetShapeFn"];
+
+/** Does what TensorFlow's `OpDefBuilder` and `ValidateOpDef` do, but goes on after a fault. */
+export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
+  const refusals: Built["refusals"][number][] = [];
+  const attempt = <T>(call: number, step: () => T): T[] => {
+    try {
+      return [step()];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push({ call, refusal: error });
+      return [];
+    }
+  };
+  const eachSpec = <T>(method: string, step: (text: string, call: number) => T): T[] =>
+    calls.flatMap(({ method: its, text }, call) =>
+      its === method && text !== undefined ? attempt(call, () => step(text, call)) : [],
+    );
+
+  const names = new Set<string>();
+  const claim = (word: Word) => {
+    if (names.has(word.text))
+      throw new Refusal(`The op already has an attr, input or output named ${word.text}.`, word);
+    names.add(word.text);
+  };
+
+  const parsed = eachSpec("Attr", (text, call) => {
+    const attr = parseAttr(text);
+    claim(attr.name);
+    return { ...attr, call };
+  });
+  const attrs = new Map(parsed.map(({ attr }) => [attr.name, attr]));
+  const mayExist = possibleNames(calls, ["Attr"]);
+  const [inputArg = [], outputArg = []] = (["input", "output"] as const).map((noun) =>
+    eachSpec(noun === "input" ? "Input" : "Output", (text) => {
+      const arg = parseArg(text, noun);
+      claim(arg.name);
+      return resolveArg(arg, attrs, mayExist);
+    }),
+  );
+  const args = [...inputArg, ...outputArg];
+  const sized = withImpliedMinimums(parsed, args);
+  for (const attr of sized) attempt(attr.call, () => checkMinimumAndDefault(attr, args));
+  eachSpec("Doc", (text) => checkDoc(text, names, possibleNames(calls, SPEC_METHODS)));
+  for (const method of ONCE_ONLY) {
+    const [, ...repeats] = calls.flatMap((each, call) => (each.method === method ? [call] : []));
+    for (const call of repeats)
+      refusals.push({ call, refusal: new Refusal(`${method} can be called only once.`, { start: 0, end: 0 }) });
+  }
+
+  const deprecated = calls.find(({ method }) => method === "Deprecated");
+  const flags = calls.flatMap(({ method }) => FLAGS.get(method) ?? []);
+  if (args.some(({ type }) => type === "DT_RESOURCE")) flags.push("isStateful");
+  const opDef: OpDef = {
+    name,
+    ...(inputArg.length > 0 && { inputArg }),
+    ...(outputArg.length > 0 && { outputArg }),
+    ...(sized.length > 0 && { attr: sized.map(({ attr }) => attr) }),
+    ...(deprecated && { deprecation: { version: deprecated.version, explanation: deprecated.text } }),
+    ...Object.fromEntries(flags.map((flag) => [flag, true])),
+  };
+  return { opDef, attrCalls: sized.map(({ call }) => call), refusals };
+}
+
+/** Takes in the names of refused specs too, so that one fault is reported once. An unread spec may have any name. */
+function possibleNames(calls: readonly BuilderCall[], methods: readonly string[]): (name: string) => boolean {
+  const specs = calls.filter(({ method }) => methods.includes(method));
+  const names = new Set(specs.map(({ text }) => (text === undefined ? undefined : (/\w+/.exec(text)?.[0] ?? ""))));
+  return (name) => names.has(name) || names.has(undefined);
+}
+
+/** An attr that gives an argument's length is at least 1, unless it says otherwise. */
+function withImpliedMinimums<A extends ParsedAttr>(attrs: readonly A[], args: readonly ArgDef[]): A[] {
+  const lengths = new Set(args.map(({ numberAttr, typeListAttr }) => numberAttr ?? typeListAttr));
+  return attrs.map((parsed) => {
+    const { attr } = parsed;
+    return lengths.has(attr.name) && !attr.hasMinimum
+      ? { ...parsed, attr: { ...attr, hasMinimum: true, minimum: "1" } }
+      : parsed;
+  });
+}
+
+function checkMinimumAndDefault(parsed: ParsedAttr, args: readonly ArgDef[]): void {
+  const { attr, minimum } = parsed;
+  if (minimum && Number(minimum.text) < 0 && args.some(({ numberAttr }) => numberAttr === attr.name)) {
+    throw refuseWord(`${attr.name} counts tensors, so its minimum cannot be negative.`, minimum, "0");
+  }
+  checkDefault(parsed);
+}
+
+/** After the summary, each line that starts with `name:` must describe an attr or an argument. */
+function checkDoc(text: string, names: ReadonlySet<string>, mayExist: (name: string) => boolean): void {
+  const summary = text.search(/\S/);
+  for (const { 0: name, index } of text.matchAll(/(?<=\n)[A-Za-z]\w*(?=[ \t]*:)/g)) {
+    if (index <= summary || mayExist(name)) continue;
+    const message = `A Doc line that starts with "${name}:" must describe an attr, input or output, and the op has none of that name.`;
+    throw refuseWord(message, { text: name, start: index, end: index + name.length }, nearest(name, names), ` ${name}`);
+  }
+}
+
+/** Why TensorFlow would refuse an op of this name, if it would. */
+export function refuseOpName(name: string): string | undefined {
+  if (name.startsWith("_") || name.split(">").every((part) => /^[A-Z]\w*$/.test(part))) return undefined;
+  return `"${name}" cannot name an op: use CamelCase, with ">" after any package prefix.`;
+}
+
+export function camelCaseOpName(name: string): string {
+  const parts = name.split(/>|::|\./).filter(Boolean);
+  return parts.map((part) => part.replace(/(?:^|[\W_]+)(\w?)/g, (_, letter: string) => letter.toUpperCase())).join(">");
+}

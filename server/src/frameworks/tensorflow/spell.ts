@@ -1,0 +1,31 @@
+import { cppDeviceOf, cppTypeOf } from "./cpp-names";
+import type { Constraint, Kernel } from "./facts";
+import type { Scalar } from "./op-def";
+
+/** `DT_FLOAT`, or `{DT_FLOAT, DT_HALF}`. */
+export function spellValues(values: readonly Scalar[]): string {
+  return values.length === 1 ? values.join("") : `{${values.join(", ")}}`;
+}
+
+function spellConstraint({ attr, kind, values }: Constraint): string {
+  if (kind === "type") {
+    const [only] = values;
+    return values.length === 1
+      ? `.TypeConstraint<${cppTypeOf(String(only))}>("${attr}")`
+      : `.TypeConstraint("${attr}", ${spellValues(values)})`;
+  }
+  const type = { string: "std::string", int: "int64_t", bool: "bool" }[kind];
+  return `.AttrConstraint<${type}>("${attr}", ${spellValues(values.map((value) => JSON.stringify(value)))})`;
+}
+
+/** A registration written out, with no macro but TensorFlow's own. */
+export function spellKernel({ op, device, constraints, hostMemory, label, priority, className }: Kernel): string {
+  const calls = [
+    `Name(${JSON.stringify(op)}).Device(${cppDeviceOf(device)})`,
+    ...constraints.map(spellConstraint),
+    ...hostMemory.map(({ name }) => `.HostMemory(${JSON.stringify(name)})`),
+    label && `.Label(${JSON.stringify(label)})`,
+    priority === 0 ? "" : `.Priority(${priority})`,
+  ];
+  return `REGISTER_KERNEL_BUILDER(${calls.join("")}, ${className});`;
+}
