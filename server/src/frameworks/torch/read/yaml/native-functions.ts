@@ -40,6 +40,7 @@ function readNativeFunctions(file: string, text: string, sink: FactSink): void {
 
   const entries = itemsOf(root).flatMap((item) => defineEntry(output, item) ?? []);
   const byOp = new Map(entries.map((entry) => [entry.op, entry]));
+  const generated = new Set<string>();
   for (const entry of entries) {
     const kernels = [...entry.kernels, ...structuredKernels(output, entry, byOp), ...inPlaceMeta(entry)];
     const keys = new Set(entry.kernels.map(({ key }) => key));
@@ -48,7 +49,7 @@ function readNativeFunctions(file: string, text: string, sink: FactSink): void {
       if (entry.kernels.includes(kernel) || !keys.has(kernel.key)) addKernel(output, entry.op, kernel);
       keys.add(kernel.key);
     }
-    defineGenerated(output, entry);
+    defineGenerated(output, entry, generated);
   }
 }
 
@@ -102,12 +103,18 @@ function inPlaceMeta({ schema, kernels, func }: Entry): KernelAt[] {
   return [{ key: "Meta", kernel: "returns self", span: func.span, implied: true }];
 }
 
-function defineGenerated(output: Output, { node, op: source, schema, kernels }: Entry): void {
+function defineGenerated(output: Output, { node, op: source, schema, kernels }: Entry, generated: Set<string>): void {
   const autogen = fieldText(node, "autogen");
   if (!autogen || (kernels.some(({ key }) => key === IMPLICIT) && !tagsOf(node).includes("core"))) return;
   for (const written of commaSeparated(autogen)) {
     const name = besideOp(source, written);
     const op = joinOpName(name);
+    // Two variants of an op may both ask for the same third.
+    if (generated.has(op)) {
+      addMention(output, op, written, "autogen");
+      continue;
+    }
+    generated.add(op);
     const { span } = written;
     const printed = schema && printSchema(generatedVariant(schema, name));
     const definition = { span, nameSpan: nameSpanOf(written), op, origin: output.origin, schema: printed };
