@@ -15,7 +15,7 @@ export interface PythonReader {
   /** Further qualified names that stay references even where the workspace defines them. */
   readonly constants?: readonly string[];
   /** Sees each call of a method among `words` whose object is unknown. */
-  strayMethod?(name: string, call: Call): void;
+  strayMethod?(name: string, call: Call, object: Value): void;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
   readonly unparsedKey?: string;
 }
@@ -33,6 +33,10 @@ export interface Call {
   readonly keywords: ReadonlyMap<string, Argument>;
   /** By position or by keyword. One that an unknown `*args` or `**kwargs` may hold is unknown, not absent. */
   argument(position: number | undefined, keyword?: string): Argument | undefined;
+  /** The same call with earlier arguments put in, as by a bound method or a partial. */
+  after(positional: readonly Argument[], keywords?: ReadonlyMap<string, Argument>): Call;
+  /** Calls something else with these arguments. */
+  passTo(callee: Value): Value;
 
   /** Where the user sees this registration: the call itself, or the call of the wrapper that was given `name`. */
   place(name?: Value): Span;

@@ -20,6 +20,7 @@ export type Value =
 export interface Sequence {
   readonly kind: "sequence";
   readonly items: Value[];
+  readonly mutable?: boolean;
   /** Code that was not followed may have put more into it. */
   open?: boolean;
 }
@@ -34,8 +35,8 @@ export interface Dictionary {
 export interface Reference {
   readonly kind: "reference";
   readonly name: string;
-  /** The module's file, where it is one of the workspace. */
-  readonly file?: string;
+  /** Where the module would be in the workspace, without an extension. */
+  readonly path?: string;
   /** Where the last parts of the name are written, for as many as stand in one attribute chain. */
   readonly spans?: readonly Span[];
 }
@@ -53,8 +54,12 @@ export interface PythonFunction {
   readonly name: string;
   /** Its name, or the whole lambda. */
   readonly span: Span;
-  /** Undefined where it is unknown, as behind a decorator that was not followed. */
+  /** Undefined where the `def` has a syntax error. */
   signature(): Signature | undefined;
+  /** A decorator that was not followed stands around it, and may take other arguments than `signature` says. */
+  readonly decorated?: boolean;
+  /** Its body may register something. */
+  readonly registers?: boolean;
   /** What readers' decorators left on it. Other decorators keep these. */
   readonly marks?: readonly Native[];
   call(call: Call): Value;
@@ -155,4 +160,29 @@ export function itemsOf(value: Value): readonly Value[] {
   if (value.kind !== "sequence" && value.kind !== "dictionary") return [unknownFrom([value])];
   const items = value.kind === "sequence" ? value.items : value.entries.map(([key]) => key);
   return value.open ? [...items, UNKNOWN] : items;
+}
+
+/** Whether two values are equal, where that is known. */
+export function areEqual(a: Value, b: Value): boolean | undefined {
+  if (a.kind === "unknown" || b.kind === "unknown") return undefined;
+  if (a === b) return true;
+  if (a.kind === "reference" || b.kind === "reference") {
+    return (a.kind === "reference" && b.kind === "reference" && a.name === b.name) || undefined;
+  }
+  if (a.kind === "string" && b.kind === "string") return a.text.value === b.text.value;
+  if ("value" in a && "value" in b) return Number(a.value) === Number(b.value);
+  if (a.kind === "none" || b.kind === "none") return a.kind === b.kind;
+  return a.kind === b.kind || a.kind === "native" || b.kind === "native" ? undefined : false;
+}
+
+export function booleanOf(value: boolean): Value {
+  return { kind: "boolean", value };
+}
+
+export function sequenceOf(items: Value[], open?: boolean): Sequence {
+  return { kind: "sequence", items, open, mutable: true };
+}
+
+export function negated(tests: readonly Test[] = []): Test[] {
+  return tests.map((test) => ({ ...test, holds: !test.holds }));
 }

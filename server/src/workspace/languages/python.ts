@@ -1,11 +1,48 @@
+import type * as TreeSitter from "web-tree-sitter";
 import { Stage } from "../../core/scope";
+import { Api } from "../../syntax/python/api";
+import { readModule } from "../../syntax/python/evaluation";
+import { Memo } from "../../syntax/python/memo";
+import { Project } from "../../syntax/python/project";
 import type { PythonReader } from "../../syntax/python/reader";
-import type { Language } from "./language";
+import { packagedFile } from "../paths";
+import { collectFacts, type Language, type Reading, type RecordedFiles } from "./language";
 
+const READING = "reading ";
+
+let parser: TreeSitter.Parser | undefined;
+let loading: Promise<void> | undefined;
+
+/** A large tree has too many imports to record each look-up for each file, so `forget` names what a change outdates. */
 export function pythonLanguage(readers: readonly PythonReader[]): Language {
+  const api = new Api(readers);
+  const memo = new Memo();
+
+  function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
+    files.dependOn(file);
+    return memo.track(READING + file, () => {
+      const project = new Project(api, files, memo);
+      if (!project.isWorthReading(file)) return { facts: [] };
+      const loaded = parser;
+      if (!loaded) return (loading ??= loadParser()).then(() => read(file, files));
+      return { facts: collectFacts((sink) => readModule(file, project, loaded, sink)) };
+    });
+  }
+
   return {
     stage: Stage.import,
     claims: (file) => readers.length > 0 && file.endsWith(".py"),
-    read: () => ({ facts: [] }),
+    read,
+    forget(changes) {
+      const dropped = memo.drop(changes.flatMap(({ file, kind }) => Project.keysOf(file, kind !== "edited")));
+      return dropped.filter((key) => key.startsWith(READING)).map((key) => key.slice(READING.length));
+    },
   };
+}
+
+async function loadParser(): Promise<void> {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- its ES module cannot be bundled as CommonJS
+  const { Language, Parser } = require("web-tree-sitter") as typeof TreeSitter;
+  await Parser.init({ locateFile: () => packagedFile("dist/web-tree-sitter.wasm") });
+  parser = new Parser().setLanguage(await Language.load(packagedFile("dist/tree-sitter-python.wasm")));
 }

@@ -1,0 +1,40 @@
+import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./builtins";
+import type { Call, PythonReader } from "./reader";
+import type { Value } from "./values";
+
+/** Every name that is known without looking into the workspace: the readers' and the standard library's. */
+export class Api {
+  readonly packages: ReadonlySet<string>;
+  readonly words: ReadonlySet<string>;
+  private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
+  private readonly names = new Set<string>(STANDARD_MODULES);
+  private readonly marker: RegExp;
+
+  constructor(readonly readers: readonly PythonReader[]) {
+    this.packages = new Set(readers.map((reader) => reader.package));
+    this.words = new Set(readers.flatMap((reader) => reader.words));
+    const tables = [STANDARD_FUNCTIONS, ...readers.map((reader) => reader.functions)];
+    this.functions = new Map(tables.flatMap((table) => Object.entries(table)));
+    for (const name of [...this.functions.keys(), ...readers.flatMap((reader) => reader.constants ?? [])]) {
+      for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) this.names.add(name.slice(0, end));
+    }
+    this.marker = new RegExp(readers.map(({ marker, words }) => marker?.source ?? words.join("|")).join("|"));
+  }
+
+  functionNamed(name: string): ((call: Call) => Value) | undefined {
+    return this.functions.get(name);
+  }
+
+  /** Whether it is a known name, or a module or object on the way to one. */
+  knows(name: string): boolean {
+    return this.names.has(name);
+  }
+
+  isMentionedIn(bytes: Buffer): boolean {
+    return [...this.packages].some((name) => bytes.includes(name));
+  }
+
+  isUsedIn(bytes: Buffer): boolean {
+    return this.marker.test(bytes.toString("latin1"));
+  }
+}

@@ -1,0 +1,121 @@
+import { unread, type Fact, type Topic, type Unscoped } from "../../core/fact";
+import { encloses, type Span } from "../../core/span";
+import { flowAt, stackOf, testsAt } from "./flow";
+import { holderOf } from "./holder";
+import { definedName } from "./names";
+import { contains, isLoop } from "./outline";
+import { wrapperKey } from "./output";
+import type { Argument, Call, Holder } from "./reader";
+import type { Place } from "./scope";
+import { unknownFrom, UNKNOWN, type Native, type Test, type Unknown, type Value } from "./values";
+
+export interface Arguments {
+  readonly positional: readonly Argument[];
+  readonly keywords: ReadonlyMap<string, Argument>;
+  /** An unknown `*args` or `**kwargs` may add more. */
+  readonly more?: Unknown;
+}
+
+export class CallSite implements Call {
+  readonly positional: readonly Argument[];
+  readonly keywords: ReadonlyMap<string, Argument>;
+  readonly more: Unknown | undefined;
+
+  constructor(
+    readonly at: Place,
+    readonly span: Span,
+    { positional, keywords, more }: Arguments,
+  ) {
+    this.positional = positional;
+    this.keywords = keywords;
+    this.more = more;
+  }
+
+  argument(position: number | undefined, keyword?: string): Argument | undefined {
+    const given = this.positional[position ?? -1] ?? this.keywords.get(keyword ?? "");
+    return given ?? (this.more && { value: this.more, span: this.span });
+  }
+
+  after(positional: readonly Argument[], keywords: ReadonlyMap<string, Argument> = new Map()): CallSite {
+    return new CallSite(this.at, this.span, {
+      positional: [...positional, ...this.positional],
+      keywords: new Map([...keywords, ...this.keywords]),
+      more: this.more,
+    });
+  }
+
+  passTo(callee: Value): Value {
+    if (callee.kind === "function") return callee.call(this);
+    if (callee.kind === "native") return callee.call?.(this) ?? UNKNOWN;
+    const known = callee.kind === "reference" ? this.at.scope.evaluation.api.functionNamed(callee.name) : undefined;
+    return known?.(this) ?? unknownFrom([callee, ...this.positional.map(({ value }) => value)]);
+  }
+
+  place(name?: Value): Span {
+    const { file } = this.at.scope.evaluation.unit;
+    const written =
+      name?.kind === "string" ? name.text.span : name?.kind === "reference" ? name.spans?.at(-1) : undefined;
+    let span = this.span;
+    for (const { scope } of stackOf(this.at).reverse()) {
+      const { call } = scope.options;
+      if (!call) continue;
+      // A function without arguments is no wrapper: what it registers is written in it.
+      if (!call.hasArguments || (span.file === file && written && encloses(span, written))) break;
+      span = call.span;
+    }
+    return span;
+  }
+
+  isDirect(): boolean {
+    return stackOf(this.at).every(({ scope: { options } }) => {
+      if (options.call) return !options.call.hasArguments;
+      return options.owner ? !isLoop(options.owner) : !options.parent;
+    });
+  }
+
+  removal(): Span | undefined {
+    const { scope, statement } = this.at;
+    if (!statement || !this.isDirect()) return undefined;
+    const { module } = scope;
+    const isAlone = statement.parent?.body.length === 1;
+    const decorator = statement.decorators.find((each) => each.end === this.span.end);
+    if (decorator) {
+      const isThrowaway = statement.decorators.length === 1 && definedName(module.text, statement).name === "_";
+      return module.span(isThrowaway && !isAlone ? statement : { start: decorator.start - 1, end: decorator.end });
+    }
+    const sharesLine = /^[ \t]*;/.test(module.text.slice(statement.end, statement.end + 80));
+    return contains(this.span, statement) && !isAlone && !sharesLine ? this.span : undefined;
+  }
+
+  tests(): readonly Test[] {
+    return testsAt(stackOf(this.at));
+  }
+
+  holder(): Holder | undefined {
+    return holderOf(this.at, this.span);
+  }
+
+  text(span: Span): string {
+    return this.at.scope.evaluation.scopeOf(span.file).module.slice(span);
+  }
+
+  add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, owner?: Native): void {
+    const stack = stackOf(this.at);
+    this.at.scope.evaluation.output.add(stack, { topic, key, fact, owner, flow: flowAt(stack) });
+  }
+
+  unread(key: string, reason: string, cause?: Value): void {
+    const wrapper = cause?.kind === "unknown" ? cause.parameterOf : undefined;
+    if (wrapper) this.add(unread, wrapperKey(wrapper), { span: this.span, reason: `${reason}, and no call was found` });
+    else this.add(unread, key, { span: this.place(), reason });
+  }
+
+  openScope(): void {
+    const { scope, statement } = this.at;
+    if (statement?.keyword === "with") scope.scopedBlocks.add(statement);
+  }
+
+  retire(owner: Native): void {
+    this.at.scope.evaluation.output.retire(owner);
+  }
+}

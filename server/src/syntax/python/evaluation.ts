@@ -1,0 +1,137 @@
+import type { Parser } from "web-tree-sitter";
+import { ensure } from "../../core/collections";
+import { LimitError } from "../../core/errors";
+import { unread, type FactSink } from "../../core/fact";
+import type { Api } from "./api";
+import type { Expression } from "./ast";
+import { choose, conditionOf } from "./choices";
+import { Instance } from "./classes";
+import { runUncalled } from "./definitions";
+import { evaluate } from "./expressions";
+import { flowAt, stackOf } from "./flow";
+import { importsBefore } from "./load-order";
+import type { PythonModule } from "./module";
+import { definedName } from "./names";
+import type { Range, Statement } from "./outline";
+import { Output } from "./output";
+import type { Project } from "./project";
+import type { Relevance } from "./relevance";
+import { Scope, type Place } from "./scope";
+import { execute, runBody, runEffects } from "./statements";
+import { areEqual, unknownFrom, type Value } from "./values";
+
+const MAX_STEPS = 1_000_000;
+const MAX_DEPTH = 400;
+
+/** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
+export function readModule(file: string, project: Project, parser: Parser, sink: FactSink): void {
+  new Evaluation(project.open(file), project, parser).read(sink);
+}
+
+/** The reading of one file. It also ties together the evaluator's parts, which all call one another. */
+export class Evaluation {
+  readonly api: Api;
+  readonly output: Output;
+  readonly execute = execute;
+  readonly runBody = runBody;
+  readonly runEffects = runEffects;
+  readonly choose = choose;
+  readonly conditionOf = conditionOf;
+  private steps = 0;
+  private depth = 0;
+  private readonly scopes = new Map<string, Scope>();
+  private readonly relevances = new Map<PythonModule, Relevance>();
+  private readonly moduleNames = new Map<PythonModule, string>();
+  private readonly functions = new Map<Statement, Scope>();
+  private readonly entered = new Map<Statement, Set<Scope | undefined>>();
+
+  constructor(
+    readonly unit: PythonModule,
+    readonly project: Project,
+    readonly parser: Parser,
+  ) {
+    this.api = project.api;
+    this.output = new Output(unit.file);
+  }
+
+  read(sink: FactSink): void {
+    const scope = this.scopeOf(this.unit.file);
+    runEffects(scope);
+    for (const [definition, closure] of this.functions) {
+      const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
+      if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);
+    }
+    this.output.flush(sink, importsBefore(this.unit, this.project));
+  }
+
+  readonly evaluate = (expression: Expression, scope: Scope): Value => this.deeper(() => evaluate(expression, scope));
+
+  /** Counts one step of work, and gives a number that no other step has. */
+  step(): number {
+    if (this.steps >= MAX_STEPS) throw new LimitError(`evaluating it takes more than ${MAX_STEPS} steps`);
+    return this.steps++;
+  }
+
+  deeper<T>(work: () => T): T {
+    if (++this.depth > MAX_DEPTH) throw new LimitError(`its values depend on one another more than ${MAX_DEPTH} deep`);
+    this.step();
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
+  scopeOf(file: string): Scope {
+    return ensure(
+      this.scopes,
+      file,
+      () => new Scope(this, file === this.unit.file ? this.unit : this.project.module(file)),
+    );
+  }
+
+  relevanceOf(module: PythonModule): Relevance {
+    return ensure(this.relevances, module, () => this.project.relevance(module));
+  }
+
+  /** A module's global that is part of an API which a reader knows, as in the framework's own source. */
+  knownAs(module: PythonModule, global: string): Value | undefined {
+    const name = `${ensure(this.moduleNames, module, () => this.project.nameOf(module.file))}.${global}`;
+    const isOwn = module.names(undefined).binders.get(global)?.at(-1)?.keyword !== "from";
+    return isOwn && name.includes(".", name.indexOf(".") + 1) && this.api.knows(name)
+      ? { kind: "reference", name }
+      : undefined;
+  }
+
+  /** One of several values, earliest first. Fallbacks for what may be missing give way to what registers. */
+  either(values: readonly Value[]): Value {
+    const [first] = values;
+    if (first && values.every((value) => value === first || areEqual(first, value))) return first;
+    return values.find((value) => this.mayRegister(value)) ?? unknownFrom(values);
+  }
+
+  readIfUncalled(definition: Statement, closure: Scope): void {
+    if (closure.module === this.unit && !this.functions.has(definition)) this.functions.set(definition, closure);
+  }
+
+  /** Notes a call of a function. Tells whether it is the first on the way from its module or uncalled function. */
+  enter(definition: Statement, from: Place): boolean {
+    const stack = stackOf(from);
+    const root = stack[0]?.scope;
+    if (root?.module !== this.unit || stack.some(({ scope }) => scope.options.muted)) return true;
+    const roots = ensure(this.entered, definition, () => new Set());
+    return roots.size < roots.add(root).size;
+  }
+
+  markUnparsed(scope: Scope, range: Range): void {
+    const stack = stackOf(scope.here);
+    const fact = { span: scope.module.span(range), reason: "the statement has a syntax error" };
+    for (const { unparsedKey: key } of this.api.readers) {
+      if (key !== undefined) this.output.add(stack, { topic: unread, key, fact, flow: flowAt(stack) });
+    }
+  }
+
+  private mayRegister(value: Value): boolean {
+    if (value.kind === "reference") return this.api.knows(value.name) && !value.name.startsWith("builtins.");
+    if (value instanceof Instance) return value.type.registers;
+    return value.kind === "native" || (value.kind === "function" && value.registers === true);
+  }
+}

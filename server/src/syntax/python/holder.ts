@@ -1,0 +1,41 @@
+import type { Span } from "../../core/span";
+import { identifiers } from "./names";
+import { codeIn, countBefore, ownerOf, type Statement } from "./outline";
+import type { Holder } from "./reader";
+import type { Place } from "./scope";
+
+/** The variable of `name = call(…)`. */
+export function holderOf({ scope, statement }: Place, call: Span): Holder | undefined {
+  if (statement?.keyword !== "") return undefined;
+  const { module } = scope;
+  const syntax = module.syntax(statement, scope.evaluation.parser);
+  if (syntax?.kind !== "assignment" || syntax.value.start !== call.start || syntax.value.end !== call.end) return;
+  const [target, other] = syntax.targets;
+  if (target?.kind !== "name" || other) return undefined;
+
+  const holder = { name: target.name, statement: module.span(statement) };
+  const owner = ownerOf(statement);
+  if (owner?.keyword !== "def" || module.names(owner).outer.has(target.name)) return holder;
+
+  const { all } = module.outline;
+  const later = all.slice(countBefore(all, statement.end), countBefore(all, owner.end)).flatMap((each) => {
+    const nested = ownerOf(each) !== owner;
+    const decorators = each.decorators.map(({ start, end }) => ({ start: start - 1, end }));
+    return [...decorators, each.head].map((range) => ({ span: module.span(range), nested }));
+  });
+  let outermost: Statement = owner;
+  while (outermost.parent) outermost = outermost.parent.arms?.[0] ?? outermost.parent;
+
+  const globals = module.names(undefined).binders;
+  const isEarlierGlobal = (name: string) =>
+    !module.names(owner).binders.has(name) &&
+    !scope.given.has(name) &&
+    (globals.get(name)?.[0]?.end ?? Infinity) < outermost.start;
+  const named = codeIn(module.text, call).replace(/\.\s*\w+|\w+\s*=/g, "");
+  const movable =
+    statement.parent === owner &&
+    !globals.has(target.name) &&
+    module.names(owner).binders.get(target.name)?.length === 1 &&
+    identifiers(named).every(isEarlierGlobal);
+  return { ...holder, local: { outermost: module.span(outermost), later, movable } };
+}

@@ -1,0 +1,53 @@
+/** One name that an import statement binds. */
+export interface Import {
+  /** Dotted, and with its leading dots where it is relative. */
+  readonly module: string;
+  /** What is taken from the module, which may be `*`. Absent for `import a.b`. */
+  readonly name?: string;
+  readonly alias?: string;
+}
+
+const FROM = /^from\s*([^\s]+?)\s*\bimport\b([^]*)/;
+const ITEM = /^([\p{ID_Continue}.]+|\*)(?:\s+as\s+(\p{ID_Continue}+))?$/u;
+
+/** Nothing for text that is no import statement. Imports are too many, and too plain, to hand to the parser. */
+export function parseImports(statement: string): Import[] {
+  const code = statement.replace(/#.*|[\\()]/g, " ").trim();
+  const [, from, list = /^import\s([^]*)/.exec(code)?.[1] ?? ""] = FROM.exec(code) ?? [];
+  const imports: Import[] = [];
+  for (const item of list.split(",")) {
+    const [, name, alias] = ITEM.exec(item.trim()) ?? [];
+    if (name !== undefined) imports.push(from === undefined ? { module: name, alias } : { module: from, name, alias });
+  }
+  return imports;
+}
+
+export function boundName({ module, name, alias }: Import): string {
+  return alias ?? name ?? topPackage(module);
+}
+
+export function topPackage(name: string): string {
+  const dot = name.indexOf(".");
+  return dot < 0 ? name : name.slice(0, dot);
+}
+
+/** What looks like an import in an undecoded file, in strings too, without reading the rest. */
+export function scanImports(bytes: Buffer): Import[] {
+  const endOf = (char: number, from: number) => bytes.indexOf(char, from) + 1 || bytes.length;
+  const imports: Import[] = [];
+  for (let at = bytes.indexOf("import"); at >= 0;) {
+    const start = bytes.lastIndexOf(0x0a, at) + 1;
+    let end = endOf(0x0a, at);
+    let text = bytes.toString("utf8", start, end).trimStart();
+    if (text.startsWith("from") || text.startsWith("import")) {
+      for (let open = /import\s*\([^)]*$|\\\s*$/.test(text); open && end < bytes.length;) {
+        const line = bytes.toString("utf8", end, (end = endOf(0x0a, end))).replace(/#.*/, "");
+        text += line;
+        open = /^[^)]*(?:,|\\)\s*$|^\s*$/.test(line);
+      }
+      for (const each of parseImports(text.split(";", 1).join())) imports.push(each);
+    }
+    at = bytes.indexOf("import", end);
+  }
+  return imports;
+}

@@ -1,0 +1,105 @@
+import { ensure } from "../../core/collections";
+import { boundName, parseImports } from "./imports";
+import { definedName, nameChanged, namesBound } from "./names";
+import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "./outline";
+
+const NAME_PART = /[\w\u0080-\uffff]/;
+
+/**
+ * The statements that may lead to a registration, found by text: those that hold one of the words. What such a
+ * statement binds, and the function or class that it stands in, become words too within their own scope.
+ */
+export class Relevance {
+  /** The module's own names among the words, which make a file that imports them worth reading. */
+  readonly exports = new Set<string>();
+  private readonly mentions = new Map<Statement, number[]>();
+  private readonly toRun = new Set<Statement>();
+  private readonly leading = new Set<Statement>();
+  private readonly code = new Map<Statement, string>();
+  private readonly words = new Map<Statement | undefined, Set<string>>();
+  private readonly pending: [word: string, owner: Statement | undefined][] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly outline: Outline,
+    words: Iterable<string>,
+  ) {
+    for (const word of words) this.addWord(word, undefined);
+    for (const [word, owner] of this.pending) this.search(word, owner);
+    this.code.clear();
+  }
+
+  /** Whether the statement, or one in its block, must be run for its effects. */
+  mustRun(statement: Statement): boolean {
+    return this.toRun.has(statement);
+  }
+
+  /** Whether the body of a function or class may register something. */
+  leadsOn(definition: Statement): boolean {
+    return this.leading.has(definition);
+  }
+
+  hasWord(statement: Statement | undefined, { start, end }: Range): boolean {
+    return !!statement && !!this.mentions.get(statement)?.some((offset) => start <= offset && offset < end);
+  }
+
+  private addWord(word: string, owner: Statement | undefined): void {
+    const words = ensure(this.words, owner, () => new Set());
+    if (words.has(word) || word === "" || word === "_" || word.startsWith("__")) return;
+    words.add(word);
+    this.pending.push([word, owner]);
+  }
+
+  private bind(name: string, owner: Statement | undefined): void {
+    if (!owner && name !== "_") this.exports.add(name);
+    this.addWord(name, owner);
+  }
+
+  private search(word: string, owner: Statement | undefined): void {
+    const base = owner?.head.end ?? 0;
+    const text = this.text.slice(base, owner?.end);
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+      if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) continue;
+      const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
+      if (statement && this.isCode(statement, base + at)) this.mention(statement, word, base + at);
+    }
+  }
+
+  private isCode(statement: Statement, offset: number): boolean {
+    const range = { start: statement.start, end: statement.head.end };
+    const code = ensure(this.code, statement, () => codeIn(this.text, range));
+    return offset < range.end && code[offset - range.start] !== " ";
+  }
+
+  private mention(statement: Statement, word: string, offset: number): void {
+    const owner = ownerOf(statement);
+    const { keyword, head } = statement;
+    if (keyword === "import" || keyword === "from") {
+      for (const each of parseImports(this.text.slice(head.start, head.end))) {
+        if (each.name === word || boundName(each) === word) this.bind(boundName(each), owner);
+      }
+      return;
+    }
+    if (isDefinition(statement) && offset >= head.start) {
+      if (offset !== definedName(this.text, statement).start) this.lead(statement);
+      return;
+    }
+    if (ensure(this.mentions, statement, () => []).push(offset) > 1) return;
+    for (let each: Statement | undefined = statement; each && each !== owner; each = each.parent) this.toRun.add(each);
+    if (owner) this.lead(owner);
+    if (isDefinition(statement)) return;
+    for (const name of namesBound(this.text, statement)) this.bind(name, owner);
+    if (owner && nameChanged(this.text, statement) === "self") {
+      const attribute = /^self\.(\w+)/.exec(this.text.slice(head.start, head.end))?.[1];
+      if (attribute !== undefined) this.addWord(attribute, ownerOf(owner) ?? owner);
+    }
+  }
+
+  private lead(definition: Statement): void {
+    if (this.leading.has(definition)) return;
+    this.leading.add(definition);
+    const owner = ownerOf(definition);
+    this.bind(definedName(this.text, definition).name, owner);
+    if (owner) this.lead(owner);
+  }
+}
