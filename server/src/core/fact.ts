@@ -58,6 +58,9 @@ export interface Unread extends Fact {
 /** Registrations seen but not evaluated. The key names what may be missing, so that rules can hold back. */
 export const unread: Topic<Unread> = { name: "unread" };
 
+/** Takes a key out of `unread`: a wrapper cannot be evaluated in its own file, but is read where it is called. */
+export const readElsewhere: Topic = { name: "read-elsewhere" };
+
 /** The base of a fact that comes from the catalog, which has no place in any file. */
 export const BUILT_IN: Fact = { span: { file: "", start: 0, end: 0 }, scope: CATALOG_SCOPE, sequence: 0 };
 

@@ -96,7 +96,7 @@ function isInstance(call: Call): Value {
   const names = (types.kind === "sequence" ? types.items : [types]).map((type) =>
     type.kind === "reference" ? type.name : "",
   );
-  const sequences = names.filter((name) => name === "builtins.list" || name === "builtins.tuple");
+  const sequences: string[] = names.filter((name) => name === "builtins.list" || name === "builtins.tuple");
   if (names.some((name) => TYPE_KINDS[name] === value.kind)) return booleanOf(true);
   if (value.kind === "sequence" && sequences.length > 0) return sequences.length > 1 ? booleanOf(true) : UNKNOWN;
   if (value.kind === "number" && !value.float && names.includes("builtins.int")) return booleanOf(true);
