@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { messageOf, UserError } from "../core/errors";
+import { UserError } from "../core/errors";
 import type { Registry } from "../core/registry";
 import { headerFor, headerForAll } from "../frameworks/selective/header";
 import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../frameworks/selective/pairs";
 import { readModel, type Model, type ModelFormat } from "../frameworks/selective/read/model";
 import { select } from "../frameworks/selective/selection";
+import { cannotRead, statOf } from "./disk";
 
 export interface SelectionRequest {
   /** Files, or SavedModel folders. Messages name them as they are given here. */
@@ -42,7 +43,7 @@ export function selectKernels(request: SelectionRequest, registry: Registry): Se
 }
 
 function loadModel(given: string, format: ModelFormat | undefined): Model {
-  if (!fromDisk(given, () => statSync(given)).isDirectory()) return loadFile(given, format);
+  if (!statOf(given)?.isDirectory()) return loadFile(given, format);
   const file = ["saved_model.pb", "saved_model.pbtxt"].map((name) => path.join(given, name)).find(existsSync);
   if (!file) throw new UserError(`${given} is a folder with no saved_model.pb or saved_model.pbtxt.`);
   // The user named no file, so the flag says nothing about this one.
@@ -50,14 +51,13 @@ function loadModel(given: string, format: ModelFormat | undefined): Model {
 }
 
 function loadFile(file: string, format: ModelFormat | undefined): Model {
-  const bytes = fromDisk(file, () => readFileSync(file));
-  return readModel(file, bytes, format);
+  return readModel(file, readBytes(file), format);
 }
 
-function fromDisk<T>(file: string, read: () => T): T {
+function readBytes(file: string): Buffer {
   try {
-    return read();
+    return readFileSync(file);
   } catch (error) {
-    throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
+    throw new UserError(cannotRead(file, error));
   }
 }

@@ -2,6 +2,7 @@ import { judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
 import { complete } from "./complete";
 import { entries, graphFiles, listFiles, nodes } from "./facts";
+import { sortActions } from "./list-edits";
 import { graphReader, opsListReader } from "./read/documents";
 import { duplicateEntry } from "./rules/duplicate-entry";
 import { listSyntax } from "./rules/list-syntax";
@@ -33,4 +34,5 @@ export const selective: FrameworkPlugin = {
   ],
   documents: [opsListReader, graphReader],
   complete,
+  actions: sortActions,
 };
