@@ -41,3 +41,11 @@ function valueType(type: SchemaType, role: "parameter" | "result"): string | und
     role === "parameter" && type.element.kind === "named" ? `at::ArrayRef<${element}>` : `std::vector<${element}>`;
   return SHORT_NAMES.get(list) ?? list;
 }
+
+const CPP_KEYWORD =
+  /^(auto|bool|case|catch|char|const|default|delete|do|double|enum|export|float|int|long|namespace|new|operator|private|public|register|short|signed|static|struct|switch|template|this|throw|try|union|unsigned|using|virtual|void|xor)$/;
+
+/** An argument's name as a C++ parameter's. */
+export function parameterName(name: string): string {
+  return CPP_KEYWORD.test(name) ? `${name}_` : name;
+}

@@ -1,0 +1,125 @@
+import { UserError } from "../../../core/errors";
+import type { Generator } from "../../../core/framework";
+import type { Registry } from "../../../core/registry";
+import { torchCatalog } from "../catalog";
+import { libraries } from "../facts";
+import { cppKey, EXPLICIT, IMPLICIT } from "../keys";
+import { schemaOf } from "../known-ops";
+import { gatherOp } from "../op";
+import { joinOpName, withoutNamespace } from "../op-name";
+import { hasTensorArgument, parsePrinted, parseSchema, type Schema } from "../schema";
+import { fits, refusalOf } from "../signature/compare";
+import { CppFile } from "./cpp-file";
+import { printBlock } from "./cpp-move";
+import { printStub, stubName } from "./cpp-stub";
+
+const SOURCE_FILE = /\.(cpp|cc|cxx|c\+\+|cu|hip|mm)$/i;
+const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", "Meta", "Autograd", EXPLICIT];
+
+export const newCppOperator: Generator = {
+  id: "torch/cpp-operator",
+  command: "newOperator",
+  title: "PyTorch operator in C++",
+  applies: ({ file }) => SOURCE_FILE.test(file),
+  question: ({ file }, registry) => ({
+    prompt: "The new operator's schema",
+    example: `${ownNamespace(new CppFile(file, registry), registry) ?? "demo"}::blend(Tensor x, Tensor y, float weight=0.5) -> Tensor`,
+  }),
+  generate({ file: path, answer }, registry) {
+    const { value, problem } = parseSchema(answer.trim());
+    if (problem) throw new UserError(`That is not a schema: ${problem.message}.`);
+    const file = new CppFile(path, registry);
+    const namespace = value.namespace || ownNamespace(file, registry);
+    if (!namespace) throw new UserError(`Start the schema with a namespace, as in demo::${value.name}.`);
+    const schema = { ...value, namespace };
+    if (schemaOf(joinOpName(schema), registry) !== undefined) {
+      throw new UserError(
+        `${joinOpName(schema)} is already defined. Give the new operator another name or an overload.`,
+      );
+    }
+    addKernel(file, schema, firstKeyFor(schema), registry);
+    addDefinition(file, namespace, answer.trim().replace(/^\w+\s*::\s*/, ""), registry);
+    file.include();
+    return { edits: file.edits };
+  },
+};
+
+export const addCppKernel: Generator = {
+  id: "torch/cpp-kernel",
+  command: "addKernel",
+  title: "PyTorch kernel in C++",
+  applies: ({ file, op }, registry) =>
+    SOURCE_FILE.test(file) && op !== undefined && schemaOf(op, registry) !== undefined,
+  question: ({ op = "" }, registry) => ({
+    prompt: `The backend for the new kernel of ${op}`,
+    choices: freeKeys(op, registry),
+  }),
+  generate({ file: path, op = "", answer }, registry) {
+    const schema = parsePrinted(schemaOf(op, registry));
+    const key = cppKey(answer.trim());
+    if (!schema) throw new UserError(`The schema of ${op} is not known.`);
+    if (!key) throw new UserError(`"${answer}" is not a dispatch key.`);
+    if (gatherOp(op, registry).kernels.some((kernel) => kernel.key === key))
+      throw new UserError(`${op} already has a ${key} kernel.`);
+    const file = new CppFile(path, registry);
+    addKernel(file, schema, key, registry);
+    file.include();
+    return { edits: file.edits };
+  },
+};
+
+/** With no tensor to dispatch on, a device's kernel would never be chosen. */
+export function firstKeyFor(schema: Schema): string {
+  return hasTensorArgument(schema) ? "CPU" : EXPLICIT;
+}
+
+function freeKeys(op: string, registry: Registry): string[] {
+  const taken = new Set(gatherOp(op, registry).kernels.map((kernel) => kernel.key));
+  const schema = parsePrinted(schemaOf(op, registry));
+  const offered = schema && firstKeyFor(schema) === EXPLICIT && taken.size === 0 ? [EXPLICIT] : OFFERED_KEYS;
+  return offered.filter((key) => !taken.has(key) && !(key === EXPLICIT && taken.has(IMPLICIT)));
+}
+
+function ownNamespace(file: CppFile, registry: Registry): string | undefined {
+  const isOwn = (namespace: string) => namespace !== "_" && !registry.catalog(torchCatalog)?.claims(namespace);
+  const [only, ...others] = registry.keys(libraries).filter(isOwn);
+  return file.blocks.map((library) => library.namespace).find(isOwn) ?? (others.length === 0 ? only : undefined);
+}
+
+function addKernel(file: CppFile, schema: Schema, key: string, registry: Registry): void {
+  const op = joinOpName(schema);
+  const block = file.blocks.findLast((library) => library.namespace === schema.namespace && library.key === key)?.block;
+  const stable = block?.stable ?? file.stable;
+  const signatures = stable ? [] : gatherOp(op, registry).kernels.flatMap((kernel) => kernel.signature ?? []);
+  const model = signatures.find((signature) => !refusalOf(signature) && fits(schema, signature));
+  const name = stubName(schema, key, file.text);
+  const stub = printStub({ name, schema, key, stable, model });
+  const variable = block?.variable ?? "m";
+  const statement = `${variable}.impl("${withoutNamespace(op)}", ${stable ? `TORCH_BOX(&${name})` : `&${name}`});`;
+  if (block) {
+    file.addBefore(block, stub);
+    file.addInside(block, statement);
+  } else {
+    file.append(stub);
+    file.append(printBlock({ namespace: writtenNamespace(file, schema.namespace), key, variable, stable }, statement));
+  }
+}
+
+function addDefinition(file: CppFile, namespace: string, schema: string, registry: Registry): void {
+  const block = file.blocks.find(
+    (each) => each.namespace === namespace && each.kind !== "IMPL" && !file.isConditional(each.block),
+  )?.block;
+  const statement = `${block?.variable ?? "m"}.def(${JSON.stringify(schema.replace(/\s+/g, " "))});`;
+  if (block) return file.addInside(block, statement);
+  const isNew =
+    registry.getAnywhere(libraries, namespace).length === 0 && !registry.catalog(torchCatalog)?.opsIn(namespace).length;
+  const fragment = printBlock(
+    { namespace: writtenNamespace(file, namespace), variable: "m", stable: file.stable },
+    statement,
+  );
+  file.append(isNew ? fragment.replace("_FRAGMENT", "") : fragment);
+}
+
+function writtenNamespace(file: CppFile, namespace: string): string {
+  return file.blocks.find((library) => library.namespace === namespace)?.block.namespace ?? namespace;
+}

@@ -1,0 +1,43 @@
+import type { FactSink } from "../../../../core/fact";
+import type { Span } from "../../../../core/span";
+import { spanOf, type TokenRange } from "../../../../syntax/cpp/code";
+import type { MethodCall } from "../../../../syntax/cpp/expression";
+import { flowAt } from "../../../../syntax/cpp/flow";
+import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../facts";
+import type { Site, Target } from "../register";
+
+/** A variable that holds a `torch::Library`, and the code in which it does. */
+export interface Binding {
+  readonly variable: string;
+  readonly range: TokenRange;
+  readonly library: Target;
+  /** Why nothing that is registered with it can be placed. */
+  readonly unknown?: string;
+  readonly stable?: boolean;
+  readonly block?: CppBlock;
+}
+
+export function siteAt(range: TokenRange, sink: FactSink, library?: Target): Site {
+  const flow = flowAt(range.code, range.from);
+  const site = { sink, span: spanOf(range), flow };
+  // A namespace that the build supplies may be another in each file, so the file's registrations keep to themselves.
+  return isUnresolved(library) ? { ...site, flow: { ...flow, body: flow.body ?? range.code.unit.file } } : site;
+}
+
+export function isUnresolved(library: Target | undefined): boolean {
+  return UNRESOLVED_NAMESPACE.test(library?.namespace ?? "");
+}
+
+/** The span of tokens that the user's own code delimits, so that an edit of it touches no other use of a macro. */
+export function ownSpan({ code, from, to }: TokenRange): Span | undefined {
+  const crosses = (inside: number, outside: number) => {
+    const use = code.tokens[inside]?.expansion?.use;
+    return use !== undefined && use === code.tokens[outside]?.expansion?.use;
+  };
+  return crosses(from, from - 1) || crosses(to - 1, to) ? undefined : spanOf(code.range(from, to));
+}
+
+/** One link of a chain, with the dot before it. */
+export function linkRemoval({ code, from, to }: MethodCall): Span | undefined {
+  return ownSpan(code.range(from - 1, to));
+}

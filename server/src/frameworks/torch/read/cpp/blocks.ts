@@ -1,0 +1,100 @@
+import type { Fix } from "../../../../core/edit";
+import { computed, verbatim } from "../../../../core/source-string";
+import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
+import { itemsIn } from "../../../../syntax/cpp/lists";
+import type { CppBlock, Library } from "../../facts";
+import { PYTHON_KEYS } from "../../keys";
+import { markUnread, refuse, registerLibrary, type Site } from "../register";
+import { isUnresolved, ownSpan, siteAt, type Binding } from "./binding";
+import type { LibraryCalls } from "./library-calls";
+import { enumeratorKey } from "./values";
+
+export const BLOCK_MACROS = ["", "STABLE_"].flatMap((abi) =>
+  ["", "_FRAGMENT", "_IMPL"].map((kind) => `${abi}TORCH_LIBRARY${kind}`),
+);
+
+/** Reads each `TORCH_LIBRARY…(namespace, [key,] m) { … }`, in the order that they run. */
+export function readBlocks(code: Code, calls: LibraryCalls): void {
+  for (const at of BLOCK_MACROS.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b)) {
+    const items = code.text(at + 1) === "(" ? itemsIn(code, at + 1) : undefined;
+    const open = code.after(at + 1);
+    if (items && code.text(open) === "{") readBlock(code.range(at, open), items, calls);
+  }
+}
+
+function readBlock(head: TokenRange, items: readonly TokenRange[], calls: LibraryCalls): void {
+  const { code, from, to: open } = head;
+  const macro = code.text(from);
+  const kind = macro.endsWith("_IMPL") ? "IMPL" : macro.endsWith("_FRAGMENT") ? "FRAGMENT" : "DEF";
+  const stable = macro.startsWith("STABLE_");
+  const [namespace, variable] = [identifierIn(items[0]), identifierIn(items.at(-1))];
+  if (variable === undefined || items.length !== (kind === "IMPL" ? 3 : 2)) return;
+
+  const site = siteAt(head, calls.sink, { kind, origin: "cpp", namespace });
+  const { key, unknown } = kind === "IMPL" ? readKey(items[1], stable, site) : {};
+  const library = { kind, origin: "cpp", namespace, key } as const;
+  const what = kind === "IMPL" ? "kernel" : "both";
+  if (namespace === undefined || isUnresolved(library)) {
+    const advice = namespace === undefined ? "" : `; give it with -D ${namespace}=NAME`;
+    markUnread(site, what, undefined, `the build supplies this block's namespace${advice}`);
+  } else if (site.flow?.template) {
+    markUnread(site, what, namespace, "the build fills in this template");
+  }
+
+  const block = namespace === undefined ? undefined : placeBlock(head, items, { namespace, key, variable, stable });
+  if (namespace !== undefined) {
+    registerLibrary(site, { ...library, namespace, variable, block, asFragment: asFragment(kind, head, block) });
+  }
+  const binding: Binding = { variable, range: bodyOf(code, open), library, unknown, stable, block };
+  calls.read(binding);
+}
+
+/** A block that is still being typed ends where the next one starts. */
+function bodyOf(code: Code, open: number): TokenRange {
+  const end = code.partner(open) > open ? code.partner(open) : code.tokens.length;
+  let to = open + 1;
+  while (to < end && !BLOCK_MACROS.includes(code.text(to))) to++;
+  return code.range(open + 1, to);
+}
+
+export function identifierIn(item: TokenRange | undefined): string | undefined {
+  const text = item && item.to === item.from + 1 ? item.code.text(item.from) : "";
+  return /^[A-Za-z_]\w*$/.test(text) ? text : undefined;
+}
+
+/** A stable block's key is parsed from a string, as Python's are. */
+export function readKey(item: TokenRange | undefined, stable: boolean, site: Site): { key?: string; unknown?: string } {
+  const name = identifierIn(item);
+  const key =
+    name === undefined ? undefined : stable ? (PYTHON_KEYS.has(name) ? name : undefined) : enumeratorKey(name);
+  if (key !== undefined) return key === "CatchAll" ? {} : { key };
+  const mayBeMacro = name === undefined || /^[A-Z\d_]{6,}$|_/.test(name);
+  if (item && name !== undefined && !mayBeMacro) {
+    const span = item.code.tokens[item.from]?.expansion ? undefined : spanOf(item);
+    refuse(site, { kind: "unknown-dispatch-key", written: span ? verbatim(name, span) : computed(name, site.span) });
+  }
+  return { unknown: `\`${item ? textOf(item) : ""}\` is not a known dispatch key` };
+}
+
+type Head = Pick<CppBlock, "namespace" | "key" | "variable" | "stable">;
+
+function placeBlock(range: TokenRange, items: readonly TokenRange[], head: Head): CppBlock | undefined {
+  const { code, to: open } = range;
+  const [span, close] = [ownSpan(range), code.partner(open)];
+  if (!span || close < open || code.tokens[open]?.expansion || code.tokens[close]?.expansion) return undefined;
+  const written = /\(([^]*)\)$/.exec(code.unit.textOf(span.file)?.slice(span.start, span.end) ?? "")?.[1]?.split(",");
+  const passesItemsOn = written?.length === items.length && written.at(-1)?.trim() === head.variable;
+  const namespace = (passesItemsOn && /^\s*(\w+)\s*$/.exec(written[0] ?? "")?.[1]) || head.namespace;
+  const keySpan = items.length === 3 && items[1] ? ownSpan(items[1]) : undefined;
+  return { ...head, namespace, keySpan, head: span, body: spanOf(code.range(open, close + 1)) };
+}
+
+function asFragment(kind: Library["kind"], { code, from }: TokenRange, block: CppBlock | undefined): Fix | undefined {
+  if (kind !== "DEF" || !block) return undefined;
+  const macro = `${code.text(from)}_FRAGMENT`;
+  const name = ownSpan(code.range(from, from + 1));
+  const edit = name
+    ? { span: name, text: macro }
+    : { span: block.head, text: `${macro}(${block.namespace}, ${block.variable})` };
+  return { title: `Change to ${macro}`, edits: [edit] };
+}

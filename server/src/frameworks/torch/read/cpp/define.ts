@@ -1,0 +1,41 @@
+import { computed, type SourceString } from "../../../../core/source-string";
+import type { Span } from "../../../../core/span";
+import { textOf } from "../../../../syntax/cpp/code";
+import { parseOpName } from "../../schema";
+import { inferShape } from "../../signature/compare";
+import { markUnread, registerDefinition, registerInferredDefinition, registerKernel } from "../register";
+import type { KernelDetails, Site, Target } from "../register";
+import type { KernelFunction } from "./kernel-function";
+import { keyOf } from "./values";
+
+/** With its key evaluated. Undefined, and listed as unread, where that is not known. */
+export function keyedKernel(
+  { details, key }: KernelFunction,
+  site: Site,
+  namespace: string | undefined,
+): KernelDetails | undefined {
+  const value = key && keyOf(key);
+  if (!key || value !== undefined) return { ...details, key: value === "CatchAll" ? undefined : value };
+  markUnread(site, "kernel", namespace, `the dispatch key \`${textOf(key)}\` is not known without a build`);
+  return undefined;
+}
+
+/** A definition that brings its kernels. Where it `mayInfer`, a bare name takes its schema from the first of them. */
+export function defineWithKernels(
+  site: Site,
+  library: Target,
+  written: SourceString,
+  kernels: readonly { readonly details: KernelDetails; readonly removal?: Span }[],
+  mayInfer: boolean,
+): void {
+  const signature = kernels.find(({ details }) => details.signature)?.details.signature;
+  const op =
+    mayInfer && !written.value.includes("(")
+      ? registerInferredDefinition(site, library, written, signature && inferShape(signature))
+      : registerDefinition(site, library, written)?.op;
+  if (op === undefined) return;
+  const spelled = { ...written, value: written.value.replace(/\s*\([^]*/, "") };
+  const name = parseOpName(spelled.value).value ? spelled : computed(op, written.span);
+  if (parseOpName(name.value).problem) return;
+  for (const { details, removal } of kernels) registerKernel({ ...site, removal }, library, name, details);
+}

@@ -1,0 +1,68 @@
+import { spanOf, textOf } from "../../../../syntax/cpp/code";
+import { nameOf, parseExpression, unchain, type Expression } from "../../../../syntax/cpp/expression";
+import { lookUp } from "../../../../syntax/cpp/look-up";
+import type { Kernel } from "../../facts";
+import { lookUpKernel, signatureOf } from "./signatures";
+
+export interface KernelFunction {
+  readonly details: Pick<Kernel, "kernel" | "kernelSpan" | "fallthrough" | "signature">;
+  /** The first argument of a `torch::dispatch` around it. */
+  readonly key?: Expression;
+}
+
+const LONGEST_NAME = 80;
+const MOST_WRAPPERS = 20;
+
+/** Calls that make a kernel of their one argument and keep its C++ type. */
+const UNBOXED = /^(TORCH_FN|CppFunction|makeFromUnboxedFunction|move)$/;
+/** Calls after which PyTorch no longer checks the function's own type. */
+const RETYPED = /^(TORCH_BOX|static_cast|makeFromBoxedFunction)$/;
+
+/** Takes the wrappers off what is passed to `def`, `impl` or `fallback`. */
+export function readKernelFunction(expression: Expression, checked: boolean, depth = 0): KernelFunction {
+  const inner = (part: Expression, stillChecked = checked) => readKernelFunction(part, stillChecked, depth + 1);
+  const unknown = { details: { kernel: shortText(expression) } };
+  if (depth > MOST_WRAPPERS) return unknown;
+  switch (expression.kind) {
+    case "unary":
+      return inner(expression.operand);
+    case "lambda": {
+      const signature = checked ? signatureOf([expression.signature]) : undefined;
+      return { details: { kernel: "lambda", kernelSpan: spanOf(expression), signature } };
+    }
+    case "name": {
+      const held = heldKernel(expression);
+      if (held) return inner(held);
+      const { kernelSpan, signature } = lookUpKernel(expression.path, expression);
+      const isPlain = checked && expression.typeArguments.length === 0;
+      return { details: { ...unknown.details, kernelSpan, signature: isPlain ? signature : undefined } };
+    }
+    case "call": {
+      const name = nameOf(expression) ?? "";
+      const [first, second] = expression.args;
+      const [typeArgument] = expression.callee.kind === "name" ? expression.callee.typeArguments : [];
+      if (name === "makeFallthrough") return { details: { kernel: "fallthrough", fallthrough: true } };
+      if (name === "dispatch" && first && second) return { ...inner(second), key: first };
+      if (first && UNBOXED.test(name)) return inner(first);
+      const wrapped = first ?? (typeArgument && parseExpression(typeArgument));
+      if (wrapped && RETYPED.test(name)) return inner(wrapped, false);
+      const { head } = unchain(expression);
+      return head === expression ? unknown : inner(head, false);
+    }
+    default:
+      return unknown;
+  }
+}
+
+/** What a local variable was set to, which may bring a key of its own. */
+function heldKernel(name: Expression & { kind: "name" }): Expression | undefined {
+  const [variable] = lookUp(name.path, name);
+  const isLocal = variable?.kind === "variable" && variable.code.functionAround(variable.from) >= 0;
+  const value = isLocal && variable.initializer ? parseExpression(variable.initializer) : undefined;
+  return value?.kind === "call" ? value : undefined;
+}
+
+function shortText({ code, from, to }: Expression): string {
+  const text = textOf(code.range(from, Math.min(to, from + LONGEST_NAME))).replace(/^::|(?<=::) | (?=::)/g, "");
+  return text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text;
+}

@@ -1,0 +1,100 @@
+import type { Edit } from "../../../../core/edit";
+import type { FactSink } from "../../../../core/fact";
+import { editableSpan } from "../../../../core/source-string";
+import { spanOf, textOf, type Code } from "../../../../syntax/cpp/code";
+import { evaluate } from "../../../../syntax/cpp/constant";
+import { nameOf, parseExpression, parseOperand, type Expression } from "../../../../syntax/cpp/expression";
+import { flowAt } from "../../../../syntax/cpp/flow";
+import { itemsIn } from "../../../../syntax/cpp/lists";
+import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
+import { parseDevice, type Device } from "../../device";
+import { DEVICE_TYPES } from "../../keys";
+import { lazyConversions } from "../../lazy-conversions";
+import { DEFAULT_BACKEND_DEVICE, type BackendDevice } from "../../lazy-device";
+import { ownSpan } from "./binding";
+import { keyOf } from "./values";
+
+export const LAZY_CONVERSIONS = ["atenDeviceToBackendDevice", "GetBackendDevice", "backendDeviceToAtenDevice"];
+
+const MOST_STEPS = 16;
+
+/** Finds the constant devices that are converted to or from a lazy backend's. */
+export function readLazyConversions(code: Code, sink: FactSink): void {
+  for (const name of LAZY_CONVERSIONS) {
+    for (const at of code.uses(name)) {
+      const call = code.text(at + 1) === "(" ? parseOperand(code, at, code.after(at + 1)) : undefined;
+      const argument = call?.kind === "call" && call.args.length === 1 ? call.args[0] : undefined;
+      if (!argument) continue;
+      const isReverse = name === "backendDeviceToAtenDevice";
+      const found = isReverse ? backendDeviceOf(argument) : deviceOf(argument);
+      const fact = found && { ...found, span: spanOf(argument), function: name };
+      if (fact) sink.add(lazyConversions, code.unit.file, fact, flowAt(code, at));
+    }
+  }
+}
+
+function deviceOf(argument: Expression): { device: Device; asLazy?: Edit } | undefined {
+  const { args, shared } = constructorArguments(argument, "Device") ?? {};
+  const [type, index] = args ?? [];
+  if (!type || args?.length === undefined || args.length > 2) return undefined;
+  const [value, number] = [evaluate(type), index && evaluate(index)];
+  const key = keyOf(type);
+  const device =
+    value.kind === "string"
+      ? parseDevice(value.value.value)
+      : deviceFor(key, number?.kind === "number" ? number.value : -1);
+  if (!device || "problem" in device || (number && number.kind !== "number" && device.type === "lazy"))
+    return undefined;
+
+  // A constant outside the function may have other users, so the argument changes in its place.
+  const ordinal = index ? `, ${textOf(index)}` : device.index === undefined ? "" : `, ${device.index}`;
+  const [span, text] = shared
+    ? [ownSpan(argument), `c10::Device(c10::kLazy${ordinal})`]
+    : type.kind === "string"
+      ? [editableSpan(type.value, 0, device.type.length), "lazy"]
+      : [value.kind === "string" ? undefined : ownSpan(type), "c10::kLazy"];
+  return { device, asLazy: span && { span, text } };
+}
+
+function deviceFor(key: string | undefined, index: number): Device | undefined {
+  const type = [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+  return type === undefined ? undefined : index < 0 ? { type } : { type, index };
+}
+
+function backendDeviceOf(argument: Expression): { backendDevice: BackendDevice } | undefined {
+  const args = constructorArguments(argument, "BackendDevice")?.args;
+  if (args?.length === 0) return { backendDevice: DEFAULT_BACKEND_DEVICE };
+  const ordinal = args?.[1] && evaluate(args[1]);
+  return ordinal?.kind === "number"
+    ? { backendDevice: { ...DEFAULT_BACKEND_DEVICE, ordinal: ordinal.value } }
+    : undefined;
+}
+
+/** What a value of the class was made from, through variables and copies. Anything else is its own one argument. */
+function constructorArguments(
+  value: Expression,
+  className: string,
+): { args: readonly Expression[]; shared: boolean } | undefined {
+  let [args, shared]: [readonly Expression[], boolean] = [[value], false];
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const [only] = args;
+    if (!only || args.length > 1) break;
+    const variable =
+      only.kind === "name" && keyOf(only) === undefined
+        ? (definitionOf(lookUp(only.path, only)) ?? lookUp(only.path, only)[0])
+        : undefined;
+    if (only.kind === "call" && nameOf(only) === className) args = only.args;
+    else if (only.kind === "braces" && (!only.type || nameOf(only.type) === className)) args = only.items;
+    else if (variable?.kind !== "variable") break;
+    else {
+      const { code, from, initializer, type } = variable;
+      const isLocal = code.functionAround(from) >= 0;
+      if (!isLocal && !/\bconst/.test(textOf(code.range(Math.max(0, type.from - 2), type.to)))) return undefined;
+      shared ||= !isLocal;
+      const items =
+        initializer && (code.text(initializer.from) === "(" ? itemsIn(code, initializer.from) : [initializer]);
+      args = items?.map((item) => parseExpression(item)) ?? [];
+    }
+  }
+  return { args, shared };
+}

@@ -1,0 +1,81 @@
+import type { Code, TokenRange } from "../../../../syntax/cpp/code";
+import { nameOf, parseExpression } from "../../../../syntax/cpp/expression";
+import { itemsIn } from "../../../../syntax/cpp/lists";
+import { markUnread, registerLibrary, type Target } from "../register";
+import { siteAt } from "./binding";
+import { identifierIn, readKey } from "./blocks";
+import type { LibraryCalls } from "./library-calls";
+import { keyOf, stringOf } from "./values";
+
+export const LIBRARY_MAKERS = ["MAKE_TORCH_LIBRARY", "MAKE_TORCH_LIBRARY_IMPL"];
+
+/** Reads the libraries that no block makes: variables, and parameters whose caller was not seen. */
+export function readLibraryVariables(code: Code, calls: LibraryCalls): void {
+  for (const at of LIBRARY_MAKERS.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b)) readMade(code, at, calls);
+  const named = code.uses("Library").filter((at) => code.text(at - 2) === "torch");
+  for (const at of named) readConstructed(code, at, calls);
+  for (const at of named) readParameter(code, at, calls);
+}
+
+/** `auto m = MAKE_TORCH_LIBRARY_IMPL(namespace, key);` */
+function readMade(code: Code, at: number, calls: LibraryCalls): void {
+  const [namespace, key] = itemsIn(code, at + 1) ?? [];
+  if (!namespace) return;
+  const head = code.range(at, code.after(at + 1));
+  const { unknown, ...keyed } = key ? readKey(key, false, siteAt(head, calls.sink)) : {};
+  const library = { ...keyed, kind: key ? "IMPL" : "DEF", origin: "cpp", namespace: identifierIn(namespace) } as const;
+  readVariable(head, code.text(at - 1) === "=" ? at - 2 : undefined, library, unknown, calls);
+}
+
+/** `torch::Library m(torch::Library::IMPL, "namespace", key, __FILE__, __LINE__);` */
+function readConstructed(code: Code, at: number, calls: LibraryCalls): void {
+  const isDeclaration = code.isIdentifier(at + 1);
+  const open = isDeclaration ? at + 2 : at + 1 + Number(code.text(at + 1) === ">");
+  const [kindItem, name, keyItem] =
+    (/^[({]$/.test(code.text(open)) && itemsIn(code, open)?.map((item) => parseExpression(item))) || [];
+  const kind = kindItem && nameOf(kindItem);
+  if ((kind !== "DEF" && kind !== "FRAGMENT" && kind !== "IMPL") || !name || !keyItem) return;
+  const [written, key] = [stringOf(name), nameOf(keyItem) === "nullopt" ? "CatchAll" : keyOf(keyItem)];
+  const namespace = typeof written === "string" ? undefined : written.value;
+  const library = { kind, origin: "cpp", namespace, key: key === "CatchAll" ? undefined : key } as const;
+  const variable = isDeclaration ? at + 1 : code.text(at - 3) === "=" ? at - 4 : undefined;
+  const unknown = key === undefined ? "its library's dispatch key is not known without a build" : undefined;
+  readVariable(code.range(at - 2, code.after(open)), variable, library, unknown, calls);
+}
+
+function readVariable(
+  head: TokenRange,
+  name: number | undefined,
+  library: Target,
+  unknown: string | undefined,
+  calls: LibraryCalls,
+): void {
+  const { code } = head;
+  const { namespace } = library;
+  const site = siteAt(head, calls.sink, library);
+  if (name === undefined || namespace === undefined) {
+    return markUnread(
+      site,
+      library.kind === "IMPL" ? "kernel" : "both",
+      namespace,
+      "what is done with this library is not followed",
+    );
+  }
+  const variable = code.text(name);
+  registerLibrary(site, { ...library, namespace, variable });
+  const end = code.partner(code.parent(name));
+  calls.read({ variable, range: code.range(head.to, end < 0 ? code.tokens.length : end), library, unknown });
+}
+
+/** `void register_ops(torch::Library& m) { … }`. The block that calls it holds back the claims about its namespace. */
+function readParameter(code: Code, at: number, calls: LibraryCalls): void {
+  const open = code.after(code.parent(at));
+  const isParameter = code.text(at + 1) === "&" && code.isIdentifier(at + 2) && code.text(code.parent(at)) === "(";
+  if (!isParameter || code.text(open) !== "{" || calls.hasFollowed(code, open)) return;
+  calls.read({
+    variable: code.text(at + 2),
+    range: code.range(open + 1, code.partner(open)),
+    library: { kind: "FRAGMENT", origin: "cpp", namespace: "_" },
+    unknown: "its library is passed in from elsewhere",
+  });
+}

@@ -1,0 +1,99 @@
+import type { SourceString } from "../../../../core/source-string";
+import type { Span } from "../../../../core/span";
+import { textOf } from "../../../../syntax/cpp/code";
+import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp/expression";
+import { lookUp } from "../../../../syntax/cpp/look-up";
+import type { CppCall } from "../../facts";
+import { moveToBlock } from "../../generate/cpp-move";
+import { markUnread, registerFallback, registerKernel, type KernelDetails, type Site, type Target } from "../register";
+import { isUnresolved, ownSpan, type Binding } from "./binding";
+import { defineWithKernels, keyedKernel } from "./define";
+import { readKernelFunction } from "./kernel-function";
+import { stringOf } from "./values";
+
+/** Reads `def`, `impl` or `fallback`. `statement` is the call's whole statement, if that can move to another block. */
+export function readMethod(method: MethodCall, binding: Binding, at: Site, statement: Span | undefined): void {
+  const [first] = method.args;
+  if (!first || !/^(def|impl|fallback)$/.test(method.name)) return;
+  const { library, block } = binding;
+  const what = method.name === "def" ? "definition" : "kernel";
+  if (binding.unknown) return markUnread(at, what, library.namespace, binding.unknown);
+
+  const { function: given, key } = partsOf(method);
+  const kernel = given && readKernelFunction(given, !binding.stable);
+  const ownKey = key ?? kernel?.key;
+  const call = block && {
+    block,
+    statement,
+    key: ownKey && { span: ownSpan(ownKey) },
+    function: given && ownSpan(given),
+  };
+  const site = call ? { ...at, moveTo: (target: Target) => move(method, call, library, target) } : at;
+  const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, library.namespace);
+  if (method.name === "fallback") {
+    if (details)
+      registerFallback(site, library, { kernel: details.kernel, fallthrough: details.fallthrough, key: details.key });
+    return;
+  }
+
+  const written = stringOf(first);
+  if (typeof written === "string")
+    return markUnread(site, given ? (what === "kernel" ? what : "both") : what, library.namespace, written);
+  // A template's block is unread as a whole. Only the names that it spells out count.
+  if (site.flow?.template && /^[^(]*[{$]/.test(written.value)) return;
+  const target = targetFor(written, library);
+  if (what === "kernel") {
+    if (details) registerKernel(site, target, written, { ...details, call });
+    return;
+  }
+  defineWithKernels(
+    site,
+    target,
+    written,
+    details && given ? [besideSchema(method, given, { ...details, call }, written)] : [],
+    !!given,
+  );
+}
+
+function partsOf({ name, args }: MethodCall): { function?: Expression; key?: Expression } {
+  const [first, second, third] = args;
+  if (name === "fallback") return { function: first };
+  if (name === "def") return { function: second && !isTagList(second) ? second : undefined };
+  return third && !/^(REGISTER|VERIFY)$/.test(nameOf(third) ?? "")
+    ? { key: second, function: third }
+    : { function: second };
+}
+
+/** The second argument of `def` is a kernel, or the op's tags. */
+function isTagList(argument: Expression): boolean {
+  if (argument.kind === "braces") return true;
+  if (argument.kind === "call") return /^vector$|tags?$/i.test(nameOf(argument) ?? "");
+  if (argument.kind !== "name") return false;
+  const [declaration] = lookUp(argument.path, argument);
+  if (declaration?.kind === "function") return false;
+  const parts = declaration?.kind === "variable" ? [declaration.type, declaration.initializer ?? argument] : [];
+  return [argument, ...parts].some((part) => /\bTag\b|(\b|_)(tags?|TAGS?)\b|Tags\b/.test(textOf(part)));
+}
+
+/** A name's own prefix is the best knowledge of a namespace that the build supplies. */
+function targetFor(written: SourceString, library: Target): Target {
+  return isUnresolved(library) && /^\s*\w+::/.test(written.value) ? { ...library, namespace: undefined } : library;
+}
+
+/** The kernel of `def(schema, fn)` goes with its comma, which leaves the definition. */
+function besideSchema(method: MethodCall, given: Expression, details: KernelDetails, written: SourceString) {
+  const [schema, kernel] = [method.args[0] && ownSpan(method.args[0]), ownSpan(given)];
+  if (!schema || !kernel || !written.value.includes("(")) return { details };
+  const gap = method.args.length === 2 ? { ...schema, start: schema.end, end: kernel.start } : undefined;
+  return {
+    details: { ...details, call: details.call && { ...details.call, gap } },
+    removal: { ...kernel, start: schema.end },
+  };
+}
+
+function move({ code }: MethodCall, call: CppCall, from: Target, to: Target) {
+  const { block } = call;
+  const namespace = to.namespace === from.namespace || to.namespace === undefined ? block.namespace : to.namespace;
+  const key = to.kind === "IMPL" ? (to.key ?? "CatchAll") : undefined;
+  return moveToBlock(call, { ...block, namespace, key }, code.unit.textOf(block.body.file) ?? "");
+}

@@ -1,0 +1,83 @@
+import { uniqueBy } from "../../../../core/collections";
+import { spanKey, type Span } from "../../../../core/span";
+import { spanOf, type TokenRange } from "../../../../syntax/cpp/code";
+import type { Declaration } from "../../../../syntax/cpp/declaration";
+import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
+import type { Signature as Declared } from "../../../../syntax/cpp/signature";
+import { typeText } from "../../../../syntax/cpp/type-text";
+import { refusalOf } from "../../signature/compare";
+import { isKnownType, readCppType } from "../../signature/cpp-type";
+import type { Signature, WrittenSignature } from "../../signature/types";
+
+/** Where a function is declared and, unless it is overloaded or a template, its signature. */
+export function lookUpKernel(path: readonly string[], at: TokenRange): { kernelSpan?: Span; signature?: Signature } {
+  const declarations = lookUp(path, at);
+  const functions = declarations.filter((each) => each.kind === "function");
+  const best = functions.find((each) => each.signature.body) ?? functions[0];
+  if (!best || functions.length < declarations.length) return {};
+  const kernelSpan = spanOf(best);
+  if (functions.some((each) => each.isTemplate)) return { kernelSpan };
+  const signature = signatureOf(functions.map((each) => each.signature));
+  return {
+    kernelSpan,
+    signature: signature && refusalOf(signature) ? withDefinition(signature, functions) : signature,
+  };
+}
+
+/** Finding a definition means reading other files, which pays only where a fix will surely need it. */
+function withDefinition(
+  signature: Signature,
+  declarations: readonly (Declaration & { kind: "function" })[],
+): Signature {
+  const definition = signature.defined ? undefined : definitionOf(declarations);
+  if (definition?.kind !== "function") return signature;
+  return signatureOf([...declarations, definition].map((each) => each.signature)) ?? signature;
+}
+
+/** Undefined unless all declare one function, with a fixed number of parameters. */
+export function signatureOf(declared: readonly Declared[]): Signature | undefined {
+  const all = declared.map(typesOf);
+  const spellings = new Set(all.map(({ parameters }) => parameters.map(({ text }) => text).join()));
+  const types = all.find(({ parameters }) => parameters.every(({ name }) => name)) ?? all[0];
+  if (!types || spellings.size > 1 || types.parameters.some(({ text }) => UNCOUNTABLE.test(text))) return undefined;
+  const written = declared.map(placesOf);
+  const editable = written.includes(undefined) ? [] : written.flatMap((each) => each ?? []);
+  return {
+    ...types,
+    declarations: uniqueBy(editable, ({ list }) => spanKey(list)),
+    defined: declared.some(({ body }) => body),
+  };
+}
+
+/** A pack, or a macro whose header is missing and which may stand for several parameters. */
+const UNCOUNTABLE = /\.\.\.|^[A-Z][A-Z\d_]+(\(|$)/;
+
+function typesOf(declared: Declared): Pick<Signature, "parameters" | "result"> {
+  const read = (type: TokenRange) => readCppType(typeText(type, isKnownType));
+  const parameters = argumentsOf(declared).map(({ type, name }) => ({ ...read(type), name }));
+  return { parameters, result: declared.result && read(declared.result) };
+}
+
+/** The dispatcher passes a kernel the key set, if that is what it asks for first. */
+function argumentsOf({ parameters }: Declared): Declared["parameters"] {
+  const [first] = parameters;
+  return first && /\bDispatchKeySet\b/.test(typeText(first.type, isKeySet)) ? parameters.slice(1) : parameters;
+}
+
+function isKeySet(path: readonly string[]): boolean {
+  return isKnownType(path) || path.at(-1) === "DispatchKeySet";
+}
+
+function placesOf(declared: Declared): WrittenSignature | undefined {
+  const { parameterList, result } = declared;
+  if (!parameterList) return undefined;
+  const { code, from, to } = parameterList;
+  if (code.tokens.slice(from, to).some((token) => token.expansion)) return undefined;
+  const types = argumentsOf(declared).map(({ type }) => spanOf(type));
+  const close = spanOf(code.range(to - 1, to));
+  const last = spanOf(code.range(to - 2, to - 1));
+  const list = types[0] ? { ...types[0], end: last.end } : { ...close, end: close.start };
+  // With no argument of its own to replace, a list of `void` or of the key set alone cannot simply be added to.
+  if (types.length === 0 && to - from > 2) return undefined;
+  return { list, types, result: result && !code.tokens[result.from]?.expansion ? spanOf(result) : undefined };
+}

@@ -1,0 +1,42 @@
+import type { SourceString } from "../../../../core/source-string";
+import { evaluate, type Knowledge } from "../../../../syntax/cpp/constant";
+import { nameOf, type Expression } from "../../../../syntax/cpp/expression";
+import { cppDeviceKey, cppKey } from "../../keys";
+
+/** Calls that hand on the string that they are given first. */
+const TRANSPARENT = /^(TORCH_SELECTIVE_NAME|TORCH_SELECTIVE_SCHEMA|schema|parseSchema)$/;
+
+const TORCH: Knowledge = {
+  fixed(expression, part) {
+    if (expression.kind === "call") {
+      const [first] = expression.args;
+      return first && TRANSPARENT.test(nameOf(expression) ?? "") ? part(first) : undefined;
+    }
+    const key = expression.kind === "name" ? keyNamed(expression.path) : undefined;
+    return key === undefined ? undefined : { kind: "symbol", name: key };
+  },
+};
+
+/** A name or schema, or the reason why it is not known. */
+export function stringOf(expression: Expression): SourceString | string {
+  const constant = evaluate(expression, TORCH);
+  if (constant.kind === "string") return constant.value;
+  return constant.kind === "unknown" ? constant.reason : "the op's name is not a string";
+}
+
+/** The key that a dispatch key or a device type stands for. `CatchAll` stays, since it means no key. */
+export function keyOf(expression: Expression): string | undefined {
+  const constant = evaluate(expression, TORCH);
+  return constant.kind === "symbol" ? constant.name : undefined;
+}
+
+export function enumeratorKey(name: string): string | undefined {
+  return name === "CatchAll" ? name : cppKey(name);
+}
+
+function keyNamed(path: readonly string[]): string | undefined {
+  const [name = "", qualifier] = path.toReversed();
+  if (qualifier === "DispatchKey") return enumeratorKey(name);
+  if (name === "kAutograd") return "Autograd";
+  return qualifier === "DeviceType" || name.startsWith("k") ? cppDeviceKey(name) : undefined;
+}

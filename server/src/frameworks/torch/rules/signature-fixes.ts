@@ -1,0 +1,143 @@
+import type { Edit, Fix } from "../../../core/edit";
+import { isBuiltIn } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
+import type { Definition, Kernel } from "../facts";
+import { textAt } from "../generate/cpp-conditions";
+import type { TorchOp } from "../op";
+import { hasTensorArgument, isMutated, isNamed, parseSchema, type Schema } from "../schema";
+import {
+  demandedOf,
+  fits,
+  isSymbolic,
+  refusalOf,
+  resultsFit,
+  resultsOf,
+  sameType,
+  typeFits,
+} from "../signature/compare";
+import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
+import { schemaChangeFor } from "../signature/to-schema";
+import type { CppType, Signature, WrittenSignature } from "../signature/types";
+import { isFromPython } from "./evidence";
+import { stringEdits } from "./string-edits";
+
+/** A parameter as it should be. Without a `type` it stays as written at `from`. */
+interface Wanted {
+  readonly name: string;
+  readonly type?: string;
+  readonly from?: number;
+}
+
+/** Rewrites the schema from the kernel, unless that would break the op's other kernels. */
+export function followingKernel(op: TorchOp, kernel: Kernel, { written, origin }: Definition): Fix[] {
+  const old = written && parseSchema(written.value).value;
+  const rewritten = written && old && kernel.signature && schemaChangeFor(written.value, old, kernel.signature);
+  if (!rewritten || origin === "native_yaml") return [];
+  const { schema, change } = rewritten;
+  const keepsArity = schema.arguments.length === old.arguments.length;
+  const breaks = (other: Kernel) => !fits(schema, other.signature) || (isFromPython(other) && !keepsArity);
+  if (op.kernels.some(breaks) || hasTensorArgument(schema) !== hasTensorArgument(old)) return [];
+  const edits = stringEdits(written, [change]);
+  return edits ? [{ title: `Rewrite the schema from ${kernel.kernel}`, edits }] : [];
+}
+
+/** Rewrites the kernel from the schema, or with no schema mends only the types that PyTorch refuses. */
+export function followingSchema(op: TorchOp, kernel: Kernel, schema: Schema | undefined, registry: Registry): Fix[] {
+  const { signature } = kernel;
+  if (!signature) return [];
+  const model = op.kernels.find(
+    ({ signature: other }) =>
+      other &&
+      other !== signature &&
+      isSymbolic(other) === isSymbolic(signature) &&
+      !refusalOf(other) &&
+      fits(schema, other),
+  );
+  if (model && schema) return followingTypes(kernel, model, registry, schema);
+
+  const results = resultsOf(signature) ?? [];
+  const shape = schema ?? { arguments: signature.parameters.map(asArgument), returns: results.map(asArgument) };
+  const isAten = op.definitions.some(isBuiltIn);
+  const wanted = shape.arguments.map((argument, index): Wanted | undefined => {
+    const from = positionOf(argument.name, index, signature, shape.arguments.length);
+    const [own, type] = [signature.parameters[from ?? -1], demandedOf(signature, argument.type)];
+    const mustBorrow = isAten && isNamed(type, "Tensor") && !isMutated(argument);
+    if (own && !own.refused && typeFits(own, type) && !mustBorrow) return { name: argument.name, from };
+    const text = parameterTypeFor(type);
+    return text === undefined ? undefined : { name: argument.name, type: text, from };
+  });
+  const keepsResult = resultsFit(shape, signature) && !results.some((each) => each.refused);
+  const result = keepsResult ? undefined : resultTypeFor(shape.returns);
+  if (wanted.includes(undefined) || (!keepsResult && result === undefined)) return [];
+  return rewriting(
+    kernel,
+    signature,
+    wanted.flatMap((each) => each ?? []),
+    result,
+    registry,
+  );
+}
+
+/** Gives a kernel the C++ types of another. */
+export function followingTypes(kernel: Kernel, model: Kernel, registry: Registry, schema?: Schema): Fix[] {
+  const [ours, theirs] = [kernel.signature, model.signature];
+  if (!ours || !theirs) return [];
+  const differs = (own: CppType | undefined, other: CppType) =>
+    !own || (!!own.schema && !!other.schema && !sameType(own, other));
+  const wanted = theirs.parameters.map((parameter, index): Wanted => {
+    const name = schema?.arguments[index]?.name ?? parameter.name ?? `arg${index}`;
+    const from = positionOf(name, index, ours, theirs.parameters.length);
+    return { name, from, type: differs(ours.parameters[from ?? -1], parameter) ? parameter.text : undefined };
+  });
+  const result = ours.result && theirs.result && !sameType(ours.result, theirs.result) ? theirs.result.text : undefined;
+  return rewriting(kernel, ours, wanted, result, registry);
+}
+
+function asArgument({ schema }: CppType) {
+  return { name: "", type: schema ?? ({ kind: "named", name: "?" } as const) };
+}
+
+/** By position where the counts agree, else by name. */
+function positionOf(name: string, index: number, { parameters }: Signature, count: number): number | undefined {
+  const position = parameters.length === count ? index : parameters.findIndex((parameter) => parameter.name === name);
+  if (position >= 0) return position;
+  return index < parameters.length && parameters.length > count ? index : undefined;
+}
+
+function rewriting(
+  kernel: Kernel,
+  signature: Signature,
+  wanted: readonly Wanted[],
+  result: string | undefined,
+  registry: Registry,
+): Fix[] {
+  const edits: Edit[] = [];
+  for (const declaration of signature.declarations) {
+    if (result !== undefined && !declaration.result) return [];
+    if (result !== undefined && declaration.result) edits.push({ span: declaration.result, text: result });
+    edits.push(...parameterEdits(declaration, signature, wanted, registry.text(declaration.list.file) ?? ""));
+  }
+  const what = signature.defined ? kernel.kernel : `the declaration of ${kernel.kernel}`;
+  return edits.length > 0 ? [{ title: `Give ${what} the types that PyTorch demands`, edits }] : [];
+}
+
+function parameterEdits(
+  { list, types }: WrittenSignature,
+  signature: Signature,
+  wanted: readonly Wanted[],
+  text: string,
+): Edit[] {
+  if (wanted.length === types.length) {
+    return types.flatMap((span, index) => {
+      const type = wanted[index]?.type;
+      return type === undefined || type === signature.parameters[index]?.text
+        ? []
+        : [{ span, text: /\w/.test(text.charAt(span.end)) ? `${type} ` : type }];
+    });
+  }
+  const parameters = wanted.map(({ name, type, from = -1 }) => {
+    const span = types[from];
+    return `${type ?? (span ? textAt(text, span) : "")} ${signature.parameters[from]?.name ?? parameterName(name)}`;
+  });
+  return [{ span: list, text: parameters.join(", ") }];
+}

@@ -1,0 +1,78 @@
+import { unique } from "../../../core/collections";
+import { areRivals, isBuiltIn } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import type { Definition, Kernel } from "../facts";
+import type { TorchOp } from "../op";
+import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
+import { clashBetween, differenceFrom, isSymbolic, refusalOf } from "../signature/compare";
+import type { Signature } from "../signature/types";
+import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
+
+/** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
+export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fault> {
+  const sound: Kernel[] = [];
+  const schemas = new Map(op.definitions.map((definition) => [definition, parsePrinted(definition.schema)]));
+  for (const kernel of op.kernels) {
+    const { signature } = kernel;
+    if (!signature) continue;
+    const definition = definitionFor(kernel, op);
+    const schema = definition && schemas.get(definition);
+    const fault = (problem: string, outcome: string) => ({
+      code: "torch/signature-mismatch",
+      severity: "error" as const,
+      op: op.name,
+      message: `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, ${problem}. ${outcome}`,
+      at: kernel,
+      related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],
+    });
+
+    const refusal = refusalOf(signature);
+    const difference =
+      schema && (differenceFrom(schema, signature) ?? differenceFromBuiltIn(definition, schema, signature));
+    if (refusal) {
+      yield { ...fault(refusal, "It does not compile."), fixes: () => followingSchema(op, kernel, schema, registry) };
+    } else if (difference) {
+      yield {
+        ...fault(difference, "Loading aborts."),
+        rival: { fact: definition, message: "The schema." },
+        fixes: () => [...followingKernel(op, kernel, definition), ...followingSchema(op, kernel, schema, registry)],
+      };
+    } else {
+      const other = sound.find(
+        (each) => each.signature && isSymbolic(each.signature) === isSymbolic(signature) && areRivals(each, kernel),
+      );
+      const clash = other?.signature && clashBetween(signature, other.signature);
+      if (!clash) sound.push(kernel);
+      else {
+        yield {
+          ...fault(
+            `has \`${clash.ours.text}\` where ${other.kernel} has \`${clash.theirs.text}\``,
+            "An op's kernels must have one C++ type, so loading aborts.",
+          ),
+          rival: { fact: other, message: `The ${other.key} kernel, ${other.kernel}.` },
+          fixes: () => followingTypes(kernel, other, registry),
+        };
+      }
+    }
+  }
+}
+
+/** Undefined where the kernel loads with several that disagree, which have their own finding. */
+function definitionFor(kernel: Kernel, op: TorchOp): Definition | undefined {
+  const loaded = op.definitions.filter((definition) => areRivals(definition, kernel));
+  return unique(loaded.map((definition) => definition.schema)).length === 1 ? loaded[0] : undefined;
+}
+
+/** The generated kernels of every `aten` op take a tensor that they do not write to as `const Tensor&`. */
+function differenceFromBuiltIn(definition: Definition, schema: Schema, signature: Signature): string | undefined {
+  if (!isBuiltIn(definition) || schema.namespace !== "aten") return undefined;
+  if (!isSymbolic(signature) && definition.schema?.includes("SymInt")) return undefined;
+  const wrong = signature.parameters.find(({ text, schema: known }, index) => {
+    const argument = schema.arguments[index];
+    return (
+      known && argument && isNamed(argument.type, "Tensor") && !isMutated(argument) && text !== "const at::Tensor&"
+    );
+  });
+  return wrong && `takes \`${wrong.text}\` where PyTorch's own kernels take \`const at::Tensor&\``;
+}
