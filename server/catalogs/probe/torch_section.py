@@ -148,7 +148,7 @@ def native_kernels():
         import torchgen.gen
     except ModuleNotFoundError as error:
         # PyTorch runs without PyYAML, but its generator does not.
-        print(f"note: Without {error.name}, aten's kernels have no names and other devices are unknown.", file=sys.stderr)
+        print(f"oplens: Without {error.name}, aten's kernels have no names and other devices are unknown.", file=sys.stderr)
         return {}
 
     folder = Path(torchgen.__file__).parent / "packaged" / "ATen" / "native"

@@ -9,6 +9,8 @@ import { KEY_SPACE, PYTHON_KEYS, backendOf, type KeySpace } from "./keys";
 /** What an installed PyTorch has registered before any of the user's code runs. */
 export interface TorchCatalog {
   readonly version: string;
+  /** `CPU`, or a toolkit with its version such as `CUDA 12.8`. */
+  readonly build: string;
   /** The user's own snapshot fixes their version. The bundled catalog may be of another. */
   readonly isSnapshot: boolean;
   readonly keySpace: KeySpace;
@@ -51,6 +53,7 @@ function recordShape() {
   const kernels = z.record(z.string(), z.string());
   return z.object({
     version: z.string(),
+    build: z.string(),
     backends: names,
     declaredBackends: names,
     keys: names,
@@ -94,6 +97,7 @@ function openRecord(record: Recorded, isSnapshot: boolean): TorchCatalog {
 
   return {
     version: record.version,
+    build: record.build,
     isSnapshot,
     keySpace: isSnapshot ? keySpaceOf(record) : KEY_SPACE,
     pythonKeys: isSnapshot ? new Set(record.pythonKeys) : PYTHON_KEYS,

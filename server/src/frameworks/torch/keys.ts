@@ -90,6 +90,12 @@ export function backendOf(key: string): string | undefined {
   return BACKENDS.includes(backend) ? backend : undefined;
 }
 
+/** The autograd key that tensors with this backend key carry. HIP and VE have keys of their own, but do not use them. */
+export function autogradKeyOf(key: string): string {
+  const backend = backendOf(key);
+  return backend === undefined || backend === "HIP" || backend === "VE" ? "AutogradOther" : `Autograd${backend}`;
+}
+
 const CPP_SYNONYMS = new Map([
   ["CatchAll", IMPLICIT],
   ["DefaultBackend", EXPLICIT],

@@ -1,5 +1,6 @@
 import type { Line, Section } from "../../core/report";
 import { printDevice, type Device } from "./device";
+import { code } from "./phrases";
 
 /** A `torch::lazy::BackendDeviceType`: a number, which only a lazy backend gives a name. */
 export interface BackendDeviceType {
@@ -73,8 +74,4 @@ export function describeConversion(device: Device): Section {
 export function describeReverseConversion(device: BackendDevice): Section {
   const converted = code(printDevice(toAtenDevice(device)));
   return { title: "Lazy backend device", notes: [[code(printBackendDevice(device)), " converts to ", converted, "."]] };
-}
-
-function code(text: string) {
-  return { text, style: "code" } as const;
 }

@@ -1,4 +1,4 @@
-import { ensure, groupBy } from "../../core/collections";
+import { ensure, groupBy, unique } from "../../core/collections";
 import { compareLoadOrder, isBuiltIn, type Fact } from "../../core/fact";
 import type { Registry } from "../../core/registry";
 import { loadsWith } from "../../core/scope";
@@ -46,20 +46,32 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
   };
 }
 
-/** The kernels that a later one of their key replaces wherever they load. `kernels` are in load order. */
+/** The ops that the files define or register for, in some configuration, sorted by name. */
+export function opsInFiles(registry: Registry): string[] {
+  const isLoaded = (op: string) => registry.get(definitions, op).length + registry.get(kernels, op).length > 0;
+  return unique([...registry.keys(definitions), ...registry.keys(kernels)].filter(isLoaded)).sort();
+}
+
+/** The kernels that a later one of their key replaces. `kernels` are those of one configuration, in load order. */
 export function overriddenKernels(kernels: readonly Kernel[]): Set<Kernel> {
   const overridden = new Set<Kernel>();
-  const activeByKey = new Map<string, Kernel[]>();
+  const survivors = new Map<string, Kernel[]>();
+  // Only the catalog's kernels meet those of another function body, and only tests those of a test.
+  const placeOf = (key: string, { scope }: Kernel, unit: string) => `${key} ${scope.body ?? ""} ${unit}`;
+  const takenKeys = new Set<string>();
   for (const kernel of kernels.toReversed()) {
-    const active = ensure(activeByKey, kernel.key, () => []);
-    if (active.some((later) => alwaysLoadsWith(later, kernel))) overridden.add(kernel);
-    else if (active.length < MAX_ALTERNATIVES || isShipped(kernel)) active.push(kernel);
+    const { key, scope } = kernel;
+    const [shared, own] = [placeOf(key, kernel, ""), placeOf(key, kernel, isShipped(kernel) ? "" : scope.unit)];
+    const replaces = (later: Kernel) => loadsWith(later.scope, scope);
+    const isReplaced = isBuiltIn(kernel)
+      ? takenKeys.has(key)
+      : (survivors.get(own)?.some(replaces) ?? false) || (survivors.get(shared)?.some(replaces) ?? false);
+    if (isReplaced) overridden.add(kernel);
+    else ensure(survivors, own, () => []).push(kernel);
+    if (isShipped(kernel) && !scope.template) takenKeys.add(key);
   }
   return overridden;
 }
-
-/** Bounds the search where thousands of tests give one op a kernel each. */
-const MAX_ALTERNATIVES = 200;
 
 /** The catalog's and the files' fallbacks, in load order for each key. */
 export function gatherFallbacks(registry: Registry): Fallback[] {

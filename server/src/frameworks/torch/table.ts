@@ -7,6 +7,7 @@ import {
   NESTED_KEYS,
   NON_FUNCTIONAL,
   OTHER_BACKEND_KEYS,
+  autogradKeyOf,
   backendOf,
   isBackendKey,
   type KeySpace,
@@ -110,10 +111,7 @@ function computeEntry<K>(
 function refreshedRows(key: string, space: KeySpace): Iterable<string> {
   const covered = space.aliases.get(key);
   if (covered) return covered;
-  if (!isBackendKey(key) || NESTED_KEYS.includes(key)) return [key];
-  const backend = backendOf(key);
-  const hasOwnAutogradKey = backend !== undefined && backend !== "HIP" && backend !== "VE";
-  return [key, hasOwnAutogradKey ? `Autograd${backend}` : "AutogradOther"];
+  return isBackendKey(key) && !NESTED_KEYS.includes(key) ? [key, autogradKeyOf(key)] : [key];
 }
 
 function byKey<K extends Keyed>(registrations: readonly K[]): Map<string, K> {

@@ -1,0 +1,22 @@
+import type { Naming } from "../../core/framework";
+import { splitOpName } from "./op-name";
+import { isKeyword } from "./schema";
+
+/** Python's keywords that a schema takes. `torch.ops.demo.lambda` could not be written. */
+const PYTHON_ONLY_KEYWORDS = new Set("async await except finally from lambda nonlocal try yield".split(" "));
+
+export const naming: Naming = {
+  split(op) {
+    const { namespace, name } = splitOpName(op);
+    return { namespace, base: name };
+  },
+  refuse(base) {
+    if (!/^[A-Za-z_]\w*$/.test(base)) {
+      return "An op's name has only ASCII letters, digits and underscores, and does not start with a digit.";
+    }
+    if (isKeyword(base)) return `PyTorch's schema parser takes "${base}" for a keyword.`;
+    return PYTHON_ONLY_KEYWORDS.has(base)
+      ? `"${base}" is a Python keyword, so torch.ops could not reach the op.`
+      : undefined;
+  },
+};
