@@ -89,8 +89,11 @@ const PYTHON_KEY: Slot = { kind: "key", among: "python" };
 const QUALIFIED_OP: Slot = { kind: "qualified op" };
 const DEVICE: Slot = { kind: "device" };
 
-/** The parameters of `torch.library`'s functions, in order, with what each takes as a string. */
-const PARAMETERS: ReadonlyMap<string, Readonly<Record<string, Slot | undefined>>> = new Map([
+/** A function's parameters in order, with what each takes as a string. */
+type Parameters = Readonly<Record<string, Slot | undefined>>;
+
+/** Those of `torch.library`. */
+const PARAMETERS = new Map<string, Parameters>([
   ["Library", { ns: { kind: "namespace" }, kind: undefined, dispatch_key: PYTHON_KEY }],
   ["_scoped_library", { ns: { kind: "namespace" }, kind: undefined, dispatch_key: PYTHON_KEY }],
   ["impl", { qualname: QUALIFIED_OP, types: { kind: "device", orKey: true } }],
@@ -110,11 +113,7 @@ function pythonStringSlot(call: OpenCall, before: string, text: string): Slot | 
   return Object.hasOwn(parameters, name) ? parameters[name] : undefined;
 }
 
-function parametersOf(
-  call: OpenCall,
-  before: string,
-  text: string,
-): Readonly<Record<string, Slot | undefined>> | undefined {
+function parametersOf(call: OpenCall, before: string, text: string): Parameters | undefined {
   const [name = "", receiver] = call.callee.split(".").toReversed();
   if (receiver === undefined || receiver === "library") {
     if (!/\btorch\b/.test(text)) return undefined;

@@ -19,52 +19,55 @@ const BEST_FIRST: readonly CoverageCell["state"][] = ["own", "inherited", "unkno
 export function coverage(registry: Registry): CoverageRow[] {
   const catalog = registry.catalog(torchCatalog);
   const fallbacks = gatherFallbacks(registry);
-  const gather = (name: string) => {
-    const op = gatherOp(name, registry);
-    return { op, dispatches: dispatchesOf(op, fallbacks, registry) };
-  };
-  const inFiles = new Map(opsInFiles(registry).map((name) => [name, gather(name)]));
-
-  // A fallback is a backend's answer for all of aten.
-  const fallbackKeys = fallbacks.filter((each) => !isBuiltIn(each) && isShipped(each)).map(({ key }) => key);
-  const written = new Map([["aten", new Set(fallbackKeys.filter(isBackendKey))]]);
-  for (const { op, dispatches } of inFiles.values()) {
-    const kernels = dispatches.flatMap(({ active }) => active).filter((kernel) => !isBuiltIn(kernel));
-    for (const key of kernels.map(backendServedBy).filter(isBackendKey)) {
-      ensure(written, op.namespace, () => new Set()).add(key);
-    }
-  }
+  const { ops, keysByNamespace } = survey(registry);
+  const used = new Set([...keysByNamespace.values()].flatMap((keys) => [...keys]));
   const space = keySpaceIn(registry);
-  const used = new Set([...written.values()].flatMap((keys) => [...keys]));
   const backends = unique([...USUAL_BACKENDS, ...space.rows.filter((key) => used.has(key))]);
-  const isPort = (key: string) => !USUAL_BACKENDS.includes(backendOf(key) ?? key);
-  const ported = [...written].flatMap(([namespace, keys]) =>
-    [...keys].some(isPort) ? (catalog?.opsIn(namespace) ?? []) : [],
-  );
 
-  return unique([...inFiles.keys(), ...ported]).map((name) => {
-    const { op, dispatches } = inFiles.get(name) ?? gather(name);
+  return ops.map((name) => {
+    const op = gatherOp(name, registry);
     const isInCatalog = catalog?.definition(name) !== undefined;
     // Files that bring a backend's kernels for a namespace are that backend, so what they lack is missing.
-    const isKnown = (key: string) => !isInCatalog || catalog.knows(name, key) || written.get(op.namespace)?.has(key);
-    const views = dispatches.map((dispatch) => ({
+    const isKnown = (key: string) =>
+      !isInCatalog || catalog.knows(name, key) || keysByNamespace.get(op.namespace)?.has(key);
+    const views = dispatchesOf(op, fallbacks, registry).map((dispatch) => ({
       dispatch,
       table: computeTable<Registration>(dispatch.active, dispatch.fallbacks, { ...space, rows: backends }),
     }));
-    const cellAt = (key: string): CoverageCell => {
-      const cells = views.map(({ dispatch, table }) => ({
-        ...(cellOf(op, key, dispatch, table) ?? ({ state: isKnown(key) ? "none" : "unknown" } as const)),
+    const cellsAt = (key: string): CoverageCell[] =>
+      views.map(({ dispatch, table }) => ({
+        ...(cellOf(op, key, dispatch, table) ?? { state: isKnown(key) ? "none" : "unknown" }),
         only: dispatch.configurations,
       }));
-      return bestOf(cells);
-    };
     return {
       op: name,
       definition: op.definition && placeOf(op.definition),
       builtIn: isInCatalog || op.definition?.origin === "native_yaml",
-      cells: Object.fromEntries(backends.map((key) => [key, cellAt(key)])),
+      cells: Object.fromEntries(backends.map((key) => [key, bestOf(cellsAt(key))])),
     };
   });
+}
+
+/** The ops that `coverage` has a row for. */
+export function coveredOps(registry: Registry): string[] {
+  return survey(registry).ops;
+}
+
+/** The backend keys that the files serve in each namespace, and the ops that follow from them. */
+function survey(registry: Registry) {
+  // A fallback is a backend's answer for all of aten.
+  const fallbacks = gatherFallbacks(registry).filter((fallback) => !isBuiltIn(fallback) && isShipped(fallback));
+  const keysByNamespace = new Map([["aten", new Set(fallbacks.map(({ key }) => key).filter(isBackendKey))]]);
+  const inFiles = opsInFiles(registry);
+  for (const op of inFiles.map((name) => gatherOp(name, registry))) {
+    const kernels = dispatchesOf(op, [], registry).flatMap(({ active }) => active.filter((each) => !isBuiltIn(each)));
+    const keys = ensure(keysByNamespace, op.namespace, () => new Set());
+    for (const key of kernels.map(backendServedBy).filter(isBackendKey)) keys.add(key);
+  }
+  const isPort = (key: string) => !USUAL_BACKENDS.includes(backendOf(key) ?? key);
+  const ported = [...keysByNamespace].filter(([, keys]) => [...keys].some(isPort));
+  const builtIn = ported.flatMap(([namespace]) => registry.catalog(torchCatalog)?.opsIn(namespace) ?? []);
+  return { ops: unique([...inFiles, ...builtIn]), keysByNamespace };
 }
 
 /** A backend's list implements an op under `autograd` just as under `supported`. */

@@ -11,10 +11,11 @@ import { lookUp } from "./known-ops";
 import { naming } from "./naming";
 import { pythonPart } from "./python";
 import { resolve } from "./resolve";
+import { sharedPart } from "./rules";
 import { whatIf } from "./what-if";
 import { yamlPart } from "./yaml";
 
-const parts = [cppPart, pythonPart, yamlPart];
+const parts = [sharedPart, cppPart, pythonPart, yamlPart];
 
 export const torch: FrameworkPlugin = {
   id: "torch",

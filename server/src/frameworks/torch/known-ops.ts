@@ -2,6 +2,7 @@ import { unique } from "../../core/collections";
 import type { Registry } from "../../core/registry";
 import { torchCatalog } from "./catalog";
 import { definitions, kernels } from "./facts";
+import { splitOpName } from "./op-name";
 
 /** The op's schema as PyTorch prints it, from the files or else the catalog. */
 export function schemaOf(op: string, registry: Registry): string | undefined {
@@ -34,7 +35,7 @@ export function lookUp(typed: string, registry: Registry): string[] {
 function lookUpUnqualified(name: string, registry: Registry): string[] {
   const dotted = name.includes(".") ? lookUp(name.replace(".", "::"), registry) : [];
   if (dotted.length > 0) return dotted;
-  const namespaces = unique(registry.keys(definitions).map((op) => op.slice(0, op.indexOf("::"))));
+  const namespaces = unique(registry.keys(definitions).map((op) => splitOpName(op).namespace));
   const inFiles = namespaces.flatMap((namespace) => lookUp(`${namespace}::${name}`, registry));
   return inFiles.length > 0 ? inFiles : lookUp(`aten::${name}`, registry);
 }
@@ -43,7 +44,7 @@ function isInPacket(op: string, packet: string): boolean {
   return op.length === packet.length || op[packet.length] === ".";
 }
 
-export function startingWith(prefix: string, sorted: readonly string[]): string[] {
+function startingWith(prefix: string, sorted: readonly string[]): string[] {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -5,6 +5,8 @@ import { loadsWith } from "../../core/scope";
 import { torchCatalog } from "./catalog";
 import { definitions, fallbacks, kernels, type Definition, type Fallback, type Kernel } from "./facts";
 import { KEY_SPACE, type KeySpace } from "./keys";
+import { splitOpName } from "./op-name";
+import { variantKernels, variantOps } from "./read/yaml/variants";
 
 /** One overload, from the catalog and the files. Both lists are in load order and hold only what takes effect. */
 export interface TorchOp {
@@ -30,7 +32,7 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
   const survives = (fact: Definition | Kernel) => !isCustomOp(fact) || !isReplaced(fact, customOps);
   const inForce = unguarded.filter(survives);
 
-  const all = [...builtIn.kernels, ...registry.get(kernels, name).filter(survives)];
+  const all = [...builtIn.kernels, ...writtenKernels(name, registry).filter(survives)];
   const byKey = groupBy(all, (kernel) => kernel.key);
   const atKeyOf = (kernel: Kernel) => byKey.get(kernel.key) ?? [];
   const isGuarded = (kernel: Kernel) => kernel.guard === "key-free";
@@ -38,7 +40,7 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
 
   return {
     name,
-    namespace: name.slice(0, name.indexOf("::")),
+    namespace: splitOpName(name).namespace,
     definitions: inForce,
     definition: inForce.find((each) => isShipped(each) && each.schema !== undefined) ?? inForce[0],
     kernels: all.filter((kernel) => !skipped.has(kernel) && !isFilledSlot(kernel, atKeyOf(kernel))),
@@ -49,7 +51,8 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
 /** The ops that the files define or register for, in some configuration, sorted by name. */
 export function opsInFiles(registry: Registry): string[] {
   const isLoaded = (op: string) => registry.get(definitions, op).length + registry.get(kernels, op).length > 0;
-  return unique([...registry.keys(definitions), ...registry.keys(kernels)].filter(isLoaded)).sort();
+  const named = [...registry.keys(definitions), ...registry.keys(kernels)].filter(isLoaded);
+  return unique([...named, ...variantOps(registry)]).sort();
 }
 
 /** The kernels that a later one of their key replaces. `kernels` are those of one configuration, in load order. */
@@ -86,6 +89,11 @@ export function keySpaceIn(registry: Registry): KeySpace {
 /** Part of the product, as opposed to a test or an example. */
 export function isShipped(fact: Fact): boolean {
   return fact.scope.role === "main" || isBuiltIn(fact);
+}
+
+function writtenKernels(name: string, registry: Registry): readonly Kernel[] {
+  const [named, variants] = [registry.get(kernels, name), variantKernels(name, registry)];
+  return variants.length > 0 ? [...named, ...variants].sort(compareLoadOrder) : named;
 }
 
 /** A copy of `native_functions.yaml` among the files stands for the entry that the catalog was built from. */

@@ -154,8 +154,8 @@ export function reasonFor({ label, source }: Entry<Registration>): string {
 }
 
 function emptyCells(op: TorchOp, key: string, catalog: TorchCatalog | undefined): { kernel: Line; why: string } {
-  const isUnknown = catalog?.definition(op.name) && !catalog.knows(op.name, key);
-  if (isUnknown) return { kernel: [muted("unknown")], why: `outside the catalog's ${catalog.build} build` };
+  if (catalog?.definition(op.name) && !catalog.knows(op.name, key))
+    return { kernel: [muted("unknown")], why: `outside the catalog's ${catalog.build} build` };
   return { kernel: [muted("none")], why: "a call raises NotImplementedError" };
 }
 
