@@ -1,11 +1,14 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rename, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
-import { UserError, messageOf } from "../core/errors";
+import { UserError } from "../core/errors";
 import { listed } from "../core/wording";
+import { readCatalogFile } from "./catalogs";
 import { packagedFile } from "./paths";
+import { writeWhole } from "./write-whole";
 
 export interface SnapshotOptions {
   /** An interpreter, by path or by its name on `PATH`. */
@@ -16,23 +19,20 @@ export interface SnapshotOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Records the interpreter's frameworks as a catalog, and says in a sentence what it holds. `out` changes only on success. */
+/** Records the interpreter's frameworks as a catalog, and says what it holds. `out` changes only on success. */
 export async function takeSnapshot(options: SnapshotOptions): Promise<string> {
-  const { out } = options;
-  const cannotWrite = (error: unknown): never => {
-    throw new UserError(`Cannot write the catalog ${out}: ${messageOf(error)}`);
-  };
-  if (existsSync(out) && (await stat(out)).isDirectory()) cannotWrite("it is a folder.");
-  const folder = path.dirname(path.resolve(out));
-  await mkdir(folder, { recursive: true }).catch(cannotWrite);
-  // Beside the catalog, since a rename is atomic only within one file system.
-  const scratch = await mkdtemp(path.join(folder, ".oplens-snapshot-")).catch(cannotWrite);
+  const scratch = await mkdtemp(path.join(tmpdir(), "oplens-snapshot-"));
   try {
     const draft = path.join(scratch, "catalog.json");
     const remarks = await runProbe(options, draft);
-    const recorded = await sectionsIn(draft, options.python);
-    await rename(draft, out).catch(cannotWrite);
-    return [`Recorded ${listed(recorded)} in ${out}.`, ...remarks].join(" ");
+    if (!existsSync(draft)) throw new UserError(`${options.python} wrote no catalog. Is it a Python interpreter?`);
+    const recorded = Object.entries(readCatalogFile(draft)).map(
+      ([name, section]) => `${name} ${(section as { version: string }).version}`,
+    );
+    // If this fails, so does the writing, which then names the cause.
+    await mkdir(path.dirname(options.out), { recursive: true }).catch(() => undefined);
+    writeWhole(options.out, await readFile(draft, "utf8"));
+    return [`Recorded ${listed(recorded)} in ${options.out}.`, ...remarks].join(" ");
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -66,11 +66,4 @@ function reasonOf({ code, signal, stderr = "", message }: ProbeFailure, python: 
   const said = lastFrame < 0 ? lines.slice(-1) : lines.slice(lastFrame).filter((line) => !line.startsWith(" "));
   const ending = signal ? `was stopped by ${signal}` : `failed with exit status ${code}`;
   return `The probe ${ending} in ${python}${said.length > 0 ? `: ${said.slice(0, 5).join(" ")}` : "."}`;
-}
-
-/** Each section's name and version. */
-async function sectionsIn(draft: string, python: string): Promise<string[]> {
-  if (!existsSync(draft)) throw new UserError(`${python} ended without writing a catalog. Is it a Python interpreter?`);
-  const { sections } = JSON.parse(await readFile(draft, "utf8")) as { sections: Record<string, { version: string }> };
-  return Object.entries(sections).map(([name, { version }]) => `${name} ${version}`);
 }

@@ -72,8 +72,7 @@ function cppStringSlot(call: OpenCall, text: string, code: string): Slot | undef
   if (!block || impl?.callee !== `${block[2]}.impl`) return undefined;
   const body = code.slice(block.index);
   if (body.split("{").length <= body.split("}").length) return undefined;
-  // A wrapper macro may take the namespace from the build, as in TORCH_EXTENSION_NAME.
-  return /^[A-Z_]+$/.test(block[1] ?? "") && block[1] !== "_C" ? undefined : { kind: "op", namespace: block[1] };
+  return { kind: "op", namespace: block[1] };
 }
 
 function pythonWordSlot(code: string, start: number): Slot | undefined {

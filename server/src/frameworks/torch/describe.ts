@@ -4,12 +4,12 @@ import type { Registry } from "../../core/registry";
 import type { Detail, Line, Phrase, Report, Section } from "../../core/report";
 import { counted } from "../../core/wording";
 import { torchCatalog, type BuiltInKernel } from "./catalog";
-import { dispatchesOf, isEmptySlot, type Dispatch } from "./dispatch";
-import { definitions, kernels, unreadKey, type Kernel } from "./facts";
+import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch } from "./dispatch";
+import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type Kernel } from "./facts";
 import { ALL_KEYS, EXPLICIT, IMPLICIT, isAlias, isBackendKey } from "./keys";
 import { schemaOf } from "./known-ops";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, type TorchOp } from "./op";
-import { catalogName, code, conditionOf, onlyIn, registered, struck } from "./phrases";
+import { catalogName, code, onlyIn, registered, struck } from "./phrases";
 import { computeTable } from "./table";
 import { tableRows } from "./table-rows";
 
@@ -142,6 +142,12 @@ function kernelList(list: readonly Kernel[]): (string | Phrase)[] {
 /** Why the op may have kernels that were not seen. */
 export function gapNotes(op: TorchOp, registry: Registry): Line[] {
   const notes: Line[] = [];
+  if (UNRESOLVED_NAMESPACE.test(op.namespace)) {
+    notes.push([
+      code(op.namespace),
+      " is a macro with no value here. Until it is defined, each file may mean another op.",
+    ]);
+  }
   const missed = registry.get(unread, unreadKey("kernel", op.namespace)).filter(isShipped);
   const [first] = missed;
   if (first) {

@@ -1,8 +1,9 @@
 import { groupBy } from "../../core/collections";
 import { isBuiltIn, type Fact } from "../../core/fact";
 import type { Registry } from "../../core/registry";
-import type { Fallback, Kernel } from "./facts";
+import { UNRESOLVED_NAMESPACE, type Fallback, type Kernel } from "./facts";
 import { isShipped, overriddenKernels, type TorchOp } from "./op";
+import { splitOpName } from "./op-name";
 import { isMutated, parsePrinted } from "./schema";
 import type { Entry } from "./table";
 
@@ -47,9 +48,14 @@ export function dispatchesOf(op: TorchOp, fallbacks: readonly Fallback[], regist
   });
 }
 
-/** Whether it takes more than loading its file for the registration to run. */
-export function isConditional({ scope }: Fact): boolean {
-  return scope.body !== undefined || scope.template === true || (scope.branches?.length ?? 0) > 0;
+/** What it takes for a registration to run, besides loading its file. */
+export function conditionOf(registration: Registration): string | undefined {
+  const { scope } = registration;
+  if (scope.template) return "in a template";
+  // A body also stands for a whole file whose namespace is a macro's name.
+  const isFileWide = "op" in registration && UNRESOLVED_NAMESPACE.test(splitOpName(registration.op).namespace);
+  if (scope.body !== undefined && !isFileWide) return "if its function runs";
+  return scope.branches?.length ? "if its branch runs" : undefined;
 }
 
 /** What `custom_op` registers in place of a fake or an autograd formula that it has not been given. */
@@ -74,6 +80,6 @@ function needsNoFake(op: TorchOp): boolean {
 /** Of those that never load together, the one that is sure to be there, or else the last. */
 function inForce<R extends Registration>(registrations: readonly R[]): R[] {
   return [...groupBy(registrations, ({ key }) => key).values()].flatMap(
-    (atKey) => atKey.findLast((each) => !isConditional(each) && !isBuiltIn(each)) ?? atKey.slice(-1),
+    (atKey) => atKey.findLast((each) => !conditionOf(each) && !isBuiltIn(each)) ?? atKey.slice(-1),
   );
 }

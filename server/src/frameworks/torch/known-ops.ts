@@ -44,7 +44,7 @@ function isInPacket(op: string, packet: string): boolean {
   return op.length === packet.length || op[packet.length] === ".";
 }
 
-function startingWith(prefix: string, sorted: readonly string[]): string[] {
+export function startingWith(prefix: string, sorted: readonly string[]): string[] {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

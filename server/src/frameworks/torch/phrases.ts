@@ -1,4 +1,4 @@
-import { isBuiltIn, placeOf, type Fact } from "../../core/fact";
+import { isBuiltIn, placeOf } from "../../core/fact";
 import type { Phrase } from "../../core/report";
 import { listed } from "../../core/wording";
 import { UNNAMED, type TorchCatalog } from "./catalog";
@@ -30,13 +30,6 @@ export function registered(registration: Registration): Phrase {
 
 export function struck(registration: Registration): Phrase {
   return { ...registered(registration), style: "struck" };
-}
-
-/** What it takes for a registration to run, besides loading its file. */
-export function conditionOf({ scope }: Fact): string | undefined {
-  if (scope.template) return "in a template";
-  if (scope.body !== undefined) return "if its function runs";
-  return scope.branches?.length ? "if its branch runs" : undefined;
 }
 
 export function onlyIn(configurations: readonly string[]): string {

@@ -3,11 +3,11 @@ import { isBuiltIn } from "../../core/fact";
 import type { Registry } from "../../core/registry";
 import type { Detail, Line, Phrase } from "../../core/report";
 import { torchCatalog, type TorchCatalog } from "./catalog";
-import { lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
+import { conditionOf, lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
 import type { Kernel } from "./facts";
 import { BACKENDS, BATCHED_DECOMPOSITION, NESTED, autogradKeyOf, isBackendKey, type KeySpace } from "./keys";
 import { keySpaceIn, type TorchOp } from "./op";
-import { conditionOf, linked, muted, onlyIn, struck } from "./phrases";
+import { linked, muted, onlyIn, struck } from "./phrases";
 import { computeTable, type Entry } from "./table";
 
 const COMMON_BACKENDS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "Meta"];
