@@ -94,6 +94,6 @@ export const kernels: OpTopic<Kernel> = {
 export const dependents: Topic<OpFact> = { name: "tf/dependent" };
 
 /** The key in `unread` for what may define an op, or register for it: `?` where even the op is unknown. */
-export function unreadKey(what: "definition" | "kernel" | "lowering", op = "?"): string {
+export function unreadKey(what: "definition" | "kernel" | "lowering" | "backend", op = "?"): string {
   return `tf/${what}:${op}`;
 }

@@ -5,6 +5,7 @@ import { describeOp, summarizeOp } from "./describe";
 import { dumpOps } from "./dump";
 import { definitions, kernels } from "./facts";
 import { callSites, lookUpOp, naming } from "./names";
+import { cppReader } from "./read";
 import { resolveCall } from "./resolve";
 import { codes, opJudge } from "./rules";
 
@@ -24,4 +25,5 @@ export const tensorflow: FrameworkPlugin = {
   coverage: coverageOf,
   callSites,
   naming,
+  cpp: cppReader,
 };

@@ -59,12 +59,21 @@ const AT_LOAD = { body: undefined, branches: undefined };
 /** Whether "this op has no such kernel on that device" can be claimed from `op.kernels`. */
 export function knowsAllKernels(op: Op, device: string, registry: Registry): boolean {
   if (op.catalog && !op.catalog.devices.includes(device)) return false;
-  return registry.get(unread, unreadKey("kernel", op.name)).length === 0;
+  if (!seesBuiltIns(registry) || registry.get(unread, unreadKey("kernel", op.name)).length > 0) return false;
+  // A kernel whose very op is unknown casts doubt on the ops of its own file.
+  const units = new Set(op.kernels.map(({ scope }) => scope.unit));
+  return !registry.get(unread, unreadKey("kernel")).some(({ scope }) => units.has(scope.unit));
+}
+
+/** False where only a part of TensorFlow's own tree is read: the catalog steps aside, and the rest is not seen. */
+export function seesBuiltIns(registry: Registry): boolean {
+  return !registry.isOwnSource(catalogSection) || registry.keys(definitions).length > 0;
 }
 
 /** Whether "there is no such op" can be claimed: no unread definition may be this one. */
 export function isSurelyUndefined(op: Op, registry: Registry): boolean {
-  if (op.definition || registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return false;
+  if (op.definition || !seesBuiltIns(registry)) return false;
+  if (registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return false;
   return !registry.getAnywhere(unread, unreadKey("definition")).some(({ scope }) => scope.role === "main");
 }
 

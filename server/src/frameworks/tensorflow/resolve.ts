@@ -13,13 +13,14 @@ import { signatureOf } from "./signature";
 import { muted, showTypes, whyUnknown } from "./table";
 
 export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
-  if (isXlaBackend(deviceOfCall(call))) return undefined;
+  const device = deviceOfCall(call);
+  if (isXlaBackend(device)) return undefined;
   const op = gatherOp(name, registry);
-  return resolveAmong(withoutTests(op.kernels), op, call, registry);
+  return resolveAmong(withoutTests(op.kernels), op, call, knowsAllKernels(op, device, registry));
 }
 
-/** Which of these kernels runs, and why each other one does not. */
-export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, registry: Registry): Report {
+/** Which of these kernels runs, and why each other one does not. `isSure` says that the device has no others. */
+export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isSure: boolean): Report {
   const opDef = op.definition?.incomplete ? undefined : op.definition?.opDef;
   const query = queryOf(call, opDef, kernels);
   const refusal = refusalOf(query, opDef);
@@ -37,7 +38,6 @@ export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, reg
       reasonFor(kernel),
     ]);
 
-  const isSure = knowsAllKernels(op, query.device, registry);
   const given = [...query.attrs].filter(
     ([attr]) => attr in call.attrs || kernels.some((kernel) => kernel.constraints.some((each) => each.attr === attr)),
   );

@@ -29,3 +29,17 @@ export function spellKernel({ op, device, constraints, hostMemory, label, priori
   ];
   return `REGISTER_KERNEL_BUILDER(${calls.join("")}, ${className});`;
 }
+
+export interface Specs {
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
+  readonly attrs: readonly string[];
+}
+
+/** `shapeFn` names a shape function. Without one, the op needs no further header. */
+export function spellDefinition(op: string, { inputs, outputs, attrs }: Specs, shapeFn?: string): string {
+  const calls = (method: string, specs: readonly string[]) =>
+    specs.map((spec) => `.${method}(${JSON.stringify(spec)})`);
+  const chain = [...calls("Input", inputs), ...calls("Output", outputs), ...calls("Attr", attrs)];
+  return `${[`REGISTER_OP(${JSON.stringify(op)})`, ...chain, ...(shapeFn ? [`.SetShapeFn(${shapeFn})`] : [])].join("\n    ")};`;
+}

@@ -1,10 +1,20 @@
 import type { FrameworkPlugin } from "../plugin";
+import { lowerings } from "./facts";
+import { cppReader } from "./read";
+import { codes, loweringJudge } from "./rules";
+import { coverageOfLowerings, describeLowerings, dumpLowerings, resolveLowering, summarizeLowerings } from "./table";
 
 export const xla: FrameworkPlugin = {
   id: "xla",
   title: "XLA",
   family: "tensorflow",
-  codes: {},
-  topics: [],
-  judges: [],
+  codes,
+  topics: [lowerings],
+  judges: [loweringJudge],
+  describe: describeLowerings,
+  summarize: summarizeLowerings,
+  resolve: resolveLowering,
+  dump: dumpLowerings,
+  coverage: coverageOfLowerings,
+  cpp: cppReader,
 };

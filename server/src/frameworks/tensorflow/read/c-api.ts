@@ -1,0 +1,90 @@
+import type { FactSink } from "../../../core/fact";
+import { editableSpan, type SourceString } from "../../../core/source-string";
+import { spanOf, type Code } from "../../../syntax/cpp/code";
+import { parseOperand, type Expression } from "../../../syntax/cpp/expression";
+import { flowAt } from "../../../syntax/cpp/flow";
+import { definitions, kernels, type Argument, type Constraint } from "../facts";
+import { defineOp, type WrittenCall } from "../spec/written";
+import { readOrList, sitesOf, type Site } from "./site";
+import { dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
+
+// The C API builds its records at run time. Only a builder that is filled in and registered in one straight run is read.
+
+const NEW_OP = "TF_NewOpDefinitionBuilder";
+const NEW_KERNEL = "TF_NewKernelBuilder";
+export const C_API_FUNCTIONS = [NEW_OP, NEW_KERNEL];
+
+export function readCApi(code: Code, sink: FactSink): void {
+  for (const site of sitesOf(code, C_API_FUNCTIONS)) {
+    if (code.functionAround(site.from) < 0) continue;
+    const isKernel = code.text(site.from) === NEW_KERNEL;
+    readOrList(site, isKernel ? "kernel" : "definition", sink, site.args[0], (name) => {
+      const base = { op: name.value, span: spanOf(site), nameSpan: editableSpan(name) };
+      const flow = flowAt(code, site.from);
+      if (isKernel) sink.add(kernels, name.value, { ...base, ...kernelOf(site) }, flow);
+      else sink.add(definitions, name.value, { ...base, ...definitionOf(site, name) }, flow);
+    });
+  }
+}
+
+interface Step extends Site {
+  readonly name: string;
+}
+
+/** The calls that take the builder's variable, the last of them being `register`. */
+function stepsOf({ code, from }: Site, register: string): Step[] {
+  const block = code.parent(from);
+  const variable = code.text(from - 1) === "=" ? code.text(from - 2) : "";
+  const steps: Step[] = [];
+  for (const use of code.uses(variable)) {
+    if (use < from) continue;
+    const start = code.parent(use) - 1;
+    const isStatement = code.parent(start) === block && /^[;{}]$/.test(code.text(start - 1));
+    const call = isStatement ? parseOperand(code, start) : undefined;
+    if (call?.kind !== "call") break;
+    steps.push({ code, from: start, to: call.to, name: code.text(start), args: call.args, calls: [] });
+    if (code.text(start) === register) return steps;
+  }
+  throw new Unreadable("its C API builder is filled in at run time");
+}
+
+function definitionOf(site: Site, name: SourceString) {
+  const steps = stepsOf(site, "TF_RegisterOpDefinition").slice(0, -1);
+  const calls = steps.flatMap((step): WrittenCall[] => {
+    const [, first, second] = step.args;
+    const [, verb, method = ""] = /^TF_OpDefinitionBuilder(Add)?(\w+)$/.exec(step.name) ?? refuseStep(step);
+    const span = spanOf(step);
+    if (verb) return [{ method, span, text: stringOf(first) }];
+    if (method === "Deprecated") return [{ method, span, version: numberOf(first), text: stringOf(second) }];
+    return method !== "SetShapeInferenceFunction" && isTrue(first) ? [{ method, span }] : [];
+  });
+  return defineOp(name, calls);
+}
+
+function isTrue(expression: Expression | undefined): boolean {
+  return valuesOf(expression).some((item) => "value" in item && Boolean(item.value));
+}
+
+function kernelOf(site: Site) {
+  const constraints: Constraint[] = [];
+  const hostMemory: Argument[] = [];
+  let [className, label, priority] = ["", "", 0];
+  for (const step of stepsOf(site, "TF_RegisterKernelBuilder")) {
+    const [head, first, second] = step.args;
+    if (step.name === "TF_RegisterKernelBuilder") className = stringOf(head).value;
+    else if (step.name === "TF_KernelBuilder_Priority") priority = numberOf(first);
+    else if (step.name === "TF_KernelBuilder_Label") label = stringOf(first).value;
+    else if (step.name === "TF_KernelBuilder_HostMemory") {
+      const name = stringOf(first);
+      hostMemory.push({ name: name.value, nameSpan: editableSpan(name) });
+    } else if (step.name === "TF_KernelBuilder_TypeConstraint") {
+      const attr = stringOf(first);
+      constraints.push({ attr: attr.value, kind: "type", values: dtypesOf(second), attrSpan: editableSpan(attr) });
+    } else refuseStep(step);
+  }
+  return { device: stringOf(site.args[1]).value, constraints, hostMemory, className, label, priority };
+}
+
+function refuseStep({ name }: Step): never {
+  throw new Unreadable(`its C API builder is passed to \`${name}\``);
+}

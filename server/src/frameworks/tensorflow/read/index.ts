@@ -1,0 +1,19 @@
+import type { CppReader } from "../../../syntax/cpp/reader";
+import { C_API_FUNCTIONS, readCApi } from "./c-api";
+import { DEFINITION_MACROS, readDefinitions } from "./definitions";
+import { KERNEL_MACROS, readKernels } from "./kernels";
+import { helperMacros } from "./prelude";
+
+const MACROS = [...DEFINITION_MACROS, ...KERNEL_MACROS];
+
+export const cppReader: CppReader = {
+  words: MACROS,
+  localWords: C_API_FUNCTIONS,
+  opaque: MACROS,
+  prelude: helperMacros,
+  read(code, sink) {
+    readDefinitions(code, sink);
+    readKernels(code, sink);
+    readCApi(code, sink);
+  },
+};

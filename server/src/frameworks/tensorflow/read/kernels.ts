@@ -1,0 +1,86 @@
+import type { FactSink } from "../../../core/fact";
+import { editableSpan } from "../../../core/source-string";
+import { spelledSpan, type Code } from "../../../syntax/cpp/code";
+import type { MethodCall } from "../../../syntax/cpp/expression";
+import { flowAt } from "../../../syntax/cpp/flow";
+import { kernels, unreadKey, type Argument, type Constraint, type Kernel } from "../facts";
+import {
+  argumentOf,
+  builderOf,
+  callSpanOf,
+  listUnread,
+  readOrList,
+  refuseMethod,
+  registrationOf,
+  sitesOf,
+} from "./site";
+import { dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
+
+export const KERNEL_MACROS = ["REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER"];
+
+export function readKernels(code: Code, sink: FactSink): void {
+  for (const site of sitesOf(code, KERNEL_MACROS)) {
+    const { name, calls, className, chain } = builderOf(site);
+    readOrList(site, "kernel", sink, name, (op) => {
+      const kernel = { ...registrationOf(site, op, chain), ...readBuilder(calls), className };
+      sink.add(kernels, op.value, kernel, flowAt(code, site.from));
+    });
+  }
+  code.tokens.forEach(({ text }, index) => {
+    if (!text.startsWith("TF_CALL_") || code.text(index + 1) !== "(" || code.functionAround(index) >= 0) return;
+    listUnread(
+      code.range(index, code.after(index + 1)),
+      unreadKey("kernel"),
+      `the type family \`${text}\` was not found`,
+      sink,
+    );
+  });
+}
+
+function readBuilder(
+  calls: readonly MethodCall[],
+): Pick<Kernel, "device" | "constraints" | "hostMemory" | "label" | "priority" | "prioritySpan"> {
+  const constraints: Constraint[] = [];
+  const hostMemory: Argument[] = [];
+  let [device, label, priority] = ["", "", 0];
+  let prioritySpan: Kernel["prioritySpan"];
+  for (const call of calls) {
+    const [first] = call.args;
+    if (call.name === "Device") device = stringOf(first).value;
+    else if (call.name === "TypeConstraint") constraints.push(typeConstraintOf(call));
+    else if (call.name === "AttrConstraint") constraints.push(attrConstraintOf(call));
+    else if (call.name === "HostMemory") hostMemory.push(argumentOf(call));
+    else if (call.name === "Label") label = stringOf(first).value;
+    else if (call.name === "Priority") [priority, prioritySpan] = [numberOf(first), first && spelledSpan(first)];
+    else refuseMethod(call);
+  }
+  if (device === "") throw new Unreadable("it names no device");
+  return { device, constraints, hostMemory, label, priority, prioritySpan };
+}
+
+/** `TypeConstraint<T>("a")`, or `TypeConstraint("a", types)`. */
+export function typeConstraintOf(call: MethodCall): Constraint {
+  const [[attr, types], [type]] = [call.args, call.typeArguments];
+  const name = stringOf(attr);
+  const written = type ?? types;
+  return {
+    attr: name.value,
+    kind: "type",
+    values: type ? [dtypeOf(type)] : dtypesOf(types),
+    attrSpan: editableSpan(name),
+    valueSpan: written && spelledSpan(written),
+    isTemplate: type !== undefined,
+    callSpan: callSpanOf(call),
+  };
+}
+
+function attrConstraintOf(call: MethodCall): Constraint {
+  const name = stringOf(call.args[0]);
+  const values = valuesOf(call.args[1]).map((item) => {
+    if (item.kind === "string") return item.value.value;
+    if (item.kind === "number" || item.kind === "boolean") return item.value;
+    throw new Unreadable("AttrConstraint takes strings, integers or booleans");
+  });
+  const kind = typeof values[0] === "number" ? "int" : typeof values[0] === "boolean" ? "bool" : "string";
+  return { attr: name.value, kind, values, attrSpan: editableSpan(name), callSpan: callSpanOf(call) };
+}

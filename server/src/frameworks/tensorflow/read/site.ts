@@ -1,0 +1,131 @@
+import { unread, type FactSink, type Unscoped } from "../../../core/fact";
+import { editableSpan, type SourceString } from "../../../core/source-string";
+import type { Span } from "../../../core/span";
+import { removalOf, spanOf, spelledSpan, textOf, type Code, type TokenRange } from "../../../syntax/cpp/code";
+import { nameOf, parseOperand, unchain, type Expression, type MethodCall } from "../../../syntax/cpp/expression";
+import { flowAt } from "../../../syntax/cpp/flow";
+import { macroPath, spellingOf, type Expansion } from "../../../syntax/cpp/token";
+import { unreadKey, type Argument, type Registration } from "../facts";
+import { stringOf, Unreadable } from "./values";
+
+/** One use of a registration macro: `MACRO(arguments).Calls(…)`. */
+export interface Site extends TokenRange {
+  readonly args: readonly Expression[];
+  readonly calls: readonly MethodCall[];
+}
+
+/** The uses of these macros, in order. One whose parenthesis is not yet closed is left out. */
+export function sitesOf(code: Code, macros: readonly string[]): Site[] {
+  const starts = macros.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b);
+  return starts.flatMap((from) => {
+    const whole = parseOperand(code, from);
+    const { head, calls } = unchain(whole);
+    return head.kind === "call" ? [{ code, from, to: whole.to, args: head.args, calls }] : [];
+  });
+}
+
+/** Runs `read`. If that throws `Unreadable`, lists the registration as unread, under its op where that is known. */
+export function readOrList(
+  site: TokenRange,
+  what: Parameters<typeof unreadKey>[0],
+  sink: FactSink,
+  nameArgument: Expression | undefined,
+  read: (name: SourceString) => void,
+): void {
+  let name: SourceString | undefined;
+  try {
+    name = stringOf(nameArgument);
+    read(name);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    listUnread(site, unreadKey(what, name?.value), error.message, sink);
+  }
+}
+
+export function listUnread(site: TokenRange, key: string, reason: string, sink: FactSink): void {
+  sink.add(unread, key, { span: spanOf(site), reason }, flowAt(site.code, site.from));
+}
+
+/** The `Name("Op").Calls(…)` that is a site's first argument, and the class that is the rest. */
+export function builderOf({ code, from, args: [builder] }: Site) {
+  const { head, calls } = builder ? unchain(builder) : { head: undefined, calls: [] };
+  const name = head?.kind === "call" && nameOf(head) === "Name" ? head.args[0] : builder;
+  const className = builder ? textOf(code.range(builder.to + 1, code.partner(from + 1))) : "";
+  return { name, calls, className, chain: builder ?? code.range(from, from + 1) };
+}
+
+/** What every registration has. `chain` is the builder calls, after which one more can be written. */
+export function registrationOf(site: Site, name: SourceString, chain: TokenRange): Unscoped<Registration> {
+  const token = site.code.tokens[site.from];
+  const last = site.code.tokens[chain.to - 1];
+  const end = last && spellingOf(last);
+  const statement = statementOf(site);
+  return {
+    op: name.value,
+    span: spanOf(site),
+    nameSpan: editableSpan(name),
+    via: token?.expansion && withoutInnerHelpers(macroPath(token)),
+    statement,
+    removal: statement?.registrations === 1 ? statement.span : undefined,
+    chainEnd: end && { ...end, start: end.end },
+  };
+}
+
+/** That one type family is made of others is of no interest to the person who wrote its name. */
+function withoutInnerHelpers(path: readonly string[]): string[] {
+  const familyOf = (macro = "") => /^TF_CALL_|^REGISTER(?=\d?$)/.exec(macro)?.[0];
+  return path.filter((macro, index) => !familyOf(macro) || familyOf(macro) !== familyOf(path[index - 1]));
+}
+
+const statements = new WeakMap<Expansion["use"], Registration["statement"]>();
+
+function statementOf(site: Site): Registration["statement"] {
+  const { code } = site;
+  const use = code.tokens[site.from]?.expansion?.use;
+  if (!use) {
+    const span = removalOf(site);
+    return span && { span, registrations: 1 };
+  }
+  if (!statements.has(use))
+    statements.set(
+      use,
+      statementOfUse(site, (index) => code.tokens[index]?.expansion?.use === use),
+    );
+  return statements.get(use);
+}
+
+/** Undefined where the macro use also makes other code, which deleting it would take along. */
+function statementOfUse({ code, from: start }: Site, isInUse: (index: number) => boolean): Registration["statement"] {
+  let from = start;
+  while (isInUse(from - 1)) from--;
+  let [to, registrations] = [from, 0];
+  while (isInUse(to)) {
+    if (code.text(to) === ";") {
+      to++;
+      continue;
+    }
+    if (!code.unit.isWord(code.text(to))) return undefined;
+    registrations++;
+    to = code.after(to + 1);
+    while (code.text(to) === ".") to = code.after(to + 2);
+  }
+  const span = removalOf(code.range(from, to));
+  return span && { span, registrations };
+}
+
+/** The text of a builder call from its dot. It may be a macro's body that holds the macro's parameters. */
+export function callSpanOf({ code, from, to }: MethodCall): Span | undefined {
+  const [dot, close] = [code.tokens[from - 1], code.tokens[to - 1]];
+  if (!dot || !close || dot.synthetic || close.synthetic) return undefined;
+  const isOneText = dot.expansion === close.expansion && dot.file === close.file && dot.start < close.end;
+  return isOneText ? { file: dot.file, start: dot.start, end: close.end } : spelledSpan(code.range(from - 1, to));
+}
+
+export function argumentOf(call: MethodCall): Argument {
+  const name = stringOf(call.args[0]);
+  return { name: name.value, nameSpan: editableSpan(name), callSpan: callSpanOf(call) };
+}
+
+export function refuseMethod({ name }: MethodCall): never {
+  throw new Unreadable(`\`${name}\` is neither a builder's method nor a macro that was found`);
+}

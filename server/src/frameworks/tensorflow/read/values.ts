@@ -1,0 +1,124 @@
+import { computed, type SourceString } from "../../../core/source-string";
+import { spanOf, textOf, type TokenRange } from "../../../syntax/cpp/code";
+import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/constant";
+import { nameOf, type Expression } from "../../../syntax/cpp/expression";
+import { typeText } from "../../../syntax/cpp/type-text";
+import { DEVICE_CONSTANTS, dtypeOfCppType } from "../cpp-names";
+import { dtypes, isDType, TYPE_CLASSES, type DType } from "../dtypes";
+
+/** Ends the reading of one registration, which is then listed as unread with this message as its reason. */
+export class Unreadable extends Error {}
+
+const formatSpec = (attr: string, formats: string) => {
+  const quoted = formats.split(" ").map((format) => `'${format}'`);
+  return `${attr}: {${quoted.join(", ")}} = ${quoted[0]}`;
+};
+
+/** Strings from TensorFlow's headers, which a custom op's repository uses without having them. */
+const STRINGS = new Map([
+  ["GetPaddingAttrString", "padding: {'SAME', 'VALID'}"],
+  ["GetPaddingAttrStringWithExplicit", "padding: {'SAME', 'VALID', 'EXPLICIT'}"],
+  ["GetExplicitPaddingsAttrString", "explicit_paddings: list(int) = []"],
+  ["GetMirrorPadModeAttrString", "mode: {'REFLECT', 'SYMMETRIC'}"],
+  ["GetConvnetDataFormatAttrString", formatSpec("data_format", "NHWC NCHW")],
+  ["GetConvnet3dDataFormatAttrString", formatSpec("data_format", "NDHWC NCDHW")],
+  ["GetConvnetDataFormat2D3DAttrString", formatSpec("data_format", "NHWC NCHW NDHWC NCDHW")],
+  ["GetConvnetFilterFormatAttrString", formatSpec("filter_format", "HWIO OIHW")],
+  ["GetConvnet3dFilterFormatAttrString", formatSpec("filter_format", "DHWIO OIDHW")],
+  ["kArgOp", "_Arg"],
+  ["kRetOp", "_Retval"],
+  ["kDeviceArgOp", "_DeviceArg"],
+  ["kDeviceRetOp", "_DeviceRetval"],
+  ["kGradientOp", "SymbolicGradient"],
+]);
+
+const FLOATS = dtypes("half float double bfloat16");
+const FLOATS_AND_COMPLEX = [...FLOATS, ...dtypes("complex64 complex128")];
+const NUMERIC = [...dtypes("uint8 uint16 uint32 uint64 int8 int16 int32 int64"), ...FLOATS_AND_COMPLEX];
+
+/** What XLA's CPU and GPU backends take in TensorFlow 2.19. */
+export const XLA_BACKEND_TYPES = [
+  ...NUMERIC,
+  ...dtypes("bool qint8 quint8 qint32 int4 uint4"),
+  ...dtypes("float8_e5m2 float8_e4m3fn float8_e4m3fnuz float8_e4m3b11fnuz float8_e5m2fnuz"),
+];
+
+const TYPE_LISTS = new Map<string, readonly DType[] | undefined>([
+  ["kFloatTypes", FLOATS],
+  ["kFloatAndComplexTypes", FLOATS_AND_COMPLEX],
+  ["kNumericTypes", NUMERIC],
+  ["kCpuAllTypes", XLA_BACKEND_TYPES],
+  ["kGpuAllTypes", XLA_BACKEND_TYPES],
+  ["NumberTypes", TYPE_CLASSES.get("numbertype")],
+  ["RealNumberTypes", TYPE_CLASSES.get("realnumbertype")],
+  ["QuantizedTypes", TYPE_CLASSES.get("quantizedtype")],
+]);
+
+const symbol = (name: string): Constant => ({ kind: "symbol", name });
+
+function text(value: string | undefined, at: Expression): Constant | undefined {
+  return value === undefined ? undefined : { kind: "string", value: computed(value, spanOf(at)) };
+}
+
+const KNOWLEDGE: Knowledge = {
+  fixed(expression) {
+    const named = expression.kind === "call" ? expression.callee : expression;
+    if (named.kind !== "name") return undefined;
+    const name = named.path.at(-1) ?? "";
+    const [type] = named.typeArguments;
+    // The C API has its own name for each type.
+    const dtype = type && named.path.at(-2) === "DataTypeToEnum" ? findDType(type) : name.replace(/^TF_/, "DT_");
+    return isDType(dtype) ? symbol(dtype) : text(DEVICE_CONSTANTS.get(name), expression);
+  },
+  fallback(expression) {
+    const name = nameOf(expression) ?? "";
+    const types = TYPE_LISTS.get(name);
+    return types ? { kind: "list", items: types.map(symbol) } : text(STRINGS.get(name), expression);
+  },
+};
+
+/** The items of a list, or the one value. This and the functions below throw `Unreadable`. */
+export function valuesOf(expression: Expression | undefined): readonly Constant[] {
+  if (!expression) throw new Unreadable("an argument is missing");
+  const value = evaluate(expression, KNOWLEDGE);
+  if (value.kind === "unknown") throw new Unreadable(value.reason);
+  return value.kind === "list" ? value.items : [value];
+}
+
+export function stringsOf(expression: Expression | undefined): SourceString[] {
+  return valuesOf(expression).map((item) => (item.kind === "string" ? item.value : refuse("a string")));
+}
+
+export function stringOf(expression: Expression | undefined): SourceString {
+  const [only, ...others] = stringsOf(expression);
+  return only && others.length === 0 ? only : refuse("one string");
+}
+
+export function numberOf(expression: Expression | undefined): number {
+  const [only] = valuesOf(expression);
+  return only?.kind === "number" ? only.value : refuse("a number");
+}
+
+export function dtypesOf(expression: Expression | undefined): DType[] {
+  return valuesOf(expression).map((item) =>
+    item.kind === "symbol" && isDType(item.name) ? item.name : refuse("a type"),
+  );
+}
+
+export function dtypeOf(type: TokenRange): DType {
+  const dtype = findDType(type);
+  if (!dtype) throw new Unreadable(`the dtype of \`${textOf(type)}\` is not known without a build`);
+  return dtype;
+}
+
+function findDType(type: TokenRange): DType | undefined {
+  const direct = dtypeOfCppType(textOf(type));
+  if (direct) return direct;
+  const resolved = typeText(type, (path) => dtypeOfCppType(path.join("::")) !== undefined || isDType(path.at(-1)));
+  const enumerator = /^(?:\w+::)*EnumToDataType<(?:\w+::)*(\w+)>::Type$/.exec(resolved)?.[1];
+  return isDType(enumerator) ? enumerator : dtypeOfCppType(resolved);
+}
+
+function refuse(expected: string): never {
+  throw new Unreadable(`an argument that should be ${expected} is something else`);
+}

@@ -1,0 +1,72 @@
+import { replacing, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { listed } from "../../../core/wording";
+import { showValues } from "../../tensorflow/constraints";
+import { definitionFor } from "../../tensorflow/op";
+import { allowedValuesOf, attrOf, type OpDef } from "../../tensorflow/op-def";
+import { macroPath } from "../../tensorflow/rules/wording";
+import { spellValues } from "../../tensorflow/spell";
+import type { Lowering } from "../facts";
+import { ALLOWANCES, constraintsOn, outcomeOn, targetsOf, united, type XlaOp } from "../op";
+import { appending, ownSpan } from "./edits";
+
+export function* infeasibleConstraint(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
+  for (const lowering of xlaOp.lowerings) {
+    const opDef = definitionFor(xlaOp.op, lowering)?.opDef;
+    const targets = targetsOf(lowering, xlaOp);
+    const types = xlaOp.backends.get(targets[0] ?? "");
+    if (!opDef || !types || targets.some((device) => outcomeOn(device, lowering, xlaOp) !== "none")) continue;
+    const attr = constraintsOn(types, lowering, opDef).find(({ values }) => values.length === 0)?.attr ?? "";
+    yield {
+      code: "xla/infeasible-constraint",
+      severity: "error",
+      op: lowering.op,
+      at: lowering,
+      message: `${cause(attr, lowering, opDef, targets)} XLA makes no kernel, and compiling ${lowering.op} throws.`,
+      fixes: () => fixes(attr, lowering, opDef, xlaOp, registry),
+    };
+  }
+}
+
+function cause(attr: string, lowering: Lowering, opDef: OpDef, targets: readonly string[]): string {
+  const declared = attrOf(opDef, attr);
+  const allowed = declared && allowedValuesOf(declared);
+  const wanted = united(lowering).get(attr);
+  const path = macroPath(lowering);
+  const types = `${attr} = ${listed(showValues({ kind: "type", values: wanted ?? allowed ?? [] }), "or") || "no type"}${path && `, from ${path}`}`;
+  if (wanted && allowed && !wanted.some((type) => allowed.includes(type)))
+    return `${opDef.name} does not allow ${types}.`;
+  return `${listed(targets)} cannot take ${types}.`;
+}
+
+function fixes(attr: string, lowering: Lowering, opDef: OpDef, xlaOp: XlaOp, registry: Registry): Fix[] {
+  const kernelsOf = (changed: Lowering) =>
+    targetsOf(lowering, xlaOp)
+      .map((device) => outcomeOn(device, changed, xlaOp))
+      .filter((outcome) => typeof outcome !== "string");
+
+  const [constraint, ...repeats] = lowering.constraints.filter((each) => each.attr === attr);
+  const [unlimited] = kernelsOf({
+    ...lowering,
+    constraints: lowering.constraints.filter((each) => each.attr !== attr),
+  });
+  const values = unlimited?.constraints.find((each) => each.attr === attr)?.values;
+  const span = repeats.length === 0 ? ownSpan(lowering, constraint?.valueSpan, registry) : undefined;
+  const retyped = values
+    ? replacing("Change to the types that the op and the backend share", span, spellValues(values))
+    : [];
+
+  // The op's other lowerings would have to get the setting too.
+  const isAlone = xlaOp.lowerings.length === 1;
+  const declared = attrOf(opDef, attr);
+  const allowed = declared && allowedValuesOf(declared);
+  const allowances = [...ALLOWANCES].flatMap(([call, type]) => {
+    const isMeant = (united(lowering).get(attr) ?? allowed)?.includes(type) && (allowed?.includes(type) ?? true);
+    const helps =
+      isAlone && isMeant && kernelsOf({ ...lowering, settings: [...lowering.settings, { call }] }).length > 0;
+    const edits = helps ? appending(lowering, [call], registry) : undefined;
+    return edits ? [{ title: `Add .${call}`, edits }] : [];
+  });
+  return [...retyped, ...allowances];
+}

@@ -1,0 +1,40 @@
+import { goingTo } from "../../../core/edit";
+import { areRivals } from "../../../core/fact";
+import type { Fault } from "../../../core/finding";
+import { listed } from "../../../core/wording";
+import { showValues } from "../../tensorflow/constraints";
+import type { Lowering } from "../facts";
+import { outcomeOn, type XlaOp } from "../op";
+
+/** A lowering that names a backend replaces the generic one there whole, whatever their labels and types. */
+export function* overriddenKernel(xlaOp: XlaOp): Iterable<Fault> {
+  const generics = xlaOp.lowerings.filter(({ devices }) => devices.length === 0);
+  for (const specific of xlaOp.lowerings) {
+    const generic = specific.devices.length > 0 && generics.find((each) => areRivals(each, specific));
+    if (!generic) continue;
+    const losses = specific.devices.flatMap((device) => lossesOn(device, generic, specific, xlaOp));
+    yield {
+      code: "xla/overridden-kernel",
+      severity: "info",
+      op: specific.op,
+      at: specific,
+      message: [
+        `On ${listed(specific.devices)}, ${specific.className} replaces the generic lowering ${generic.className}.`,
+        ...losses,
+      ].join(" "),
+      rival: { fact: generic, message: "The generic lowering." },
+      fixes: () => goingTo("Go to the generic lowering", generic),
+    };
+  }
+}
+
+function lossesOn(device: string, generic: Lowering, specific: Lowering, xlaOp: XlaOp): string[] {
+  const [before, after] = [outcomeOn(device, generic, xlaOp), outcomeOn(device, specific, xlaOp)];
+  if (typeof before === "string" || after === "unknown") return [];
+  const lost = before.constraints.flatMap(({ attr, kind, values }) => {
+    const kept = after === "none" ? [] : after.constraints.find((each) => each.attr === attr)?.values;
+    const gone = values.filter((type) => !kept?.includes(type));
+    return gone.length > 0 ? [`${attr} = ${listed(showValues({ kind, values: gone }))}`] : [];
+  });
+  return lost.length > 0 ? [`${device} loses ${lost.join("; ")}.`] : [];
+}

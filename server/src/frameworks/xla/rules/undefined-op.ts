@@ -1,0 +1,55 @@
+import { insertAt, lineStart, replacing, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { unknownConstraints } from "../../tensorflow/defects";
+import { isSurelyUndefined, nearestOp } from "../../tensorflow/op";
+import { refuseOpName } from "../../tensorflow/spec/definition";
+import { spellDefinition } from "../../tensorflow/spell";
+import type { Lowering } from "../facts";
+import { gatherXlaOp, outcomeOn, targetsOf, united, type XlaOp } from "../op";
+import { ownSpan } from "./edits";
+
+export function* undefinedOp({ op, lowerings }: XlaOp, registry: Registry): Iterable<Fault> {
+  if (!isSurelyUndefined(op, registry)) return;
+  const meant = nearestOp(op.name, registry);
+  for (const lowering of lowerings) {
+    yield {
+      code: "xla/undefined-op",
+      severity: "error",
+      op: op.name,
+      at: lowering,
+      message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${meant ? ` Did you mean ${meant}?` : ""}`,
+      fixes: () => [
+        ...(meant === undefined ? [] : renaming(lowering, meant, registry)),
+        ...(op.kernels.length === 0 && lowerings.length === 1 ? defining(lowering, registry) : []),
+      ],
+    };
+  }
+}
+
+function renaming(lowering: Lowering, name: string, registry: Registry): Fix[] {
+  const target = gatherXlaOp(name, registry);
+  const opDef = target.op.definition?.opDef;
+  const isFree = target.lowerings.length + target.builtIn.length === 0;
+  const isFeasible = targetsOf(lowering, target).some((device) => outcomeOn(device, lowering, target) !== "none");
+  if (!isFree || !isFeasible || !opDef || unknownConstraints(lowering, opDef).length > 0) return [];
+  return replacing(`Change to ${name}`, ownSpan(lowering, lowering.nameSpan, registry), name);
+}
+
+function defining(lowering: Lowering, registry: Registry): Fix[] {
+  const { op, statement } = lowering;
+  if (!statement || refuseOpName(op) !== undefined) return [];
+  const [first = "T", ...others] = united(lowering).keys();
+  const definition = spellDefinition(op, {
+    inputs: [`input: ${first}`],
+    outputs: [`output: ${first}`],
+    attrs: [first, ...others].map((attr) => `${attr}: type`),
+  });
+  const { file, start } = statement.span;
+  return [
+    {
+      title: `Add a REGISTER_OP for ${op}`,
+      edits: [insertAt(file, lineStart(registry.text(file) ?? "", start), `${definition}\n\n`)],
+    },
+  ];
+}

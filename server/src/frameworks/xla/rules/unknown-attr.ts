@@ -1,0 +1,42 @@
+import { replacing } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { definitionFor } from "../../tensorflow/op";
+import { typeAttrsOf } from "../../tensorflow/op-def";
+import { explainUnknownAttr, freeAttrs } from "../../tensorflow/rules/unknown-attr";
+import { outcomeOn, targetsOf, type XlaOp } from "../op";
+import { deleting, ownSpan } from "./edits";
+
+export function* unknownAttr(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
+  for (const lowering of xlaOp.lowerings) {
+    const opDef = definitionFor(xlaOp.op, lowering)?.opDef;
+    if (!opDef) continue;
+    for (const constraint of lowering.constraints) {
+      if (typeAttrsOf(opDef).some(({ name }) => name === constraint.attr)) continue;
+      const isFeasibleOn = (attr: string) => {
+        const changed = {
+          ...lowering,
+          constraints: lowering.constraints.map((each) => (each === constraint ? { ...each, attr } : each)),
+        };
+        return targetsOf(lowering, xlaOp).some((device) => outcomeOn(device, changed, xlaOp) !== "none");
+      };
+      yield {
+        code: "xla/unknown-attr",
+        severity: "error",
+        op: lowering.op,
+        at: lowering,
+        message: `${explainUnknownAttr(constraint, opDef)} The first XLA compilation, of any op, aborts the process.`,
+        fixes: () => {
+          const span = ownSpan(lowering, constraint.attrSpan, registry);
+          const edits = deleting(lowering, [constraint.callSpan], registry);
+          return [
+            ...freeAttrs(constraint, lowering, opDef)
+              .filter(isFeasibleOn)
+              .flatMap((attr) => replacing(`Change to ${attr}`, span, attr)),
+            ...(edits ? [{ title: "Remove the constraint", edits }] : []),
+          ];
+        },
+      };
+    }
+  }
+}
