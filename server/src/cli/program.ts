@@ -6,6 +6,7 @@ import { addCoverageCommand } from "./commands/coverage";
 import { addDumpCommand } from "./commands/dump";
 import { addResolveCommand } from "./commands/resolve";
 import { addSelectiveCommands } from "./commands/selective";
+import { addSnapshotCommand } from "./commands/snapshot";
 import { addTableCommand } from "./commands/table";
 import { warn, watchOutput } from "./output";
 
@@ -34,6 +35,7 @@ function createProgram(startServer: () => Promise<void>): Command {
   addCoverageCommand(program);
   addDumpCommand(program);
   addSelectiveCommands(program);
+  addSnapshotCommand(program);
   program
     .command("lsp")
     .description("run the language server")

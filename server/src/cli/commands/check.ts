@@ -8,6 +8,7 @@ import { findingAsText, tally, unreadAsText } from "../../render/findings-text";
 import { findingsAsJson } from "../../render/json";
 import type { Positions } from "../../render/positions";
 import { findingsAsSarif } from "../../render/sarif";
+import { CODES } from "../../workspace/open";
 import { packagedFile } from "../../workspace/paths";
 import { outputColors, print } from "../output";
 import {
@@ -47,14 +48,12 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   const formats = {
     text: () => asText(findings, unread, positions, options),
     json: () => findingsAsJson(findings, unread, positions),
-    sarif: () => {
-      const codes = Object.fromEntries(workspace.frameworks.flatMap((framework) => Object.entries(framework.codes)));
-      return findingsAsSarif(findings, unread, positions, {
+    sarif: () =>
+      findingsAsSarif(findings, unread, positions, {
         version,
-        codes,
+        codes: CODES,
         findingsPage: packagedFile(FINDINGS_PAGE),
-      });
-    },
+      }),
   };
   if (findings.some((finding) => finding.severity === "error")) process.exitCode = 1;
   print(formats[options.format]());
