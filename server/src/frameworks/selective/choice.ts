@@ -1,12 +1,13 @@
-import { ensure, unique } from "../../core/collections";
+import { ensure, groupBy, unique } from "../../core/collections";
 import type { Registry } from "../../core/registry";
 import { listed } from "../../core/wording";
-import { feasibleValues, intersected, showValues } from "../tensorflow/constraints";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../tensorflow/device";
 import type { Kernel } from "../tensorflow/facts";
 import { lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
 import { gatherOp, withoutTests, type Op } from "../tensorflow/op";
 import { showAttrValue, withDefaults, type AttrValue } from "../tensorflow/op-def";
+import { coveredTypes } from "../tensorflow/support";
+import { showTypes } from "../tensorflow/table";
 import type { GraphNode } from "./graph";
 import type { Pair } from "./pairs";
 
@@ -114,18 +115,15 @@ export function wantedKernel(op: Op, { device, attrs }: Partial<KernelQuery>): s
 
 /** `the op has kernels on CPU (T: float, double) and GPU (T: half)`. */
 export function kernelsOnOffer(op: Op): string {
-  const devices = new Map<string, Map<string, Set<string>>>();
-  for (const { device, label, constraints } of op.kernels) {
-    const attrs = ensure(devices, label ? `${device} with the label "${label}"` : device, () => new Map());
-    for (const constraint of intersected(constraints)) {
-      const values = feasibleValues(constraint, op.definition?.opDef);
-      for (const value of showValues({ ...constraint, values }))
-        ensure(attrs, constraint.attr, () => new Set()).add(value);
-    }
-  }
-  const offers = [...devices].map(([device, attrs]) => {
-    const types = [...attrs].map(([attr, values]) => `${attr}: ${[...values].join(", ")}`);
-    return types.length > 0 ? `${device} (${types.join("; ")})` : device;
+  const places = groupBy(op.kernels, ({ device, label }) => (label ? `${device} with the label "${label}"` : device));
+  const offers = [...places].map(([place, kernels]) => {
+    const attrs = unique(kernels.flatMap(({ constraints }) => constraints.map(({ attr }) => attr)));
+    const types = attrs.flatMap((attr) => {
+      const constraining = kernels.filter(({ constraints }) => constraints.some((each) => each.attr === attr));
+      const values = coveredTypes(constraining, attr, op.definition?.opDef);
+      return values.length > 0 ? [{ attr, kind: "type" as const, values }] : [];
+    });
+    return types.length > 0 ? `${place} (${showTypes(types, op.definition?.opDef)})` : place;
   });
   return offers.length > 0 ? `the op has kernels on ${listed(offers)}` : "the op has no kernel at all";
 }

@@ -1,39 +1,47 @@
 import { indentationAt, insertAt, type Fix } from "../../core/edit";
 import type { Registry } from "../../core/registry";
 import { sameSpan } from "../../core/span";
+import { cppTypeOf } from "../tensorflow/cpp-names";
 import { specName } from "../tensorflow/dtypes";
 import { kernels, type Kernel } from "../tensorflow/facts";
 import { lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
 import { gatherOp, type Op } from "../tensorflow/op";
 import { overlapsOf } from "../tensorflow/overlap";
+import { spellKernel } from "../tensorflow/spell";
 import { isFeasible } from "../tensorflow/support";
 
-/** Repeats the statement that registers the op for a neighbouring type, where the copy is sure to serve the query. */
-export function registeringType(op: Op, query: KernelQuery, registry: Registry): Fix[] {
-  for (const kernel of op.kernels.toReversed()) {
-    const { statement, scope } = kernel;
-    if (!statement || scope.off !== undefined) continue;
-    for (const { attr, kind, values } of kernel.constraints) {
-      const [wanted] = query.attrs.get(attr)?.values ?? [];
-      if (kind !== "type" || values.length !== 1 || typeof wanted !== "string") continue;
-      const change = { attr, from: String(values[0]), to: wanted };
-      if (lookUpKernel([retyped(kernel, change)], query).outcome !== "found") continue;
-
-      const { file, start, end } = statement.span;
-      const text = registry.text(file) ?? "";
-      const copy = respelled(text.slice(start, end).replaceAll("\r\n", "\n"), change);
-      if (copy === undefined || !copiesSafely(kernel, change, registry)) continue;
-      const edit = insertAt(file, end, `\n${indentationAt(text, start)}${copy}`);
-      return [{ title: `Register ${op.name} for ${specName(wanted)}`, edits: [edit] }];
-    }
-  }
-  return [];
-}
-
+/** One type attr's constraint, taken from one type to another. */
 interface Change {
   readonly attr: string;
   readonly from: string;
   readonly to: string;
+}
+
+/** Adds a kernel beside one that differs from the query in a single type. */
+export function registeringType(op: Op, query: KernelQuery, registry: Registry): Fix[] {
+  for (const kernel of op.kernels.toReversed()) {
+    const { statement, scope } = kernel;
+    const change = statement && scope.off === undefined && changeThatServes(kernel, query);
+    if (!change || !isSound(kernel, change, registry)) continue;
+    const { file, start, end } = statement.span;
+    const text = registry.text(file) ?? "";
+    const source = text.slice(start, end).replaceAll("\r\n", "\n");
+    const copy = canRepeatStatement(kernel, change, registry) ? respelled(source, change) : source;
+    const added =
+      copy === source
+        ? spellKernel({ ...retyped(kernel, change), className: respelled(kernel.className, change) })
+        : copy;
+    const edit = insertAt(file, end, `\n${indentationAt(text, start)}${added}`);
+    return [{ title: `Register ${op.name} for ${specName(change.to)}`, edits: [edit] }];
+  }
+  return [];
+}
+
+function changeThatServes(kernel: Kernel, query: KernelQuery): Change | undefined {
+  return kernel.constraints
+    .filter(({ kind, values }) => kind === "type" && values.length === 1)
+    .map(({ attr, values }) => ({ attr, from: String(values[0]), to: String(query.attrs.get(attr)?.values[0]) }))
+    .find((change) => lookUpKernel([retyped(kernel, change)], query).outcome === "found");
 }
 
 function retyped(kernel: Kernel, { attr, to }: Change): Kernel {
@@ -41,42 +49,33 @@ function retyped(kernel: Kernel, { attr, to }: Change): Kernel {
   return { ...kernel, constraints };
 }
 
-/** One statement may register for several ops, and the copy must be neither dead nor a duplicate for any of them. */
-function copiesSafely({ statement }: Kernel, change: Change, registry: Registry): boolean {
+/** Whether respelling the type changes that attr alone, and gives a kernel that is neither dead nor a duplicate. */
+function isSound(kernel: Kernel, change: Change, registry: Registry): boolean {
+  const op = gatherOp(kernel.op, registry);
+  const copy = retyped(kernel, change);
+  return (
+    kernel.constraints.some(({ attr }) => attr === change.attr) &&
+    copy.constraints.every(({ values }) => !values.includes(change.from)) &&
+    isFeasible(copy, op.definition?.opDef) &&
+    overlapsOf([...op.kernels, copy]).every(({ later }) => later !== copy)
+  );
+}
+
+/** One statement may register for several ops, and its copy must be sound for all of them. */
+function canRepeatStatement({ statement }: Kernel, change: Change, registry: Registry): boolean {
   const made = registry
     .keys(kernels)
     .flatMap((name) => registry.get(kernels, name))
     .filter((kernel) => statement && kernel.statement && sameSpan(kernel.statement.span, statement.span));
-  if (made.length !== statement?.registrations) return false;
-  return made.every((kernel) => {
-    const op = gatherOp(kernel.op, registry);
-    const copy = retyped(kernel, change);
-    const changesThatAttrAlone =
-      kernel.constraints.some(({ attr }) => attr === change.attr) &&
-      copy.constraints.every(({ values }) => !values.includes(change.from));
-    const collides = [...overlapsOf([...op.kernels, copy])].some(({ later }) => later === copy);
-    return changesThatAttrAlone && !collides && isFeasible(copy, op.definition?.opDef);
-  });
+  return made.length === statement?.registrations && made.every((kernel) => isSound(kernel, change, registry));
 }
 
-const CPP_NAMES: Readonly<Record<string, string>> = {
-  DT_FLOAT: "float",
-  DT_DOUBLE: "double",
-  DT_BOOL: "bool",
-  DT_HALF: "Eigen::half",
-  DT_STRING: "::tensorflow::tstring",
-  DT_RESOURCE: "::tensorflow::ResourceHandle",
-  DT_VARIANT: "::tensorflow::Variant",
-};
-
-/** Undefined where the statement does not spell the type in a way that is known. */
-function respelled(statement: string, { from, to }: Change): string | undefined {
-  if (/^TF_CALL_\w+/.test(statement)) return statement.replace(/^\w+/, `TF_CALL_${specName(to)}`);
-  const word = CPP_NAMES[from]?.replace(/.*::/, "") ?? specName(from);
+function respelled(code: string, { from, to }: Change): string {
+  if (/^TF_CALL_\w+/.test(code)) return code.replace(/^\w+/, `TF_CALL_${specName(to)}`);
+  const word = cppTypeOf(from).replace(/.*::|_t$/g, "");
   const spelling = new RegExp(
-    String.raw`(?<![\w":])(?:(?:::)?(?:tensorflow|Eigen|std)::)?${word}(?:_t)?(?![\w"])`,
+    String.raw`(?<![\w":])(?:::)?(?:(?:tensorflow|Eigen|std)::)?${word}(?:_t)?(?![\w"])`,
     "g",
   );
-  const copy = statement.replace(spelling, CPP_NAMES[to] ?? `::tensorflow::${specName(to)}`);
-  return copy === statement ? undefined : copy;
+  return code.replace(spelling, cppTypeOf(to));
 }

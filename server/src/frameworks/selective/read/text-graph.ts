@@ -41,7 +41,7 @@ const NODE_FIELDS = fieldNames("name op input device attr experimental_debug_inf
 const OUTERMOST_FIELD = /(?:^\s*|[\r\n])(?:node|library|versions|graph_def|meta_info_def|meta_graphs)\s*(?::\s*)?[{<[]/;
 
 export function isTextGraphFile(file: string): boolean {
-  return file.endsWith(".pbtxt");
+  return /\.pbtxt$/i.test(file);
 }
 
 /** Whether text that starts so may be a GraphDef, a MetaGraphDef or a SavedModel. Comments alone leave it open. */

@@ -19,7 +19,7 @@ interface Need {
 /** A list that lags behind its graph builds silently, and the graph then fails to import or run. */
 export function* missingEntry(file: string, registry: Registry): Iterable<Fault> {
   const [graph] = registry.get(graphFiles, file);
-  const lists = LIST_SUFFIXES.flatMap((suffix) => registry.get(listFiles, file.replace(/\.pbtxt$/, suffix)));
+  const lists = LIST_SUFFIXES.flatMap((suffix) => registry.get(listFiles, file.slice(0, -".pbtxt".length) + suffix));
   if (!graph || lists.length === 0) return;
   const needs = needsOf(file, graph.ops, registry);
   const defaults = parseDefaultOps(DEFAULT_OPS);

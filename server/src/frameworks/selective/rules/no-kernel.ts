@@ -8,6 +8,7 @@ import { lookUpKernel } from "../../tensorflow/lookup";
 import { knowsAllKernels, type Op } from "../../tensorflow/op";
 import { attrOf } from "../../tensorflow/op-def";
 import { devicesOf } from "../../tensorflow/support";
+import { lowerings } from "../../xla/facts";
 import { attrsOf, kernelsOnOffer, placeholderOf, REWRITTEN_OP, sharedAmongAlike, wantedKernel } from "../choice";
 import { mention, type GraphNode } from "../graph";
 import { registeringType } from "../register-type";
@@ -74,5 +75,6 @@ export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack 
 /** XLA compiles functions and the nodes on its own devices from its lowerings, with no ordinary kernel. */
 function mayBeCompiled(op: Op, node: GraphNode, device: string, registry: Registry): boolean {
   if (node.inFunction === undefined && !/^(?:XLA_|TPU)/.test(device) && op.kernels.length > 0) return false;
-  return !!registry.catalog(catalogSection)?.entry(op.name)?.xlaKernels.length;
+  const builtIn = registry.catalog(catalogSection)?.entry(op.name)?.xlaKernels ?? [];
+  return builtIn.length + registry.getAnywhere(lowerings, op.name).length > 0;
 }
