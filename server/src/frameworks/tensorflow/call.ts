@@ -22,7 +22,7 @@ import {
 import { attrSpec } from "./signature";
 
 /** The type of a device as a person gives it: `GPU`, `gpu`, `GPU:0` or `/device:GPU:0`. */
-export function deviceOfCall({ device = "CPU" }: Call): string {
+export function deviceOfCall({ device = "CPU" }: Pick<Call, "device">): string {
   const bare = /^([A-Za-z]\w*)(?::\d+)?$/.exec(device)?.[1];
   const type = bare?.replace(/^[cgt]pu$/, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
   if (!type) throw new UserError(`"${device}" names no device type. Write GPU or /device:GPU:0.`);

@@ -1,9 +1,12 @@
 import type { FrameworkPlugin } from "../plugin";
 import { catalogSection } from "./catalog";
+import { complete } from "./complete";
 import { coverageOf } from "./coverage";
 import { describeOp, summarizeOp } from "./describe";
 import { dumpOps } from "./dump";
 import { definitions, kernels } from "./facts";
+import { addKernel } from "./generate/kernel";
+import { newOperator } from "./generate/operator";
 import { callSites, lookUpOp, naming } from "./names";
 import { cppReader } from "./read";
 import { resolveCall } from "./resolve";
@@ -25,5 +28,7 @@ export const tensorflow: FrameworkPlugin = {
   coverage: coverageOf,
   callSites,
   naming,
+  complete,
+  generators: [newOperator, addKernel],
   cpp: cppReader,
 };

@@ -1,5 +1,6 @@
 import type { FrameworkPlugin } from "../plugin";
 import { lowerings } from "./facts";
+import { addLowering } from "./generate";
 import { cppReader } from "./read";
 import { codes, loweringJudge } from "./rules";
 import { coverageOfLowerings, describeLowerings, dumpLowerings, resolveLowering, summarizeLowerings } from "./table";
@@ -16,5 +17,6 @@ export const xla: FrameworkPlugin = {
   resolve: resolveLowering,
   dump: dumpLowerings,
   coverage: coverageOfLowerings,
+  generators: [addLowering],
   cpp: cppReader,
 };

@@ -1,0 +1,111 @@
+import { unique } from "../../../core/collections";
+import { UserError } from "../../../core/errors";
+import type { Generator } from "../../../core/framework";
+import type { Registry } from "../../../core/registry";
+import { isSource } from "../../../syntax/cpp/file-names";
+import { deviceOfCall } from "../call";
+import { cppDeviceOf, cppTypeOf } from "../cpp-names";
+import { DEFAULT_DEVICE, isXlaBackend } from "../device";
+import { dtypes } from "../dtypes";
+import { kernels as kernelTopic, type Kernel } from "../facts";
+import { gatherOp, withoutTests, type Op } from "../op";
+import { allowedValuesOf, attrOf, isList, type OpDef, type Scalar } from "../op-def";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../support";
+import { isListArg, kernelClass, type KernelKind } from "./kernel-class";
+import { className, placed } from "./place";
+
+export const KERNEL_HEADER = "tensorflow/core/framework/op_kernel.h";
+
+const KERNEL: KernelKind = {
+  base: "OpKernel",
+  method: "Compute(OpKernelContext* context)",
+  setter: "context->allocate_output",
+  fetch(input, variable) {
+    const [type, getter, lock] = isListArg(input)
+      ? input.isRef
+        ? ["OpMutableInputList", "mutable_input_list"]
+        : ["OpInputList", "input_list"]
+      : input.isRef
+        ? ["Tensor", "mutable_input", ", /*lock_held=*/false"]
+        : ["const Tensor*", "input"];
+    return [
+      `${type} ${variable};`,
+      `OP_REQUIRES_OK(context, context->${getter}("${input.name}", &${variable}${lock ?? ""}));`,
+    ];
+  },
+};
+
+/** Where an op takes any type and a device has some, these are the ones worth adding. */
+const COMMON_TYPES = dtypes("half bfloat16 float double int32 int64 bool");
+
+/** What a new kernel would be constrained to: nothing, or some types of one attr. */
+type Gap = { readonly attr?: undefined } | { readonly attr: string; readonly types: readonly Scalar[] };
+
+/** Undefined where the device's kernels leave nothing over. */
+function gapOn(device: string, kernels: readonly Kernel[], opDef: OpDef): Gap | undefined {
+  const own = kernels.filter((kernel) => kernel.device === device && !kernel.label && isFeasible(kernel, opDef));
+  const attr = attrOf(opDef, mainTypeAttr(own.length > 0 ? own : kernels, opDef) ?? "");
+  const allowed = attr && allowedValuesOf(attr);
+  if (own.length === 0 && (!attr || !allowed || isList(attr))) return {};
+  if (!attr || isList(attr)) return undefined;
+  const covered = coveredTypes(own, attr.name, opDef);
+  const types = unique(allowed ?? COMMON_TYPES).filter((type) => !covered.includes(type));
+  return types.length > 0 ? { attr: attr.name, types } : undefined;
+}
+
+/** A class and its registrations, for the types that the device lacks. */
+export function kernelCode(name: string, opDef: OpDef, device: string, op?: Op): string {
+  const gap = gapOn(device, op?.kernels ?? [], opDef);
+  if (!gap) throw new UserError(`${opDef.name} already has ${device} kernels for its types.`);
+  // Another build of TensorFlow may have GPU kernels that the catalog does not know.
+  const mayClash = device === "GPU" && op?.catalog && !op.catalog.devices.includes(device);
+  const builder = `Name("${opDef.name}").Device(${cppDeviceOf(device)})${mayClash ? ".Priority(1)" : ""}`;
+  const definition = kernelClass(name, opDef, KERNEL);
+  if (gap.attr === undefined) return `${definition}\n\nREGISTER_KERNEL_BUILDER(${builder}, ${name});`;
+  const macro = `REGISTER_${name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase()}`;
+  return [
+    `template <typename T>\n${definition}\n`,
+    `#define ${macro}(T) \\`,
+    `  REGISTER_KERNEL_BUILDER(${builder}.TypeConstraint<T>("${gap.attr}"), ${name}<T>)`,
+    ...gap.types.map((type) => `${macro}(${cppTypeOf(String(type))});`),
+    `#undef ${macro}`,
+  ].join("\n");
+}
+
+/** The op's definition, where it is known well enough to write code for. */
+export function wholeOpDef({ definition }: Op): OpDef | undefined {
+  return definition?.incomplete ? undefined : definition?.opDef;
+}
+
+function freeDevices(name: string, registry: Registry): string[] {
+  const op = gatherOp(name, registry);
+  const opDef = wholeOpDef(op);
+  const inFiles = withoutTests(registry.keys(kernelTopic).flatMap((other) => registry.get(kernelTopic, other)));
+  return unique([...devicesOf(inFiles), DEFAULT_DEVICE]).filter((device) => opDef && gapOn(device, op.kernels, opDef));
+}
+
+export const addKernel: Generator = {
+  id: "tensorflow/kernel",
+  command: "addKernel",
+  title: "TensorFlow kernel",
+  applies: ({ file, op }, registry) =>
+    isSource(file) && op !== undefined && !op.includes(":") && freeDevices(op, registry).length > 0,
+  question: ({ op = "" }, registry) => ({
+    prompt: `The device for the new kernel of ${op}`,
+    choices: freeDevices(op, registry),
+  }),
+  generate({ file, op: name = "", answer }, registry) {
+    const op = gatherOp(name, registry);
+    const opDef = wholeOpDef(op);
+    if (!opDef) throw new UserError(`The definition of ${name} is not known in full.`);
+    const device = deviceOfCall({ device: answer.trim() });
+    if (isXlaBackend(device)) throw new UserError(`${device} is an XLA backend: add an XLA lowering for it.`);
+    const suffix = device.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+    return placed(
+      file,
+      kernelCode(className(name, suffix, file, registry), opDef, device, op),
+      [KERNEL_HEADER],
+      registry,
+    );
+  },
+};

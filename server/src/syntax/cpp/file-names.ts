@@ -1,0 +1,6 @@
+const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp|def)$/;
+const SOURCE = /\.(?:c|C|cc|cpp|cxx|c\+\+|cppm|cu|hip|mm|sycl)$/;
+
+export const isHeader = (file: string): boolean => HEADER.test(file);
+export const isSource = (file: string): boolean => SOURCE.test(file);
+export const isCpp = (file: string): boolean => isSource(file) || isHeader(file);
