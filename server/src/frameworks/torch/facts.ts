@@ -47,6 +47,8 @@ export interface Kernel extends OpFact {
   readonly fake?: boolean;
   /** Supplied by `custom_op` or the build, not written by anyone. A `custom_op`'s `register_…` calls fill such a slot. */
   readonly implied?: boolean;
+  /** Made by a `register_…` function, which on a `custom_op` does what the method of that name does. */
+  readonly reusesSlot?: boolean;
   /** Only an explicit `allow_override=`. */
   readonly allowOverride?: boolean;
   /** It runs only if the op exists (`hasattr`), or only if the key is free. */
@@ -106,7 +108,12 @@ export type Refusal = Fact & { readonly op?: string; readonly fixes?: readonly F
         /** The changes that make all of it valid, where there are such. */
         readonly repairs?: readonly TextChange[];
       }
-    | { readonly kind: "unknown-dispatch-key"; readonly written: SourceString; readonly takesDevices?: boolean }
+    | {
+        readonly kind: "unknown-dispatch-key";
+        readonly written: SourceString;
+        readonly takesDevices?: boolean;
+        readonly devicesOnly?: boolean;
+      }
     | { readonly kind: "key-mismatch"; readonly key: string; readonly libraryKey: string }
     | {
         readonly kind: "namespace-mismatch";

@@ -3,7 +3,7 @@ import { encloses, type Span } from "../../core/span";
 import { flowAt, stackOf, testsAt } from "./flow";
 import { holderOf } from "./holder";
 import { definedName } from "./names";
-import { contains, isLoop } from "./outline";
+import { contains, isLoop, outermostOf } from "./outline";
 import { wrapperKey } from "./output";
 import type { Argument, Call, Holder } from "./reader";
 import type { Place } from "./scope";
@@ -93,6 +93,10 @@ export class CallSite implements Call {
 
   holder(): Holder | undefined {
     return holderOf(this.at, this.span);
+  }
+
+  topLevelStart(): number {
+    return this.at.statement ? outermostOf(this.at.statement).start : 0;
   }
 
   text(span: Span): string {

@@ -1,6 +1,6 @@
 import type { Span } from "../../core/span";
 import { identifiers } from "./names";
-import { codeIn, countBefore, ownerOf, type Statement } from "./outline";
+import { codeIn, countBefore, outermostOf, ownerOf } from "./outline";
 import type { Holder } from "./reader";
 import type { Place } from "./scope";
 
@@ -23,8 +23,7 @@ export function holderOf({ scope, statement }: Place, call: Span): Holder | unde
     const decorators = each.decorators.map(({ start, end }) => ({ start: start - 1, end }));
     return [...decorators, each.head].map((range) => ({ span: module.span(range), nested }));
   });
-  let outermost: Statement = owner;
-  while (outermost.parent) outermost = outermost.parent.arms?.[0] ?? outermost.parent;
+  const outermost = outermostOf(owner);
 
   const globals = module.names(undefined).binders;
   const isEarlierGlobal = (name: string) =>
@@ -37,5 +36,5 @@ export function holderOf({ scope, statement }: Place, call: Span): Holder | unde
     !globals.has(target.name) &&
     module.names(owner).binders.get(target.name)?.length === 1 &&
     identifiers(named).every(isEarlierGlobal);
-  return { ...holder, local: { outermost: module.span(outermost), later, movable } };
+  return { ...holder, local: { later, movable } };
 }

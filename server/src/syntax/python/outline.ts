@@ -222,6 +222,11 @@ export function ownerOf(statement: Statement): Statement | undefined {
   return outer;
 }
 
+/** The module-level statement that one stands in. Of an `if` or `try`, its first arm. */
+export function outermostOf(statement: Statement): Statement {
+  return statement.parent ? outermostOf(statement.parent) : (statement.arms?.[0] ?? statement);
+}
+
 export function contains(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }

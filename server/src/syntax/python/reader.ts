@@ -48,6 +48,8 @@ export interface Call {
   tests(): readonly Test[];
   /** The variable that its result is assigned to. */
   holder(): Holder | undefined;
+  /** The start of the module-level statement that it stands in. */
+  topLevelStart(): number;
   text(span: Span): string;
 
   /** Adds a fact with the flow of this call. `owner` is the object whose end undoes it. */
@@ -65,8 +67,6 @@ export interface Holder {
   readonly statement: Span;
   /** Present for a function's local variable. */
   readonly local?: {
-    /** The module-level statement that holds the function, with its decorators. */
-    readonly outermost: Span;
     /** The function's later statements, nested ones included: each simple statement, header and decorator. */
     readonly later: readonly { readonly span: Span; readonly nested: boolean }[];
     /** Whether the assignment would mean the same at module level. */

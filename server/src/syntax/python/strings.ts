@@ -7,7 +7,9 @@ import { booleanOf, callable, itemsOf, sequenceOf, unknownFrom, UNKNOWN, type Va
 /** Longer strings and lists are unknown, so that doubling one in a loop cannot exhaust the memory. */
 export const MAX_LENGTH = 100_000;
 
-export function stringOf(text: SourceString): Value {
+type StringValue = Extract<Value, { kind: "string" }>;
+
+export function stringOf(text: SourceString): StringValue {
   return { kind: "string", text };
 }
 
@@ -28,7 +30,7 @@ export function joined(values: readonly Value[], span: Span): Value {
   return stringOf(concatenate(parts, span));
 }
 
-export function substring(text: SourceString, start: number, end = text.value.length): Value {
+export function substring(text: SourceString, start: number, end = text.value.length): StringValue {
   const span = editableSpan(text, start, end);
   const value = text.value.slice(start, end);
   return stringOf(span ? verbatim(value, span) : computed(value, text.span));

@@ -9,6 +9,7 @@ import { packagedFile } from "../paths";
 import { collectFacts, type Language, type Reading, type RecordedFiles } from "./language";
 
 const READING = "reading ";
+const NOTHING: Reading = { facts: [] };
 
 let parser: TreeSitter.Parser | undefined;
 let loading: Promise<void> | undefined;
@@ -19,12 +20,11 @@ export function pythonLanguage(readers: readonly PythonReader[]): Language {
   const memo = new Memo();
 
   function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
-    files.dependOn(file);
     return memo.track(READING + file, () => {
       const project = new Project(api, files, memo);
-      if (!project.isWorthReading(file)) return { facts: [] };
+      if (!project.isWorthReading(file)) return NOTHING;
       const loaded = parser;
-      if (!loaded) return (loading ??= loadParser()).then(() => read(file, files));
+      if (!loaded) return (loading ??= loadParser()).then(() => NOTHING);
       return { facts: collectFacts((sink) => readModule(file, project, loaded, sink)) };
     });
   }

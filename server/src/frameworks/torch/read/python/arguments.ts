@@ -1,0 +1,79 @@
+import { nearest } from "../../../../core/nearest";
+import { computed, concatenate, verbatim, type SourceString } from "../../../../core/source-string";
+import type { Call } from "../../../../syntax/python/reader";
+import { itemsOf, type Value } from "../../../../syntax/python/values";
+import { DEVICE_TYPES, EXPLICIT, PYTHON_KEYS } from "../../keys";
+import { splitOpName } from "../../op-name";
+import { refuse, type Site } from "../register";
+import { markComputed, siteOf } from "./site";
+
+const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(\w+)$/;
+/** The names that well-known plug-ins give to PrivateUse1. Any other plug-in may choose its own. */
+const PLUGIN_DEVICES = new Set(["npu", "mlu", "musa", "gcu", "supa", "sdaa", "openreg"]);
+
+/** What a call takes where it is told which backends to serve. */
+export type Accepts = "keys" | "devices" | "both";
+
+/** The name in a string, or that of an op object such as `torch.ops.demo.scale.default`. */
+export function opNameIn(value: Value | undefined, call: Call): SourceString | undefined {
+  if (value?.kind === "string") return value.text;
+  if (value?.kind !== "reference") return undefined;
+  const [, namespace, name, overload] = OP_OBJECT.exec(value.name) ?? [];
+  if (name === undefined) return undefined;
+  const nameSpan = value.spans?.at(-2);
+  const span = nameSpan ?? call.span;
+  const base = nameSpan ? verbatim(name, nameSpan) : computed(name, span);
+  const suffix = computed(overload === "default" ? "" : `.${overload}`, span);
+  return concatenate([computed(`${namespace}::`, span), base, suffix], span);
+}
+
+/** The functions of `torch.library` take only names with a namespace. Reports any other. */
+export function qualifiedNameIn(value: Value | undefined, call: Call, what: "definition" | "kernel") {
+  const written = opNameIn(value, call);
+  if (!written) return void markComputed(call, what, "the op name", value);
+  if (written.value.includes("::")) return written;
+  const separator = /[.:]/.exec(written.value)?.index;
+  const repair = separator === undefined ? undefined : { start: separator, end: separator + 1, text: "::" };
+  const problem = {
+    message: "expected a name of the form namespace::name",
+    start: 0,
+    end: written.value.length,
+    repair,
+  };
+  return void refuse(siteOf(call, value), { kind: "invalid-schema", written, problem, repairs: repair && [repair] });
+}
+
+/** The dispatch keys that a string or a list of strings means. Reports each that is wrong or unknown. */
+export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, op: string | undefined): string[] {
+  const namespace = op && splitOpName(op).namespace;
+  const keys = new Set<string>();
+  for (const item of value.kind === "string" ? [value] : itemsOf(value)) {
+    if (item.kind !== "string") {
+      markComputed(call, "kernel", accepts === "keys" ? "the dispatch key" : "the device type", item, namespace);
+      continue;
+    }
+    const written = item.text;
+    const key = keyNamed(written.value, accepts);
+    if (key !== undefined) {
+      keys.add(key);
+    } else if (accepts !== "keys" && mayBePluginDevice(written.value)) {
+      markComputed(call, "kernel", `the backend of the device type ${written.value}`, undefined, namespace);
+    } else {
+      const [takesDevices, devicesOnly] = [accepts !== "keys", accepts === "devices"];
+      refuse(site, { kind: "unknown-dispatch-key", op, written, takesDevices, devicesOnly });
+    }
+  }
+  return [...keys];
+}
+
+function keyNamed(name: string, accepts: Accepts): string | undefined {
+  if (accepts !== "devices" && PYTHON_KEYS.has(name)) return name;
+  if (accepts === "keys") return undefined;
+  if (name === "default" && accepts === "both") return EXPLICIT;
+  return PLUGIN_DEVICES.has(name) ? "PrivateUse1" : DEVICE_TYPES.get(name.replace(/:\d+$/, ""));
+}
+
+function mayBePluginDevice(name: string): boolean {
+  const isTypo = name.length > 3 && nearest(name, ["cuda", "default", "privateuseone"]) !== undefined;
+  return /^[a-z][a-z\d_]*$/.test(name) && name !== "gpu" && name !== "default" && !isTypo;
+}

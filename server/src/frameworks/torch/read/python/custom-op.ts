@@ -1,0 +1,191 @@
+import { computed, concatenate, type SourceString } from "../../../../core/source-string";
+import { spanKey } from "../../../../core/span";
+import type { Argument, Call } from "../../../../syntax/python/reader";
+import { stringOf } from "../../../../syntax/python/strings";
+import { callable, NONE, unknownFrom, type Native, type Value } from "../../../../syntax/python/values";
+import { EXPLICIT } from "../../keys";
+import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parseSchema, type Schema } from "../../schema";
+import { registerDefinition, registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { keysIn, qualifiedNameIn } from "./arguments";
+import { customOpProblems } from "./facts";
+import { isGuarded } from "./guards";
+import { inferSchema, type Problem } from "./infer-schema";
+import { addKernel, withFunction, type Registration } from "./kernel";
+import { siteOf } from "./site";
+
+const TARGET: Target = { kind: "FRAGMENT", origin: "custom_op" };
+
+/** What `custom_op` gives back: the op, with a `register_…` method for each of its slots. */
+export class CustomOp implements Native {
+  readonly kind = "native";
+  /** A method names the op by the object, so its own text holds nothing to rename. */
+  private readonly name: SourceString;
+
+  constructor(
+    name: SourceString,
+    private readonly schema: Schema | undefined,
+  ) {
+    this.name = computed(name.value, name.span);
+  }
+
+  attribute(name: string): Value | undefined {
+    if (name === "_qualname") return stringOf(this.name);
+    if (name === "_opoverload") return stringOf(this.name);
+    return name.startsWith("register_") ? callable((call) => this.register(name, call, 0)) : undefined;
+  }
+
+  /** `first` is the position of the first argument after the op, which the function of the same name also takes. */
+  register(method: string, call: Call, first: number): Value {
+    switch (method) {
+      case "register_fake":
+      case "impl_abstract":
+        return withFunction(call, call.argument(first), (last, given) =>
+          this.add(last, given, { key: "Meta", fake: true }, "arguments"),
+        );
+      case "register_kernel":
+        return withFunction(call, call.argument(first + 1), (last, given) =>
+          this.addKernels(last, given, call.argument(first)?.value, "arguments"),
+        );
+      case "register_vmap":
+        return withFunction(call, call.argument(first, "func"), (last, given) =>
+          this.add(last, given, { key: "FuncTorchBatched" }),
+        );
+      case "register_autograd":
+        this.add(call, call.argument(first), { key: "Autograd" });
+        return NONE;
+      case "register_autocast":
+        for (const key of this.keys(call, call.argument(first, "device_type")?.value)) {
+          this.add(call, undefined, { key: `Autocast${key}`, kernel: "register_autocast" });
+        }
+        return NONE;
+      default:
+        return withFunction(call, call.argument(first + 1), () => undefined);
+    }
+  }
+
+  addKernels(call: Call, given: Argument | undefined, devices: Value | undefined, receives?: "arguments"): void {
+    for (const key of this.keys(call, devices)) this.add(call, given, { key }, receives);
+  }
+
+  /** What PyTorch registers by itself, for the `register_…` calls to fill. */
+  addSlots(call: Call, hasDevices: boolean, fake: string): void {
+    const { schema } = this;
+    const isView = schema?.returns.some(({ type }) => aliasOf(type));
+    const slots = [
+      "Autograd",
+      ...(schema?.arguments.some(isMutated) || isView ? ["ADInplaceOrView"] : []),
+      ...(hasDevices && schema && !hasTensorArgument(schema) ? ["BackendSelect"] : []),
+    ];
+    this.add(call, undefined, { key: "Meta", kernel: fake, implied: true });
+    for (const key of slots) this.add(call, undefined, { key, kernel: "custom_op", implied: true });
+  }
+
+  private keys(call: Call, devices: Value | undefined): string[] {
+    if (!devices || devices.kind === "none") return [EXPLICIT];
+    return keysIn(devices, "devices", call, siteOf(call, devices), this.name.value);
+  }
+
+  private add(
+    call: Call,
+    given: Argument | undefined,
+    details: Partial<KernelDetails>,
+    receives?: Registration["receives"],
+  ) {
+    const site = siteOf(call, stringOf(this.name));
+    // The decorator that makes the op cannot be taken away for one kernel's sake.
+    const removal =
+      site.span.start <= this.name.span.start && this.name.span.end <= site.span.end ? undefined : site.removal;
+    addKernel(
+      { call, site: { ...site, removal }, target: TARGET, name: this.name, function: given, receives },
+      details,
+    );
+  }
+}
+
+/** `custom_op`, or `triton_op`, whose function is its fake too. */
+export function defineCustomOp(call: Call, isTriton: boolean): Value {
+  const name = call.argument(0)?.value;
+  return withFunction(call, call.argument(1), (last, given) => {
+    const written = qualifiedNameIn(name, last, "definition");
+    if (!written) return unknownFrom([name]);
+    const site = { ...siteOf(last, name), removal: undefined };
+    const details = { guarded: isGuarded(last) || undefined };
+    const explicit = call.keywords.get("schema")?.value ?? NONE;
+
+    let schema: Schema | undefined;
+    if (explicit.kind === "string") {
+      schema = registerDefinition(
+        site,
+        TARGET,
+        concatenate([written, explicit.text], explicit.text.span),
+        details,
+      )?.schema;
+    } else {
+      schema = explicit.kind === "none" ? inferred(last, given?.value, call, written.value)?.schema : undefined;
+      registerInferredDefinition(site, TARGET, written, schema, details);
+    }
+    if (given?.value.kind === "function" && !call.keywords.has("tags"))
+      refuseKeywordTensors(last, given.value, schema, written);
+
+    const op = new CustomOp(written, schema);
+    const devices = call.keywords.get("device_types")?.value ?? NONE;
+    op.addSlots(
+      last,
+      devices.kind !== "none",
+      isTriton && given?.value.kind === "function" ? given.value.name : "custom_op",
+    );
+    op.addKernels(last, given, devices, explicit.kind === "string" ? "arguments" : undefined);
+    return op;
+  });
+}
+
+/** `torch.library.infer_schema`, with which projects write a `custom_op` of their own. */
+export function inferSchemaCall(call: Call): Value {
+  const name = call.keywords.get("op_name")?.value ?? NONE;
+  const given = call.argument(0, "prototype_function")?.value;
+  const text = inferred(call, given, call, undefined)?.text;
+  if (name.kind !== "none" && name.kind !== "string") return unknownFrom([name]);
+  const parts = name.kind === "string" ? [name.text] : [];
+  if (text === undefined) return { ...unknownFrom([given]), prefix: `${parts[0]?.value ?? ""}(` };
+  return stringOf(concatenate([...parts, computed(text, call.span)], parts[0]?.span ?? call.span));
+}
+
+function inferred(call: Call, given: Value | undefined, options: Call, op: string | undefined) {
+  const signature = given?.kind === "function" ? given.signature() : undefined;
+  if (given?.kind !== "function" || !signature) return undefined;
+  const mutates = options.keywords.get("mutates_args") ?? (op === undefined ? options.argument(1) : undefined);
+  const { schema: text, problems } = inferSchema(signature, given.span, mutates && withParentheses(mutates, options));
+  // A decorator nearly always passes the signature on, but that is too little to base an error on.
+  if (!given.decorated) for (const problem of problems) report(call, problem, op);
+  const schema = text === undefined || hasAliasingTag(options) ? undefined : parseSchema(`op${text}`).value;
+  return schema && { schema, text };
+}
+
+/** `("out")` is a string to which only a comma is lacking, so a fix replaces the parentheses too. */
+function withParentheses(argument: Argument, call: Call): Argument {
+  const span = { ...argument.span, start: argument.span.start - 1, end: argument.span.end + 1 };
+  return /^\(.*\)$/.test(call.text(span)) ? { ...argument, span } : argument;
+}
+
+/** `Tag.inplace` and `Tag.out` change the inferred results. */
+function hasAliasingTag(call: Call): boolean {
+  const tags = call.keywords.get("tags");
+  return tags !== undefined && /\.(inplace|out)\b/.test(call.text(tags.span));
+}
+
+function refuseKeywordTensors(
+  call: Call,
+  given: Value & { kind: "function" },
+  schema: Schema | undefined,
+  op: SourceString,
+) {
+  for (const { name, type, keywordOnly } of given.decorated ? [] : (schema?.arguments ?? [])) {
+    if (!keywordOnly || !isDispatchedOn(type)) continue;
+    const span = given.signature()?.parameters.find((each) => each.name === name)?.nameSpan ?? given.span;
+    report(call, { span, message: `${name} is a keyword-only tensor`, repairs: [] }, op.value);
+  }
+}
+
+function report(call: Call, problem: Problem, op: string | undefined): void {
+  call.add(customOpProblems, spanKey(problem.span), { ...problem, op });
+}

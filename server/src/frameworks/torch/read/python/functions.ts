@@ -1,0 +1,167 @@
+import { concatenate, type SourceString } from "../../../../core/source-string";
+import type { Argument, Call } from "../../../../syntax/python/reader";
+import { substring } from "../../../../syntax/python/strings";
+import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values";
+import { EXPLICIT } from "../../keys";
+import { splitOpName } from "../../op-name";
+import { refuse, registerDefinition, registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
+import { CustomOp } from "./custom-op";
+import { isGuarded } from "./guards";
+import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
+import { LibraryObject } from "./library";
+import { markComputed, siteOf } from "./site";
+
+/** What the functions of `torch.library` register with when they are given no `lib`. */
+const OWN_FRAGMENT: Target = { kind: "FRAGMENT", origin: "python" };
+
+/** `define(name, schema)`, or the older decorator `define(lib, schema)`. */
+export function define(call: Call): Value {
+  const [name, schema] = [call.argument(0, "qualname")?.value, call.argument(1, "schema")?.value];
+  if (name instanceof LibraryObject) {
+    return withFunction(call, undefined, (last, given) => {
+      const defined = name.define(last, schema);
+      if (defined.kind === "string")
+        name.implement(last, { named: call, name: defined, key: undefined, function: given });
+    });
+  }
+  const written = qualifiedNameIn(name, call, "definition");
+  if (!written) return NONE;
+  const { site, target, name: own } = withLibrary(call, call, name, written);
+  const details = { guarded: isGuarded(call) || undefined };
+  if (schema?.kind !== "string") {
+    registerInferredDefinition(site, target, own, undefined, details);
+    return NONE;
+  }
+  const isNameless = schema.text.value.startsWith("(");
+  const defined = isNameless
+    ? registerDefinition(site, target, concatenate([own, schema.text], schema.text.span), details)
+    : void registerInferredDefinition(site, target, own, undefined, details);
+  const problem = defined?.schema || !isNameless ? layoutProblem(schema.text.value) : undefined;
+  if (problem) {
+    const repairs = problem.repair && [problem.repair];
+    refuse(site, { kind: "invalid-schema", op: written.value, written: schema.text, problem, repairs });
+  }
+  return NONE;
+}
+
+/** Unlike `Library.define`, the function matches the schema against a pattern before it parses it. */
+function layoutProblem(schema: string) {
+  if (/^\(.*\) -> .*$/.test(schema)) return undefined;
+  const message = 'torch.library.define takes a schema of one line, without a name, and with exactly ") -> "';
+  const arrow = /\)\s*->\s*(?!.*->)/.exec(schema);
+  const start = schema.startsWith("(") ? (arrow?.index ?? 0) : 0;
+  const end = schema.startsWith("(") ? start + (arrow?.[0].length ?? 0) : Math.max(0, schema.indexOf("("));
+  const text = schema.startsWith("(") ? ") -> " : "";
+  const mends = /^\(.*\) -> .*$/.test(schema.slice(0, start) + text + schema.slice(end));
+  return mends ? { message, start, end, repair: { start, end, text } } : { message, start: 0, end: schema.length };
+}
+
+/** `impl(name, types)`, or the older decorator `impl(lib, name, key)`. */
+export function impl(call: Call): Value {
+  const first = call.argument(0, "qualname");
+  const library = first?.value;
+  if (library instanceof LibraryObject) {
+    const [name, key] = [call.argument(1, "name")?.value, call.argument(2, "dispatch_key")];
+    return withFunction(call, undefined, (last, given) =>
+      library.implement(last, { named: call, name, key, function: given, receiver: first?.span }),
+    );
+  }
+  const [types, third] = [call.argument(1, "types"), call.argument(2, "func")];
+  if (library?.kind !== "string" && third?.value.kind === "string") {
+    return withFunction(call, undefined, (last) => markComputed(last, "kernel", "the Library object", library));
+  }
+  return withFunction(call, third, (last, given) => {
+    const registration = registrationOf(call, last, given, "arguments", true);
+    if (registration) addKernels(registration, types?.value, "both", { rewrites: types && rekeyings(call, types) });
+  });
+}
+
+/** `register_fake` and its kin. On a `custom_op` each does what the method of its name does. */
+export function register(method: string, call: Call): Value {
+  const op = call.argument(0, "qualname")?.value;
+  if (op instanceof CustomOp) return op.register(method, call, 1);
+  const second = call.argument(1, "func");
+  const adding = (details: Partial<KernelDetails>, receives?: "arguments") => (last: Call, given?: Argument) => {
+    const registration = registrationOf(call, last, given, receives);
+    if (registration) addKernel(registration, details);
+  };
+  switch (method) {
+    case "register_fake":
+    case "impl_abstract": {
+      const allowOverride = flag(call, "allow_override");
+      return withFunction(call, second, adding({ key: "Meta", fake: true, allowOverride }, "arguments"));
+    }
+    case "register_vmap":
+      return withFunction(call, second, adding({ key: "FuncTorchBatched", reusesSlot: true }));
+    case "register_autograd":
+      adding({ key: "Autograd", reusesSlot: true })(call, second);
+      return NONE;
+    case "register_kernel":
+      return withFunction(call, call.argument(2), (last, given) => {
+        const registration = registrationOf(call, last, given, "arguments", true);
+        if (registration && second?.value.kind === "none") addKernel(registration, { key: EXPLICIT, reusesSlot: true });
+        else if (registration) addKernels(registration, second?.value, "both", { reusesSlot: true });
+      });
+    case "register_autocast": {
+      const registration = registrationOf(call, call, undefined, undefined);
+      if (registration)
+        addKernels(registration, second?.value, "devices", { kernel: method, reusesSlot: true }, "Autocast");
+      return NONE;
+    }
+    default:
+      return withFunction(call, call.argument(2), () => undefined);
+  }
+}
+
+/** The prototype APIs of PyTorch 2.1 and 2.2 define an op in ways that are not followed. */
+export function legacyCustomOp(call: Call): Value {
+  const name = call.argument(0, "qualname")?.value;
+  const namespace = name?.kind === "string" ? splitOpName(name.text.value).namespace : undefined;
+  markComputed(call, "definition", "the schema of a deprecated torch._custom_ops op", name, namespace);
+  return unknownFrom([name]);
+}
+
+/** `named` has the op and the options; `call` has the function, and is the same unless that is a decorator. */
+function registrationOf(
+  named: Call,
+  call: Call,
+  given: Argument | undefined,
+  receives: Registration["receives"],
+  checksNamespace = false,
+) {
+  const name = named.argument(0, "qualname")?.value;
+  const written = qualifiedNameIn(name, call, "kernel");
+  return written && { ...withLibrary(named, call, name, written, checksNamespace), call, function: given, receives };
+}
+
+function addKernels(
+  registration: Registration,
+  types: Value | undefined,
+  accepts: Accepts,
+  details: Partial<KernelDetails>,
+  prefix = "",
+): void {
+  const { call, site, name } = registration;
+  for (const key of types ? keysIn(types, accepts, call, site, name.value) : []) {
+    addKernel(registration, { ...details, key: prefix + key });
+  }
+}
+
+function withLibrary(
+  named: Call,
+  call: Call,
+  value: Value | undefined,
+  written: SourceString,
+  checksNamespace = false,
+) {
+  const given = named.keywords.get("lib");
+  const library = given?.value;
+  if (!(library instanceof LibraryObject)) return { site: siteOf(call, value), target: OWN_FRAGMENT, name: written };
+  const { target } = library;
+  // `impl` and `register_kernel` refuse another namespace than the library's. The others drop it without a word.
+  const isDropped =
+    !checksNamespace && target.namespace !== undefined && !written.value.startsWith(`${target.namespace}::`);
+  const name = isDropped ? substring(written, written.value.indexOf("::") + 2).text : written;
+  return { site: siteOf(call, value, { object: library, span: given?.span }), target, name };
+}

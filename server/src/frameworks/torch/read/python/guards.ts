@@ -1,0 +1,48 @@
+import type { Call } from "../../../../syntax/python/reader";
+import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values";
+import type { Kernel } from "../../facts";
+
+const KEY_TAKEN = "torch: the key has a kernel";
+const OP_DEFINED = "torch: the op is defined";
+const OPS = /^torch\.(_ops\.)?ops\b/;
+
+/** The functions with which code asks what is registered already. */
+export const PROBES: Readonly<Record<string, () => Value>> = {
+  "torch._C._dispatch_has_kernel_for_dispatch_key": () => outcomeOf(KEY_TAKEN, []),
+  "torch._C._dispatch_has_kernel_for_any_dispatch_key": () => outcomeOf(KEY_TAKEN, []),
+  "torch._C._dispatch_has_computed_kernel_for_dispatch_key": () => outcomeOf(KEY_TAKEN, []),
+  "torch._C._dispatch_has_kernel": () => outcomeOf(OP_DEFINED, []),
+  "torch._C._dispatch_get_all_op_names": () => ({ kind: "reference", name: "torch.library._defs" }),
+};
+
+/** Whether a definition is made only where the op has none yet, or its failure is caught. */
+export function isGuarded(call: Call): boolean {
+  return call.tests().some((test) => findsNoOp(test) || catchesRefusal(test));
+}
+
+export function kernelGuard(call: Call): Kernel["guard"] {
+  const tests = call.tests();
+  if (tests.some((test) => findsNoOp(test) || (asksForKernel(test) && !test.holds))) return "key-free";
+  const needsOp = (test: Test) => catchesRefusal(test) || names(test, "try", /AttributeError$/) || asksForOp(test);
+  return tests.some(needsOp) ? "op-exists" : undefined;
+}
+
+function findsNoOp(test: Test): boolean {
+  return (asksForOp(test) && !test.holds) || names(test, "except", /\.(AttributeError|RuntimeError)$/);
+}
+
+function asksForOp(test: Test): boolean {
+  return test.name === OP_DEFINED || names(test, "hasattr", OPS) || names(test, "in", /^torch\.library\._defs$/);
+}
+
+function asksForKernel(test: Test): boolean {
+  return test.name === KEY_TAKEN || names(test, "in", /^torch\.library\._impls$/);
+}
+
+function catchesRefusal(test: Test): boolean {
+  return names(test, "try", /^builtins\.(RuntimeError|Exception|BaseException)$/);
+}
+
+function names({ name, operands }: Test, wanted: string, pattern: RegExp): boolean {
+  return name === wanted && operands.some((operand) => operand.kind === "reference" && pattern.test(operand.name));
+}

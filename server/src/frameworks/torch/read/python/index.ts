@@ -1,0 +1,63 @@
+import type { Call, PythonReader } from "../../../../syntax/python/reader";
+import type { Value } from "../../../../syntax/python/values";
+import { unreadKey } from "../../facts";
+import { TYPE_NAMES } from "./annotations";
+import { defineCustomOp, inferSchemaCall } from "./custom-op";
+import { openDispatcher } from "./dispatcher";
+import { define, impl, legacyCustomOp, register } from "./functions";
+import { PROBES } from "./guards";
+import { openLibrary, strayLibraryCall } from "./library";
+
+const REGISTERING = ["fake", "kernel", "autograd", "vmap", "autocast", "torch_dispatch"].map(
+  (what) => `register_${what}`,
+);
+const BY_OP = [...REGISTERING, "impl_abstract"];
+
+function openScopedLibrary(call: Call): Value {
+  call.openScope();
+  return openLibrary(call);
+}
+
+function strayMethod(method: string, call: Call, object: Value): void {
+  if (method !== "register_fake" && method !== "register_autograd") return strayLibraryCall(method, call, object);
+  // Where the op itself was unread, that has been said already.
+  if (object.kind === "unknown" && object.parameterOf) return;
+  call.unread(unreadKey("kernel"), "the custom_op object was not found", object);
+}
+
+export const pythonReader: PythonReader = {
+  package: "torch",
+  words: [
+    ..."Library _scoped_library define impl fallback _register_fake _destroy".split(" "),
+    ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
+    ...BY_OP,
+  ],
+  marker:
+    /torch\.library|\blibrary\.[a-zL_]+[a-z]\(|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\b|import .*\blibrary\b/,
+  functions: {
+    "torch.library.Library": openLibrary,
+    "torch.library._scoped_library": openScopedLibrary,
+    "torch.library.define": define,
+    "torch.library.impl": impl,
+    ...Object.fromEntries(BY_OP.map((name) => [`torch.library.${name}`, (call: Call) => register(name, call)])),
+    "torch.library.custom_op": (call) => defineCustomOp(call, false),
+    "torch._library.custom_ops.custom_op": (call) => defineCustomOp(call, false),
+    "torch.library.triton_op": (call) => defineCustomOp(call, true),
+    "torch._library.triton_op": (call) => defineCustomOp(call, true),
+    "torch._library.triton.triton_op": (call) => defineCustomOp(call, true),
+    "torch.library.infer_schema": inferSchemaCall,
+    "torch._library.infer_schema.infer_schema": inferSchemaCall,
+    "torch._custom_op.impl.infer_schema": inferSchemaCall,
+    "torch._custom_op.impl.custom_op": legacyCustomOp,
+    "torch._custom_ops.custom_op": legacyCustomOp,
+    "torch._python_dispatcher.PythonDispatcher": openDispatcher,
+    ...PROBES,
+  },
+  constants: [
+    ...TYPE_NAMES,
+    ..."fallthrough_kernel _defs _impls".split(" ").map((name) => `torch.library.${name}`),
+    "torch._ops.ops",
+  ],
+  strayMethod,
+  unparsedKey: unreadKey("definition"),
+};

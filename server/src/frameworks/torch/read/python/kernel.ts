@@ -1,0 +1,96 @@
+import type { Fix } from "../../../../core/edit";
+import type { SourceString } from "../../../../core/source-string";
+import type { Argument, Call } from "../../../../syntax/python/reader";
+import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values";
+import type { Kernel } from "../../facts";
+import { EXPLICIT } from "../../keys";
+import { registerKernel, type KernelDetails, type Site, type Target } from "../register";
+import { kernelFunctions } from "./facts";
+import { kernelGuard } from "./guards";
+import { appending, isEditable } from "./site";
+
+const LONGEST_LABEL = 60;
+
+/** One call that gives an op kernels. */
+export interface Registration {
+  readonly call: Call;
+  readonly site: Site;
+  readonly target: Target;
+  readonly name: SourceString;
+  readonly function: Argument | undefined;
+  /** Whether the dispatcher calls the function with the op's arguments, and with the key set before them. */
+  readonly receives?: "arguments" | "key set";
+}
+
+export function addKernel(registration: Registration, details: Partial<KernelDetails>): void {
+  const { call, site, target, name, receives } = registration;
+  const kernel = { ...describeKernel(registration.function, call), guard: kernelGuard(call), ...details };
+  const op = registerKernel(site, target, name, kernel);
+  const value = registration.function?.value;
+  if (op === undefined || !receives || value?.kind !== "function" || value.decorated) return;
+  const signature = value.signature();
+  if (!signature) return;
+  site.sink.add(kernelFunctions, op, {
+    span: site.span,
+    name: value.name,
+    nameSpan: value.span,
+    fake: details.fake === true,
+    takesKeySet: receives === "key set",
+    list: signature.span,
+    parameters: signature.parameters.map((each) => ({
+      name: each.name,
+      kind: each.kind,
+      annotation: each.annotation?.text,
+      default: each.default?.text,
+    })),
+  });
+}
+
+export function describeKernel(
+  given: Argument | undefined,
+  call: Call,
+): Pick<Kernel, "kernel" | "kernelSpan" | "fallthrough"> {
+  if (given?.value.kind === "function") return { kernel: given.value.name, kernelSpan: given.value.span };
+  if (given?.value.kind === "reference" && given.value.name === "torch.library.fallthrough_kernel") {
+    return { kernel: "fallthrough_kernel", fallthrough: true };
+  }
+  const label = given?.value.kind === "reference" ? given.value.name : given ? call.text(given.span) : "";
+  const line = label.replace(/\s+/g, " ");
+  return { kernel: line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL)}…` : line };
+}
+
+/** Runs `register` now if the call has the function, and else gives the decorator that will. */
+export function withFunction(
+  call: Call,
+  given: Argument | undefined,
+  register: (call: Call, given: Argument | undefined) => Value | void,
+): Value {
+  const run = (last: Call, argument: Argument | undefined) => register(last, argument) ?? argument?.value ?? UNKNOWN;
+  // An unknown `**kwargs` seems to hold every argument, but is far more likely to hold options.
+  const isGiven = given !== undefined && given.value.kind !== "none" && given.span !== call.span;
+  return isGiven ? run(call, given) : callable((apply) => run(apply, apply.argument(0)));
+}
+
+/** Undefined unless the call gives it, as a constant. */
+export function flag(call: Call, keyword: string): boolean | undefined {
+  const given = call.keywords.get(keyword);
+  return given && truthOf(given.value);
+}
+
+/** The edits that give a kernel another key. `key` is the argument that says its key now, if there is one. */
+export function rekeyings(call: Call, key: Argument | undefined): Kernel["rewrites"] {
+  const to = (name: string): Fix | undefined => {
+    const replaces = key?.value.kind === "string" && isEditable(call, key.span);
+    const edit = key ? replaces && { span: key.span, text: `"${name}"` } : appending(call, `dispatch_key="${name}"`);
+    return edit ? { title: `Register the kernel for ${name}`, edits: [edit] } : undefined;
+  };
+  return { explicitKey: to(EXPLICIT), cpuKey: key ? undefined : to("CPU") };
+}
+
+export function allowingOverride(call: Call): Fix | undefined {
+  const given = call.keywords.get("allow_override");
+  const edit = given
+    ? isEditable(call, given.span) && { span: given.span, text: "True" }
+    : appending(call, "allow_override=True");
+  return edit ? { title: "Add allow_override=True", edits: [edit] } : undefined;
+}

@@ -1,0 +1,197 @@
+import { replacing } from "../../../../core/edit";
+import { computed, editableSpan, type SourceString } from "../../../../core/source-string";
+import type { Span } from "../../../../core/span";
+import type { Argument, Call } from "../../../../syntax/python/reader";
+import { stringOf } from "../../../../syntax/python/strings";
+import { callable, NONE, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values";
+import { unreadKey, type Library } from "../../facts";
+import { withoutNamespace } from "../../op-name";
+import { registerDefinition, registerFallback, registerInferredDefinition, registerLibrary } from "../register";
+import type { Site, Target } from "../register";
+import { keysIn, opNameIn } from "./arguments";
+import { isGuarded } from "./guards";
+import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
+import { noteIfDiscarded } from "./local-library";
+import { markComputed, siteOf } from "./site";
+
+/** The arguments of `Library.impl`, or of the older decorator that calls it. */
+interface Implementation {
+  /** The call that has the name and the key, which for a decorator is not the one that has the function. */
+  readonly named: Call;
+  readonly name: Value | undefined;
+  readonly key: Argument | undefined;
+  readonly function: Argument | undefined;
+  readonly receiver?: Span;
+}
+
+/** A `torch.library.Library` object. */
+export class LibraryObject implements Native {
+  readonly kind = "native";
+
+  constructor(
+    readonly target: Target,
+    /** The namespace or the key, where that could not be evaluated. */
+    private readonly unknown: { readonly namespace?: Value; readonly key?: Value } = {},
+    /** Its key is refused, which has its own finding. */
+    private readonly isRefused = false,
+  ) {}
+
+  attribute(name: string): Value | undefined {
+    const { namespace } = this.target;
+    switch (name) {
+      case "ns":
+        return namespace === undefined ? this.unknown.namespace : stringOf(computed(namespace, NOWHERE));
+      case "define":
+        return callable((call) => this.define(call, call.argument(0, "schema")?.value, receiverOf(call)));
+      case "impl":
+        return callable((call) => {
+          const [name, key] = [call.argument(0, "op_name")?.value, call.argument(2, "dispatch_key")];
+          this.implement(call, {
+            named: call,
+            name,
+            key,
+            function: call.argument(1, "fn"),
+            receiver: receiverOf(call),
+          });
+          return NONE;
+        });
+      case "_register_fake":
+        return callable((call) => (this.fake(call, call.argument(0, "op_name")?.value, call.argument(1, "fn")), NONE));
+      case "fallback":
+        return callable((call) => (this.fallback(call), NONE));
+      case "_destroy":
+        return callable((call) => (call.retire(this), NONE));
+      default:
+        return undefined;
+    }
+  }
+
+  /** Gives the op's name, as `Library.define` does. */
+  define(call: Call, schema: Value | undefined, receiver?: Span): Value {
+    const site = siteOf(call, schema, { object: this, span: receiver });
+    const details = { guarded: isGuarded(call) || undefined };
+    // A wrapper often joins a name to a schema that it infers.
+    const name = schema?.kind === "unknown" ? /^([\w:.]+)\(/.exec(schema.prefix ?? "")?.[1] : undefined;
+    const written = schema?.kind === "string" ? schema.text : name === undefined ? name : computed(name, site.span);
+    if (!this.isReadable(call, "definition", written, schema)) return UNKNOWN;
+    const op =
+      name === undefined
+        ? registerDefinition(site, this.target, written, details)?.op
+        : registerInferredDefinition(site, this.target, written, undefined, details);
+    return op === undefined ? UNKNOWN : stringOf(computed(withoutNamespace(op), site.span));
+  }
+
+  implement(call: Call, { named, name, key, receiver, function: given }: Implementation): void {
+    const written = opNameIn(name, call);
+    if (!this.isReadable(call, "kernel", written, name)) return;
+    const site = siteOf(call, name, { object: this, span: receiver });
+    const withKeySet = named.keywords.has("with_keyset") ? flag(named, "with_keyset") : false;
+    const receives = withKeySet === undefined ? undefined : withKeySet ? "key set" : "arguments";
+    const rewrites = {
+      ...(this.target.key === undefined ? rekeyings(named, key) : {}),
+      allowOverride: named === call ? allowingOverride(call) : undefined,
+    };
+    const op = `${this.target.namespace}::${withoutNamespace(written.value)}`;
+    for (const each of this.keys(call, site, key?.value, op)) {
+      addKernel(
+        { call, site, target: this.target, name: written, function: given, receives },
+        { key: each, allowOverride: flag(named, "allow_override"), rewrites },
+      );
+    }
+  }
+
+  private fake(call: Call, name: Value | undefined, given: Argument | undefined): void {
+    const written = opNameIn(name, call);
+    if (!this.isReadable(call, "kernel", written, name)) return;
+    const site = siteOf(call, name, { object: this });
+    addKernel(
+      { call, site, target: this.target, name: written, function: given, receives: "arguments" },
+      { key: "Meta", fake: true, allowOverride: flag(call, "allow_override") },
+    );
+  }
+
+  private fallback(call: Call): void {
+    const key = call.argument(1, "dispatch_key")?.value;
+    const site = siteOf(call, key, { object: this, span: receiverOf(call) });
+    const { kernel, fallthrough } = describeKernel(call.argument(0, "fn"), call);
+    for (const each of this.keys(call, site, key, undefined)) {
+      registerFallback(site, this.target, { key: each, kernel, fallthrough });
+    }
+  }
+
+  /** One key, undefined for the library's own, or none where it is wrong or unknown. */
+  private keys(call: Call, site: Site, given: Value | undefined, op: string | undefined): (string | undefined)[] {
+    if (this.isRefused) return [];
+    const key = isEmpty(given) ? this.unknown.key : given;
+    return key ? keysIn(key, "keys", call, site, op) : [undefined];
+  }
+
+  private isReadable(
+    call: Call,
+    what: "definition" | "kernel",
+    written: SourceString | undefined,
+    value: Value | undefined,
+  ): written is SourceString {
+    const { namespace } = this.target;
+    if (!written) markComputed(call, what, what === "kernel" ? "the op name" : "the schema", value, namespace);
+    else if (namespace !== undefined || /^\s*\w+::/.test(written.value)) return true;
+    else markComputed(call, what, "the library's namespace", this.unknown.namespace);
+    return false;
+  }
+}
+
+const NOWHERE: Span = { file: "", start: 0, end: 0 };
+
+export function openLibrary(call: Call): LibraryObject {
+  const [name, written, key] = ["ns", "kind", "dispatch_key"].map(
+    (keyword, index) => call.argument(index, keyword)?.value,
+  );
+  const namespace = name?.kind === "string" ? name.text.value : undefined;
+  const kind = written?.kind === "string" ? KINDS.find((each) => each === written.text.value) : undefined;
+  const isNamedKey = key?.kind === "string" && !isEmpty(key);
+  const [knownKey] = isNamedKey ? keysIn(key, "keys", call, siteOf(call, key), undefined) : [];
+
+  // A library of unknown kind is read as a fragment, which refuses the least.
+  const target: Target = { kind: kind ?? "FRAGMENT", origin: "python", namespace, key: knownKey };
+  const unknown = {
+    namespace: namespace === undefined ? name : undefined,
+    key: isNamedKey || isEmpty(key) ? undefined : key,
+  };
+  const library = new LibraryObject(target, unknown, isNamedKey && knownKey === undefined);
+  if (namespace !== undefined) {
+    const [asFragment] = replacing(
+      'Change to "FRAGMENT"',
+      kind === "DEF" && written?.kind === "string" ? editableSpan(written.text) : undefined,
+      "FRAGMENT",
+    );
+    const variable = call.isDirect() ? call.holder()?.name : undefined;
+    registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment });
+  }
+  noteIfDiscarded(call, library);
+  return library;
+}
+
+const KINDS: readonly Library["kind"][] = ["DEF", "FRAGMENT", "IMPL"];
+
+/** `lib.define(…)` or `lib.impl(…)` on an object that was not found, where the arguments look like a registration. */
+export function strayLibraryCall(method: string, call: Call, object: Value): void {
+  const first = call.argument(0)?.value;
+  const text = opNameIn(first, call)?.value ?? (first?.kind === "unknown" ? first.prefix : undefined) ?? "";
+  const isOnLibrary = /lib\w*$/i.test(call.text(receiverOf(call) ?? { ...call.span, end: call.span.start }));
+  const isDefinition =
+    method === "define" && (/^\s*[\w:.]+\([^]*->/.test(text) || (isOnLibrary && !/\bdef\s/.test(text)));
+  const isKernel = method === "impl" && call.positional.length >= 2 && (isOnLibrary || /^[\w:.]+$/.test(text));
+  if (!isDefinition && !isKernel && method !== "_register_fake") return;
+  const key = unreadKey(isDefinition ? "definition" : "kernel", /^\s*(\w+)::/.exec(text)?.[1]);
+  call.unread(key, "the Library object was not found", object);
+}
+
+function isEmpty(key: Value | undefined): boolean {
+  return key === undefined || (key.kind === "string" && key.text.value === "");
+}
+
+/** The `lib` of `lib.impl(…)`. */
+function receiverOf(call: Call): Span | undefined {
+  const length = /^[\w.]+(?=\.\w+\()/.exec(call.text(call.span))?.[0].length;
+  return length === undefined ? undefined : { ...call.span, end: call.span.start + length };
+}

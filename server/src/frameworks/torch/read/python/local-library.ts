@@ -1,0 +1,43 @@
+import { spanKey } from "../../../../core/span";
+import { codeIn } from "../../../../syntax/python/outline";
+import type { Call } from "../../../../syntax/python/reader";
+import type { Native } from "../../../../syntax/python/values";
+import { localLibraries } from "./facts";
+
+const TAKES_LIBRARY = /\b(define|impl|impl_abstract|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch))\(/;
+const HARMLESS = /^(@|def\b|class\b|print\(|warnings\.warn\(|_?log\w*\.\w+\()/i;
+
+/** Notes a `Library` that a function registers with and then lets go of, without having used what it registered. */
+export function noteIfDiscarded(call: Call, library: Native): void {
+  const holder = call.holder();
+  if (!holder?.local || !/^\w+$/.test(holder.name)) return;
+  const { name, statement, local } = holder;
+  const later = local.later.map(({ span, nested }) => {
+    const text = call.text(span);
+    return { code: codeIn(text, { start: 0, end: text.length }), nested };
+  });
+
+  const mention = new RegExp(`(?<![\\w.])${name}\\b(?!=)`);
+  const uses = later.filter(({ code }) => mention.test(code));
+  const last = uses.at(-1);
+  if (!last || uses.some(({ code, nested }) => nested || mention.test(withoutRegistrations(code, name)))) return;
+
+  const mayUseOps = ({ code }: { code: string }) => !HARMLESS.test(code) && /[(@]|\b(yield|await|ops)\b/.test(code);
+  const own = later.filter((each) => !each.nested || each === last);
+  const isUsedBetween = own.some((each) => !uses.includes(each) && /\bops\.[\w.]+\(|\byield\b/.test(each.code));
+  if (isUsedBetween || own.slice(own.indexOf(last) + 1).some(mayUseOps)) return;
+
+  call.add(localLibraries, spanKey(statement), {
+    span: statement,
+    variable: name,
+    topLevel: call.topLevelStart(),
+    movable: local.movable,
+  });
+  call.retire(library);
+}
+
+function withoutRegistrations(code: string, name: string): string {
+  const rest = code.replace(new RegExp(`\\b${name}\\.(define|impl|fallback|_register_fake)\\(`, "g"), "(");
+  const asArgument = new RegExp(`\\b(impl|define)\\(\\s*${name}\\s*,|\\blib\\s*=\\s*${name}\\s*[,)]`, "g");
+  return TAKES_LIBRARY.test(rest) ? rest.replace(asArgument, "") : rest;
+}

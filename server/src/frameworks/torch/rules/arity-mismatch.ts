@@ -1,0 +1,100 @@
+import { uniqueBy } from "../../../core/collections";
+import { indentationAt, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { loadsWith } from "../../../core/scope";
+import { sameSpan, spanKey } from "../../../core/span";
+import { listed } from "../../../core/wording";
+import { mayBeOmitted, parametersOf, printParameters } from "../generate/python-signature";
+import { importsFor } from "../generate/python-text";
+import { gatherOp } from "../op";
+import { kernelFunctions, type KernelFunction, type KernelParameter } from "../read/python/facts";
+import { parsePrinted, type Schema } from "../schema";
+import { serves } from "./evidence";
+
+/** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */
+export function* arityMismatch(name: string, registry: Registry): Iterable<Fault> {
+  const op = gatherOp(name, registry);
+  const functions = registry
+    .get(kernelFunctions, name)
+    .filter(({ span }) => !op.skipped.some((kernel) => sameSpan(kernel.span, span)));
+  for (const kernel of uniqueBy(functions, ({ nameSpan }) => spanKey(nameSpan))) {
+    const together = op.definitions.filter(({ scope }) => loadsWith(scope, kernel.scope));
+    const definitions =
+      together.length > 0 ? together : op.definitions.filter((each) => !each.scope.body && serves(each, kernel));
+    // Where branches define the op in several ways, the kernel may be meant for any one of them.
+    const schemas = definitions.map((definition) => parsePrinted(definition.schema));
+    const problems = schemas.map((schema) => schema && problemWith(kernel, schema));
+    const [[definition], [schema], [problem]] = [definitions, schemas, problems];
+    if (!definition || !schema || problems.includes(undefined)) continue;
+    yield {
+      code: "torch/arity-mismatch",
+      severity: "error",
+      op: name,
+      message: `The ${kernel.fake ? "fake" : "kernel"}${/^(_|<lambda>)$/.test(kernel.name) ? "" : ` ${kernel.name}`} of ${name} ${problem}.`,
+      at: kernel,
+      span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
+      related:
+        definition.span.file === "" ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
+      fixes: () => copyingParameters(kernel, schema, registry),
+    };
+  }
+}
+
+function isPositional({ kind }: KernelParameter): boolean {
+  return kind === "ordinary" || kind === "positional-only";
+}
+
+function problemWith({ parameters, takesKeySet }: KernelFunction, schema: Schema): string | undefined {
+  if (schema.variadic) return undefined;
+  const positional = parameters.filter(isPositional).slice(takesKeySet ? 1 : 0);
+  const passed = schema.arguments.filter(({ keywordOnly }) => !keywordOnly);
+  const named = schema.arguments.filter(({ keywordOnly }) => keywordOnly);
+  const byName = [...positional.slice(passed.length), ...parameters.filter(({ kind }) => kind === "keyword-only")];
+  const takesRest = (stars: string) => parameters.some(({ kind }) => kind === stars);
+  const names = (items: readonly { name: string }[]) => listed(items.map(({ name }) => name));
+
+  const tooMany = takesRest("*") ? [] : passed.slice(positional.length);
+  const absent = passed.filter(({ name }) => !positional.some((each) => each.name === name));
+  const unnamed = takesRest("**") ? [] : named.filter(({ name }) => !byName.some((each) => each.name === name));
+  const untaken = [...(absent.length === tooMany.length ? absent : tooMany), ...unnamed];
+  if (untaken.length > 0) return `has no parameter for ${names(untaken)}, so such a call raises a TypeError`;
+
+  const required = (each: KernelParameter | undefined) => each !== undefined && each.default === undefined;
+  const surplus = byName.filter((each) => required(each) && !named.some(({ name }) => name === each.name));
+  if (surplus.length > 0) return `needs ${names(surplus)}, which the schema lacks, so every call raises a TypeError`;
+
+  const omitted = [
+    ...passed.filter((argument, index) => mayBeOmitted(schema, argument) && required(positional[index])),
+    ...named.filter(
+      (argument) => mayBeOmitted(schema, argument) && required(byName.find(({ name }) => name === argument.name)),
+    ),
+  ];
+  if (omitted.length === 0) return undefined;
+  return `has no default for ${names(omitted)}: PyTorch leaves out an argument that equals the schema's default, and that call raises a TypeError`;
+}
+
+/** The function's own names and annotations stay, since its body uses them. */
+function copyingParameters(kernel: KernelFunction, schema: Schema, registry: Registry): Fix[] {
+  const { list, parameters, takesKeySet } = kernel;
+  if (!list) return [];
+  const keySet = parameters.slice(0, takesKeySet ? 1 : 0);
+  const own = parameters.slice(keySet.length).filter(({ kind }) => !kind.startsWith("*"));
+  const wanted = parametersOf(schema);
+  const renamed = own.filter((each) => isPositional(each) && !wanted.some(({ name }) => name === each.name));
+  const copied = wanted.map((parameter) => {
+    const same =
+      own.find(({ name }) => name === parameter.name) ?? (isPositional(parameter) ? renamed.shift() : undefined);
+    return { ...parameter, name: same?.name ?? parameter.name, annotation: same?.annotation };
+  });
+
+  const text = registry.text(list.file) ?? "";
+  const printed = printParameters([...keySet, ...copied]);
+  const indent = /^\r?\n([ \t]*)/.exec(text.slice(list.start, list.end))?.[1];
+  const code =
+    indent === undefined
+      ? printed.join(", ")
+      : `${printed.map((each) => `\n${indent}${each},`).join("")}\n${indentationAt(text, list.start)}`;
+  const edits = [{ span: list, text: code }, ...importsFor(list.file, text, code)];
+  return [{ title: "Copy the parameters and defaults from the schema", edits }];
+}

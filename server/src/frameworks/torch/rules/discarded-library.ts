@@ -1,0 +1,40 @@
+import { deletion, indentationAt, insertAt, nextLineStart, type Fix } from "../../../core/edit";
+import type { Fault } from "../../../core/finding";
+import type { Registry } from "../../../core/registry";
+import { freshName } from "../generate/python-text";
+import { isShipped } from "../op";
+import { localLibraries, type LocalLibrary } from "../read/python/facts";
+
+/** A `Library` takes its registrations with it when it is garbage-collected. */
+export function* discardedLibrary(place: string, registry: Registry): Iterable<Fault> {
+  const readings = registry.get(localLibraries, place);
+  const library = readings.find(isShipped) ?? readings[0];
+  if (!library) return;
+  yield {
+    code: "torch/discarded-library",
+    severity: "warning",
+    message: `Only the local variable ${library.variable} holds this Library, so all that it registers is silently undone when the function returns.`,
+    at: library,
+    fixes: () => [keeping(library, registry)],
+  };
+}
+
+/** One that is made from the function's own values cannot move, so a module-level list keeps it. */
+function keeping({ span, variable, topLevel, movable }: LocalLibrary, registry: Registry): Fix {
+  const { file } = span;
+  const text = registry.text(file) ?? "";
+  if (movable) {
+    const moved = insertAt(file, topLevel, `${text.slice(span.start, span.end).replaceAll("\r", "")}\n\n\n`);
+    return { title: "Move the Library to module level", edits: [moved, deletion(span, registry)] };
+  }
+  const list = freshName("_libraries", text);
+  const kept = insertAt(
+    file,
+    nextLineStart(text, span.end),
+    `${indentationAt(text, span.start)}${list}.append(${variable})\n`,
+  );
+  return {
+    title: "Keep the Library in a list at module level",
+    edits: [insertAt(file, topLevel, `${list} = []\n\n\n`), kept],
+  };
+}
