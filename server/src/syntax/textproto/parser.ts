@@ -26,6 +26,11 @@ export function parseTextProto(text: string, opaque: ReadonlySet<string> = new S
   return { root: { kind: "message", start: 0, end: text.length, fields, isBroken: problems.length > 0 }, problems };
 }
 
+/** An array that grew by `push` has room for 17 items, which would double the size of a graph's tree. */
+function trimmed<T>(items: readonly T[]): T[] {
+  return items.slice();
+}
+
 class Parser {
   readonly problems: Problem[] = [];
   private depth = 0;
@@ -104,7 +109,8 @@ class Parser {
     if (!token.accept(closer)) this.problems.push({ start, end: start + 1, message: `${name} is never closed` });
     this.lost = false;
     this.depth--;
-    return { kind: "message", start, end: token.previousEnd, fields, isBroken: this.problems.length > problemsBefore };
+    const isBroken = this.problems.length > problemsBefore;
+    return { kind: "message", start, end: token.previousEnd, fields: trimmed(fields), isBroken };
   }
 
   private readWord(): Scalar {
@@ -123,7 +129,7 @@ class Parser {
       parts.push(token.text.slice(token.start + 1, closed ? token.end - 1 : token.end));
       token.advance();
     }
-    return { kind: "string", start, end: token.previousEnd, parts };
+    return { kind: "string", start, end: token.previousEnd, parts: trimmed(parts) };
   }
 
   private complain(message: string): void {

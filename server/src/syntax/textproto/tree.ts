@@ -28,7 +28,9 @@ export function fieldsNamed(message: Message | undefined, name: string): Field[]
 }
 
 export function messagesNamed(message: Message | undefined, name: string): Message[] {
-  return fieldsNamed(message, name).flatMap(({ value }) => (value.kind === "message" ? [value] : []));
+  return fieldsNamed(message, name)
+    .map(({ value }) => value)
+    .filter((value) => value.kind === "message");
 }
 
 /** Of a field that is given twice, the last counts. */
@@ -42,9 +44,13 @@ export function textNamed(message: Message | undefined, name: string): string {
   return scalar ? textOf(scalar) : "";
 }
 
+/** From this length, V8 makes a slice point into the whole text, and so keeps that alive. Bytes make a true copy. */
+const MIN_SHARED_SLICE = 13;
+
 /** A word as it stands, or a string with its escapes undone. */
 export function textOf(scalar: Scalar): string {
-  // Going through bytes also frees the result from the file's text, which a slice would keep in memory.
+  const [first = "", second] = scalar.parts;
+  if (second === undefined && first.length < MIN_SHARED_SLICE && !first.includes("\\")) return first;
   return Buffer.concat(scalar.parts.map(bytesOf)).toString("utf8");
 }
 

@@ -30,9 +30,12 @@ export interface TextNode extends GraphNode {
   readonly damaged: boolean;
 }
 
-const OPAQUE = new Set(["tensor", "shape", "debug_info", "meta_info_def", "collection_def", "object_graph_def"]);
+const KIND_OF_FIELD = new Map<string, AttrKind>(ATTR_KINDS.map((kind) => [VALUE_FIELDS[kind], kind]));
 
 const fieldNames = (names: string) => new Set(names.split(" "));
+const OPAQUE = fieldNames(
+  "tensor shape func debug_info experimental_debug_info experimental_type meta_info_def collection_def object_graph_def",
+);
 const GRAPH_FIELDS = fieldNames("node library versions version debug_info");
 const LIBRARY_FIELDS = fieldNames("function gradient registered_gradients");
 const FUNCTION_FIELDS = fieldNames("signature attr arg_attr resource_arg_unique_id node_def ret control_ret");
@@ -114,11 +117,11 @@ function toAttr(attr: Message): NodeAttr {
 function toValue(message: Message | undefined): AttrValue | null {
   if (scalarNamed(message, "placeholder")) return null;
   const list = messagesNamed(message, "list").at(-1);
-  for (const kind of ATTR_KINDS) {
-    const items = fieldsNamed(list ?? message, VALUE_FIELDS[kind]).map(({ value }) => toScalar(kind, value));
-    if (items.length > 0) return attrValue(kind, list ? items : items.slice(-1), list !== undefined);
-  }
-  return EMPTY_LIST;
+  const last = (list ?? message)?.fields.findLast(({ name }) => KIND_OF_FIELD.has(name));
+  const kind = last && KIND_OF_FIELD.get(last.name);
+  if (!kind) return EMPTY_LIST;
+  const values = (list ? fieldsNamed(list, last.name) : [last]).map(({ value }) => toScalar(kind, value));
+  return attrValue(kind, values, list !== undefined);
 }
 
 function toScalar(kind: AttrKind, value: Field["value"]): Scalar {
