@@ -41,7 +41,8 @@ export function walkKeys(table: Table<Registration>, call: Arguments, knowsFallb
 
   if (hasBackend) {
     const entry = table.get(call.backend);
-    if (!entry?.source.fallthrough)
+    // Fallthroughs are masked out of the arguments' keys, not out of one that BackendSelect adds.
+    if (!entry?.source.fallthrough || !call.hasTensor)
       return [...steps, { key: call.backend, entry, outcome: entry ? "runs" : "missing" }];
     steps.push({ key: call.backend, entry, outcome: "falls through" });
   }

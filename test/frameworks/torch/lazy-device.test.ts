@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import {
+  DEFAULT_BACKEND_DEVICE,
+  backendDeviceOf,
+  compareBackendDevices,
+  printBackendDevice,
+  toAtenDevice,
+  toBackendDevice,
+} from "../../../server/src/frameworks/torch/lazy-device";
+
+const device = (value, ordinal, name = "Unknown") => ({ type: { value, name }, ordinal });
+
+suite("lazy backend devices", () => {
+  test("the default has type 0 and ordinal 0, and prints as Unknown0", () => {
+    assert.deepEqual(DEFAULT_BACKEND_DEVICE, device(0, 0));
+    assert.equal(printBackendDevice(DEFAULT_BACKEND_DEVICE), "Unknown0");
+  });
+
+  test("a named type is joined with the ordinal", () => assert.equal(printBackendDevice(device(1, 3, "TPU")), "TPU3"));
+
+  test("they are ordered by the type's number, then by ordinal", () => {
+    const ordered = [device(0, 2, "Z"), device(0, 10, "Z"), device(1, 0, "A")];
+    assert.deepEqual(ordered.toReversed().sort(compareBackendDevices), ordered);
+    assert.equal(compareBackendDevices(device(1, 2, "A"), device(1, 2, "B")), 0);
+  });
+
+  test("a lazy device converts to the default type, with its own index or the default ordinal", () => {
+    assert.deepEqual(toBackendDevice({ type: "lazy", index: 1 }), device(0, 1));
+    assert.deepEqual(toBackendDevice({ type: "lazy" }, device(2, 5, "TPU")), device(2, 5, "TPU"));
+    assert.deepEqual(toBackendDevice({ type: "lazy", index: 0 }, device(2, 5, "TPU")), device(2, 0, "TPU"));
+  });
+
+  test("no other device converts", () => {
+    for (const type of ["cpu", "xla", "cuda"]) assert.equal(toBackendDevice({ type, index: 0 }), undefined);
+  });
+
+  test("every type converts back to lazy", () => {
+    assert.deepEqual(toAtenDevice(device(3, 1, "TPU")), { type: "lazy", index: 1 });
+  });
+
+  test("tensors have the device of the first lazy one, and none if none is lazy", () => {
+    assert.deepEqual(
+      backendDeviceOf([{ type: "cpu" }, { type: "lazy", index: 2 }, { type: "lazy", index: 1 }]),
+      device(0, 2),
+    );
+    assert.equal(backendDeviceOf([{ type: "cpu" }, { type: "xla", index: 0 }]), undefined);
+    assert.equal(backendDeviceOf([]), undefined);
+  });
+});

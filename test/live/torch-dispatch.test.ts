@@ -1,0 +1,178 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { torch } from "../../server/src/frameworks/torch";
+import { ALIAS_KEYS, DEVICE_TYPES, PYTHON_KEYS } from "../../server/src/frameworks/torch/keys";
+import { DISPATCHER_KEYS } from "../../server/src/frameworks/torch/what-if";
+import { reportAsWords } from "../../server/src/render/report-text";
+import { takeSnapshot } from "../../server/src/workspace/snapshot";
+import { textOf } from "../frameworks/torch/reports";
+import { openFolder } from "../support/fixture";
+import { SEED, liveSuite, runPythonJson, scratchFolder } from "./support";
+
+const OPS = 600;
+const DEVICES = [...DEVICE_TYPES.keys()];
+const LAYERS = /^(Autograd|ADInplaceOrView|BackendSelect)/;
+
+const LIKELY_KEYS = `CPU CUDA XLA Meta HIP MTIA FPGA SparseCPU MkldnnCPU NestedTensorCPU AutogradCPU AutogradCUDA
+  AutogradXLA AutogradOther ADInplaceOrView BackendSelect`.split(/\s+/);
+
+/** The kernels log their names. One above the backend then calls the op again without its own key. */
+const PRELUDE = `
+import torch
+
+lib = torch.library.Library("live", "DEF")
+log = []
+call = {}
+
+def finish(name):
+    log.append(name)
+    return 0
+
+def pass_on(name, keys, *arguments):
+    log.append(name)
+    own = keys.highestPriorityTypeId()
+    if own == torch._C.DispatchKey.BackendSelect and not isinstance(arguments[0], torch.Tensor):
+        keys = keys.add(torch._C._dispatch_key_parse(torch._C._dispatch_key_for_device(call["device"])))
+    return call["op"].redispatch(keys.remove(own), *arguments)
+`;
+
+/** Imports the file, then gives each op's table and what a call on each device does. Needs no such hardware. */
+const OBSERVE = `
+import json, re, sys, warnings
+warnings.simplefilter("ignore")
+import torch, ops
+
+class Elsewhere(torch.Tensor):
+    __torch_function__ = torch._C._disabled_torch_function_impl
+    __torch_dispatch__ = classmethod(lambda *arguments, **keywords: NotImplemented)
+
+Key = torch._C.DispatchKey
+plain = torch._C.DispatchKeySet(Key.Python).add(Key.PythonTLSSnapshot)
+
+def outcome(op, device):
+    ops.log.clear()
+    ops.call.update(op=op, device=device)
+    takes_tensor = str(op._schema.arguments[0].type) == "Tensor"
+    argument = torch.Tensor._make_wrapper_subclass(Elsewhere, (1,), device=device) if takes_tensor else 1
+    try:
+        with torch._C._ExcludeDispatchKeyGuard(plain):
+            op(argument)
+    except RuntimeError as error:
+        backend = re.search(r"from the '(\\w+)' backend", str(error))
+        return [*ops.log, type(error).__name__ + (" " + backend[1] if backend else "")]
+    return list(ops.log)
+
+request = json.load(sys.stdin)
+print(json.dumps({
+    name: {
+        "table": dict(re.findall(r"^(\\w+): .*\\[([a-z ]+)\\]$", torch._C._dispatch_dump_table("live::" + name), re.M)),
+        "calls": {device: outcome(getattr(torch.ops.live, name).default, device) for device in request["devices"]},
+    }
+    for name in request["ops"]
+}))
+`;
+
+function randomOps(keys: readonly string[]) {
+  const key = fc.oneof(fc.constantFrom(...LIKELY_KEYS), fc.constantFrom(...ALIAS_KEYS), fc.constantFrom(...keys));
+  const oneIn = (count) => fc.constantFrom(true, ...Array(count - 1).fill(false));
+  const kernels = fc.uniqueArray(fc.record({ key, fallthrough: oneIn(7) }), {
+    maxLength: 7,
+    selector: (each) => each.key,
+  });
+  return fc.sample(fc.record({ isFactory: oneIn(6), kernels }), { seed: SEED, numRuns: OPS, unbiased: true });
+}
+
+function sourceOf(ops: ReturnType<typeof randomOps>) {
+  const lines = ops.flatMap(({ isFactory, kernels }, index) => [
+    `lib.define("op${index}(${isFactory ? "int" : "Tensor"} x) -> int")`,
+    // Python refuses a Meta kernel once there is a composite one.
+    ...kernels
+      .toSorted((a, b) => Number(b.key === "Meta") - Number(a.key === "Meta"))
+      .map(({ key, fallthrough }) => {
+        const [name, start] = [`op${index}_${key}`, `lib.impl("op${index}", `];
+        if (fallthrough) return `${start}torch.library.fallthrough_kernel, "${key}")`;
+        return LAYERS.test(key)
+          ? `def ${name}(keys, x): return pass_on("${name}", keys, x)\n${start}${name}, "${key}", with_keyset=True)`
+          : `def ${name}(x): return finish("${name}")\n${start}${name}, "${key}")`;
+      }),
+  ]);
+  return `${PRELUDE}\n${lines.join("\n")}\n`;
+}
+
+/** The kernels that `resolve` says run, and the error that it ends with, in the words of `OBSERVE`. */
+function predicted(report) {
+  const { rows, notes } = report.sections.at(-1);
+  const kernels = rows.map((row) => textOf(row[2])).filter((name) => name.startsWith("op"));
+  const [, error, backend] = /^Raises (\w+):(?:.*from the '(\w+)' backend)?/.exec(textOf(notes.at(-1))) ?? [];
+  return error ? [...kernels, backend ? `${error} ${backend}` : error] : kernels;
+}
+
+liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
+  let registry, observed, names;
+
+  suiteSetup(async () => {
+    const root = scratchFolder();
+    const catalog = `${scratchFolder()}/catalog.json`;
+    await takeSnapshot({ python, out: catalog });
+    const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).pythonKeys;
+    const ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
+    const folder = scratchFolder({ "ops.py": sourceOf(ops) });
+    names = ops.map((_, index) => `op${index}`);
+    observed = runPythonJson(python, OBSERVE, { ops: names, devices: devicesOf(parsed) }, folder);
+    ({ registry } = await openFolder(folder, { catalog, configuration: "default" }));
+  });
+
+  test("dump gives the tables that PyTorch computes", () => {
+    const dumped = new Map(
+      torch.dump(registry, () => ({ file: null, line: null })).map(({ op, table }) => [op, table]),
+    );
+    assert.equal(dumped.size, OPS);
+    for (const name of names) assert.deepEqual(dumped.get(`live::${name}`), observed[name].table, name);
+  });
+
+  test("resolve names the kernels that a call reaches, or the error that it raises", () => {
+    for (const name of names) {
+      for (const [device, reached] of Object.entries(observed[name].calls)) {
+        const report = torch.resolve(`live::${name}`, { device, attrs: {}, requiresGrad: false }, registry);
+        assert.deepEqual(predicted(report), reached, `${name} on ${device}:\n${reportAsWords(report)}`);
+      }
+    }
+  });
+
+  test("what-if tables are PythonDispatcher's, and refuse what it refuses", () => {
+    const lists = fc.sample(fc.array(fc.constantFrom(...DISPATCHER_KEYS), { maxLength: 5 }), {
+      seed: SEED,
+      numRuns: 300,
+    });
+    const script = `
+import json, sys
+from torch._python_dispatcher import PythonDispatcher
+
+def lines(keys):
+    dispatcher = PythonDispatcher()
+    try:
+        dispatcher.register(keys)
+        text = dispatcher.registrations() + dispatcher.dispatchTable()
+        return [" ".join(line.split()) for line in text.splitlines() if line and not line.startswith(("key ", "-"))]
+    except RuntimeError:
+        return None
+    finally:
+        dispatcher.ref.reset()
+
+print(json.dumps([lines(keys) for keys in json.load(sys.stdin)]))`;
+    runPythonJson(python, script, lists).forEach((lines, index) => {
+      const print = () => reportAsWords(torch.whatIf(lists[index], undefined, registry)).split("\n");
+      if (!lines) return assert.throws(print, /PythonDispatcher does not allow/);
+      const expected = lines.map((line) => line.replace(/ (fallthrough )?registered at .*\[/, " ["));
+      assert.deepEqual(
+        print().filter((line) => line && !line.startsWith("No entry")),
+        expected,
+      );
+    });
+  });
+});
+
+/** Before it was a backend with an autocast key, MAIA had tensors of another make. */
+function devicesOf(parsedKeys) {
+  return DEVICES.filter((device) => device !== "maia" || parsedKeys.has("AutocastMAIA"));
+}
