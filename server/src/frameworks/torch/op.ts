@@ -32,7 +32,9 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
   const survives = (fact: Definition | Kernel) => !isCustomOp(fact) || !isReplaced(fact, customOps);
   const inForce = unguarded.filter(survives);
 
-  const all = [...builtIn.kernels, ...writtenKernels(name, registry).filter(survives)];
+  const inSlot = (kernel: Kernel): Kernel =>
+    kernel.reusesSlot && customOps.length > 0 ? { ...kernel, origin: "custom_op" } : kernel;
+  const all = [...builtIn.kernels, ...writtenKernels(name, registry).map(inSlot).filter(survives)];
   const byKey = groupBy(all, (kernel) => kernel.key);
   const atKeyOf = (kernel: Kernel) => byKey.get(kernel.key) ?? [];
   const isGuarded = (kernel: Kernel) => kernel.guard === "key-free";
