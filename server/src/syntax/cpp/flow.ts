@@ -85,7 +85,7 @@ function findArms(code: Code, body: number): Arm[] {
   };
 
   const block = (open: number, depth: number, switchAt = -1): number => {
-    const end = code.partner(open) < 0 ? bodyEnd : code.partner(open);
+    const end = code.partner(open) < open ? bodyEnd : code.partner(open);
     for (let at = open + 1, label = 0; at < end;) {
       if (switchAt >= 0 && /^(case|default)$/.test(code.text(at))) {
         while (at < end && code.text(at++) !== ":");

@@ -11,7 +11,7 @@ export class Vocabulary {
   private readonly offsets = new WeakMap<SourceFile, readonly number[]>();
 
   constructor(readonly words: ReadonlySet<string>) {
-    const stems = unique([...words].map((word) => word.slice(0, STEM_LENGTH).replaceAll("$", "\\$")));
+    const stems = unique([...words].map((word) => word.slice(0, STEM_LENGTH)));
     this.stems = new RegExp(stems.join("|") || "[]", "g");
   }
 
@@ -33,9 +33,9 @@ export class Vocabulary {
     const pasters: [prefix: string, macro: string][] = [];
     for (const { text, directives } of files) {
       for (const { macro, name, rest, end } of directives) {
-        if (!macro) continue;
+        if (!macro || !/^\w+$/.test(name)) continue;
         const body = text.slice(rest, end);
-        for (const word of body.match(/[A-Za-z_]\w*(?=[\s\\]*[(),;]|[\s\\]*$)/g) ?? []) {
+        for (const word of body.match(/[A-Za-z_]\w*/g) ?? []) {
           ensure(users, word, () => []).push(name);
         }
         for (const prefix of body.match(/\b\w{6,}(?=\s*##)/g) ?? []) pasters.push([prefix, name]);

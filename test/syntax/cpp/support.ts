@@ -1,0 +1,35 @@
+import { createEnvironment } from "../../../server/src/syntax/cpp/environment";
+import { Expander } from "../../../server/src/syntax/cpp/expander";
+import { drain } from "../../../server/src/syntax/cpp/lexer";
+import { preprocess } from "../../../server/src/syntax/cpp/preprocessor";
+import { SegmentSource } from "../../../server/src/syntax/cpp/segment-source";
+import { SourceFile } from "../../../server/src/syntax/cpp/source-file";
+import { Unit } from "../../../server/src/syntax/cpp/unit";
+import { Vocabulary } from "../../../server/src/syntax/cpp/vocabulary";
+
+function run(text, { headers = {}, defines = {}, widened = false } = {}) {
+  const sources = new Map(
+    Object.entries<string>(headers).map(([name, content]) => [name, new SourceFile(name, content)]),
+  );
+  const environment = createEnvironment(defines, [{ words: ["REG"], opaque: ["REG"], read() {} }]);
+  return preprocess(new SourceFile("main.cc", text), environment, (path) => sources.get(path), widened);
+}
+
+/** Every token that a compiler would see. */
+export function expandAll(text, options?) {
+  const { segments, macros } = run(text, options);
+  return drain(new Expander(new SegmentSource(segments, { wants: () => true, wordsIn: () => [] }), macros));
+}
+
+export function expandedText(text, options?) {
+  return expandAll(text, options)
+    .map((token) => token.text)
+    .join(" ");
+}
+
+/** The code as a reader gets it whose registration word is `REG`. */
+export function codeOf(text, options?) {
+  const preprocessed = run(text, options);
+  const shared = new Vocabulary(new Set(["REG"])).grownBy([...preprocessed.files.keys()].slice(1));
+  return new Unit(preprocessed, { shared, own: shared.grownBy([preprocessed.main]) }, () => []).code;
+}
