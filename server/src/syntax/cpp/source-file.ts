@@ -7,7 +7,6 @@ import {
   HASH,
   NEWLINE,
   OPEN_BRACE,
-  PERCENT,
   SLASH,
   SPACE,
   step,
@@ -34,6 +33,8 @@ export interface Directive {
 }
 
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
+/** `{{ name }}` alone is also a braced list, so it counts only where a word goes on right after it. */
+const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/y;
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
 
@@ -83,9 +84,7 @@ export class SourceFile {
         at = this.addDirective(at, sawCode);
         sawCode = false;
       } else {
-        if (code === DOLLAR || code === OPEN_BRACE) {
-          this.isTemplate ||= text.charCodeAt(at + 1) === (code === DOLLAR ? OPEN_BRACE : PERCENT);
-        }
+        if (code === DOLLAR || code === OPEN_BRACE) this.isTemplate ||= startsHole(text, at);
         sawCode = true;
         atLineStart = false;
         at = code > SLASH ? at + 1 : step(text, at);
@@ -126,6 +125,11 @@ export class SourceFile {
     }
     for (const unclosed of open) unclosed.sibling = this.directives.length - 1;
   }
+}
+
+function startsHole(text: string, at: number): boolean {
+  TEMPLATE_HOLE.lastIndex = at;
+  return TEMPLATE_HOLE.test(text);
 }
 
 function directive(
