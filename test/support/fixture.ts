@@ -52,8 +52,9 @@ export function parseFixture(fixture: string) {
 }
 
 /** Reads a folder, and fails on any internal error. */
-export async function openFolder(root, options = {}) {
+export async function openFolder(root, options = {}, unsaved = new Map()) {
   const workspace = openWorkspace({ root, paths: ["."], log: (message) => assert.fail(message), ...options });
+  for (const [file, text] of unsaved) workspace.setText(file, text);
   await workspace.refresh();
   return workspace;
 }
@@ -119,7 +120,8 @@ export async function applyFix(fixture, code, title = /./, options = {}) {
   const fix = fixes.find((each) => each.edits.length > 0 && each.title.match(title));
   assert.ok(fix, `no fix ${title} for ${code} among: ${fixes.map((each) => each.title).join("; ")}`);
   const changed = await applyEdits(workspace, root, fix.edits);
-  assertMended(before, workspace.findings(), code, fix.title);
+  const reopened = "oplens.json" in changed ? await openFolder(root, options) : workspace;
+  assertMended(before, reopened.findings(), code, fix.title);
   return changed;
 }
 

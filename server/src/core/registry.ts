@@ -14,6 +14,8 @@ export interface Registry {
   catalog<T>(section: CatalogSection<T>): T | undefined;
   /** Whether the files lie in the source tree of that section's framework. */
   isOwnSource(section: CatalogSection<unknown>): boolean;
+  /** Whether they take in that whole tree. With only a part of it, and no catalog, no op can be called missing. */
+  hasWholeSource(section: CatalogSection<unknown>): boolean;
   /** A file's text, for making edits. Not recorded, so a finding's message must not depend on it. */
   text(file: string): string | undefined;
 }

@@ -3,10 +3,13 @@ import { UserError } from "../core/errors";
 import type { CatalogSection } from "../core/registry";
 import { readJson } from "./disk";
 import type { Files } from "./files";
-import { ancestry, childOf, folderOf, packagedFile } from "./paths";
+import { ancestry, childOf, folderOf, isWithin, packagedFile } from "./paths";
 import type { Settings } from "./settings";
 
 const FORMAT = 1;
+
+/** How much of a framework's own source tree the files are. */
+type Extent = "none" | "part" | "whole";
 
 /** A catalog file's sections by name. Each framework checks its own. */
 export function readCatalogFile(file: string): Readonly<Record<string, unknown>> {
@@ -24,7 +27,7 @@ export function readCatalogFile(file: string): Readonly<Record<string, unknown>>
 export class Catalogs {
   private readonly snapshot: Readonly<Record<string, unknown>>;
   private readonly opened = new Map<CatalogSection<unknown>, unknown>();
-  private readonly ownSource = new Map<string, boolean>();
+  private readonly ownSource = new Map<string, Extent>();
 
   constructor(
     private readonly settings: Settings,
@@ -43,21 +46,32 @@ export class Catalogs {
     }) as T;
   }
 
-  isOwnSource({ ownSourceMarker }: CatalogSection<unknown>): boolean {
-    return ensure(this.ownSource, ownSourceMarker, () => this.findMarker(ownSourceMarker));
+  isOwnSource(section: CatalogSection<unknown>): boolean {
+    return this.extentOf(section) !== "none";
+  }
+
+  hasWholeSource(section: CatalogSection<unknown>): boolean {
+    return this.extentOf(section) === "whole";
   }
 
   /** After files came or went: whether that changes which catalogs step aside. */
   reconsider(): boolean {
-    const changed = [...this.ownSource].some(([marker, found]) => this.findMarker(marker) !== found);
+    const changed = [...this.ownSource].some(([marker, extent]) => this.findMarker(marker) !== extent);
     if (changed) this.ownSource.clear();
     return changed;
   }
 
-  private findMarker(marker: string): boolean {
-    const starts = new Set([...this.settings.folders, ...this.settings.files.map(folderOf)]);
-    const above = [...starts].flatMap((folder) => [...ancestry(folder)]);
-    if (above.some((folder) => this.files.exists(childOf(folder, marker)))) return true;
-    return [...this.files.list.sources].some((file) => file.endsWith(`/${marker}`));
+  private extentOf({ ownSourceMarker }: CatalogSection<unknown>): Extent {
+    return ensure(this.ownSource, ownSourceMarker, () => this.findMarker(ownSourceMarker));
+  }
+
+  private findMarker(marker: string): Extent {
+    const { folders, files } = this.settings;
+    const found = [...this.files.list.sources].find((file) => file.endsWith(`/${marker}`));
+    // The marker's first folder, such as `tensorflow`, holds all that a tree registers or nearly so.
+    const top = found?.slice(0, found.length - marker.length + marker.indexOf("/"));
+    if (top !== undefined) return folders.some((folder) => isWithin(top, folder)) ? "whole" : "part";
+    const above = [...new Set([...folders, ...files.map(folderOf)])].flatMap((folder) => [...ancestry(folder)]);
+    return above.some((folder) => this.files.exists(childOf(folder, marker))) ? "part" : "none";
   }
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { uniqueBy } from "../core/collections";
-import { isOpTopic, unread, type Fact, type Topic, type Unread } from "../core/fact";
+import { isOpTopic, readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
 import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
 import { compareSpans, compareText, spanKey } from "../core/span";
@@ -134,7 +134,10 @@ class OpenWorkspace implements Workspace {
   }
 
   unread(): readonly Unread[] {
-    const all = this.registry.keys(unread).flatMap((key) => this.registry.get(unread, key));
+    const { registry } = this;
+    const all = registry
+      .keys(unread)
+      .flatMap((key) => (registry.get(readElsewhere, key).length > 0 ? [] : registry.get(unread, key)));
     return uniqueBy(all, ({ span, reason }) => spanKey(span) + reason).sort((a, b) => compareSpans(a.span, b.span));
   }
 
@@ -189,6 +192,7 @@ class OpenWorkspace implements Workspace {
       keys: (topic) => this.index.keys(topic, observing()),
       catalog: (section) => this.catalogs.get(section),
       isOwnSource: (section) => this.catalogs.isOwnSource(section),
+      hasWholeSource: (section) => this.catalogs.hasWholeSource(section),
       text: (file) => this.files.textIfSmall(file),
     };
   }

@@ -5,12 +5,6 @@ import type { Files } from "../files";
 import { baseName, canonicalPath, childOf, folderOf } from "../paths";
 import type { FileChange } from "./language";
 
-const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp|def)$/;
-const SOURCE = /\.(?:c|C|cc|cpp|cxx|c\+\+|cppm|cu|hip|mm|sycl)$/;
-
-export const isHeader = (file: string): boolean => HEADER.test(file);
-export const isSource = (file: string): boolean => SOURCE.test(file);
-
 /** Stays the same object while its file is edited, so that resolved includes outlive edits. */
 interface Header {
   readonly path: string;

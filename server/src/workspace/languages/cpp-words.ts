@@ -1,10 +1,11 @@
 import { preludeOf } from "../../syntax/cpp/environment";
+import { isCpp, isHeader } from "../../syntax/cpp/file-names";
 import type { FindInclude } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
 import type { SourceFile } from "../../syntax/cpp/source-file";
 import { Vocabulary } from "../../syntax/cpp/vocabulary";
 import type { Files } from "../files";
-import { isHeader, isSource, type Headers } from "./cpp-headers";
+import type { Headers } from "./cpp-headers";
 
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
@@ -91,8 +92,4 @@ export class Words {
   private allHeaders(): string[] {
     return [...[...this.files.list.sources].filter(isHeader), ...this.outside];
   }
-}
-
-export function isCpp(file: string): boolean {
-  return isSource(file) || isHeader(file);
 }

@@ -1,6 +1,7 @@
 import { ensure, unique } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
+import { isCpp, isHeader } from "../../syntax/cpp/file-names";
 import type { Environment } from "../../syntax/cpp/macro-table";
 import { preprocess, type FindInclude, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
@@ -10,8 +11,8 @@ import type { Files } from "../files";
 import { baseName, isWithin } from "../paths";
 import { roleOf } from "../scopes";
 import type { Settings } from "../settings";
-import { Headers, isHeader } from "./cpp-headers";
-import { isCpp, Words } from "./cpp-words";
+import { Headers } from "./cpp-headers";
+import { Words } from "./cpp-words";
 import { collectFacts, type Language, type ReadFact, type Reading, type RecordedFiles } from "./language";
 import { mergeVariants } from "./merge-configurations";
 

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import path from "node:path";
+import { definitions } from "../../server/src/frameworks/torch/facts";
+import { canonicalPath } from "../../server/src/workspace/paths";
+import { applyFix, openFixture, openFolder, scratchFolder, writeFiles } from "../support/fixture";
+
+const defining = (name) => `TORCH_LIBRARY_FRAGMENT(demo, m) { m.def("${name}(Tensor x) -> Tensor", f); }\n`;
+const macroFor = (name) => `#define OPS ${defining(name)}`;
+const namesIn = ({ registry }) => registry.keys(definitions).map((op) => op.replace("demo::", ""));
+const opsOf = async (files, options?) => namesIn(await openFixture(files, options));
+
+suite("finding files", () => {
+  test("vendored, ignored and excluded files are left out", async () => {
+    const files = {
+      ".gitignore": "/build\r\n*.hip\r\n",
+      "oplens.json": '{ "exclude": ["old/"] }',
+      "src/.gitignore": "!kept.hip\n",
+      "src/a.cu": defining("source"),
+      "src/kept.hip": defining("kept"),
+      "src/made.hip": defining("made"),
+      "build/a.cpp": defining("built"),
+      "old/a.cpp": defining("old"),
+      "third_party/a.cpp": defining("vendored"),
+      "env/pyvenv.cfg": "",
+      "env/a.cpp": defining("installed"),
+    };
+    assert.deepEqual(await opsOf(files), ["kept", "source"]);
+    assert.deepEqual(await opsOf({ ...files, ".git/HEAD": "" }, { paths: ["build", "third_party"] }), [
+      "built",
+      "vendored",
+    ]);
+  });
+
+  test("links neither loop nor bring a file twice", async () => {
+    const [root, outside] = [scratchFolder(), scratchFolder()];
+    writeFiles(root, { "src/a.cpp": defining("inside") });
+    writeFiles(outside, { "b.cpp": defining("outside") });
+    for (const [target, link] of [
+      [root, "src/up"],
+      ["src", "again"],
+      ["self.cpp", "self.cpp"],
+      [outside, "one"],
+      [outside, "two"],
+    ]) {
+      symlinkSync(target, path.join(root, link));
+    }
+    const workspace = await openFolder(root);
+    assert.deepEqual(namesIn(workspace), ["inside", "outside"]);
+    assert.deepEqual(workspace.findings(), []);
+  });
+
+  test("an include is found beside its includer, then by -I, then by the nearest suffix", async () => {
+    const files = {
+      "p/src/a.cpp": '#include "x/m.h"\nOPS',
+      "p/include/x/m.h": macroFor("near"),
+      "q/x/m.h": macroFor("far"),
+    };
+    assert.deepEqual(await opsOf(files), ["near"]);
+    assert.deepEqual(await opsOf(files, { includePaths: ["q"] }), ["far"]);
+    assert.deepEqual(await opsOf({ ...files, "p/src/x/m.h": macroFor("beside") }, { includePaths: ["q"] }), ["beside"]);
+  });
+
+  test("a file is read for a macro that leads to a registration through other headers", async () => {
+    const files = {
+      "inner.h": macroFor("deep"),
+      "outer.h": '#include "inner.h"\n#define ALL OPS',
+      "src/a.cpp": '#include "outer.h"\nALL',
+    };
+    assert.deepEqual(await opsOf(files), ["deep"]);
+    assert.deepEqual(await opsOf(files, { paths: ["src/a.cpp"] }), ["deep"]);
+  });
+
+  test("a list included for the file's own macro is read", async () => {
+    const files = {
+      "ops.def": "OP(a)\nOP(b)\n",
+      "a.cpp": '#define OP(n) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(#n "() -> ()", n); }\n#include "ops.def"',
+    };
+    assert.deepEqual(await opsOf(files), ["a", "b"]);
+  });
+
+  test("a file as people save it gives the clean file's finding", async () => {
+    const clean = `// note\n#define TWICE \\\n  ${defining("f")}TWICE\nTWICE\n`;
+    const variants = {
+      clean,
+      windows: `\ufeff${clean.replaceAll("\n", "\r\n")}`,
+      tabs: clean.replaceAll(" ", "\t"),
+      latin1: Buffer.from(clean.replace("note", "café"), "latin1"),
+      astral: clean.replace("note", "größer 😀"),
+    };
+    for (const [name, content] of Object.entries(variants)) {
+      const { workspace, textAt } = await openFixture({ "my opś/a b.cpp": content });
+      const found = workspace.findings().filter(({ severity }) => severity === "error");
+      assert.deepEqual(
+        found.map(({ code, span }) => [code, textAt(span)]),
+        [["torch/duplicate-definition", "TWICE"]],
+        name,
+      );
+    }
+  });
+
+  test("a file past a limit is named, and the others are still read", async () => {
+    const files = { "deep.cpp": defining("lost") + "(".repeat(5000), "fine.cpp": defining("fine") };
+    const { workspace } = await openFixture(files);
+    assert.deepEqual(namesIn(workspace), ["fine"]);
+    assert.match(workspace.findings()[0].message, /256 levels of nesting/);
+    const changed = await applyFix(files, "workspace/limit");
+    assert.deepEqual(JSON.parse(changed["oplens.json"]), { exclude: ["/deep.cpp"] });
+  });
+
+  test("Windows paths have one spelling", () => {
+    assert.equal(canonicalPath("..\\csrc\\ops.cpp", "C:\\work\\py", path.win32), "c:/work/csrc/ops.cpp");
+  });
+});
