@@ -54,7 +54,10 @@ TORCH_LIBRARY(fresh, m) {
   });
 
   test("an operator with no tensor gets a kernel that calls can reach", async () => {
-    assert.match(await generate(newCppOperator, EXISTING, { answer: "size(int n) -> int" }), /demo, CompositeExplicitAutograd/);
+    assert.match(
+      await generate(newCppOperator, EXISTING, { answer: "size(int n) -> int" }),
+      /demo, CompositeExplicitAutograd/,
+    );
   });
 
   test("a new kernel has the C++ types of the op's others", async () => {
@@ -63,7 +66,9 @@ TORCH_LIBRARY(fresh, m) {
   });
 
   test("a file of stable blocks gets a boxed kernel", async () => {
-    const text = await generate(newCppOperator, "STABLE_TORCH_LIBRARY(demo, m) {}\n", { answer: "f(Tensor x) -> Tensor" });
+    const text = await generate(newCppOperator, "STABLE_TORCH_LIBRARY(demo, m) {}\n", {
+      answer: "f(Tensor x) -> Tensor",
+    });
     assert.match(text, /f_cpu\(const torch::stable::Tensor& x\)[^]*TORCH_BOX\(&f_cpu\)/);
   });
 
@@ -78,7 +83,10 @@ TORCH_LIBRARY(fresh, m) {
       [newCppOperator, "scale(Tensor x) -> Tensor", /already defined/],
       [newCppOperator, "f(Future(int) x) -> ()", /no C\+\+ type/],
     ] as const) {
-      assert.throws(() => generator.generate({ ...request, answer }, registry), (error) => error instanceof UserError && message.test(error.message));
+      assert.throws(
+        () => generator.generate({ ...request, answer }, registry),
+        (error) => error instanceof UserError && message.test(error.message),
+      );
     }
   });
 });

@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/ambiguous-autograd-other";
 
 suite(CODE, () => {
-const beside = (key) => `
+  const beside = (key) => `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor", &dense); }
     TORCH_LIBRARY_IMPL(demo, ${key}, m) {
@@ -13,13 +13,13 @@ const beside = (key) => `
     }
   `;
 
-test("says what such tensors meet", async () => {
-  assert.match((await checkFindings(beside("MkldnnCPU")))[0].message, /throw/);
-  assert.match((await checkFindings(beside("SparseCPU")))[0].message, /composite kernel instead/);
-});
+  test("says what such tensors meet", async () => {
+    assert.match((await checkFindings(beside("MkldnnCPU")))[0].message, /throw/);
+    assert.match((await checkFindings(beside("SparseCPU")))[0].message, /composite kernel instead/);
+  });
 
-test("is mended by an explicit kernel, or by one for AutogradOther", async () => {
-  assert.match((await applyFix(beside("SparseCPU"), CODE))["ops.cpp"], /CompositeExplicitAutograd, &dense/);
-  assert.match((await applyFix(beside("MkldnnCPU"), CODE, /AutogradOther/))["ops.cpp"], /\(demo, AutogradOther, m\)/);
-});
+  test("is mended by an explicit kernel, or by one for AutogradOther", async () => {
+    assert.match((await applyFix(beside("SparseCPU"), CODE))["ops.cpp"], /CompositeExplicitAutograd, &dense/);
+    assert.match((await applyFix(beside("MkldnnCPU"), CODE, /AutogradOther/))["ops.cpp"], /\(demo, AutogradOther, m\)/);
+  });
 });

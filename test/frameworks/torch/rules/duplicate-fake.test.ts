@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/duplicate-fake";
 
 suite(CODE, () => {
-const overMeta = `
+  const overMeta = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); m.impl("f", at::kMeta, f_meta); }
     //- ops.py
@@ -13,13 +13,14 @@ const overMeta = `
     #^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/duplicate-fake
   `;
 
-test("is reported instead of an overridden kernel", () => checkFindings(overMeta));
+  test("is reported instead of an overridden kernel", () => checkFindings(overMeta));
 
-test("the Meta kernel can be removed", async () => {
-  assert.doesNotMatch((await applyFix(overMeta, CODE, /f_meta/))["ops.cpp"], /f_meta/);
-});
+  test("the Meta kernel can be removed", async () => {
+    assert.doesNotMatch((await applyFix(overMeta, CODE, /f_meta/))["ops.cpp"], /f_meta/);
+  });
 
-test("a custom op's first fake fills its slot", () => checkFindings(`
+  test("a custom op's first fake fills its slot", () =>
+    checkFindings(`
     //- ops.py
     import torch
     @torch.library.custom_op("demo::f", mutates_args=())

@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/duplicate-library";
 
 suite(CODE, () => {
-const twice = `
+  const twice = `
     //- a.cpp
     TORCH_LIBRARY(demo, m) {}
     TORCH_LIBRARY_FRAGMENT(demo, m) {}
@@ -13,22 +13,29 @@ const twice = `
     //^^^^^^^^^^^^^^^^^^^^^^^^^^^ error torch/duplicate-library
   `;
 
-test("a stable block claims the same namespaces as a plain one", () => checkFindings(twice));
+  test("a stable block claims the same namespaces as a plain one", () => checkFindings(twice));
 
-test("the later block becomes a fragment", async () => {
-  assert.deepEqual(await applyFix(twice, CODE), { "b.cpp": "STABLE_TORCH_LIBRARY_FRAGMENT(demo, m) {}\n" });
-});
+  test("the later block becomes a fragment", async () => {
+    assert.deepEqual(await applyFix(twice, CODE), { "b.cpp": "STABLE_TORCH_LIBRARY_FRAGMENT(demo, m) {}\n" });
+  });
 
-test("aten is taken, and a wrapper's use is rewritten rather than its macro", async () => {
-  const fixed = await applyFix(`
+  test("aten is taken, and a wrapper's use is rewritten rather than its macro", async () => {
+    const fixed = await applyFix(
+      `
     //- a.cpp
     #define OPEN(name, m) TORCH_LIBRARY(name, m)
     OPEN(aten, lib) {}
-  `, CODE);
-  assert.equal(fixed["a.cpp"], "#define OPEN(name, m) TORCH_LIBRARY(name, m)\nTORCH_LIBRARY_FRAGMENT(aten, lib) {}\n");
-});
+  `,
+      CODE,
+    );
+    assert.equal(
+      fixed["a.cpp"],
+      "#define OPEN(name, m) TORCH_LIBRARY(name, m)\nTORCH_LIBRARY_FRAGMENT(aten, lib) {}\n",
+    );
+  });
 
-test("two files are never matched on a namespace that the build supplies", () => checkFindings(`
+  test("two files are never matched on a namespace that the build supplies", () =>
+    checkFindings(`
     //- a.cpp
     TORCH_LIBRARY(TORCH_EXTENSION_NAME, m) { m.def("f(Tensor x) -> Tensor", &f); }
     //- b.cpp

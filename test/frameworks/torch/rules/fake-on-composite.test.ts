@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/fake-on-composite";
 
 suite(CODE, () => {
-const broken = `
+  const broken = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) {
       m.def("f(Tensor x) -> Tensor", &f);
@@ -15,17 +15,21 @@ const broken = `
     #^^^^^^^^^^^^^^^^^^^^^^^^^^ error torch/fake-on-composite
   `;
 
-test("a function given to def is a composite kernel", () => checkFindings(broken));
+  test("a function given to def is a composite kernel", () => checkFindings(broken));
 
-test("the def is split from its kernel", async () => {
-  assert.equal((await applyFix(broken, CODE, /Split/))["ops.cpp"], `TORCH_LIBRARY(demo, m) {
+  test("the def is split from its kernel", async () => {
+    assert.equal(
+      (await applyFix(broken, CODE, /Split/))["ops.cpp"],
+      `TORCH_LIBRARY(demo, m) {
   m.def("f(Tensor x) -> Tensor");
   m.impl("f", c10::DispatchKey::CompositeExplicitAutograd, &f);
 }
-`);
-});
+`,
+    );
+  });
 
-test("the other order, and a Meta kernel from C++, are accepted", () => checkFindings(`
+  test("the other order, and a Meta kernel from C++, are accepted", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor", &f); m.impl("f", at::kMeta, f); m.def("g(Tensor x) -> Tensor"); }
     //- ops.py

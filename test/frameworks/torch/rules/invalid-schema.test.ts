@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/invalid-schema";
 
 suite(CODE, () => {
-const broken = `
+  const broken = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) {
       m.def("f(Tensor x, "
@@ -15,13 +15,14 @@ const broken = `
     }
   `;
 
-test("is placed on the word, through adjacent literals, and its kernels add nothing", () => checkFindings(broken));
+  test("is placed on the word, through adjacent literals, and its kernels add nothing", () => checkFindings(broken));
 
-test("one fix mends every fault", async () => {
-  assert.match((await applyFix(broken, CODE))["ops.cpp"], /"float eps, int n,"\n *" bool b=True\) -> \(\)"/);
-});
+  test("one fix mends every fault", async () => {
+    assert.match((await applyFix(broken, CODE))["ops.cpp"], /"float eps, int n,"\n *" bool b=True\) -> \(\)"/);
+  });
 
-test("def needs a schema or a kernel, and impl takes no schema", () => checkFindings(`
+  test("def needs a schema or a kernel, and impl takes no schema", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY(demo, m) {
       m.def("f");

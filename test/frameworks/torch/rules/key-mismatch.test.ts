@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/key-mismatch";
 
 suite(CODE, () => {
-const broken = `
+  const broken = `
     //- ops.cpp
     TORCH_LIBRARY_IMPL(other, CPU, m) {
       m.impl("f", torch::dispatch(c10::DispatchKey::CPU, f));
@@ -15,10 +15,12 @@ const broken = `
     } // CPU
   `;
 
-test("repeating the block's key is fine, another is not", () => checkFindings(broken));
+  test("repeating the block's key is fine, another is not", () => checkFindings(broken));
 
-test("the call moves to its own block, under the same #ifdef", async () => {
-  assert.equal((await applyFix(broken, CODE))["ops.cpp"], `TORCH_LIBRARY_IMPL(other, CPU, m) {
+  test("the call moves to its own block, under the same #ifdef", async () => {
+    assert.equal(
+      (await applyFix(broken, CODE))["ops.cpp"],
+      `TORCH_LIBRARY_IMPL(other, CPU, m) {
   m.impl("f", torch::dispatch(c10::DispatchKey::CPU, f));
 } // CPU
 
@@ -27,6 +29,7 @@ TORCH_LIBRARY_IMPL(other, CUDA, m) {
   m.impl("f", torch::kCUDA, g);
 }
 #endif
-`);
-});
+`,
+    );
+  });
 });

@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/namespace-mismatch";
 
 suite(CODE, () => {
-const kernelFor = (name) => `
+  const kernelFor = (name) => `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("demo::f(Tensor x) -> Tensor"); }
     TORCH_LIBRARY_IMPL(demo, XLA, m) {
@@ -13,12 +13,15 @@ const kernelFor = (name) => `
     }
   `;
 
-test("a stray prefix is dropped where the op is the block's own", async () => {
-  await checkFindings(kernelFor("deno::f"));
-  assert.match((await applyFix(kernelFor("deno::f"), CODE))["ops.cpp"], /m.impl\("f", f\)/);
-});
+  test("a stray prefix is dropped where the op is the block's own", async () => {
+    await checkFindings(kernelFor("deno::f"));
+    assert.match((await applyFix(kernelFor("deno::f"), CODE))["ops.cpp"], /m.impl\("f", f\)/);
+  });
 
-test("a kernel for another namespace's op moves there", async () => {
-  assert.match((await applyFix(kernelFor("aten::relu"), CODE))["ops.cpp"], /\(aten, XLA, m\) \{\n {2}m.impl\("aten::relu"/);
-});
+  test("a kernel for another namespace's op moves there", async () => {
+    assert.match(
+      (await applyFix(kernelFor("aten::relu"), CODE))["ops.cpp"],
+      /\(aten, XLA, m\) \{\n {2}m.impl\("aten::relu"/,
+    );
+  });
 });

@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/no-kernel";
 
 suite(CODE, () => {
-const guarded = `
+  const guarded = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) {
       m.def("fused(Tensor x) -> Tensor");
@@ -17,22 +17,27 @@ const guarded = `
     }
   `;
 
-test("a kernel that the macros leave out is none", () => checkFindings(guarded));
+  test("a kernel that the macros leave out is none", () => checkFindings(guarded));
 
-test("the definition goes under its kernel's guard", async () => {
-  const fixed = await applyFix(guarded, CODE, /under/, { undefines: ["FUSED"] });
-  assert.match(fixed["ops.cpp"], /\{\n#ifdef FUSED\n {2}m.def\(.*\n#endif\n\}/);
-});
+  test("the definition goes under its kernel's guard", async () => {
+    const fixed = await applyFix(guarded, CODE, /under/, { undefines: ["FUSED"] });
+    assert.match(fixed["ops.cpp"], /\{\n#ifdef FUSED\n {2}m.def\(.*\n#endif\n\}/);
+  });
 
-test("a kernel is added", async () => {
-  const fixed = await applyFix(`
+  test("a kernel is added", async () => {
+    const fixed = await applyFix(
+      `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); }
-  `, CODE, /Add/);
-  assert.match(fixed["ops.cpp"], /m.impl\("f", &f_cpu\)/);
-});
+  `,
+      CODE,
+      /Add/,
+    );
+    assert.match(fixed["ops.cpp"], /m.impl\("f", &f_cpu\)/);
+  });
 
-test("is not claimed beside a kernel that was not read", () => checkFindings(`
+  test("is not claimed beside a kernel that was not read", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); }
     TORCH_LIBRARY_IMPL(demo, CPU, m) { register_all(m); }

@@ -4,7 +4,7 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/overridden-kernel";
 
 suite(CODE, () => {
-const twice = `
+  const twice = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) { m.def("scale(Tensor x) -> Tensor"); }
     TORCH_LIBRARY_IMPL(demo, CPU, m) {
@@ -14,36 +14,37 @@ const twice = `
     }
   `;
 
-test("a second CPU kernel replaces the first", async () => {
-  const [finding] = await checkFindings(twice);
-  assert.match(finding.message, /fast replaces slow/);
-});
+  test("a second CPU kernel replaces the first", async () => {
+    const [finding] = await checkFindings(twice);
+    assert.match(finding.message, /fast replaces slow/);
+  });
 
-test("either kernel can be removed", async () => {
-  assert.match((await applyFix(twice, CODE, /later/))["ops.cpp"], /\{\n {2}m.impl\("scale", slow\);\n\}/);
-  assert.match((await applyFix(twice, CODE, /earlier/))["ops.cpp"], /\{\n {2}m.impl\("scale", fast\);\n\}/);
-});
+  test("either kernel can be removed", async () => {
+    assert.match((await applyFix(twice, CODE, /later/))["ops.cpp"], /\{\n {2}m.impl\("scale", slow\);\n\}/);
+    assert.match((await applyFix(twice, CODE, /earlier/))["ops.cpp"], /\{\n {2}m.impl\("scale", fast\);\n\}/);
+  });
 
-test("between two files the linker decides", async () => {
-  const [finding] = await checkFindings(`
+  test("between two files the linker decides", async () => {
+    const [finding] = await checkFindings(`
     //- a.cpp
     TORCH_LIBRARY_IMPL(other, CPU, m) { m.impl("f", one); }
     //- b.cpp
     TORCH_LIBRARY_FRAGMENT(other, m) { m.impl("f", torch::kCPU, two); }
     //                                 ^^^^^^ warning torch/overridden-kernel
   `);
-  assert.match(finding.message, /either one or two .* linking/);
-});
+    assert.match(finding.message, /either one or two .* linking/);
+  });
 
-test("a built-in kernel counts", () => checkFindings(`
+  test("a built-in kernel counts", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY_IMPL(aten, CPU, m) { m.impl("add.Tensor", mine); }
     //                                 ^^^^^^ warning torch/overridden-kernel
     TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("add.Tensor", mine); }
   `));
 
-test("a macro use that registers more is not deleted", async () => {
-  const [finding] = await checkFindings(`
+  test("a macro use that registers more is not deleted", async () => {
+    const [finding] = await checkFindings(`
     //- ops.cpp
     #define BOTH(name) m.impl(name, at::kCPU, f); m.impl(name, at::kCUDA, f)
     #define TWO(a, b) m.impl(a, at::kCPU, f); m.impl(b, at::kCPU, f)
@@ -53,10 +54,14 @@ test("a macro use that registers more is not deleted", async () => {
     //^^^ warning torch/overridden-kernel
     }
   `);
-  assert.deepEqual(finding.fixes().flatMap((fix) => fix.edits), []);
-});
+    assert.deepEqual(
+      finding.fixes().flatMap((fix) => fix.edits),
+      [],
+    );
+  });
 
-test("allow_override makes it deliberate, or an error over a Python kernel", () => checkFindings(`
+  test("allow_override makes it deliberate, or an error over a Python kernel", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY_IMPL(other, CUDA, m) { m.impl("f", native); }
     //- ops.py

@@ -4,45 +4,64 @@ import { applyFix, checkFindings, openFixture } from "../../../support/fixture";
 const CODE = "torch/signature-mismatch";
 
 suite(CODE, () => {
-const op = (schema, declaration) => `
+  const op = (schema, declaration) => `
     //- ops.cpp
     using at::Tensor;
     ${declaration}
     TORCH_LIBRARY(demo, m) { m.def("${schema}"); }
     TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("f", TORCH_FN(f)); }
   `;
-const messages = async (fixture) => (await openFixture(fixture)).workspace.findings().map(({ code, message }) => `${code} ${message}`).join();
+  const messages = async (fixture) =>
+    (await openFixture(fixture)).workspace
+      .findings()
+      .map(({ code, message }) => `${code} ${message}`)
+      .join();
 
-for (const [schema, declaration] of [
-  ["f(Tensor x, SymInt n, SymInt[2]? s) -> Tensor", "Tensor f(c10::DispatchKeySet ks, Tensor x, int64_t n, at::OptionalIntArrayRef s);"],
-  ["f(Tensor(a!) x, Tensor?[] i, str? s) -> (Tensor(a!), int[])", "std::tuple<Tensor&, std::vector<int64_t>> f(Tensor& x, const c10::List<c10::optional<Tensor>>& i, std::optional<std::string> s);"],
-  ["f(Tensor x, bool[3] m, Generator? g, ScalarType t) -> ()", "void f(Tensor const& x, std::array<bool, 3> m, at::Generator g, torch::Dtype t);"],
-  ["f(Tensor x, int n) -> (Tensor, Tensor)", "Pair f(const Tensor& x, index_t n);"],
-  ["f(Tensor x, int n) -> Tensor", "Tensor f(const Tensor& x); Tensor f(const Tensor& x, double n);"],
-  ["f(Tensor x, int n) -> Tensor", "template <class T = int64_t> Tensor f(T n);"],
-  ["f(Tensor x, int a, int b) -> Tensor", "Tensor f(const Tensor& x, SHAPE_ARGUMENTS);"],
-]) {
-  test(`nothing is claimed of ${declaration}`, () => checkFindings(op(schema, declaration)));
-}
+  for (const [schema, declaration] of [
+    [
+      "f(Tensor x, SymInt n, SymInt[2]? s) -> Tensor",
+      "Tensor f(c10::DispatchKeySet ks, Tensor x, int64_t n, at::OptionalIntArrayRef s);",
+    ],
+    [
+      "f(Tensor(a!) x, Tensor?[] i, str? s) -> (Tensor(a!), int[])",
+      "std::tuple<Tensor&, std::vector<int64_t>> f(Tensor& x, const c10::List<c10::optional<Tensor>>& i, std::optional<std::string> s);",
+    ],
+    [
+      "f(Tensor x, bool[3] m, Generator? g, ScalarType t) -> ()",
+      "void f(Tensor const& x, std::array<bool, 3> m, at::Generator g, torch::Dtype t);",
+    ],
+    ["f(Tensor x, SymInt a, SymInt b) -> Tensor", "Tensor f(const Tensor& x, c10::SymInt a, const c10::SymInt& b);"],
+    ["f(Tensor x, int n) -> (Tensor, Tensor)", "Pair f(const Tensor& x, index_t n);"],
+    ["f(Tensor x, int n) -> Tensor", "Tensor f(const Tensor& x); Tensor f(const Tensor& x, double n);"],
+    ["f(Tensor x, int n) -> Tensor", "template <class T = int64_t> Tensor f(T n);"],
+    ["f(Tensor x, int a, int b) -> Tensor", "Tensor f(const Tensor& x, SHAPE_ARGUMENTS);"],
+  ]) {
+    test(`nothing is claimed of ${declaration}`, () => checkFindings(op(schema, declaration)));
+  }
 
-for (const [schema, declaration, expected] of [
-  ["f(Tensor x, int n) -> Tensor", "Tensor f(const Tensor& x, c10::SymInt n);", /takes `c10::SymInt` where the schema has `int n`/],
-  ["f(Tensor x, ScalarType t) -> Tensor", "Tensor f(const Tensor& x, int64_t t);", /`ScalarType t`/],
-  ["f(Tensor x, int? n) -> Tensor", "using Count = int64_t; Tensor f(const Tensor& x, Count n);", /`int\? n`/],
-  ["f(Tensor x, SymInt n) -> Tensor", "Tensor f(const Tensor& x, const c10::SymInt& n);", /use `c10::SymInt`/],
-  ["f(Tensor x) -> SymInt", "int64_t f(const Tensor& x);", /returns `int64_t`/],
-  ["f(Tensor x) -> (Tensor, Tensor)", "std::vector<Tensor> f(const Tensor& x);", /`\(Tensor, Tensor\)`/],
-  ["f(Tensor x) -> float", "float f(const Tensor& x);", /use `double`/],
-  ["f(Tensor x) -> Tensor", "void f();", /takes 0 arguments/],
-] as const) {
-  test(`${declaration} is refused for ${schema}, and can be rewritten`, async () => {
-    assert.match(await messages(op(schema, declaration)), expected);
-    await applyFix(op(schema, declaration), CODE, /types/);
-  });
-}
+  for (const [schema, declaration, expected] of [
+    [
+      "f(Tensor x, int n) -> Tensor",
+      "Tensor f(const Tensor& x, c10::SymInt n);",
+      /takes `c10::SymInt` where the schema has `int n`/,
+    ],
+    ["f(Tensor x, ScalarType t) -> Tensor", "Tensor f(const Tensor& x, int64_t t);", /`ScalarType t`/],
+    ["f(Tensor x, int? n) -> Tensor", "using Count = int64_t; Tensor f(const Tensor& x, Count n);", /`int\? n`/],
+    ["f(Tensor x, SymInt n) -> Tensor", "Tensor f(const Tensor& x, const c10::SymInt& n);", /`c10::SymInt`, by value/],
+    ["f(Tensor x) -> SymInt", "int64_t f(const Tensor& x);", /returns `int64_t`/],
+    ["f(Tensor x) -> (Tensor, Tensor)", "std::vector<Tensor> f(const Tensor& x);", /`\(Tensor, Tensor\)`/],
+    ["f(Tensor x) -> float", "float f(const Tensor& x);", /use `double`/],
+    ["f(Tensor x) -> Tensor", "void f();", /takes 0 arguments/],
+  ] as const) {
+    test(`${declaration} is refused for ${schema}, and can be rewritten`, async () => {
+      assert.match(await messages(op(schema, declaration)), expected);
+      await applyFix(op(schema, declaration), CODE, /types/);
+    });
+  }
 
-test("int and float are widened in the declaration and in the definition beside it", async () => {
-  const fixed = await applyFix(`
+  test("int and float are widened in the declaration and in the definition beside it", async () => {
+    const fixed = await applyFix(
+      `
     //- gain.h
     at::Tensor gain(const at::Tensor& x, int n, float by = 1);
     //- gain.cpp
@@ -51,17 +70,23 @@ test("int and float are widened in the declaration and in the definition beside 
     //- ops.cpp
     #include "gain.h"
     TORCH_LIBRARY(demo, m) { m.def("gain", &gain); }
-  `, CODE);
-  assert.match(fixed["gain.h"], /int64_t n, double by = 1/);
-  assert.match(fixed["gain.cpp"], /int64_t n, double by\)/);
-});
+  `,
+      CODE,
+    );
+    assert.match(fixed["gain.h"], /int64_t n, double by = 1/);
+    assert.match(fixed["gain.cpp"], /int64_t n, double by\)/);
+  });
 
-test("the schema follows the kernel, and keeps its marks, defaults and layout", async () => {
-  const fixed = await applyFix(op(`f(Tensor! out,   int n=1"\n    "   ) -> ()`, "void f(Tensor& out, int64_t n, double scale);"), CODE, /schema/);
-  assert.match(fixed["ops.cpp"], /"f\(Tensor! out, {3}int n=1, \*, float scale"\n"\) -> \(\)"/);
-});
+  test("the schema follows the kernel, and keeps its marks, defaults and layout", async () => {
+    const fixed = await applyFix(
+      op(`f(Tensor! out,   int n=1"\n    "   ) -> ()`, "void f(Tensor& out, int64_t n, double scale);"),
+      CODE,
+      /schema/,
+    );
+    assert.match(fixed["ops.cpp"], /"f\(Tensor! out, {3}int n=1"\n", \*, float scale\) -> \(\)"/);
+  });
 
-const pair = `
+  const pair = `
     //- ops.cpp
     at::Tensor on_cpu(const at::Tensor& x, int64_t n);
     at::Tensor on_cuda(at::Tensor x, const int64_t n);
@@ -75,21 +100,36 @@ const pair = `
     }
   `;
 
-test("an op's kernels share one C++ type, symbolic ones apart", async () => {
-  await checkFindings(pair);
-  assert.match((await applyFix(pair, CODE))["ops.cpp"], /on_cuda\(const at::Tensor& x, const int64_t n\)/);
-});
+  test("an op's kernels share one C++ type, symbolic ones apart", async () => {
+    await checkFindings(pair);
+    assert.match((await applyFix(pair, CODE))["ops.cpp"], /on_cuda\(const at::Tensor& x, const int64_t n\)/);
+  });
 
-test("a kernel for an aten op must borrow its tensors as PyTorch's own do", async () => {
-  const fixed = await applyFix(`
+  test("a kernel for an aten op must borrow its tensors as PyTorch's own do", async () => {
+    const fixed = await applyFix(
+      `
     //- ops.cpp
     at::Tensor relu(at::Tensor x);
     TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("relu", relu); }
-  `, CODE);
-  assert.match(fixed["ops.cpp"], /relu\(const at::Tensor& x\)/);
-});
+  `,
+      CODE,
+    );
+    assert.match(fixed["ops.cpp"], /relu\(const at::Tensor& x\)/);
+  });
 
-test("a lambda is checked, and a boxed kernel is not", () => checkFindings(`
+  test("a schema of the bundled catalog that other releases may have otherwise gives only a hint", () =>
+    checkFindings(`
+    //- ops.cpp
+    at::Tensor all_reduce(const at::Tensor& x, std::string how, std::string group);
+    at::Tensor add(const at::Tensor& x, const at::Tensor& y);
+    TORCH_LIBRARY_IMPL(_c10d_functional, XLA, m) { m.impl("all_reduce", all_reduce); }
+    //                                             ^^^^^^ hint torch/signature-mismatch
+    TORCH_LIBRARY_IMPL(aten, XLA, m) { m.impl("add.Tensor", add); }
+    //                                 ^^^^^^ error torch/signature-mismatch
+  `));
+
+  test("a lambda is checked, and a boxed kernel is not", () =>
+    checkFindings(`
     //- ops.cpp
     Tensor boxed(Tensor x, int64_t extra);
     TORCH_LIBRARY(demo, m) {

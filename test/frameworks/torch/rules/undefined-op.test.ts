@@ -4,20 +4,21 @@ import { applyFix, checkFindings } from "../../../support/fixture";
 const CODE = "torch/undefined-op";
 
 suite(CODE, () => {
-const defined = `TORCH_LIBRARY(demo, m) { m.def("resize(Tensor x) -> Tensor", &resize); }`;
+  const defined = `TORCH_LIBRARY(demo, m) { m.def("resize(Tensor x) -> Tensor", &resize); }`;
 
-test("is an error where every definition was read, with the nearest name as its fix", async () => {
-  const fixture = `
+  test("is an error where every definition was read, with the nearest name as its fix", async () => {
+    const fixture = `
     //- ops.cpp
     ${defined}
     TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("demo::resise", f); }
     //                                 ^^^^^^ error torch/undefined-op
   `;
-  await checkFindings(fixture);
-  assert.match((await applyFix(fixture, CODE))["ops.cpp"], /impl\("demo::resize", f\)/);
-});
+    await checkFindings(fixture);
+    assert.match((await applyFix(fixture, CODE))["ops.cpp"], /impl\("demo::resize", f\)/);
+  });
 
-test("beside an unread definition it is a warning for a typo, else a hint", () => checkFindings(`
+  test("beside an unread definition it is a warning for a typo, else a hint", () =>
+    checkFindings(`
     //- ops.cpp
     ${defined}
     TORCH_LIBRARY_FRAGMENT(demo, m) { DEFINE_GENERATED_OPS(); }
@@ -29,22 +30,25 @@ test("beside an unread definition it is a warning for a typo, else a hint", () =
     }
   `));
 
-test("is a warning in the catalog's namespaces, and nothing in unknown ones", () => checkFindings(`
+  test("is a warning in the catalog's namespaces, and nothing in unknown ones", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY_IMPL(aten, XLA, m) { m.impl("no_such_op", f); }
     //                                 ^^^^^^ warning torch/undefined-op
     TORCH_LIBRARY_IMPL(vision, XLA, m) { m.impl("nms", f); }
   `));
 
-test("a test's stand-in does not make a namespace the project's own", () => checkFindings(`
+  test("a test's stand-in does not make a namespace the project's own", () =>
+    checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY_IMPL(vision, XLA, m) { m.impl("nms", f); }
     //- test/stub.cpp
     TORCH_LIBRARY(vision, m) { m.def("roi_align(Tensor x) -> Tensor", &f); }
   `));
 
-test("only the overload that the kernel fits is offered", async () => {
-  const fixed = await applyFix(`
+  test("only the overload that the kernel fits is offered", async () => {
+    const fixed = await applyFix(
+      `
     //- ops.cpp
     at::Tensor shift(const at::Tensor& x, const at::Tensor& by);
     TORCH_LIBRARY(demo, m) {
@@ -52,11 +56,13 @@ test("only the overload that the kernel fits is offered", async () => {
       m.def("shift.Tensor(Tensor x, Tensor by) -> Tensor");
       m.impl("shift", shift);
     }
-  `, CODE);
-  assert.match(fixed["ops.cpp"], /impl\("shift.Tensor"/);
-});
+  `,
+      CODE,
+    );
+    assert.match(fixed["ops.cpp"], /impl\("shift.Tensor"/);
+  });
 
-const guarded = `
+  const guarded = `
     //- ops.cpp
     TORCH_LIBRARY(demo, m) {
     #ifdef FUSED
@@ -66,10 +72,13 @@ const guarded = `
     }
   `;
 
-test("a branch that is off only by assumption still defines", () => checkFindings(guarded));
+  test("a branch that is off only by assumption still defines", () => checkFindings(guarded));
 
-test("a definition that is turned off moves out of its #ifdef", async () => {
-  const fixed = await applyFix(guarded, CODE, /Move/, { undefines: ["FUSED"] });
-  assert.equal(fixed["ops.cpp"], `TORCH_LIBRARY(demo, m) {\n  m.def("fused(Tensor x) -> Tensor");\n  m.impl("fused", f);\n}\n`);
-});
+  test("a definition that is turned off moves out of its #ifdef", async () => {
+    const fixed = await applyFix(guarded, CODE, /Move/, { undefines: ["FUSED"] });
+    assert.equal(
+      fixed["ops.cpp"],
+      `TORCH_LIBRARY(demo, m) {\n  m.def("fused(Tensor x) -> Tensor");\n  m.impl("fused", f);\n}\n`,
+    );
+  });
 });

@@ -4,24 +4,33 @@ import { applyFix, checkFindings, openFixture } from "../../../support/fixture";
 const CODE = "torch/unknown-dispatch-key";
 
 suite(CODE, () => {
-const keyed = (key, macro = "TORCH_LIBRARY_IMPL") => `
+  const keyed = (key, macro = "TORCH_LIBRARY_IMPL") => `
     //- ops.cpp
     ${macro}(other, ${key}, m) { m.impl("f", f); }
   `;
 
-for (const [written, meant] of Object.entries({ cuda: "CUDA", NPU: "PrivateUse1", AutogradNPU: "AutogradPrivateUse1", Math: "CompositeImplicitAutograd", Autogard: "Autograd" })) {
-  test(`${written} becomes ${meant}`, async () => {
-    assert.match((await applyFix(keyed(written), CODE))["ops.cpp"], new RegExp(`other, ${meant}, m`));
+  for (const [written, meant] of Object.entries({
+    cuda: "CUDA",
+    NPU: "PrivateUse1",
+    AutogradNPU: "AutogradPrivateUse1",
+    Math: "CompositeImplicitAutograd",
+    Autogard: "Autograd",
+  })) {
+    test(`${written} becomes ${meant}`, async () => {
+      assert.match((await applyFix(keyed(written), CODE))["ops.cpp"], new RegExp(`other, ${meant}, m`));
+    });
+  }
+
+  test("C++ has synonyms that a stable block, which parses a string, lacks", async () => {
+    await checkFindings(keyed("DefaultBackend"));
+    assert.match(
+      (await applyFix(keyed("DefaultBackend", "STABLE_TORCH_LIBRARY_IMPL"), CODE))["ops.cpp"],
+      /CompositeExplicitAutograd/,
+    );
   });
-}
 
-test("C++ has synonyms that a stable block, which parses a string, lacks", async () => {
-  await checkFindings(keyed("DefaultBackend"));
-  assert.match((await applyFix(keyed("DefaultBackend", "STABLE_TORCH_LIBRARY_IMPL"), CODE))["ops.cpp"], /CompositeExplicitAutograd/);
-});
-
-test("what may be a macro from a missing header is unread", async () => {
-  const { workspace } = await openFixture(keyed("BACKEND_KEY"));
-  assert.deepEqual([workspace.findings().length, workspace.unread().length], [0, 1]);
-});
+  test("what may be a macro from a missing header is unread", async () => {
+    const { workspace } = await openFixture(keyed("BACKEND_KEY"));
+    assert.deepEqual([workspace.findings().length, workspace.unread().length], [0, 1]);
+  });
 });

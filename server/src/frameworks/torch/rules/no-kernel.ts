@@ -1,10 +1,13 @@
 import { lineStart, type Fix } from "../../../core/edit";
+import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { kernels, type Definition } from "../facts";
+import { addCppKernel, firstKeyFor } from "../generate/cpp";
 import { textAt, underConditions } from "../generate/cpp-conditions";
 import type { TorchOp } from "../op";
+import { parsePrinted } from "../schema";
 import { hasRefusal, isIncomplete } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
 
@@ -24,7 +27,7 @@ export function* noKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
     message: `These files register no kernel for ${op.name}, so every call raises unless another library does.`,
     at: definition,
     related: off && [{ span: off.span, message: `This kernel is compiled only under ${off.scope.off}.` }],
-    fixes: () => [...guarding(op, definition, registry)],
+    fixes: () => [...guarding(op, definition, registry), ...addingKernel(definition, registry)],
   };
 }
 
@@ -37,4 +40,20 @@ function guarding(op: TorchOp, { removal, origin }: Definition, registry: Regist
   if (!standsAlone || !/^[ \t]*(\r?\n|\/\/)/.test(text.slice(removal.end, removal.end + 200))) return [];
   const title = `Put the definition under its kernel's ${conditions[0]?.lines[0]}`;
   return [{ title, edits: [{ span, text: underConditions(conditions, textAt(text, span)) }] }];
+}
+
+function addingKernel({ op, schema, span }: Definition, registry: Registry): Fix[] {
+  const parsed = parsePrinted(schema);
+  const generator = [addCppKernel].find((each) => each.applies({ file: span.file, op }, registry));
+  if (!parsed || !generator) return [];
+  const answer = firstKeyFor(parsed);
+  try {
+    return [
+      { title: `Add a ${answer} kernel`, edits: generator.generate({ file: span.file, op, answer }, registry).edits },
+    ];
+  } catch (error) {
+    // Some schemas have a type that no generator can spell.
+    if (error instanceof UserError) return [];
+    throw error;
+  }
 }

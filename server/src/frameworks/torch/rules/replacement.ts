@@ -31,7 +31,7 @@ export function judgeReplacement(
   const replaced = isBuiltIn(earlier) ? "PyTorch's own" : earlier.kernel;
   const outcome = linked
     ? `either ${earlier.kernel} or ${later.kernel} is lost, depending on the order of linking`
-    : earlier.kernel === later.kernel
+    : earlier.kernel === later.kernel && !isBuiltIn(earlier)
       ? `${later.kernel} is registered again`
       : `${later.kernel} replaces ${replaced}`;
   return { severity: later.allowOverride ? "info" : "warning", outcome };

@@ -8,6 +8,7 @@ import { hasTensorArgument, isMutated, isNamed, parseSchema, type Schema } from 
 import {
   demandedOf,
   fits,
+  holdsSymInt,
   isSymbolic,
   refusalOf,
   resultsFit,
@@ -60,9 +61,12 @@ export function followingSchema(op: TorchOp, kernel: Kernel, schema: Schema | un
   const isAten = op.definitions.some(isBuiltIn);
   const wanted = shape.arguments.map((argument, index): Wanted | undefined => {
     const from = positionOf(argument.name, index, signature, shape.arguments.length);
-    const [own, type] = [signature.parameters[from ?? -1], demandedOf(signature, argument.type)];
+    const own = signature.parameters[from ?? -1];
+    const isSymIntReference = own !== undefined && holdsSymInt(own) && !isSymbolic(signature);
+    const type = signature.parameters.some(holdsSymInt) ? argument.type : demandedOf(signature, argument.type);
     const mustBorrow = isAten && isNamed(type, "Tensor") && !isMutated(argument);
-    if (own && !own.refused && typeFits(own, type) && !mustBorrow) return { name: argument.name, from };
+    if (own && !own.refused && typeFits(own, type) && !mustBorrow && !isSymIntReference)
+      return { name: argument.name, from };
     const text = parameterTypeFor(type);
     return text === undefined ? undefined : { name: argument.name, type: text, from };
   });

@@ -2,10 +2,11 @@ import { unique } from "../../../core/collections";
 import { areRivals, isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { torchCatalog } from "../catalog";
 import type { Definition, Kernel } from "../facts";
 import type { TorchOp } from "../op";
 import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
-import { clashBetween, differenceFrom, isSymbolic, refusalOf } from "../signature/compare";
+import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
 import type { Signature } from "../signature/types";
 import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
 
@@ -33,8 +34,13 @@ export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fa
     if (refusal) {
       yield { ...fault(refusal, "It does not compile."), fixes: () => followingSchema(op, kernel, schema, registry) };
     } else if (difference) {
+      const release = otherRelease(definition, schema, signature, registry);
       yield {
-        ...fault(difference, "Loading aborts."),
+        ...fault(
+          difference,
+          release ? `Loading aborts on PyTorch ${release}; your release may differ.` : "Loading aborts.",
+        ),
+        severity: release ? "hint" : "error",
         rival: { fact: definition, message: "The schema." },
         fixes: () => [...followingKernel(op, kernel, definition), ...followingSchema(op, kernel, schema, registry)],
       };
@@ -62,6 +68,27 @@ export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fa
 function definitionFor(kernel: Kernel, op: TorchOp): Definition | undefined {
   const loaded = op.definitions.filter((definition) => areRivals(definition, kernel));
   return unique(loaded.map((definition) => definition.schema)).length === 1 ? loaded[0] : undefined;
+}
+
+/**
+ * The bundled catalog's version, where another release could have the schema that the kernel fits.
+ * Public `aten` ops keep their arguments, private ones change those with defaults, and other namespaces change any.
+ */
+function otherRelease(
+  definition: Definition,
+  schema: Schema,
+  signature: Signature,
+  registry: Registry,
+): string | undefined {
+  const catalog = isBuiltIn(definition) ? registry.catalog(torchCatalog) : undefined;
+  if (!catalog || catalog.isSnapshot) return undefined;
+  if (schema.namespace !== "aten") return catalog.version;
+  const required = schema.arguments.findLastIndex((argument) => argument.default === undefined) + 1;
+  const fitsRequired = fits(
+    { ...schema, arguments: schema.arguments.slice(0, required) },
+    { ...signature, parameters: signature.parameters.slice(0, required) },
+  );
+  return schema.name.startsWith("_") && fitsRequired && !fits(schema, signature) ? catalog.version : undefined;
 }
 
 /** The generated kernels of every `aten` op take a tensor that they do not write to as `const Tensor&`. */

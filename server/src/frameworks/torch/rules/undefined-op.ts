@@ -30,8 +30,7 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
 
   const prefix = `${op.namespace}::`;
   const typo = nearest(withoutNamespace(op.name), definedOps(prefix, registry).map(withoutNamespace));
-  const overloads = overloadsOf(withoutOverload(op.name), registry);
-  const candidates = overloads.length > 0 ? overloads : typo === undefined ? [] : [prefix + typo];
+  const candidates = candidatesFor(op, typo && prefix + typo, registry);
   for (const kernel of written) {
     const severity = severityFor(kernel, op.namespace, typo !== undefined, registry);
     if (!severity) continue;
@@ -47,6 +46,14 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
       fixes: () => [...fitting.flatMap((name) => renaming(kernel, name)), ...unguarding(op, registry)],
     };
   }
+}
+
+/** An overload that PyTorch has dropped is not a slip for one of those that remain. */
+function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry): string[] {
+  const packet = withoutOverload(op.name);
+  const mayBeDropped = packet !== op.name && isBuiltInNamespace(op.namespace, registry);
+  const overloads = mayBeDropped ? [] : overloadsOf(packet, registry);
+  return overloads.length > 0 ? overloads : typo ? [typo] : [];
 }
 
 function severityFor(kernel: Kernel, namespace: string, isTypo: boolean, registry: Registry): Severity | undefined {
@@ -68,7 +75,9 @@ function isBuiltInNamespace(namespace: string, registry: Registry): boolean {
 function claim(op: TorchOp, severity: Severity, registry: Registry): string {
   if (isBuiltInNamespace(op.namespace, registry))
     return `PyTorch ${registry.catalog(torchCatalog)?.version} has no ${op.name}`;
-  return severity === "error" ? `${op.name} is not defined` : `No definition that could be read is for ${op.name}`;
+  return severity === "error"
+    ? `${op.name} is not defined`
+    : `${op.name} is not among the definitions that could be read`;
 }
 
 function consequence(kernel: Kernel): string {

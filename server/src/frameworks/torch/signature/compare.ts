@@ -5,9 +5,15 @@ import type { CppType, Signature } from "./types";
 
 const SYMBOLIC = /^(SymInt|SymInt\?|SymInt\[\]|SymInt\[\]\?)$/;
 
-/** A kernel takes either every `SymInt` as such, or every one as `int64_t`. */
+/** A kernel takes every `SymInt` as such, or every one as `int64_t`. PyTorch tells which by those taken by value. */
 export function isSymbolic(signature: Signature): boolean {
-  return signature.parameters.some(({ schema }) => schema && SYMBOLIC.test(printPlainType(schema)));
+  return signature.parameters.some(
+    (parameter) => holdsSymInt(parameter) && /^[^&]*(SymInt>?|ArrayRef)$/.test(parameter.text),
+  );
+}
+
+export function holdsSymInt({ schema }: CppType): boolean {
+  return schema !== undefined && SYMBOLIC.test(printPlainType(schema));
 }
 
 /** The type that a kernel must have for an argument. */
@@ -41,7 +47,7 @@ export function refusalOf(signature: Signature): string | undefined {
   if (parameter?.schema) {
     return `takes \`${parameter.text}\`, which PyTorch does not support; use \`${parameterTypeFor(parameter.schema)}\``;
   }
-  const result = resultsOf(signature)?.find((each) => each.refused && !isNamed(each.schema ?? named(""), "SymInt"));
+  const result = resultsOf(signature)?.find((each) => each.refused);
   if (!result?.schema) return undefined;
   return `returns \`${result.text}\`, which PyTorch does not support; use \`${resultTypeFor([{ type: result.schema }])}\``;
 }
@@ -56,6 +62,9 @@ export function differenceFrom(schema: Schema, signature: Signature): string | u
   for (const [index, { name, type }] of schema.arguments.entries()) {
     const parameter = parameters[index];
     if (parameter && !typeFits(parameter, demandedOf(signature, type))) {
+      if (typeFits(parameter, type) && holdsSymInt(parameter)) {
+        return `takes \`${parameter.text}\` where PyTorch recognizes only \`${parameterTypeFor(type)}\`, by value`;
+      }
       return `takes \`${parameter.text}\` where the schema has \`${printType(type)} ${name}\``;
     }
   }

@@ -48,6 +48,8 @@ const MEANINGS = new Map([
   ),
   ...[...SHORT_NAMES].map(([long, short]) => [lastPart(short), long] as const),
   ["Dtype", "at::ScalarType"],
+  ["autograd::variable_list", "std::vector<at::Tensor>"],
+  ["autograd::tensor_list", "std::vector<at::Tensor>"],
 ]);
 
 /** `long` and `long long` are left out: one of them is `int64_t`, and which depends on the platform. */
@@ -66,8 +68,7 @@ export function readCppType(text: string, depth = 0): CppType {
   if (core === "char*") return { text, schema: named("str"), refused: true };
   // A parameter taken by value is the same whether or not it is const.
   if (!reference) return type;
-  const refused = type.refused === true || type.text === "c10::SymInt";
-  return { ...type, text: `${before || after ? "const " : ""}${type.text}${reference}`, refused };
+  return { ...type, text: `${before || after ? "const " : ""}${type.text}${reference}` };
 }
 
 function readCore(text: string, depth: number): CppType {

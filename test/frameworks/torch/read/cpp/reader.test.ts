@@ -88,7 +88,12 @@ suite("reading PyTorch's C++", () => {
       RegisterOperators jit({Operator("prim::f(int x) -> int", run, aliasAnalysisFromSchema())});`);
     assert.deepEqual(found, {
       schemas: ["a::f(Tensor _0) -> Tensor _0", "a::g(Tensor x) -> Tensor", "a::h() -> ()", "a::i() -> ()"],
-      kernels: ["a::f CompositeImplicitAutograd f", "a::g CPU f", "a::h CompositeImplicitAutograd lambda", "a::i CompositeImplicitAutograd Functor"],
+      kernels: [
+        "a::f CompositeImplicitAutograd f",
+        "a::g CPU f",
+        "a::h CompositeImplicitAutograd lambda",
+        "a::i CompositeImplicitAutograd Functor",
+      ],
       unread: [],
     });
   });
@@ -107,6 +112,7 @@ suite("reading PyTorch's C++", () => {
     ["for (auto name : names) m.impl(name, f);", /`name` is not known/],
     [`m.impl("f", pick_key(), f);`, /key `pick_key\(\)`/],
     ["add_kernels(m);", /passed to code/],
+    [`m.impl("step_{{ optimizer }}", f);`, /fills in this name/],
     [`ON_CPU("f", f);`, /macro `ON_CPU`/],
     [`\n#include "generated.inc"\n`, /generated.inc/],
   ] as const) {
@@ -139,10 +145,19 @@ suite("reading PyTorch's C++", () => {
 
   test("no prefix or mutation of a valid file throws, in reading, judging or fixing", async () => {
     const valid = ["ops.h", "ops.cpp"].map((name) => readFileSync(`examples/pytorch/csrc/${name}`, "utf8")).join("");
-    const noise = fc.constantFrom(..."(){}<>,;.\"&m", "::", "torch::Library ", "RegisterOperators(", "atenDeviceToBackendDevice(");
+    const noise = fc.constantFrom(
+      ...'(){}<>,;."&m',
+      "::",
+      "torch::Library ",
+      "RegisterOperators(",
+      "atenDeviceToBackendDevice(",
+    );
     const mutations = fc.sample(fc.tuple(fc.nat(valid.length), fc.nat(6), noise), { seed: 1, numRuns: 150 });
     for (const [at, cut, added] of mutations) {
-      const { workspace } = await openFixture({ "a.cpp": valid.slice(0, at), "b.cpp": valid.slice(0, at) + added + valid.slice(at + cut) }, { catalog: "none" });
+      const { workspace } = await openFixture(
+        { "a.cpp": valid.slice(0, at), "b.cpp": valid.slice(0, at) + added + valid.slice(at + cut) },
+        { catalog: "none" },
+      );
       for (const finding of workspace.findings()) assert.ok(Array.isArray(finding.fixes?.() ?? []));
     }
   });

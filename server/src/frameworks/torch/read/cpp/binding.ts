@@ -1,6 +1,6 @@
 import type { FactSink } from "../../../../core/fact";
-import type { Span } from "../../../../core/span";
-import { spanOf, type TokenRange } from "../../../../syntax/cpp/code";
+import { spanKey, type Span } from "../../../../core/span";
+import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import type { MethodCall } from "../../../../syntax/cpp/expression";
 import { flowAt } from "../../../../syntax/cpp/flow";
 import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../facts";
@@ -15,13 +15,22 @@ export interface Binding {
   readonly unknown?: string;
   readonly stable?: boolean;
   readonly block?: CppBlock;
+  /** The flow's body for a library that ends before its function does. */
+  readonly lifetime?: string;
 }
 
-export function siteAt(range: TokenRange, sink: FactSink, library?: Target): Site {
+export function siteAt(range: TokenRange, sink: FactSink, { library, lifetime }: Partial<Binding> = {}): Site {
   const flow = flowAt(range.code, range.from);
-  const site = { sink, span: spanOf(range), flow };
   // A namespace that the build supplies may be another in each file, so the file's registrations keep to themselves.
-  return isUnresolved(library) ? { ...site, flow: { ...flow, body: flow.body ?? range.code.unit.file } } : site;
+  const body = lifetime ?? flow.body ?? (isUnresolved(library) ? range.code.unit.file : undefined);
+  return { sink, span: spanOf(range), flow: body === flow.body ? flow : { ...flow, body } };
+}
+
+/** An object unregisters everything when it goes: a temporary at once, a variable with the braces around it. */
+export function lifetimeOf(code: Code, at: number, isVariable: boolean): string | undefined {
+  const end = isVariable ? code.parent(at) : at;
+  const body = code.functionAround(at);
+  return body < 0 || end === body ? undefined : spanKey(spanOf(code.range(end, end + 1)));
 }
 
 export function isUnresolved(library: Target | undefined): boolean {

@@ -30,7 +30,7 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
   const [namespace, variable] = [identifierIn(items[0]), identifierIn(items.at(-1))];
   if (variable === undefined || items.length !== (kind === "IMPL" ? 3 : 2)) return;
 
-  const site = siteAt(head, calls.sink, { kind, origin: "cpp", namespace });
+  const site = siteAt(head, calls.sink, { library: { kind, origin: "cpp", namespace } });
   const { key, unknown } = kind === "IMPL" ? readKey(items[1], stable, site) : {};
   const library = { kind, origin: "cpp", namespace, key } as const;
   const what = kind === "IMPL" ? "kernel" : "both";

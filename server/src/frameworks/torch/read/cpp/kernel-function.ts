@@ -63,6 +63,6 @@ function heldKernel(name: Expression & { kind: "name" }): Expression | undefined
 }
 
 function shortText({ code, from, to }: Expression): string {
-  const text = textOf(code.range(from, Math.min(to, from + LONGEST_NAME))).replace(/^::|(?<=::) | (?=::)/g, "");
+  const text = textOf(code.range(from, Math.min(to, from + LONGEST_NAME))).replace(/^::|(?<=::|<) | (?=::)/g, "");
   return text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text;
 }

@@ -3,6 +3,7 @@ import type { FactSink } from "../../../../core/fact";
 import { editableSpan } from "../../../../core/source-string";
 import { spanOf, textOf, type Code } from "../../../../syntax/cpp/code";
 import { evaluate } from "../../../../syntax/cpp/constant";
+import type { Declaration } from "../../../../syntax/cpp/declaration";
 import { nameOf, parseExpression, parseOperand, type Expression } from "../../../../syntax/cpp/expression";
 import { flowAt } from "../../../../syntax/cpp/flow";
 import { itemsIn } from "../../../../syntax/cpp/lists";
@@ -12,7 +13,7 @@ import { DEVICE_TYPES } from "../../keys";
 import { lazyConversions } from "../../lazy-conversions";
 import { DEFAULT_BACKEND_DEVICE, type BackendDevice } from "../../lazy-device";
 import { ownSpan } from "./binding";
-import { keyOf } from "./values";
+import { keyNamed, keyOf } from "./values";
 
 export const LAZY_CONVERSIONS = ["atenDeviceToBackendDevice", "GetBackendDevice", "backendDeviceToAtenDevice"];
 
@@ -70,6 +71,12 @@ function backendDeviceOf(argument: Expression): { backendDevice: BackendDevice }
     : undefined;
 }
 
+function variableNamed(name: Expression & { kind: "name" }): Declaration | undefined {
+  // The value of `c10::kCPU` is known, even where its header is among the files.
+  const declarations = keyNamed(name.path) === undefined ? lookUp(name.path, name) : [];
+  return definitionOf(declarations) ?? declarations[0];
+}
+
 /** What a value of the class was made from, through variables and copies. Anything else is its own one argument. */
 function constructorArguments(
   value: Expression,
@@ -79,10 +86,7 @@ function constructorArguments(
   for (let step = 0; step < MOST_STEPS; step++) {
     const [only] = args;
     if (!only || args.length > 1) break;
-    const variable =
-      only.kind === "name" && keyOf(only) === undefined
-        ? (definitionOf(lookUp(only.path, only)) ?? lookUp(only.path, only)[0])
-        : undefined;
+    const variable = only.kind === "name" ? variableNamed(only) : undefined;
     if (only.kind === "call" && nameOf(only) === className) args = only.args;
     else if (only.kind === "braces" && (!only.type || nameOf(only.type) === className)) args = only.items;
     else if (variable?.kind !== "variable") break;

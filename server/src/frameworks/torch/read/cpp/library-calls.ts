@@ -8,7 +8,7 @@ import { linkRemoval, siteAt, type Binding } from "./binding";
 import { readMethod } from "./methods";
 
 const MACRO_NAME = /^_*[A-Z][A-Z\d_]{2,}$/;
-const HARMLESS_MACRO = /CHECK|ASSERT|EXPECT|WARN|LOG|PRAGMA|DIAGNOSTIC|UNUSED/;
+const HARMLESS_MACRO = /CHECK|ASSERT|EXPECT|WARN|LOG|FAIL|SKIP|PRAGMA|DIAGNOSTIC|UNUSED/;
 const MOST_FOLLOWED_CALLS = 1000;
 const DEEPEST_CALL = 8;
 
@@ -55,7 +55,7 @@ export class LibraryCalls {
       if (call.name === "class_") break;
       const range = call === calls[0] ? code.range(at, call.to) : call;
       const site = {
-        ...siteAt(range, this.sink, binding.library),
+        ...siteAt(range, this.sink, binding),
         removal: calls.length > 1 ? linkRemoval(call) : statement,
       };
       readMethod(call, binding, site, movable ? statement : undefined);

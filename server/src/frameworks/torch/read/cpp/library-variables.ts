@@ -2,7 +2,7 @@ import type { Code, TokenRange } from "../../../../syntax/cpp/code";
 import { nameOf, parseExpression } from "../../../../syntax/cpp/expression";
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { markUnread, registerLibrary, type Target } from "../register";
-import { siteAt } from "./binding";
+import { lifetimeOf, siteAt } from "./binding";
 import { identifierIn, readKey } from "./blocks";
 import type { LibraryCalls } from "./library-calls";
 import { keyOf, stringOf } from "./values";
@@ -52,7 +52,8 @@ function readVariable(
 ): void {
   const { code } = head;
   const { namespace } = library;
-  const site = siteAt(head, calls.sink, library);
+  const lifetime = name === undefined ? undefined : lifetimeOf(code, name, true);
+  const site = siteAt(head, calls.sink, { library, lifetime });
   if (name === undefined || namespace === undefined) {
     return markUnread(
       site,
@@ -64,7 +65,7 @@ function readVariable(
   const variable = code.text(name);
   registerLibrary(site, { ...library, namespace, variable });
   const end = code.partner(code.parent(name));
-  calls.read({ variable, range: code.range(head.to, end < 0 ? code.tokens.length : end), library, unknown });
+  calls.read({ variable, range: code.range(head.to, end < 0 ? code.tokens.length : end), library, unknown, lifetime });
 }
 
 /** `void register_ops(torch::Library& m) { … }`. The block that calls it holds back the claims about its namespace. */

@@ -11,6 +11,8 @@ import { defineWithKernels, keyedKernel } from "./define";
 import { readKernelFunction } from "./kernel-function";
 import { stringOf } from "./values";
 
+const HOLE_IN_NAME = /^[^(]*(\{[{%]|\$)/;
+
 /** Reads `def`, `impl` or `fallback`. `statement` is the call's whole statement, if that can move to another block. */
 export function readMethod(method: MethodCall, binding: Binding, at: Site, statement: Span | undefined): void {
   const [first] = method.args;
@@ -39,8 +41,8 @@ export function readMethod(method: MethodCall, binding: Binding, at: Site, state
   const written = stringOf(first);
   if (typeof written === "string")
     return markUnread(site, given ? (what === "kernel" ? what : "both") : what, library.namespace, written);
-  // A template's block is unread as a whole. Only the names that it spells out count.
-  if (site.flow?.template && /^[^(]*[{$]/.test(written.value)) return;
+  if (HOLE_IN_NAME.test(written.value))
+    return markUnread(site, what, library.namespace, "the build fills in this name");
   const target = targetFor(written, library);
   if (what === "kernel") {
     if (details) registerKernel(site, target, written, { ...details, call });

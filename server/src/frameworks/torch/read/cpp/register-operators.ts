@@ -9,7 +9,7 @@ import {
 } from "../../../../syntax/cpp/expression";
 import { splitOpName } from "../../op-name";
 import { markUnread, type Site } from "../register";
-import { linkRemoval, siteAt } from "./binding";
+import { lifetimeOf, linkRemoval, siteAt } from "./binding";
 import { defineWithKernels, keyedKernel } from "./define";
 import { readKernelFunction, type KernelFunction } from "./kernel-function";
 import { stringOf } from "./values";
@@ -22,12 +22,19 @@ export function readRegisterOperators(code: Code, sink: FactSink): void {
   for (const at of code.uses("RegisterOperators")) {
     const { head, calls } = unchain(parseOperand(code, code.isIdentifier(at + 1) ? at + 1 : at));
     if (head.kind !== "call" || head.callee.kind !== "name" || head.callee.path.length > 1) continue;
+    const binding = { lifetime: lifetimeOf(code, at, isKept(code, at)) };
     const [name, kernel] = head.args;
-    if (name && kernel && typeof stringOf(name) !== "string") readOp(head.args, siteAt(head, sink));
+    if (name && kernel && typeof stringOf(name) !== "string") readOp(head.args, siteAt(head, sink, binding));
     for (const call of calls) {
-      if (call.name === "op") readOp(call.args, { ...siteAt(call, sink), removal: linkRemoval(call) });
+      if (call.name === "op") readOp(call.args, { ...siteAt(call, sink, binding), removal: linkRemoval(call) });
     }
   }
+}
+
+function isKept(code: Code, at: number): boolean {
+  let start = at;
+  while (code.text(start - 1) === "::") start -= code.isIdentifier(start - 2) ? 2 : 1;
+  return code.isIdentifier(at + 1) || !/^[;{}]$/.test(code.text(start - 1));
 }
 
 function readOp(args: readonly Expression[], site: Site): void {

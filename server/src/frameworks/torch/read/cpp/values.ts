@@ -34,7 +34,7 @@ export function enumeratorKey(name: string): string | undefined {
   return name === "CatchAll" ? name : cppKey(name);
 }
 
-function keyNamed(path: readonly string[]): string | undefined {
+export function keyNamed(path: readonly string[]): string | undefined {
   const [name = "", qualifier] = path.toReversed();
   if (qualifier === "DispatchKey") return enumeratorKey(name);
   if (name === "kAutograd") return "Autograd";
