@@ -216,6 +216,8 @@ export interface SelectionResult {
   readonly text: string;
   /** One sentence for each node that was left out. */
   readonly leftOut: readonly string[];
+  /** Whatever else a person should read, such as fields that were skipped. */
+  readonly notes: readonly string[];
 }
 
 export interface SnapshotParams {

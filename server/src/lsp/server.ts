@@ -1,5 +1,126 @@
-import { UserError } from "../core/errors";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import {
+  createConnection,
+  DidChangeConfigurationNotification,
+  TextDocuments,
+  TextDocumentSyncKind,
+  type CancellationToken,
+  type Connection,
+  type InitializeParams,
+  type ServerCapabilities,
+} from "vscode-languageserver/node";
+import { version } from "../../../package.json";
+import { logFault, orFail, orNothing } from "./answer";
+import { codeLenses, inlayHints, resolveCodeLens } from "./features/annotations";
+import { CODE_ACTION_KINDS, codeActions } from "./features/code-actions";
+import { executeCommand, SERVER_COMMANDS } from "./features/commands";
+import { completion, TRIGGER_CHARACTERS } from "./features/completion";
+import { generate, generators } from "./features/generation";
+import { hover } from "./features/hover";
+import { definition, implementation, references, workspaceSymbols } from "./features/navigation";
+import { outlineNodes, status, unread } from "./features/overview";
+import { coverage, opAt, ops, resolve, table, whatIfTable } from "./features/pages";
+import { prepareRename, rename } from "./features/rename";
+import { selection, snapshot } from "./features/tools";
+import type { Notifications, Requests } from "./protocol";
+import { Session } from "./session";
+
+type Feature<Params, Result> = (session: Session, params: Params, token: CancellationToken) => Promise<Result>;
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  hoverProvider: true,
+  definitionProvider: true,
+  implementationProvider: true,
+  referencesProvider: true,
+  workspaceSymbolProvider: true,
+  renameProvider: { prepareProvider: true },
+  completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
+  codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
+  codeLensProvider: { resolveProvider: true },
+  inlayHintProvider: true,
+  executeCommandProvider: { commands: Object.values(SERVER_COMMANDS) },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["params"], Requests[Method]["result"]> } = {
+  "oplens/ops": ops,
+  "oplens/opAt": opAt,
+  "oplens/table": table,
+  "oplens/resolve": resolve,
+  "oplens/whatIf": whatIfTable,
+  "oplens/outline": outlineNodes,
+  "oplens/status": status,
+  "oplens/unread": unread,
+  "oplens/coverage": coverage,
+  "oplens/generators": generators,
+  "oplens/generate": generate,
+  "oplens/selection": selection,
+  "oplens/snapshot": snapshot,
+};
 
 export function startServer(): void {
-  throw new UserError("The language server is not built yet.");
+  const connection = createConnection(process.stdin, process.stdout);
+  process.on("unhandledRejection", (error) => logFault(connection, error));
+  connection.onInitialize((params) => {
+    const session = new Session(connection, params);
+    followEditor(session, params);
+    answerRequests(session);
+    return { capabilities: CAPABILITIES, serverInfo: { name: "OpLens", version } };
+  });
+  connection.listen();
+}
+
+function followEditor(session: Session, { workspaceFolders, rootUri }: InitializeParams): void {
+  const { connection } = session;
+  const urisOf = (folders: readonly { uri: string }[]) => folders.map(({ uri }) => uri);
+  connection.onInitialized(() => {
+    const { workspace } = session.capabilities;
+    session.changeFolders(workspaceFolders ? urisOf(workspaceFolders) : rootUri ? [rootUri] : [], []);
+    if (workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) =>
+        session.changeFolders(urisOf(added), urisOf(removed)),
+      );
+    }
+    if (workspace?.didChangeConfiguration?.dynamicRegistration) {
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: "oplens" });
+    }
+  });
+  connection.onDidChangeConfiguration(({ settings }) =>
+    session.changeSettings((settings as { oplens?: unknown } | null)?.oplens),
+  );
+  connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(urisOf(changes)));
+  connection.onNotification(
+    "oplens/didGrantTrust" satisfies keyof Notifications,
+    () => void (session.isTrusted = true),
+  );
+
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidChangeContent(({ document }) => session.setDocument(document.uri, document));
+  documents.onDidSave(({ document }) => session.changedOnDisk([document.uri]));
+  documents.onDidClose(({ document }) => session.setDocument(document.uri, undefined));
+  documents.listen(connection);
+}
+
+function answerRequests(session: Session): void {
+  const connection: Connection = session.connection;
+  const ambient = <P, R>(feature: Feature<P, R>) =>
+    orNothing(connection, (params: P, token) => feature(session, params, token));
+  const asked = <P, R>(feature: Feature<P, R>) =>
+    orFail(connection, (params: P, token) => feature(session, params, token));
+  connection.onHover(ambient(hover));
+  connection.onDefinition(ambient(definition));
+  connection.onImplementation(ambient(implementation));
+  connection.onReferences(ambient(references));
+  connection.onWorkspaceSymbol(ambient(workspaceSymbols));
+  connection.onCompletion(ambient(completion));
+  connection.onCodeAction(ambient(codeActions));
+  connection.onCodeLens(ambient(codeLenses));
+  connection.onCodeLensResolve(async (lens, token) => (await ambient(resolveCodeLens)(lens, token)) ?? lens);
+  connection.languages.inlayHint.on(ambient(inlayHints));
+  connection.onPrepareRename(asked(prepareRename));
+  connection.onRenameRequest(asked(rename));
+  connection.onExecuteCommand(asked(executeCommand));
+  for (const [method, feature] of Object.entries(OWN_REQUESTS))
+    connection.onRequest(method, asked(feature as Feature<unknown, unknown>));
 }

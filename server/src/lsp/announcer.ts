@@ -1,0 +1,46 @@
+import { MessageType, ShowMessageNotification, type ClientCapabilities, type Connection } from "vscode-languageserver";
+import { withoutLinks } from "./answer";
+import type { Folder } from "./folder";
+import type { Notifications } from "./protocol";
+
+/** Views and lenses need not follow each keystroke. */
+const QUIET_MS = 250;
+
+/** Tells the editor what it would not think to ask: that the index has changed, or that settings are broken. */
+export class Announcer {
+  private timer: NodeJS.Timeout | undefined;
+  private wasActive = false;
+  private readonly problems = new WeakMap<Folder, string | undefined>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly capabilities: ClientCapabilities,
+    private readonly isActive: () => boolean,
+  ) {}
+
+  indexChanged(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.announce(), QUIET_MS);
+  }
+
+  /** Once for each problem. */
+  showProblem(folder: Folder, problem: string | undefined): void {
+    if (problem === this.problems.get(folder)) return;
+    this.problems.set(folder, problem);
+    if (problem === undefined) return;
+    const message = `OpLens goes on with its defaults: ${withoutLinks(problem)}`;
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+  }
+
+  private announce(): void {
+    const matters = this.wasActive;
+    this.wasActive = this.isActive();
+    if (!matters && !this.wasActive) return;
+    const { codeLens, inlayHint } = this.capabilities.workspace ?? {};
+    void Promise.allSettled([
+      this.connection.sendNotification("oplens/indexChanged" satisfies keyof Notifications, {}),
+      codeLens?.refreshSupport && this.connection.sendRequest("workspace/codeLens/refresh"),
+      inlayHint?.refreshSupport && this.connection.languages.inlayHint.refresh(),
+    ]);
+  }
+}

@@ -1,0 +1,91 @@
+// What lenses and actions run in an editor that has no OpLens extension of its own.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import {
+  MessageType,
+  ShowMessageNotification,
+  type CancellationToken,
+  type ExecuteCommandParams,
+  type Location,
+} from "vscode-languageserver";
+import { UserError } from "../../core/errors";
+import { reportsAsText } from "../../render/report-text";
+import { generatorWithId } from "../../workspace/queries/generators";
+import { tablesOf } from "../../workspace/queries/reports";
+import type { GenerateParams, OpReference } from "../protocol";
+import type { Session } from "../session";
+import { requireFile, uriOf } from "../uris";
+import { generate } from "./generation";
+
+export const SERVER_COMMANDS = {
+  goTo: "oplens.server.goTo",
+  showTable: "oplens.server.showTable",
+  generate: "oplens.server.generate",
+} as const;
+
+export type GenerateArgument = Omit<GenerateParams, "answer">;
+
+let tablesFolder: string | undefined;
+
+export async function executeCommand(
+  session: Session,
+  params: ExecuteCommandParams,
+  token: CancellationToken,
+): Promise<null> {
+  const argument: unknown = params.arguments?.[0];
+  if (!argument) throw new UserError(`${params.command} needs an argument.`);
+  if (params.command === SERVER_COMMANDS.goTo) await goTo(session, argument as Location);
+  else if (params.command === SERVER_COMMANDS.showTable) await showTable(session, argument as OpReference, token);
+  else if (params.command === SERVER_COMMANDS.generate)
+    await askAndGenerate(session, argument as GenerateArgument, token);
+  else throw new UserError(`There is no command ${params.command}.`);
+  return null;
+}
+
+async function goTo(session: Session, { uri, range }: Location): Promise<void> {
+  if (!canShowDocuments(session)) return say(session, `See ${requireFile(uri)}:${range.start.line + 1}`);
+  await session.connection.window.showDocument({
+    uri,
+    takeFocus: true,
+    selection: { start: range.start, end: range.start },
+  });
+}
+
+async function showTable(session: Session, { uri, op }: OpReference, token: CancellationToken): Promise<void> {
+  const [folder] = await session.settledFolders(uri, token);
+  const text = reportsAsText(tablesOf(folder.workspace, op), folder.converter().positions);
+  if (!canShowDocuments(session)) return say(session, text);
+  const file = path.join((tablesFolder ??= temporaryFolder()), `${op.replace(/\W+/g, "-")}.txt`);
+  writeFileSync(file, text);
+  await session.connection.window.showDocument({ uri: uriOf(file), takeFocus: true });
+}
+
+async function askAndGenerate(session: Session, argument: GenerateArgument, token: CancellationToken): Promise<void> {
+  const [{ workspace }] = await session.settledFolders(argument.uri, token);
+  const request = { file: requireFile(argument.uri), op: argument.op };
+  const question = generatorWithId(workspace, argument.id).question?.(request, workspace.registry);
+  // The protocol cannot ask for typed text, so the example stands in for it.
+  const choices = (question?.choices ?? [question?.example ?? ""]).map((title) => ({ title }));
+  const answer = question
+    ? (await session.connection.window.showInformationMessage(question.prompt, ...choices))?.title
+    : "";
+  if (answer === undefined) return;
+  const { edit, reveal } = await generate(session, { ...argument, answer }, token);
+  const { applied } = await session.connection.workspace.applyEdit(edit);
+  if (applied && reveal && canShowDocuments(session)) await goTo(session, reveal);
+}
+
+function canShowDocuments(session: Session): boolean {
+  return session.capabilities.window?.showDocument?.support === true;
+}
+
+function say(session: Session, message: string): Promise<void> {
+  return session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+}
+
+function temporaryFolder(): string {
+  const folder = mkdtempSync(path.join(tmpdir(), "oplens-tables-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}

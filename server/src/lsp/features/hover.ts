@@ -1,0 +1,27 @@
+import { MarkupKind, type CancellationToken, type Hover, type HoverParams } from "vscode-languageserver";
+import { reportsAsMarkdown } from "../../render/report-markdown";
+import { reportsAsText } from "../../render/report-text";
+import { hoverAt, withNotes } from "../../workspace/queries/hover";
+import { documentOf } from "../document";
+import type { Session } from "../session";
+
+const INCOMPLETE = [{ text: "OpLens is still indexing, so this may be incomplete.", style: "muted" }] as const;
+
+export async function hover(session: Session, params: HoverParams, token: CancellationToken): Promise<Hover | null> {
+  const document = await documentOf(session, params.textDocument, token);
+  if (!document) return null;
+  const { folder, file } = document;
+  const found = hoverAt(folder.workspace, file, document.offsetOf(params.position));
+  if (!found) return null;
+  const reports = withNotes(found.reports, folder.isFirstIndex ? [INCOMPLETE] : []);
+  const convert = folder.converter();
+  const formats = session.capabilities.textDocument?.hover?.contentFormat;
+  const contents =
+    !formats || formats.includes(MarkupKind.Markdown)
+      ? {
+          kind: MarkupKind.Markdown,
+          value: reportsAsMarkdown(reports, { linkTo: convert.link, padCells: session.hasClientCommands }),
+        }
+      : { kind: MarkupKind.PlainText, value: reportsAsText(reports, convert.positions) };
+  return { contents, range: convert.positions.range(found.span) };
+}

@@ -1,0 +1,86 @@
+import type { CancellationToken, Position } from "vscode-languageserver";
+import { uniqueBy } from "../../core/collections";
+import { coverageOf } from "../../workspace/queries/coverage";
+import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type Op } from "../../workspace/queries/ops";
+import { resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
+import { targetAt } from "../../workspace/queries/targets";
+import { documentOf } from "../document";
+import type { Folder } from "../folder";
+import type { CallParams, CoverageMatrix, OpItem, OpReference, Page, Requests, Within } from "../protocol";
+import type { Session } from "../session";
+import { baseName } from "../../workspace/paths";
+
+export async function ops(session: Session, { uri }: Within, token: CancellationToken): Promise<OpItem[]> {
+  const folders = await session.settledFolders(uri, token);
+  const items = folders.flatMap((folder) =>
+    listOps(folder.workspace).map((op) => opItem(session, folder, op, folder.path)),
+  );
+  return uniqueBy(items, (item) => `${item.op} ${item.uri}`);
+}
+
+export async function opAt(
+  session: Session,
+  params: { uri: string; position: Position },
+  token: CancellationToken,
+): Promise<OpItem | null> {
+  const document = await documentOf(session, params, token);
+  if (!document) return null;
+  const [op] = targetAt(document.folder.workspace, document.file, document.offsetOf(params.position))?.ops ?? [];
+  return op ? opItem(session, document.folder, op, document.file) : null;
+}
+
+export async function table(session: Session, params: OpReference, token: CancellationToken): Promise<Page> {
+  const folder = await folderWithOp(session, params, token);
+  return folder.converter().page(params.op, tablesOf(folder.workspace, params.op));
+}
+
+export async function resolve(
+  session: Session,
+  params: OpReference & CallParams,
+  token: CancellationToken,
+): Promise<Page> {
+  const folder = await folderWithOp(session, params, token);
+  const { op, device, attrs = {}, requiresGrad = false, opset } = params;
+  return folder.converter().page(op, resolveCall(folder.workspace, op, { device, attrs, requiresGrad, opset }));
+}
+
+export async function whatIfTable(
+  session: Session,
+  { uri, keys, rows }: Requests["oplens/whatIf"]["params"],
+  token: CancellationToken,
+): Promise<Page> {
+  const [folder] = await session.settledFolders(uri, token);
+  const report = whatIf(folder.workspace, keys, rows);
+  return folder.converter().page(report.title, [report]);
+}
+
+export async function coverage(session: Session, { uri }: Within, token: CancellationToken): Promise<CoverageMatrix[]> {
+  const folders = (await session.settledFolders(uri, token)).filter((folder) => folder.hasRegistrations());
+  return folders.flatMap((folder) => {
+    const { location } = folder.converter();
+    return coverageOf(folder.workspace).map(({ title, backends, rows, totals }) => ({
+      title: folders.length > 1 ? `${title} (${baseName(folder.path)})` : title,
+      backends,
+      totals,
+      rows: rows.map(({ op, builtIn, definition, cells }) => ({
+        op,
+        builtIn,
+        location: definition && location(definition),
+        cells: cells.map(({ link, ...cell }) => ({ ...cell, location: link && location(link) })),
+      })),
+    }));
+  });
+}
+
+/** One whose files register for the op, before one that knows it only from the catalog. */
+async function folderWithOp(session: Session, { uri, op }: OpReference, token: CancellationToken): Promise<Folder> {
+  const folders = await session.settledFolders(uri, token);
+  const registers = ({ workspace }: Folder) =>
+    lookUpOps(workspace, op).some((each) => registrationsOf(workspace, each).length > 0);
+  return folders.find(registers) ?? folders[0];
+}
+
+function opItem(session: Session, { workspace }: Folder, op: Op, otherwise: string): OpItem {
+  const file = homeOf(registrationsOf(workspace, op))?.span.file ?? otherwise;
+  return { op: op.name, uri: session.uriOf(file), framework: op.family.title, summary: summaryOf(workspace, op) };
+}

@@ -1,0 +1,38 @@
+import type { CancellationToken } from "vscode-languageserver";
+import { UserError } from "../../core/errors";
+import type { SelectionParams, SelectionResult, SnapshotParams, SnapshotResult } from "../protocol";
+import type { Session } from "../session";
+import { requireFile } from "../uris";
+
+export async function selection(
+  session: Session,
+  params: SelectionParams,
+  token: CancellationToken,
+): Promise<SelectionResult> {
+  const { selectKernels } = await import("../../workspace/selection");
+  const [{ workspace }] = await session.settledFolders(params.models[0], token);
+  const { text, leftOut, notes } = selectKernels(
+    {
+      models: params.models.map(requireFile),
+      defaultOps: params.defaultOps,
+      output: params.output === "header" ? "header" : "ops-list",
+    },
+    workspace.registry,
+  );
+  return { text, leftOut, notes };
+}
+
+export async function snapshot(
+  session: Session,
+  params: SnapshotParams,
+  token: CancellationToken,
+): Promise<SnapshotResult> {
+  if (!session.isTrusted) throw new UserError("A snapshot runs Python, so it needs a trusted workspace.");
+  const { takeSnapshot } = await import("../../workspace/snapshot");
+  const stop = new AbortController();
+  token.onCancellationRequested(() => stop.abort());
+  const { python, out, imports } = params;
+  const summary = await takeSnapshot({ python, out: requireFile(out), imports, signal: stop.signal });
+  session.changedOnDisk([out]);
+  return { summary };
+}

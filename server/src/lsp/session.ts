@@ -1,0 +1,187 @@
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { unique } from "../core/collections";
+import { statOf } from "../workspace/disk";
+import { folderOf, isWithin } from "../workspace/paths";
+import { Announcer } from "./announcer";
+import { logFault, unlessCancelled } from "./answer";
+import { Publisher } from "./diagnostics";
+import { Folder, NO_FILES, type FolderHost } from "./folder";
+import type { InitializationOptions, Settings } from "./protocol";
+import { readSettings } from "./settings";
+import { fileOf, uriOf } from "./uris";
+import { Watchers } from "./watchers";
+
+/** What the server knows of one editor: its folders, its open documents and what it can do. */
+export class Session implements FolderHost {
+  readonly capabilities: ClientCapabilities;
+  readonly hasClientCommands: boolean;
+  isTrusted: boolean;
+  private readonly roots = new Set<string>();
+  private readonly documents = new Map<string, TextDocument>();
+  private readonly folders = new Map<string, Folder>();
+  private readonly publisher: Publisher;
+  private readonly announcer: Announcer;
+  private readonly watchers: Watchers;
+  private pushedSettings: unknown;
+  /** Opening a folder has to ask the editor for its settings, so such changes take turns. */
+  private arranged = Promise.resolve();
+
+  constructor(
+    readonly connection: Connection,
+    params: InitializeParams,
+  ) {
+    const options = (params.initializationOptions ?? {}) as InitializationOptions;
+    this.capabilities = params.capabilities;
+    this.hasClientCommands = options.clientCommands === true;
+    this.isTrusted = options.trusted !== false;
+    this.publisher = new Publisher(connection, (file) => this.uriOf(file));
+    this.announcer = new Announcer(connection, this.capabilities, () => this.isActive());
+    this.watchers = new Watchers(connection, this.capabilities);
+  }
+
+  changeFolders(added: readonly string[], removed: readonly string[]): void {
+    for (const root of filesOf(removed)) this.roots.delete(root);
+    for (const root of filesOf(added)) this.roots.add(root);
+    this.inTurn(() => this.arrangeFolders());
+  }
+
+  changeSettings(pushed: unknown): void {
+    this.pushedSettings = pushed ?? this.pushedSettings;
+    this.inTurn(async () => {
+      for (const folder of this.folders.values()) folder.configure(await this.settingsOf(folder.path));
+      this.announcer.indexChanged();
+    });
+  }
+
+  /** A document was opened or edited or, without one, closed. */
+  setDocument(uri: string, document: TextDocument | undefined): void {
+    const file = fileOf(uri);
+    if (file === undefined) return;
+    const cameOrWent = this.documents.has(file) !== (document !== undefined);
+    if (document) this.documents.set(file, document);
+    else this.documents.delete(file);
+    // Any folder may include a header from another.
+    for (const folder of this.folders.values()) folder.setText(file, document?.getText());
+    if (cameOrWent) this.inTurn(() => this.arrangeFolders());
+  }
+
+  changedOnDisk(uris: readonly string[]): void {
+    const paths = filesOf(uris).filter((path) => !path.includes("/.git/"));
+    for (const folder of this.folders.values()) folder.changedOnDisk(paths);
+    this.inTurn(() => this.arrangeFolders());
+  }
+
+  async allFolders(): Promise<Folder[]> {
+    await this.arranged;
+    return [...this.folders.values()];
+  }
+
+  /** The innermost folder that holds a file. */
+  async folderAt(file: string): Promise<Folder | undefined> {
+    const holders = (await this.allFolders()).filter((folder) => folder.holds(file));
+    return holders.sort((a, b) => b.path.length - a.path.length)[0];
+  }
+
+  /** The folder of a URI, or else all of them, once they have caught up. An empty window still has the catalog. */
+  async settledFolders(uri: string | undefined, token: CancellationToken): Promise<[Folder, ...Folder[]]> {
+    const file = uri === undefined ? undefined : fileOf(uri);
+    const own = file === undefined ? undefined : await this.folderAt(file);
+    const [first, ...others] = own ? [own] : await this.allFolders();
+    const folders: [Folder, ...Folder[]] = [
+      first ?? new Folder(NO_FILES, process.cwd(), await this.settingsOf(NO_FILES), this),
+      ...others,
+    ];
+    await unlessCancelled(Promise.all(folders.map((folder) => folder.settled())), token);
+    return folders;
+  }
+
+  /** Gives a wait that fails once the request is cancelled, or its document is no longer the one asked about. */
+  waiter(file: string, token: CancellationToken): <T>(work: Promise<T>) => Promise<T> {
+    const version = this.documents.get(file)?.version;
+    return async (work) => {
+      const result = await unlessCancelled(work, token);
+      if (this.documents.get(file)?.version === version) return result;
+      throw new ResponseError(LSPErrorCodes.ContentModified, "The document has changed.");
+    };
+  }
+
+  isActive(): boolean {
+    return [...this.folders.values()].some((folder) => folder.hasRegistrations() || this.problemOf(folder));
+  }
+
+  /** A file from elsewhere is not troubled with the settings around it unless it registers something. */
+  problemOf(folder: Folder): string | undefined {
+    return this.roots.has(folder.path) || folder.hasRegistrations() ? folder.problem : undefined;
+  }
+
+  openTexts(): Iterable<readonly [string, string]> {
+    return [...this.documents].map(([file, document]) => [file, document.getText()] as const);
+  }
+
+  /** Editors differ in what they escape, so an open document keeps the spelling that it came with. */
+  uriOf(file: string): string {
+    return this.documents.get(file)?.uri ?? uriOf(file);
+  }
+
+  onSettled(folder: Folder, edited: ReadonlySet<string>): void {
+    if (this.folders.get(folder.path) !== folder) return;
+    this.publisher.update(folder, folder.findings, edited, folder.converter());
+    this.announcer.showProblem(folder, folder.problem && this.problemOf(folder));
+    this.announcer.indexChanged();
+    this.watch();
+  }
+
+  private inTurn(change: () => Promise<void>): void {
+    this.arranged = this.arranged.then(change).catch((error: unknown) => logFault(this.connection, error));
+  }
+
+  /** One for each of the editor's folders, and one for each saved, open file that is outside them. */
+  private async arrangeFolders(): Promise<void> {
+    const loose = [...this.documents.keys()].filter((file) => !this.isInRoots(file) && statOf(file));
+    const wanted = new Set([...this.roots, ...loose]);
+    for (const [path, folder] of this.folders) {
+      if (wanted.has(path)) continue;
+      folder.close();
+      this.folders.delete(path);
+      this.publisher.remove(folder);
+      this.announcer.indexChanged();
+    }
+    for (const path of wanted) {
+      if (this.folders.has(path)) continue;
+      const root = loose.includes(path) ? folderOf(path) : path;
+      this.folders.set(path, new Folder(path, root, await this.settingsOf(path), this));
+    }
+    this.watch();
+  }
+
+  private watch(): void {
+    const settingsFiles = [...this.folders.values()].flatMap((folder) =>
+      this.roots.has(folder.path) || folder.hasRegistrations() ? folder.workspace.settingsFiles : [],
+    );
+    this.watchers.watch(unique(settingsFiles).filter((file) => !this.isInRoots(file)));
+  }
+
+  private isInRoots(file: string): boolean {
+    return [...this.roots].some((root) => isWithin(file, root));
+  }
+
+  private async settingsOf(path: string): Promise<Settings> {
+    if (!this.capabilities.workspace?.configuration) return readSettings(this.pushedSettings);
+    const pulled: unknown = await this.connection.workspace
+      .getConfiguration({ section: "oplens", scopeUri: path === NO_FILES ? undefined : uriOf(path) })
+      .catch((error: unknown) => logFault(this.connection, error));
+    return readSettings(pulled ?? this.pushedSettings);
+  }
+}
+
+function filesOf(uris: readonly string[]): string[] {
+  return uris.flatMap((uri) => fileOf(uri) ?? []);
+}

@@ -1,0 +1,29 @@
+import type { WorkspaceOptions } from "../workspace/workspace";
+import type { Settings } from "./protocol";
+
+/** An editor may send anything, or nothing. A value of the wrong type counts as not set. */
+export function readSettings(section: unknown): Settings {
+  const given: Partial<Record<keyof Settings, unknown>> = section ?? {};
+  const text = (value: unknown) => (typeof value === "string" ? value : "");
+  const list = (value: unknown) => (Array.isArray(value) ? value.map(text).filter(Boolean) : []);
+  return {
+    configuration: text(given.configuration),
+    catalog: text(given.catalog),
+    defines: list(given.defines),
+    undefines: list(given.undefines),
+    includePaths: list(given.includePaths),
+    codeLens: given.codeLens !== false,
+    inlayHints: given.inlayHints !== false,
+  };
+}
+
+/** The settings that the index depends on. */
+export function indexOptions({
+  configuration,
+  catalog,
+  defines,
+  undefines,
+  includePaths,
+}: Settings): Partial<WorkspaceOptions> {
+  return { configuration: configuration || undefined, catalog: catalog || undefined, defines, undefines, includePaths };
+}
