@@ -3,17 +3,13 @@ import type { Span } from "../core/span";
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from "./markdown";
 import { phrasesOf } from "./report-text";
 
-export interface MarkdownOptions {
+interface MarkdownOptions {
   readonly linkTo: (span: Span) => string;
   /** VS Code draws a hover's table with no borders and no padding, so that its columns run together. */
   readonly padCells?: boolean;
 }
 
-export function reportsAsMarkdown(reports: readonly Report[], options: MarkdownOptions): string {
-  return reports.map((report) => reportAsMarkdown(report, options)).join("\n\n---\n\n");
-}
-
-function reportAsMarkdown({ title, signature, sections }: Report, options: MarkdownOptions): string {
+export function reportAsMarkdown({ title, signature, sections }: Report, options: MarkdownOptions): string {
   return [
     ...(signature?.startsWith(`${title}(`) ? [] : [`**${escapeMarkdown(title)}**`]),
     // Python's colours suit both PyTorch's schemas and TensorFlow's signatures.

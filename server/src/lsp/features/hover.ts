@@ -1,5 +1,5 @@
 import { MarkupKind, type CancellationToken, type Hover, type HoverParams } from "vscode-languageserver";
-import { reportsAsMarkdown } from "../../render/report-markdown";
+import { reportAsMarkdown } from "../../render/report-markdown";
 import { reportsAsText } from "../../render/report-text";
 import { hoverAt, withNotes } from "../../workspace/queries/hover";
 import { documentOf } from "../document";
@@ -13,15 +13,15 @@ export async function hover(session: Session, params: HoverParams, token: Cancel
   const { folder, file } = document;
   const found = hoverAt(folder.workspace, file, document.offsetOf(params.position));
   if (!found) return null;
-  const reports = withNotes(found.reports, folder.isFirstIndex ? [INCOMPLETE] : []);
+  const report = withNotes(found.report, folder.isFirstIndex ? [INCOMPLETE] : []);
   const convert = folder.converter();
   const formats = session.capabilities.textDocument?.hover?.contentFormat;
   const contents =
     !formats || formats.includes(MarkupKind.Markdown)
       ? {
           kind: MarkupKind.Markdown,
-          value: reportsAsMarkdown(reports, { linkTo: convert.link, padCells: session.hasClientCommands }),
+          value: reportAsMarkdown(report, { linkTo: convert.link, padCells: session.hasClientCommands }),
         }
-      : { kind: MarkupKind.PlainText, value: reportsAsText(reports, convert.positions) };
+      : { kind: MarkupKind.PlainText, value: reportsAsText([report], convert.positions) };
   return { contents, range: convert.positions.range(found.span) };
 }

@@ -1,50 +1,42 @@
 import { uniqueBy } from "../../core/collections";
-import { isOpTopic, unread, type Unread } from "../../core/fact";
+import { unread, type Unread } from "../../core/fact";
 import type { Line, Report } from "../../core/report";
 import { covers, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
-import { opsOfKey } from "./ops";
 import { describeOp } from "./reports";
 import { targetAt, type Target } from "./targets";
 
-/** A macro use or a name with many overloads must still fit on a screen. */
-const MOST_TABLES = 2;
 const MOST_NAMES = 12;
 
-export interface Hover {
+interface Hover {
   readonly span: Span;
-  readonly reports: readonly Report[];
+  readonly report: Report;
 }
 
 export function hoverAt(workspace: Workspace, file: string, offset: number): Hover | undefined {
   const target = targetAt(workspace, file, offset);
-  const reports = target ? describeTarget(workspace, target) : [];
-  if (target && reports.length > 0) return { span: target.span, reports };
+  const report = target && describeTarget(workspace, target);
+  if (report) return { span: target.span, report };
   const missed = workspace.factsIn(file).find(({ topic, fact }) => topic === unread && covers(fact.span, file, offset));
   if (!missed) return undefined;
   const { span, reason } = missed.fact as Unread;
-  return { span, reports: [{ title: "OpLens could not read this registration", sections: [{ notes: [reason] }] }] };
+  return { span, report: { title: "OpLens could not read this registration", sections: [{ notes: [reason] }] } };
 }
 
-/** Adds sentences to the end of the last report. */
-export function withNotes(reports: readonly Report[], notes: readonly Line[]): readonly Report[] {
-  const last = reports.at(-1);
-  return last && notes.length > 0 ? reports.with(-1, { ...last, sections: [...last.sections, { notes }] }) : reports;
+export function withNotes(report: Report, notes: readonly Line[]): Report {
+  return { ...report, sections: [...report.sections, { notes }] };
 }
 
-function describeTarget(workspace: Workspace, target: Target): readonly Report[] {
-  const subjects = uniqueBy(target.facts, ({ topic, key }) => `${topic.name} ${key}`).slice(0, MOST_TABLES);
-  const own = subjects.flatMap(({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? []);
-  const shown =
-    own.length > 0
-      ? subjects.flatMap(({ topic, key }) => (isOpTopic(topic) ? opsOfKey(workspace, topic, key) : []))
-      : target.ops.slice(0, MOST_TABLES);
-  const reports = own.length > 0 ? own : shown.flatMap((op) => describeOp(workspace, op, "brief") ?? []);
-  const others = target.ops.map((op) => op.name).filter((name) => !shown.some((op) => op.name === name));
-  const notes = [...(others.length > 0 ? [alsoHere(others)] : []), ...whyOff(target)];
-  const [op] = target.ops;
-  if (reports.length === 0 && notes.length > 0 && op) return [{ title: op.name, sections: [{ notes }] }];
-  return withNotes(reports, notes);
+/** One table only: a macro use, or a name with many overloads, must still fit on a screen. */
+function describeTarget(workspace: Workspace, target: Target): Report | undefined {
+  const [op, ...others] = target.ops;
+  const own = uniqueBy(target.facts, ({ topic }) => topic).flatMap(
+    ({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? [],
+  );
+  const report = own[0] ?? (op && describeOp(workspace, op, "brief"));
+  const notes = [...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []), ...whyOff(target)];
+  if (report) return withNotes(report, notes);
+  return op && notes.length > 0 ? { title: op.name, sections: [{ notes }] } : undefined;
 }
 
 function alsoHere(names: readonly string[]): Line {

@@ -1,10 +1,10 @@
-import path from "node:path";
 import { groupBy, unique } from "../../core/collections";
 import type { OpTopic } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";
 import { compareSpans, encloses, type Span } from "../../core/span";
 import { counted } from "../../core/wording";
+import { baseName } from "../paths";
 import type { Workspace } from "../workspace";
 import { focusOf } from "./navigation";
 import { families, homeOf, listOps, membersOf, registrationsOf, splitName, summaryOf, type Op } from "./ops";
@@ -85,16 +85,12 @@ function registrationItems(
   return registrationsOf(workspace, op).map(({ topic, fact }, index) => {
     const { off, only } = fact.scope;
     const state = off === undefined ? (only ? [`${only.join(", ")} only`] : []) : ["off"];
-    const label = topic.label(fact);
+    const isDefinition = topic.role === "definition";
     return {
       trail: [...trail, String(index)],
       kind: topic.role,
-      label: label || topic.noun,
-      description: [
-        ...(label && label !== topic.noun ? [topic.noun] : []),
-        path.basename(fact.span.file),
-        ...state,
-      ].join(" · "),
+      label: isDefinition ? "definition" : topic.label(fact),
+      description: [...(isDefinition ? [] : [topic.noun]), baseName(fact.span.file), ...state].join(" · "),
       span: focusOf(fact),
       op: op.name,
       findings: findingsWithin(fact.span),
