@@ -84,7 +84,7 @@ suite("Views:", () => {
     // The real frameworks are recorded in test/live. Here a script stands in for the interpreter.
     const python = fixture("python").fsPath;
     const catalog = join(extensionPath(), "server/catalogs/torch.json");
-    writeFileSync(python, `#!/bin/sh\nuntil [ "$1" = --out ]; do shift; done\ncp "${catalog}" "$2"\n`, { mode: 0o755 });
+    writeFileSync(python, `#!/bin/sh\nfor word; do case $word in --out=*) cp "${catalog}" "\${word#*=}";; esac; done\n`, { mode: 0o755 });
 
     await open("pytorch/ops.cpp");
     await workbench.runFromPalette("OpLens: Snapshot Python Environment");

@@ -1,0 +1,73 @@
+// Takes the pictures in media/screenshots/, on a copy of the examples, with the packaged extension.
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { launchChromium } from "../test/editor/launch/chromium";
+import { startCodeServer } from "../test/editor/launch/code-server";
+import { createProfile, ROOT } from "../test/editor/launch/profile";
+import { findChromium, findCodeServer } from "../test/editor/launch/programs";
+import { eventually, Workbench } from "../test/editor/workbench";
+
+const SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "editor.minimap.enabled": false,
+  "window.commandCenter": false,
+  "window.title": "${rootName}",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.layoutControl.enabled": false,
+};
+
+async function main() {
+  const [codeServer, chromium] = [findCodeServer(), findChromium()];
+  if (!codeServer || !chromium) throw new Error("This needs code-server and Chromium: see docs/development.md.");
+
+  const profile = createProfile(SETTINGS);
+  const folder = join(profile.folder, "examples");
+  cpSync(join(ROOT, "examples"), folder, { recursive: true });
+  const { host, stop } = await startCodeServer(codeServer, profile, ["--disable-workspace-trust"]);
+  const browser = await launchChromium(chromium);
+  try {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, deviceScaleFactor: 1.5 });
+    page.setDefaultTimeout(120_000);
+    await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
+    const workbench = new Workbench(page);
+    await workbench.statusItem.waitFor();
+    for (const [name, arrange] of Object.entries({ hover, operators, coverage })) {
+      await arrange(workbench);
+      // Fades and lenses have no signal for being done.
+      await page.waitForTimeout(2000);
+      await page.screenshot({ path: join(ROOT, "media/screenshots", `${name}.png`) });
+      await page.keyboard.press("Escape");
+      await workbench.runFromPalette("View: Close All Editors");
+    }
+  } finally {
+    await browser.close();
+    stop();
+    rmSync(profile.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function openAt(workbench: Workbench, file: string, position: string) {
+  await workbench.searchPalette("");
+  await workbench.type(`${file}:${position}`);
+  await workbench.item(file.split("/").at(-1)).first().click();
+  await workbench.page.locator(".codelens-decoration").first().waitFor();
+}
+
+async function hover(workbench: Workbench) {
+  await openAt(workbench, "pytorch/csrc/ops.cpp", "12:13");
+  await eventually(async () => {
+    await workbench.runFromPalette("Show or Focus Hover");
+    await workbench.hover.locator("table").first().waitFor({ timeout: 5000 });
+  });
+}
+
+async function operators(workbench: Workbench) {
+  await workbench.page.locator(".activitybar").getByRole("tab", { name: /^OpLens/ }).click();
+}
+
+async function coverage(workbench: Workbench) {
+  await workbench.runFromPalette("OpLens: Show Coverage Matrix");
+  await workbench.webview("[role=rowheader]");
+}
+
+void main();
