@@ -108,14 +108,15 @@ function predicted(report) {
 }
 
 liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
-  let registry, observed, names;
+  let registry, observed, names, ops;
+  const keysOf = (name) => `${name} with ${JSON.stringify(ops[names.indexOf(name)].kernels)}`;
 
   suiteSetup(async () => {
     const root = scratchFolder();
     const catalog = `${scratchFolder()}/catalog.json`;
     await takeSnapshot({ python, out: catalog });
     const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).pythonKeys;
-    const ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
+    ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
     const folder = scratchFolder({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
     observed = runPythonJson(python, OBSERVE, { ops: names, devices: devicesOf(parsed) }, folder);
@@ -127,14 +128,14 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
       torch.dump(registry, () => ({ file: null, line: null })).map(({ op, table }) => [op, table]),
     );
     assert.equal(dumped.size, OPS);
-    for (const name of names) assert.deepEqual(dumped.get(`live::${name}`), observed[name].table, name);
+    for (const name of names) assert.deepEqual(dumped.get(`live::${name}`), observed[name].table, keysOf(name));
   });
 
   test("resolve names the kernels that a call reaches, or the error that it raises", () => {
     for (const name of names) {
       for (const [device, reached] of Object.entries(observed[name].calls)) {
         const report = torch.resolve(`live::${name}`, { device, attrs: {}, requiresGrad: false }, registry);
-        assert.deepEqual(predicted(report), reached, `${name} on ${device}:\n${reportAsWords(report)}`);
+        assert.deepEqual(predicted(report), reached, `${keysOf(name)} on ${device}:\n${reportAsWords(report)}`);
       }
     }
   });

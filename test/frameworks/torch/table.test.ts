@@ -27,6 +27,14 @@ suite("the computed dispatch table", () => {
     assert.equal(computeTable([older, newer], []).get("CPU").source, newer);
   });
 
+  test("a kernel at a bare functionality key fills no row, yet counts as a backend's", () => {
+    const table = computeTable(at(IMPLICIT, "Dense", "Sparse"), []);
+    assert.deepEqual(
+      ["CPU", "AutogradCPU", "AutogradOther"].map((row) => table.get(row)?.label),
+      ["math kernel", undefined, "ambiguous autogradother"],
+    );
+  });
+
   test("calls still meet an implicit composite kernel that came before the explicit one", () => {
     const labelAfter = (...keys) => replayTable([], at(...keys), at("AutogradCPU")).get("AutogradCPU").label;
     assert.equal(labelAfter(IMPLICIT, EXPLICIT), "math kernel");

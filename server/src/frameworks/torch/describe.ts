@@ -69,7 +69,7 @@ function registrations(op: TorchOp, off: readonly Kernel[], dispatches: readonly
       dispatch.configurations?.some((name) => kernel.scope.only?.includes(name) ?? true);
     const isLost = lostIn.length > 0 && lostIn.length >= dispatches.filter(hasIt).length;
     const remarks = [
-      isBuiltIn(kernel) && (kernel.declared ? "built in, by native_functions.yaml" : "built in"),
+      isBuiltIn(kernel) && (kernel.declared ? "PyTorch's, by native_functions.yaml" : "PyTorch's"),
       kernel.fake && "fake",
       kernel.implied && "implied",
       !isShipped(kernel) && `in ${kernel.scope.role === "test" ? "a test" : "an example"}`,

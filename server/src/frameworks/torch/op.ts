@@ -118,8 +118,10 @@ function alwaysLoadsWith(later: Fact, earlier: Fact): boolean {
 
 /** The order of two modules is a guess, and a guard is written for the case that the other came first. */
 function isPreempted<F extends Fact>(fact: F, all: readonly F[], isGuarded: (other: F) => boolean | undefined) {
+  // The guard is itself a branch. Whenever it is tested, whatever loads unconditionally is there.
+  const unconditional = { ...fact, scope: { ...fact.scope, body: undefined, branches: undefined } };
   return all.some((other) => {
-    if (other === fact || !alwaysLoadsWith(other, fact)) return false;
+    if (other === fact || !(alwaysLoadsWith(other, fact) || alwaysLoadsWith(other, unconditional))) return false;
     return compareLoadOrder(other, fact) < 0 || (other.scope.unit !== fact.scope.unit && !isGuarded(other));
   });
 }

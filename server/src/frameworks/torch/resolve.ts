@@ -51,7 +51,7 @@ export function resolve(name: string, call: Call, registry: Registry): Report | 
 }
 
 function deviceNote({ type, index }: Device): string {
-  const ordinal = index === undefined ? "its current ordinal" : `ordinal ${index}`;
+  const ordinal = index === undefined ? "no ordinal" : `ordinal ${index}`;
   return `The device has type ${type} and ${ordinal}. The type alone picks the backend key, ${DEVICE_TYPES.get(type)}.`;
 }
 
@@ -80,7 +80,8 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: Call, regis
         "registered later. Between C++ files, that order is the linker's.",
     );
   }
-  if (call.requiresGrad && callArguments.hasTensor) notes.push(...backwardNotes(steps));
+  const fails = steps.slice(-1).some((last) => errorAt(op, last));
+  if (call.requiresGrad && callArguments.hasTensor && !fails) notes.push(...backwardNotes(steps));
   return {
     columns: ["key", "outcome", "kernel", "why"],
     rows: steps.map(stepRow),
@@ -120,8 +121,9 @@ function stepRow({ key, entry, outcome }: Step): Line[] {
 }
 
 /** `requires_grad` changes no key, only what `backward` then does. */
-function backwardNotes([{ entry } = { entry: undefined }]: readonly Pick<Step, "entry">[]): Line[] {
-  if (!entry || entry.label === "ambiguous autogradother") return [];
+function backwardNotes([autograd]: readonly Step[]): Line[] {
+  const entry = autograd?.entry;
+  if (!entry) return [];
   const { label, source } = entry;
   if (source.fallthrough) return ["Autograd is skipped, so it records only the ops that the kernel itself calls."];
   if (label === "math kernel") return ["The gradient follows from the ops that the composite kernel calls."];

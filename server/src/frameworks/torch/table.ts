@@ -76,12 +76,17 @@ export function replayTable<K extends Keyed>(
 }
 
 /** The keys whose kernel keeps a CompositeImplicitAutograd kernel out of an autograd row. */
-export function backendKeysBelow(row: string): readonly string[] {
-  if (row === "AutogradOther") return OTHER_BACKEND_KEYS;
-  if (row === "AutogradNestedTensor") return NESTED_KEYS;
+function backendKeysBelow(row: string): readonly string[] {
+  if (row === "AutogradOther") return BELOW_AUTOGRAD_OTHER;
+  if (row === "AutogradNestedTensor") return BELOW_AUTOGRAD_NESTED;
   const backend = row.startsWith("Autograd") ? backendOf(row) : undefined;
-  return backend === undefined || UNLINKED_BACKENDS.has(backend) ? [] : [backend];
+  return backend === undefined || UNLINKED_BACKENDS.has(backend) ? [] : [backend, "Dense"];
 }
+
+// A kernel at a bare functionality key fills no row, but PyTorch's test is a bit mask, which it passes.
+const OTHER_FUNCTIONALITIES = ["Quantized", "Sparse", "SparseCsr"];
+const BELOW_AUTOGRAD_OTHER = [...OTHER_BACKEND_KEYS, ...OTHER_FUNCTIONALITIES];
+const BELOW_AUTOGRAD_NESTED = [...NESTED_KEYS, "NestedTensor"];
 
 /** `getBackendKeySetFromAutograd` has no case for these. */
 const UNLINKED_BACKENDS = new Set(["HIP", "VE", "MTIA"]);
@@ -111,6 +116,7 @@ function computeEntry<K>(
 function refreshedRows(key: string, space: KeySpace): Iterable<string> {
   const covered = space.aliases.get(key);
   if (covered) return covered;
+  if (key === "Dense" || OTHER_FUNCTIONALITIES.includes(key)) return ["AutogradOther"];
   return isBackendKey(key) && !NESTED_KEYS.includes(key) ? [key, autogradKeyOf(key)] : [key];
 }
 
