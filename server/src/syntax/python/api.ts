@@ -1,18 +1,24 @@
 import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./builtins";
 import type { Call, PythonReader } from "./reader";
+import type { Word } from "./relevance";
 import type { Value } from "./values";
 
 /** Every name that is known without looking into the workspace: the readers' and the standard library's. */
 export class Api {
   readonly packages: ReadonlySet<string>;
-  readonly words: ReadonlySet<string>;
+  readonly words: readonly Word[];
+  readonly attributes: ReadonlySet<string>;
   private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
   private readonly names = new Set<string>(STANDARD_MODULES);
   private readonly marker: RegExp;
 
   constructor(readonly readers: readonly PythonReader[]) {
     this.packages = new Set(readers.map((reader) => reader.package));
-    this.words = new Set(readers.flatMap((reader) => reader.words));
+    this.attributes = new Set(readers.flatMap((reader) => reader.attributes ?? []));
+    this.words = [
+      ...readers.flatMap((reader) => reader.words).map((text) => ({ text, as: "anything" as const })),
+      ...[...this.attributes].map((text) => ({ text, as: "attribute" as const })),
+    ];
     const tables = [STANDARD_FUNCTIONS, ...readers.map((reader) => reader.functions)];
     this.functions = new Map(tables.flatMap((table) => Object.entries(table)));
     for (const name of [...this.functions.keys(), ...readers.flatMap((reader) => reader.constants ?? [])]) {

@@ -21,7 +21,9 @@ import { execute, runBody, runEffects } from "./statements";
 import { areEqual, unknownFrom, type Value } from "./values";
 
 const MAX_STEPS = 1_000_000;
-const MAX_DEPTH = 400;
+const MAX_DEPTH = 600;
+/** Calls are no longer followed after this many steps that gave no fact, so that ordinary code reaches no limit. */
+const FRUITLESS_STEPS = 5000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
 export function readModule(file: string, project: Project, parser: Parser, sink: FactSink): void {
@@ -39,6 +41,7 @@ export class Evaluation {
   readonly conditionOf = conditionOf;
   private steps = 0;
   private depth = 0;
+  private lastProgress = 0;
   private readonly scopes = new Map<string, Scope>();
   private readonly relevances = new Map<PythonModule, Relevance>();
   private readonly moduleNames = new Map<PythonModule, string>();
@@ -51,13 +54,14 @@ export class Evaluation {
     readonly parser: Parser,
   ) {
     this.api = project.api;
-    this.output = new Output(unit.file);
+    this.output = new Output(unit.file, () => this.noteProgress());
   }
 
   read(sink: FactSink): void {
     const scope = this.scopeOf(this.unit.file);
     runEffects(scope);
     for (const [definition, closure] of this.functions) {
+      this.noteProgress();
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);
     }
@@ -70,6 +74,14 @@ export class Evaluation {
   step(): number {
     if (this.steps >= MAX_STEPS) throw new LimitError(`evaluating it takes more than ${MAX_STEPS} steps`);
     return this.steps++;
+  }
+
+  noteProgress(): void {
+    this.lastProgress = this.steps;
+  }
+
+  get isFruitless(): boolean {
+    return this.steps - this.lastProgress > FRUITLESS_STEPS;
   }
 
   deeper<T>(work: () => T): T {

@@ -118,7 +118,7 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
     if (callee.name === "builtins.super") return superOf(scope);
     if (callee.name === "builtins.hasattr" || callee.name === "builtins.getattr") return reflect(callee.name, site());
   }
-  if (written.kind !== "attribute" || !evaluation.api.words.has(written.name)) {
+  if (written.kind !== "attribute" || !evaluation.api.attributes.has(written.name)) {
     return site(evaluateForEffect).passTo(callee);
   }
   const stray = site();

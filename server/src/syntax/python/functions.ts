@@ -9,6 +9,8 @@ import { codeIn, type Range, type Statement } from "./outline";
 import { Scope } from "./scope";
 import { sequenceOf, UNKNOWN, type PythonFunction, type Signature, type Value, type Written } from "./values";
 
+const MAX_CALL_DEPTH = 12;
+
 type Syntax = ExpressionOf<"function">;
 
 /** The function that the current `def` statement, or a lambda in the current statement, makes. */
@@ -74,11 +76,13 @@ export function syntaxOf(definition: Statement, { module, evaluation }: Scope): 
   return syntax?.kind === "function" ? syntax : undefined;
 }
 
-/** Recursion is not followed, and calling a generator runs nothing yet. */
+/** Recursion is not followed far, and calling a generator runs nothing yet. */
 function mayEnter(source: Range, callee: Span, call: CallSite, { module }: Scope): boolean {
   const isRunning = ({ scope }: { scope: Scope }) =>
     scope.module === module && scope.options.call?.callee.start === callee.start;
-  if (stackOf(call.at).filter(isRunning).length > 1) return false;
+  const calls = stackOf(call.at).filter(({ scope }) => scope.options.call);
+  if (calls.length >= MAX_CALL_DEPTH || calls.filter(isRunning).length > 1) return false;
+  if (calls.length > 0 && call.at.scope.evaluation.isFruitless) return false;
   return !module.slice(source).includes("yield") || !/\byield\b/.test(codeIn(module.text, source));
 }
 

@@ -38,6 +38,7 @@ const LATER_ARMS = new Set(["elif", "else", "except", "finally", "case"]);
 const FIRST_WORD = /(async[ \t]+)?([a-z]{2,8})(?![\w\u0080-\uffff])/y;
 const BLANK = /(?:\s+|#[^\n]*){0,1000}/y;
 const NEVER_IN_BRACKETS = /[ \t]*(?:def|class|import|return|with|try|while)\b/y;
+const NOT_CODE = /[#"']/g;
 const NO_DECORATORS: readonly Range[] = [];
 
 /** Splits a module into statements by its brackets, strings and indentation, at a small part of a parser's cost. */
@@ -182,18 +183,17 @@ function endOfString(text: string, start: number): number {
 }
 
 /** A part of the text, with spaces in place of its strings and comments. */
-export function codeIn(text: string, { start, end }: Range): string {
+export function codeIn(module: string, { start, end }: Range): string {
+  const text = module.slice(start, end);
   let code = "";
-  let copied = start;
-  for (let at = start; at < end; at++) {
-    const char = text[at];
-    if (char !== "#" && char !== '"' && char !== "'") continue;
-    const after = Math.min(end, char === "#" ? endOfLine(text, at) : endOfString(text, at));
+  let copied = 0;
+  for (NOT_CODE.lastIndex = 0; NOT_CODE.test(text); NOT_CODE.lastIndex = copied) {
+    const at = NOT_CODE.lastIndex - 1;
+    const after = text[at] === "#" ? endOfLine(text, at) : endOfString(text, at);
     code += text.slice(copied, at) + " ".repeat(after - at);
     copied = after;
-    at = after - 1;
   }
-  return code + text.slice(copied, end);
+  return code + text.slice(copied);
 }
 
 /** How many of the sorted ranges start before the offset. */

@@ -24,9 +24,13 @@ export class Output {
   private readonly retired = new Map<Native, string>();
   private readonly called = new Map<string, Span>();
 
-  constructor(private readonly file: string) {}
+  constructor(
+    private readonly file: string,
+    private readonly onFact: () => void,
+  ) {}
 
   add(stack: readonly Place[], emitted: Emitted): void {
+    this.onFact();
     const [root] = stack;
     if (root?.scope.module.file !== this.file || stack.some(({ scope }) => scope.options.muted)) return;
     const { topic, key, fact } = emitted;

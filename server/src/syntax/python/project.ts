@@ -5,7 +5,7 @@ import type { Api } from "./api";
 import { boundName, scanImports, topPackage, type Import } from "./imports";
 import { Memo } from "./memo";
 import { PythonModule } from "./module";
-import { Relevance } from "./relevance";
+import { Relevance, type Word } from "./relevance";
 
 /** How many modules a wrapper is followed through on its way from the API to the file that calls it. */
 const MAX_IMPORT_DEPTH = 4;
@@ -70,7 +70,13 @@ export class Project {
   }
 
   relevance(module: PythonModule, depth = MAX_IMPORT_DEPTH): Relevance {
-    return new Relevance(module.text, module.outline, [...this.api.words, ...this.importedWords(module.file, depth)]);
+    const words = [...this.api.words, ...this.importedWords(module.file, depth)];
+    const hasStar = /\bimport \*/.test(module.text);
+    return new Relevance(
+      module.text,
+      module.outline,
+      hasStar ? words.map(({ text }) => ({ text, as: "anything" })) : words,
+    );
   }
 
   fileAt(path: string): string | undefined {
@@ -163,18 +169,21 @@ export class Project {
   }
 
   /** The names by which a file can reach what other modules made of the API. */
-  private importedWords(file: string, depth: number): string[] {
+  private importedWords(file: string, depth: number): Word[] {
     if (depth === 0) return [];
     const targets = this.memo.get(`targets ${file}`, () =>
       this.summary(file).imports.flatMap((each) => {
+        // The framework's own tree uses its API everywhere, and following that would cost the whole tree.
+        if (each.module.startsWith(".") && this.api.packages.has(topPackage(this.nameOf(file)))) return [];
         const { module, submodule } = this.filesOf(each, file);
         return (module ?? submodule) === undefined ? [] : [{ each, module, submodule }];
       }),
     );
     return targets.flatMap(({ each, module, submodule }) => {
       const exports = this.exportsOf(module, depth - 1);
-      if (each.name === undefined || each.name === "*") return [...exports];
-      return exports.has(each.name) ? [boundName(each)] : [...this.exportsOf(submodule, depth - 1)];
+      if (each.name !== undefined && exports.has(each.name)) return [{ text: boundName(each), as: "name" }];
+      const names = each.name === undefined || each.name === "*" ? exports : this.exportsOf(submodule, depth - 1);
+      return [...names].map((text): Word => ({ text, as: "attribute" }));
     });
   }
 
@@ -186,7 +195,9 @@ export class Project {
       if (!usesApi && imported.length === 0) return NO_NAMES;
       const module = this.module(file);
       const { exports } = this.relevance(module, depth);
-      return module.names(undefined).binders.has("*") ? new Set([...exports, ...imported]) : exports;
+      return module.names(undefined).binders.has("*")
+        ? new Set([...exports, ...imported.map(({ text }) => text)])
+        : exports;
     });
   }
 }

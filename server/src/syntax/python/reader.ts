@@ -8,13 +8,15 @@ export interface PythonReader {
   readonly package: string;
   /** Only statements that hold one of these identifiers, or a name that leads to one, are evaluated. */
   readonly words: readonly string[];
+  /** Like `words`, but so common as variables that they count only after a dot or in an import. */
+  readonly attributes?: readonly string[];
   /** What a file must hold to be worth reading by itself, where `words` are too common for that. */
   readonly marker?: RegExp;
   /** By every qualified name that each has. These win over the workspace's own definitions. */
   readonly functions: Readonly<Record<string, (call: Call) => Value>>;
   /** Further qualified names that stay references even where the workspace defines them. */
   readonly constants?: readonly string[];
-  /** Sees each call of a method among `words` whose object is unknown. */
+  /** Sees each call of a method among `attributes` whose object is unknown. */
   strayMethod?(name: string, call: Call, object: Value): void;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
   readonly unparsedKey?: string;

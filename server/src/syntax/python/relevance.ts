@@ -5,6 +5,12 @@ import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, t
 
 const NAME_PART = /[\w\u0080-\uffff]/;
 
+/** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
+export interface Word {
+  readonly text: string;
+  readonly as: "name" | "attribute" | "anything";
+}
+
 /**
  * The statements that may lead to a registration, found by text: those that hold one of the words. What such a
  * statement binds, and the function or class that it stands in, become words too within their own scope.
@@ -17,12 +23,12 @@ export class Relevance {
   private readonly leading = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
-  private readonly pending: [word: string, owner: Statement | undefined][] = [];
+  private readonly pending: [word: Word, owner: Statement | undefined][] = [];
 
   constructor(
     private readonly text: string,
     private readonly outline: Outline,
-    words: Iterable<string>,
+    words: Iterable<Word>,
   ) {
     for (const word of words) this.addWord(word, undefined);
     for (const [word, owner] of this.pending) this.search(word, owner);
@@ -43,25 +49,28 @@ export class Relevance {
     return !!statement && !!this.mentions.get(statement)?.some((offset) => start <= offset && offset < end);
   }
 
-  private addWord(word: string, owner: Statement | undefined): void {
+  private addWord(word: Word, owner: Statement | undefined): void {
     const words = ensure(this.words, owner, () => new Set());
-    if (words.has(word) || word === "" || word === "_" || word.startsWith("__")) return;
-    words.add(word);
+    const key = `${word.as} ${word.text}`;
+    if (words.has(key) || /^(_?$|__)/.test(word.text)) return;
+    words.add(key);
     this.pending.push([word, owner]);
   }
 
   private bind(name: string, owner: Statement | undefined): void {
     if (!owner && name !== "_") this.exports.add(name);
-    this.addWord(name, owner);
+    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name" }, owner);
   }
 
-  private search(word: string, owner: Statement | undefined): void {
+  private search({ text: word, as }: Word, owner: Statement | undefined): void {
     const base = owner?.head.end ?? 0;
     const text = this.text.slice(base, owner?.end);
     for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
       if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) continue;
       const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
-      if (statement && this.isCode(statement, base + at)) this.mention(statement, word, base + at);
+      const isImported = statement?.keyword === "from" && as === "attribute";
+      const fits = as === "anything" || isImported || (text[at - 1] === ".") === (as === "attribute");
+      if (statement && fits && this.isCode(statement, base + at)) this.mention(statement, word, base + at);
     }
   }
 
@@ -91,7 +100,7 @@ export class Relevance {
     for (const name of namesBound(this.text, statement)) this.bind(name, owner);
     if (owner && nameChanged(this.text, statement) === "self") {
       const attribute = /^self\.(\w+)/.exec(this.text.slice(head.start, head.end))?.[1];
-      if (attribute !== undefined) this.addWord(attribute, ownerOf(owner) ?? owner);
+      if (attribute !== undefined) this.addWord({ text: attribute, as: "attribute" }, ownerOf(owner) ?? owner);
     }
   }
 

@@ -69,6 +69,7 @@ function syntaxOf(statement: Statement, scope: Scope): Expression | undefined {
 function runBlock(block: readonly Statement[], scope: Scope, run: Run): Exit | undefined {
   for (const statement of block) {
     scope.evaluation.step();
+    if (!scope.options.from) scope.evaluation.noteProgress();
     const { arms } = statement;
     if ((arms && arms[0] !== statement) || !(arms ?? [statement]).some((each) => matters(each, scope, run))) continue;
     const exit = arms ? runArms(arms, scope, run) : runStatement(statement, scope, run);

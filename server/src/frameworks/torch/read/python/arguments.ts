@@ -7,7 +7,7 @@ import { splitOpName } from "../../op-name";
 import { refuse, type Site } from "../register";
 import { markComputed, siteOf } from "./site";
 
-const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(\w+)$/;
+const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(?!__)(\w+)$/;
 /** The names that well-known plug-ins give to PrivateUse1. Any other plug-in may choose its own. */
 const PLUGIN_DEVICES = new Set(["npu", "mlu", "musa", "gcu", "supa", "sdaa", "openreg"]);
 

@@ -4,6 +4,7 @@ import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/strings";
 import { callable, NONE, unknownFrom, type Native, type Value } from "../../../../syntax/python/values";
 import { EXPLICIT } from "../../keys";
+import { splitOpName } from "../../op-name";
 import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parseSchema, type Schema } from "../../schema";
 import { registerDefinition, registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";
@@ -11,6 +12,7 @@ import { customOpProblems } from "./facts";
 import { isGuarded } from "./guards";
 import { inferSchema, type Problem } from "./infer-schema";
 import { addKernel, withFunction, type Registration } from "./kernel";
+import { LibraryObject } from "./library";
 import { siteOf } from "./site";
 
 const TARGET: Target = { kind: "FRAGMENT", origin: "custom_op" };
@@ -29,8 +31,9 @@ export class CustomOp implements Native {
   }
 
   attribute(name: string): Value | undefined {
-    if (name === "_qualname") return stringOf(this.name);
-    if (name === "_opoverload") return stringOf(this.name);
+    if (name === "_qualname" || name === "_opoverload") return stringOf(this.name);
+    if (name === "_lib")
+      return new LibraryObject({ ...TARGET, origin: "python", namespace: splitOpName(this.name.value).namespace });
     return name.startsWith("register_") ? callable((call) => this.register(name, call, 0)) : undefined;
   }
 

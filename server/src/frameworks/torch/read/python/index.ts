@@ -27,13 +27,14 @@ function strayMethod(method: string, call: Call, object: Value): void {
 
 export const pythonReader: PythonReader = {
   package: "torch",
-  words: [
-    ..."Library _scoped_library define impl fallback _register_fake _destroy".split(" "),
+  words: ["_scoped_library"],
+  attributes: [
+    ..."Library define impl fallback _register_fake _destroy".split(" "),
     ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
     ...BY_OP,
   ],
   marker:
-    /torch\.library|\blibrary\.[a-zL_]+[a-z]\(|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\b|import .*\blibrary\b/,
+    /torch\.library|\blibrary\.[a-zL_]+[a-z]\(|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|import .*\blibrary\b/,
   functions: {
     "torch.library.Library": openLibrary,
     "torch.library._scoped_library": openScopedLibrary,
