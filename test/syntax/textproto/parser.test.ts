@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LimitError } from "../../../server/src/core/errors";
-import { parseTextProto } from "../../../server/src/syntax/textproto/parser";
+import { expand, parseTextProto } from "../../../server/src/syntax/textproto/parser";
 import { textNamed, textOf } from "../../../server/src/syntax/textproto/tree";
 
 const plain = ({ fields }) =>
@@ -48,6 +48,12 @@ suite("text protobuf parser", () => {
       ["d", "2"],
     ]);
     assert.equal(problems[0].message, "b has no value");
+  });
+
+  test("expands an opaque message later, with its places in the whole text", () => {
+    const text = "a: 1 node { b: 2 } c: 3";
+    const { value } = parseTextProto(text, new Set(["node"])).root.fields[1];
+    assert.deepEqual(expand(text, value, new Set()), parseTextProto(text).root.fields[1].value);
   });
 
   test("goes on after a fault, and marks the messages that hold one", () => {

@@ -26,9 +26,9 @@ export function parseTextProto(text: string, opaque: ReadonlySet<string> = new S
   return { root: { kind: "message", start: 0, end: text.length, fields, isBroken: problems.length > 0 }, problems };
 }
 
-/** An array that grew by `push` has room for 17 items, which would double the size of a graph's tree. */
-function trimmed<T>(items: readonly T[]): T[] {
-  return items.slice();
+/** Reads the content of a message that came back empty. One at a time, many such take little memory. */
+export function expand(text: string, message: Message, opaque: ReadonlySet<string>): Message {
+  return new Parser(new Scanner(text, message.start), opaque).readMessage("", true);
 }
 
 class Parser {
@@ -96,7 +96,7 @@ class Parser {
     return token.kind === "word" ? this.readWord() : this.readString();
   }
 
-  private readMessage(name: string, keepsContent: boolean): Message {
+  readMessage(name: string, keepsContent: boolean): Message {
     const { token } = this;
     if (++this.depth > MAX_DEPTH) throw new LimitError(`Its messages are nested more than ${MAX_DEPTH} deep.`);
     const start = token.start;
@@ -110,7 +110,7 @@ class Parser {
     this.lost = false;
     this.depth--;
     const isBroken = this.problems.length > problemsBefore;
-    return { kind: "message", start, end: token.previousEnd, fields: trimmed(fields), isBroken };
+    return { kind: "message", start, end: token.previousEnd, fields, isBroken };
   }
 
   private readWord(): Scalar {
@@ -129,7 +129,7 @@ class Parser {
       parts.push(token.text.slice(token.start + 1, closed ? token.end - 1 : token.end));
       token.advance();
     }
-    return { kind: "string", start, end: token.previousEnd, parts: trimmed(parts) };
+    return { kind: "string", start, end: token.previousEnd, parts };
   }
 
   private complain(message: string): void {

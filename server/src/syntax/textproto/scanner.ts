@@ -13,11 +13,15 @@ const CARRIAGE_RETURN = 0x0d;
 export class Scanner {
   kind: TokenKind = "end";
   start = 0;
-  end = 0;
+  end: number;
   /** Where the token before this one ends. */
   previousEnd = 0;
 
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    offset = 0,
+  ) {
+    this.end = offset;
     this.advance();
   }
 

@@ -1,5 +1,5 @@
 import { uniqueBy } from "../../../core/collections";
-import { parseTextProto, type Problem } from "../../../syntax/textproto/parser";
+import { expand, parseTextProto, type Problem } from "../../../syntax/textproto/parser";
 import {
   fieldsNamed,
   messagesNamed,
@@ -36,6 +36,7 @@ const fieldNames = (names: string) => new Set(names.split(" "));
 const OPAQUE = fieldNames(
   "tensor shape func debug_info experimental_debug_info experimental_type meta_info_def collection_def object_graph_def",
 );
+const OPAQUE_AND_NODES = new Set([...OPAQUE, "node", "node_def"]);
 const GRAPH_FIELDS = fieldNames("node library versions version debug_info");
 const LIBRARY_FIELDS = fieldNames("function gradient registered_gradients");
 const FUNCTION_FIELDS = fieldNames("signature attr arg_attr resource_arg_unique_id node_def ret control_ret");
@@ -55,7 +56,7 @@ export function mayBeTextGraph(head: string): boolean {
 
 /** Reads the text form of a SavedModel, a MetaGraphDef or a GraphDef, as far as it makes sense. */
 export function readTextGraph(text: string): TextGraph {
-  const { root, problems } = parseTextProto(text, OPAQUE);
+  const { root, problems } = parseTextProto(text, OPAQUE_AND_NODES);
   const wrapped = [root, ...messagesNamed(root, "meta_graphs")].flatMap((meta) => messagesNamed(meta, "graph_def"));
   const graphs = wrapped.length > 0 ? wrapped : [root];
   const libraries = graphs.flatMap((graph) => messagesNamed(graph, "library"));
@@ -68,10 +69,11 @@ export function readTextGraph(text: string): TextGraph {
   const nodesOf = (owner: Message, fieldName: string, inFunction?: string) =>
     owner.fields.flatMap(({ name, value, start, end }, index): TextNode[] => {
       if (name !== fieldName || value.kind !== "message") return [];
-      noteUnknown(value, NODE_FIELDS);
+      const node = expand(text, value, OPAQUE);
+      noteUnknown(node, NODE_FIELDS);
       // A brace too many ends a node early, which shows only further on.
       const endsEarly = problems.length > 0 && NODE_FIELDS.has(owner.fields[index + 1]?.name ?? "");
-      return [{ ...toNode(value), inFunction, range: { start, end }, damaged: value.isBroken || endsEarly }];
+      return [{ ...toNode(node), inFunction, range: { start, end }, damaged: value.isBroken || endsEarly }];
     });
   for (const graph of graphs) noteUnknown(graph, GRAPH_FIELDS);
   for (const library of libraries) noteUnknown(library, LIBRARY_FIELDS);
@@ -85,7 +87,7 @@ export function readTextGraph(text: string): TextGraph {
   return {
     nodes,
     // A missing brace can put the library anywhere.
-    functions: (problems.length > 0 ? [root] : libraries).flatMap(functionNamesIn),
+    functions: (problems.length > 0 ? [parseTextProto(text, OPAQUE).root] : libraries).flatMap(functionNamesIn),
     isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : hasVersions,
     problems,
     unknownFields: uniqueBy(unknownFields, ({ name }) => name),
