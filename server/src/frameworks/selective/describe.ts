@@ -13,11 +13,14 @@ export function describeNode(node: GraphNode, registry: Registry): Report | unde
     return tableWith(`A header leaves this node out: ${choice.reason}.`, node.op, registry);
   const { kernel, device } = choice;
   if (!kernel) return tableWith("This node is rewritten away, so it needs no kernel.", node.op, registry);
-  const where =
-    node.device === ""
-      ? "With no device named, this node counts as on CPU and"
-      : `On ${device || "any device"}, this node`;
-  return tableWith([`${where} gets `, { text: kernel.className, style: "code" }, "."], node.op, registry, kernel);
+  const where = device === "" ? "With no device type" : `On ${device}`;
+  const assumed = node.device === "" ? ", which a header assumes" : "";
+  return tableWith(
+    [`${where}${assumed}, this node gets `, { text: kernel.className, style: "code" }, "."],
+    node.op,
+    registry,
+    kernel,
+  );
 }
 
 export function describeEntry({ op, className }: Pair, registry: Registry): Report | undefined {

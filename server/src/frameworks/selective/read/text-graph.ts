@@ -73,7 +73,7 @@ export function readTextGraph(text: string): TextGraph {
       noteUnknown(node, NODE_FIELDS);
       // A brace too many ends a node early, which shows only further on.
       const endsEarly = problems.length > 0 && NODE_FIELDS.has(owner.fields[index + 1]?.name ?? "");
-      return [{ ...toNode(node), inFunction, range: { start, end }, damaged: value.isBroken || endsEarly }];
+      return [toNode(node, { start, end }, inFunction, value.isBroken || endsEarly)];
     });
   for (const graph of graphs) noteUnknown(graph, GRAPH_FIELDS);
   for (const library of libraries) noteUnknown(library, LIBRARY_FIELDS);
@@ -101,13 +101,16 @@ function functionNamesIn(message: Message): string[] {
   });
 }
 
-function toNode(node: Message): Omit<TextNode, "range" | "damaged"> {
+function toNode(node: Message, range: Range, inFunction: string | undefined, damaged: boolean): TextNode {
   const op = scalarNamed(node, "op");
   return {
     name: textNamed(node, "name"),
     op: textNamed(node, "op"),
     device: textNamed(node, "device"),
     attrs: messagesNamed(node, "attr").map(toAttr),
+    inFunction,
+    range,
+    damaged,
     opRange: op?.kind === "string" ? { start: op.start, end: op.end } : undefined,
   };
 }
