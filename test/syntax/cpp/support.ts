@@ -12,7 +12,7 @@ function run(text, { headers = {}, defines = {}, widened = false } = {}) {
     Object.entries<string>(headers).map(([name, content]) => [name, new SourceFile(name, content)]),
   );
   const environment = createEnvironment(defines, [{ words: ["REG"], opaque: ["REG"], read() {} }]);
-  return preprocess(new SourceFile("main.cc", text), environment, (path) => sources.get(path), widened);
+  return preprocess(new SourceFile("main.cc", text), environment, (path) => sources.get(path), { widened });
 }
 
 /** Every token that a compiler would see. */

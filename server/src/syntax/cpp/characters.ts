@@ -32,20 +32,13 @@ export function withoutContinuations(text: string): string {
   return text.replace(/\\[ \t\r]*\n/g, "");
 }
 
+const COMMENT = /\/\/[^\n\\]*(?:\\(?:[ \t\r]*\n)?[^\n\\]*)*|\/\*[^]*?(?:\*\/|$)/y;
+
 /** The offset after a comment that starts with the slash at `at`, or `at` where none does. */
 export function afterComment(text: string, at: number): number {
-  const second = text[at + 1];
-  if (second === "*") {
-    const close = text.indexOf("*/", at + 2);
-    return close < 0 ? text.length : close + 2;
-  }
-  if (second !== "/") return at;
-  for (let end = text.indexOf("\n", at); end >= 0; end = text.indexOf("\n", end + 1)) {
-    let last = end - 1;
-    while (text[last] === "\r" || text[last] === " " || text[last] === "\t") last--;
-    if (text[last] !== "\\") return end;
-  }
-  return text.length;
+  // Not indexOf: the optimizing compiler takes that for free of effects, and runs it for both kinds of comment.
+  COMMENT.lastIndex = at;
+  return COMMENT.test(text) ? COMMENT.lastIndex : at;
 }
 
 const RAW_PREFIX = /(?:^|\W)(?:u8|[uUL])?R$/;

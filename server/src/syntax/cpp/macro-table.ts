@@ -27,8 +27,11 @@ export interface Environment {
 export class MacroTable {
   /** Tokens with no moment of their own have 0. */
   now = 1;
+  /** While set, takes each name that is asked for. */
+  consulted: Set<string> | undefined;
   private readonly latest = new Map<string, Binding>();
-  private consulted: Set<string> | undefined;
+  /** The names that directives found among the predefined ones. */
+  private readonly inherited = new Set<string>();
   private work = 0;
 
   constructor(private readonly environment: Environment) {}
@@ -39,14 +42,15 @@ export class MacroTable {
 
   /** For `#if` and `#ifdef`. Undefined where nothing decides the name. */
   current(name: string): Binding | undefined {
-    return this.latest.get(name) ?? this.environment.predefined.get(name);
+    this.consulted?.add(name);
+    return this.latest.get(name) ?? this.predefined(name);
   }
 
   at(name: string, moment: number): Binding | undefined {
     this.consulted?.add(name);
     let binding = this.latest.get(name);
     while (binding && binding.moment > moment) binding = binding.earlier;
-    binding ??= this.environment.predefined.get(name) ?? this.environment.builtIn.get(name);
+    binding ??= this.predefined(name) ?? this.environment.builtIn.get(name);
     return binding && !this.environment.opaque.has(name) ? binding : undefined;
   }
 
@@ -56,19 +60,38 @@ export class MacroTable {
 
   readonly charge = (tokens: number): void => checkLimit("tokens of macro expansion", (this.work += tokens));
 
-  /** From here on, notes the names that expansion asks for. */
-  watch(): void {
-    this.consulted = new Set();
+  /** Whether all that was asked so far has the same answer in an environment that predefines the same names. */
+  holdsIn(other: Environment): boolean {
+    const { predefined } = this.environment;
+    const sameNames =
+      predefined.size === other.predefined.size && [...predefined.keys()].every((name) => other.predefined.has(name));
+    const sameValues = [...this.inherited].every((name) => alike(predefined.get(name), other.predefined.get(name)));
+    return sameNames && sameValues && this.builtInsAgreeWith(other);
   }
 
-  /** Whether every name asked for since `watch` has the same definitions in the other table. */
+  /** Whether every consulted name has the same definitions in the other table. */
   agreesWith(other: MacroTable): boolean {
     for (const name of this.consulted ?? []) {
-      let [ours, theirs] = [this.current(name), other.current(name)];
-      for (; ours || theirs; [ours, theirs] = [ours?.earlier, theirs?.earlier]) {
-        if (ours?.macro !== theirs?.macro || ours?.assumes !== theirs?.assumes) return false;
-      }
+      let [ours, theirs] = [this.latest.get(name), other.latest.get(name)];
+      for (; ours || theirs; [ours, theirs] = [ours?.earlier, theirs?.earlier]) if (!alike(ours, theirs)) return false;
+      if (!alike(this.environment.predefined.get(name), other.environment.predefined.get(name))) return false;
     }
+    return this.builtInsAgreeWith(other.environment);
+  }
+
+  private builtInsAgreeWith({ builtIn }: Environment): boolean {
+    for (const name of this.consulted ?? [])
+      if (!alike(this.environment.builtIn.get(name), builtIn.get(name))) return false;
     return true;
   }
+
+  private predefined(name: string): Binding | undefined {
+    const binding = this.environment.predefined.get(name);
+    if (binding) this.inherited.add(name);
+    return binding;
+  }
+}
+
+function alike(a: Binding | undefined, b: Binding | undefined): boolean {
+  return a === b || (!!a && !!b && a.assumes === b.assumes && (a.macro?.equals(b.macro) ?? !b.macro));
 }

@@ -40,6 +40,13 @@ export class Macro {
     return (this.parsed ??= this.parse());
   }
 
+  /** Each environment makes its own macros, for `-D` and the built-in ones alike. */
+  equals(other: Macro | undefined): boolean {
+    if (this === other) return true;
+    if (other?.file !== "" || this.file !== "") return false;
+    return this.text.slice(this.start, this.end) === other.text.slice(other.start, other.end);
+  }
+
   private parse(): MacroShape {
     const tokens = tokenize(this.file, this.text, this.start, this.end);
     const takesArguments = /^(?:\\\r?\n)*\(/.test(this.text.slice(this.start, this.start + 8));

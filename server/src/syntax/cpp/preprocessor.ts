@@ -2,11 +2,10 @@ import { evaluateCondition, type Verdict } from "./condition";
 import { Expander } from "./expander";
 import { tokenize } from "./lexer";
 import { checkLimit } from "./limits";
+import type { Macro } from "./macro";
 import { MacroTable, type Environment } from "./macro-table";
-import type { Directive, SourceFile } from "./source-file";
+import type { Directive, FindInclude, SourceFile } from "./source-file";
 import { spell } from "./token";
-
-export type FindInclude = (path: string, includer: SourceFile) => SourceFile | undefined;
 
 /** Why a stretch of a file is read. */
 export interface Conditions {
@@ -38,19 +37,31 @@ export interface Preprocessed {
   readonly assumedOff: readonly { readonly start: number; readonly end: number }[];
 }
 
+/** A macro, null for a name that is decided to be none, or undefined for an undecided one. */
+type Meaning = Macro | null | undefined;
+
+const REMEMBERED_VERDICTS = 8;
+const verdicts = new WeakMap<Directive, { inputs: (readonly [string, Meaning])[]; verdict: Verdict }[]>();
+
 const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
 const ALWAYS: Verdict = { holds: true, assumes: undefined };
 
-/** With `widened`, the branches of `main` that are off only by assumption are read too, and marked so. */
+export interface PreprocessOptions {
+  /** Also reads the branches of the unit's own file that are off only by assumption, and marks them so. */
+  readonly widened?: boolean;
+  /** Told of each file that is reached, even if a limit then ends the run. */
+  readonly onEnter?: (path: string) => void;
+}
+
 export function preprocess(
   main: SourceFile,
   environment: Environment,
   findInclude: FindInclude,
-  widened = false,
+  options: PreprocessOptions = {},
 ): Preprocessed {
-  const run = new Run(main, new MacroTable(environment), findInclude, widened);
+  const run = new Run(main, new MacroTable(environment), findInclude, options);
   run.enter(main, UNCONDITIONAL, 0);
-  run.macros.watch();
+  run.macros.consulted = new Set();
   return run;
 }
 
@@ -67,14 +78,18 @@ class Run implements Preprocessed {
     readonly main: SourceFile,
     readonly macros: MacroTable,
     private readonly findInclude: FindInclude,
-    private readonly widened: boolean,
+    private readonly options: PreprocessOptions,
   ) {}
 
   enter(file: SourceFile, conditions: Conditions, depth: number): void {
-    if (this.finished.has(file)) return;
+    const known = this.files.has(file);
+    if (known && (file.guard === undefined ? this.finished.has(file) : this.macros.current(file.guard)?.macro)) return;
     checkLimit("nested includes", depth);
     checkLimit("includes", ++this.includes);
-    if (!this.files.has(file)) this.files.set(file, depth);
+    if (!known) {
+      this.files.set(file, depth);
+      this.options.onEnter?.(file.path);
+    }
     this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
   }
 
@@ -94,8 +109,11 @@ class Run implements Preprocessed {
 
   private run(file: SourceFile, directive: Directive, conditions: Conditions, depth: number): void {
     if (directive.keyword === "include") {
-      const included = this.findInclude(directive.name || this.computedPath(file, directive), file);
-      if (included) this.enter(included, conditions, depth + 1);
+      if (directive.includedBy !== this.findInclude || directive.name === "") {
+        directive.included = this.findInclude(directive.name || this.computedPath(file, directive), file);
+        directive.includedBy = this.findInclude;
+      }
+      if (directive.included) this.enter(directive.included, conditions, depth + 1);
     } else if (directive.macro || directive.keyword === "undef") {
       // Headers choose their macros by platform all the time; that makes no registration doubtful.
       this.macros.bind(directive.name, directive.macro, depth === 0 ? conditions.assumes : undefined);
@@ -120,7 +138,8 @@ class Run implements Preprocessed {
         if (depth === 0) this.taken.add(directive.end);
       } else if (depth === 0 && (verdict.holds || verdict.assumes !== undefined)) {
         this.assumedOff.push({ start: directive.end, end: file.directives[directive.sibling]?.start ?? 0 });
-        if (this.widened) conditions = { assumes: undefined, off: outer.off ?? verdict.assumes ?? winner?.assumes };
+        if (this.options.widened)
+          conditions = { assumes: undefined, off: outer.off ?? verdict.assumes ?? winner?.assumes };
       }
       assumes ??= verdict.assumes;
       if (!conditions) continue;
@@ -136,8 +155,7 @@ class Run implements Preprocessed {
     if (keyword === "else") return ALWAYS;
     let verdict: Verdict;
     if (keyword === "if" || keyword === "elif") {
-      const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
-      verdict = evaluateCondition(file.tokensOf(directive), this.macros, hasInclude);
+      verdict = this.evaluate(file, directive);
     } else {
       const binding = this.macros.current(name);
       const holds = (binding?.macro !== undefined) !== keyword.endsWith("ndef");
@@ -147,8 +165,31 @@ class Run implements Preprocessed {
     return verdict.holds && next?.macro && next.name === verdict.assumes ? ALWAYS : verdict;
   }
 
+  /** A header's condition is met in every unit, and nearly always with the same macros as the time before. */
+  private evaluate(file: SourceFile, directive: Directive): Verdict {
+    const { macros } = this;
+    const earlier = verdicts.get(directive) ?? [];
+    const same = earlier.find(({ inputs }) => inputs.every(([name, meaning]) => meaningOf(name, macros) === meaning));
+    if (same) return same.verdict;
+
+    const consulted = (macros.consulted = new Set());
+    const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
+    const verdict = evaluateCondition(file.tokensOf(directive), macros, hasInclude);
+    macros.consulted = undefined;
+    if (!consulted.has("__has_include")) {
+      const inputs = [...consulted].map((name) => [name, meaningOf(name, macros)] as const);
+      verdicts.set(directive, [{ inputs, verdict }, ...earlier.slice(0, REMEMBERED_VERDICTS - 1)]);
+    }
+    return verdict;
+  }
+
   private computedPath(file: SourceFile, directive: Directive): string {
     const tokens = tokenize(file.path, file.text, directive.rest, directive.end);
     return spell(Expander.expandAll(tokens, this.macros, this.macros.now)).slice(1, -1);
   }
+}
+
+function meaningOf(name: string, macros: MacroTable): Meaning {
+  const binding = macros.current(name);
+  return binding && (binding.macro ?? null);
 }

@@ -15,6 +15,9 @@ import { Lexer, tokenize } from "./lexer";
 import { Macro } from "./macro";
 import type { Token } from "./token";
 
+/** One such function must always give the same answers. When files change, make another. */
+export type FindInclude = (path: string, includer: SourceFile) => SourceFile | undefined;
+
 export interface Directive {
   /** `define`, `if`, `include` and so on. */
   readonly keyword: string;
@@ -30,6 +33,9 @@ export interface Directive {
   /** For each directive of an `#if` group, the index of the next one. */
   sibling: number;
   tokens: readonly Token[] | undefined;
+  /** For an `include`: what it led to, and who was asked. Headers are run thousands of times. */
+  included: SourceFile | undefined;
+  includedBy: FindInclude | undefined;
 }
 
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
@@ -44,6 +50,8 @@ export class SourceFile {
   readonly directives: Directive[] = [];
   /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
   isTemplate = false;
+  /** The macro whose `#ifndef` encloses the whole file. */
+  readonly guard: string | undefined;
   private readonly mentioned = new Map<string, boolean>();
 
   constructor(
@@ -52,6 +60,10 @@ export class SourceFile {
   ) {
     this.scan();
     this.linkGroups();
+    const [first, second] = this.directives;
+    const enclosed =
+      first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
+    this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? first.name : undefined;
   }
 
   tokensOf(directive: Directive): readonly Token[] {
@@ -141,5 +153,17 @@ function directive(
   macro: Macro | undefined,
   followsCode: boolean,
 ): Directive {
-  return { keyword, start, end, rest, name, macro, followsCode, sibling: -1, tokens: undefined };
+  return {
+    keyword,
+    start,
+    end,
+    rest,
+    name,
+    macro,
+    followsCode,
+    sibling: -1,
+    tokens: undefined,
+    included: undefined,
+    includedBy: undefined,
+  };
 }

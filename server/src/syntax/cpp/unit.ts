@@ -110,7 +110,6 @@ function sameSegment(a: Segment, b: Segment | undefined): boolean {
   return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
 }
 
-function hasGuard({ directives }: SourceFile): boolean {
-  const [first, second] = directives;
-  return first?.name === "once" || (first?.keyword === "ifndef" && first.name === second?.name);
+function hasGuard({ guard, directives }: SourceFile): boolean {
+  return guard !== undefined || directives[0]?.name === "once";
 }

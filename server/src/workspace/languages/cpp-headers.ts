@@ -1,6 +1,5 @@
 import { ensure } from "../../core/collections";
-import type { FindInclude } from "../../syntax/cpp/preprocessor";
-import { SourceFile } from "../../syntax/cpp/source-file";
+import { SourceFile, type FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
 import { baseName, canonicalPath, childOf, folderOf } from "../paths";
 import type { FileChange } from "./language";
@@ -18,6 +17,7 @@ type Resolved = Map<string, Header | undefined>;
 /** Finds included files, and keeps each scanned once for all its includers. */
 export class Headers {
   private readonly headers = new Map<string, Header>();
+  private readonly finders = new Map<string, FindInclude>();
   private readonly bySearchPath = new Map<string, Map<string, Resolved>>();
 
   constructor(private readonly files: Files) {}
@@ -32,22 +32,20 @@ export class Headers {
   }
 
   finder(includePaths: readonly string[]): FindInclude {
-    const byIncluder = ensure(this.bySearchPath, includePaths.join("\n"), () => new Map());
-    let last: SourceFile | undefined;
-    let resolved: Resolved = new Map();
-    return (path, includer) => {
-      if (includer !== last) [last, resolved] = [includer, ensure(byIncluder, includer.path, () => new Map())];
-      let header = resolved.get(path);
-      if (!header && !resolved.has(path))
-        resolved.set(path, (header = this.resolve(path, includer.path, includePaths)));
+    const searchPath = includePaths.join("\n");
+    const byIncluder = ensure(this.bySearchPath, searchPath, () => new Map());
+    return ensure(this.finders, searchPath, () => (path, includer) => {
+      const resolved = ensure(byIncluder, includer.path, () => new Map());
+      const header = ensure(resolved, path, () => this.resolve(path, includer.path, includePaths));
       return header && this.sourceOf(header);
-    };
+    });
   }
 
   /** Gives the files with an include that may now lead elsewhere. */
   forget(changes: readonly FileChange[]): string[] {
     const names = new Set(changes.filter(({ kind }) => kind !== "edited").map(({ file }) => baseName(file)));
     const includers: string[] = [];
+    if (names.size > 0 || changes.some(({ file }) => this.headers.has(file))) this.finders.clear();
     for (const byIncluder of this.bySearchPath.values()) {
       for (const { file } of changes) byIncluder.delete(file);
       if (names.size === 0) continue;

@@ -1,8 +1,7 @@
 import { preludeOf } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
-import type { FindInclude } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
-import type { SourceFile } from "../../syntax/cpp/source-file";
+import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
 import { Vocabulary } from "../../syntax/cpp/vocabulary";
 import type { Files } from "../files";
 import type { Headers } from "./cpp-headers";

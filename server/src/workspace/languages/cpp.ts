@@ -3,9 +3,9 @@ import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
 import type { Environment } from "../../syntax/cpp/macro-table";
-import { preprocess, type FindInclude, type Preprocessed } from "../../syntax/cpp/preprocessor";
+import { preprocess, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
-import type { SourceFile } from "../../syntax/cpp/source-file";
+import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
 import { Unit, type Lexicon } from "../../syntax/cpp/unit";
 import type { Files } from "../files";
 import { baseName, isWithin } from "../paths";
@@ -81,10 +81,10 @@ function readUnit(
   const factsOf = (unit: Unit) =>
     collectFacts((sink) => build.readers.forEach((reader) => reader.read(unit.code, sink)));
   const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
-  build.recorded.dependOn(main.path);
   const runs = configurations.map(({ name, environment }) => {
-    const preprocessed = run(main, environment, build);
-    let variant = variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
+    let variant = variants.find(({ unit }) => unit.preprocessed.macros.holdsIn(environment));
+    const preprocessed = variant?.unit.preprocessed ?? run(main, environment, build);
+    variant ??= variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
     if (!variant) {
       const unit = toUnit(preprocessed, environment, build);
       variants.push((variant = { unit, configurations: [], facts: factsOf(unit) }));
@@ -121,12 +121,7 @@ function readUnit(
 }
 
 function run(main: SourceFile, environment: Environment, { find, recorded }: Build, widened = false): Preprocessed {
-  const noting: FindInclude = (path, includer) => {
-    const included = find(path, includer);
-    if (included) recorded.dependOn(included.path);
-    return included;
-  };
-  return preprocess(main, environment, noting, widened);
+  return preprocess(main, environment, find, { widened, onEnter: (path) => recorded.dependOn(path) });
 }
 
 function toUnit(preprocessed: Preprocessed, environment: Environment, build: Build): Unit {
