@@ -31,7 +31,7 @@ interface Entry {
 }
 
 function readNativeFunctions(file: string, text: string, sink: FactSink): void {
-  const output: Output = { sink, origin: "native_yaml" };
+  const output: Output = { sink, origin: "native_yaml", flow: { restates: true } };
   const { root, problems } = parseYaml(file, text);
   reportProblems(output, problems, "definition");
   if (root && root.kind !== "sequence" && (root.kind === "mapping" || textOf(root))) {
