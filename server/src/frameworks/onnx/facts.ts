@@ -18,9 +18,11 @@ export interface Symbolic extends OpFact {
   readonly opsetSpan?: Span;
   /** How it is written: a decorator takes a list of opsets, a call takes one. */
   readonly form?: "decorator" | "call";
-  /** The `def` that a decorator stands on, where that very function is what it registers. */
+  /** The name of the `def` that a decorator stands on, where that very function is what it registers. */
   readonly decorated?: Span;
   readonly descriptors?: Descriptors;
+  /** It stands in one of the exporter's own modules, as in an installed package. */
+  readonly isOwnSource?: boolean;
   /** PyTorch's own, from a module that it loads only at the first export. */
   readonly late?: boolean;
 }

@@ -2,9 +2,11 @@ import { judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
 import { onnxCatalog } from "./catalog";
 import { complete } from "./complete";
+import { coverage } from "./coverage";
 import { describe, summarize } from "./describe";
 import { dump } from "./dump";
 import { refusedNames, symbolics, translations, unregistrations } from "./facts";
+import { symbolicGenerator } from "./generate";
 import { keysOf, lookUp } from "./ops";
 import { pythonReader } from "./read/python";
 import { resolve } from "./resolve";
@@ -38,6 +40,8 @@ export const onnx: FrameworkPlugin = {
   summarize,
   resolve,
   dump,
+  coverage,
   complete,
+  generators: [symbolicGenerator],
   python: pythonReader,
 };

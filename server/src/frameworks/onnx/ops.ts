@@ -28,7 +28,7 @@ export function groupFor(op: string, registry: Registry): SymbolicGroup {
 }
 
 /** The ops whose nodes the exporter looks up under a name: all overloads, in-place ones included. */
-export function opsServedBy(name: string, registry: Registry): string[] {
+function opsServedBy(name: string, registry: Registry): string[] {
   const ops = [name, `${name}_`].flatMap((packet) => overloadsOf(packet, registry));
   return ops.filter((op) => symbolicNameOf(op) === name);
 }

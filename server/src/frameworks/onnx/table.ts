@@ -115,6 +115,6 @@ function isSameRegistration(a: Symbolic, b: Symbolic): boolean {
 /** The files may be the very source of a catalog's entry: the exporter's own modules, or a plug-in in a snapshot. */
 function restates(written: Symbolic, recorded: Symbolic): boolean {
   if (written.layer !== recorded.layer) return false;
-  const isSource = written.layer === "custom" && written.function === recorded.function;
+  const isSource = written.isOwnSource || (written.layer === "custom" && written.function === recorded.function);
   return isSource && recorded.opsets.every((opset) => written.opsets.includes(opset));
 }

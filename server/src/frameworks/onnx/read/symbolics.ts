@@ -6,6 +6,8 @@ import { refusedNames, symbolics, unreadKey, unregistrations, type Layer, type S
 import { publicRefusal, registryRefusal, withDefaultDomain } from "../names";
 import { descriptorsOf, nameFunction } from "./functions";
 
+const EXPORTER_MODULE = /\/torch\/onnx\/(.*\/)?symbolic_\w+\.py$/;
+
 /** The parts of a registration, whichever form it has. */
 interface Request {
   readonly name?: Argument;
@@ -73,13 +75,18 @@ function register(call: Call, registration: Registration): void {
   if (!target) return;
   if (!layer) return call.unread(unreadKey(target.op), "whether the symbolic is custom is decided at run time");
   const isOwn = call.isDirect() && opset !== undefined && encloses(call.span, opset.span);
+  const removal = call.removal();
+  const isDecorator = removal !== undefined && call.text(removal).startsWith("@");
+  const isOwnSource = EXPORTER_MODULE.test(call.span.file);
   call.add(symbolics, target.op, {
     ...target,
     ...nameFunction(call, fn),
-    removal: call.removal(),
+    removal,
+    isOwnSource,
     layer,
     form,
     opsetSpan: isOwn ? opset.span : undefined,
+    decorated: isDecorator && !isFactory && fn.value.kind === "function" ? fn.value.span : undefined,
     descriptors: isFactory ? undefined : descriptorsOf(fn.value),
   });
 }

@@ -1,13 +1,16 @@
-import { goingTo, insertAt, deletion, nextLineStart, removing, type Fix } from "../../../core/edit";
+import { ensure } from "../../../core/collections";
+import { deletion, goingTo, indentationAt, removing, type Fix } from "../../../core/edit";
 import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { ensure } from "../../../core/collections";
 import { sameSpan } from "../../../core/span";
 import type { Symbolic } from "../facts";
 import { publicRefusal } from "../names";
 import { opsetsLabel } from "../opsets";
+import { afterStatement, importing } from "../python-edits";
 import { unregistrationOf, type SymbolicGroup } from "../table";
+
+const PUBLIC_FUNCTION = "register_custom_op_symbolic";
 
 /** A layer holds one function for a name and opset, and keeps the later. */
 export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
@@ -56,16 +59,15 @@ export function duplicates(group: SymbolicGroup): Map<Symbolic, Symbolic> {
 }
 
 /** The public function registers in the custom layer, which no later module of PyTorch's replaces. */
-function asCustom(symbolic: Symbolic, registry: Registry): Fix[] {
-  const { op, opsets, removal, decorated } = symbolic;
-  if (symbolic.layer !== "base" || !removal || !decorated || publicRefusal(op)) return [];
+function asCustom({ op, opsets, layer, removal, decorated, function: name }: Symbolic, registry: Registry): Fix[] {
+  if (layer !== "base" || !removal || !decorated || publicRefusal(op)) return [];
   const text = registry.text(removal.file) ?? "";
-  const calls = opsets.map(
-    (opset) => `torch.onnx.register_custom_op_symbolic("${op}", ${symbolic.function}, ${opset})`,
-  );
+  if (indentationAt(text, decorated.start) !== "") return [];
+  const calls = opsets.map((opset) => `${PUBLIC_FUNCTION}("${op}", ${name}, ${opset})\n`);
   const edits = [
+    ...importing([PUBLIC_FUNCTION], removal.file, text),
     deletion(removal, registry),
-    insertAt(removal.file, nextLineStart(text, decorated.end), calls.join("\n")),
+    afterStatement(decorated, text, `\n\n${calls.join("")}`),
   ];
-  return [{ title: "Use register_custom_op_symbolic", edits }];
+  return [{ title: `Use ${PUBLIC_FUNCTION}`, edits }];
 }

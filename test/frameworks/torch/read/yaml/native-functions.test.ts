@@ -60,15 +60,37 @@ suite("native_functions.yaml", () => {
   });
 
   for (const [func, autogen, generated] of [
-    ["f(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor", "f.out", ["f.out(int n, *, Tensor(a!) out) -> Tensor(a!)"]],
-    ["f.two(Tensor x) -> (Tensor p, Tensor q)", "f.two_out", ["f.two_out(Tensor x, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))"]],
+    [
+      "f(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor",
+      "f.out",
+      ["f.out(int n, *, Tensor(a!) out) -> Tensor(a!)"],
+    ],
+    [
+      "f.two(Tensor x) -> (Tensor p, Tensor q)",
+      "f.two_out",
+      ["f.two_out(Tensor x, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))"],
+    ],
     ["f(Tensor x) -> Tensor[]", "f.out", ["f.out(Tensor x, *, Tensor(a!)[] out) -> ()"]],
-    ["f_(Tensor(a!) self) -> Tensor(a!)", "f, f.out", ["f(Tensor self) -> Tensor", "f.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)"]],
-    ["f(Tensor self, Tensor(a!) state) -> Tensor", "f_functional, f.out", ["f.out(Tensor self, Tensor(a!) state, *, Tensor(b!) out) -> Tensor(b!)", "f_functional(Tensor self, Tensor state) -> (Tensor, Tensor state_out)"]],
+    [
+      "f_(Tensor(a!) self) -> Tensor(a!)",
+      "f, f.out",
+      ["f(Tensor self) -> Tensor", "f.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)"],
+    ],
+    [
+      "f(Tensor self, Tensor(a!) state) -> Tensor",
+      "f_functional, f.out",
+      [
+        "f.out(Tensor self, Tensor(a!) state, *, Tensor(b!) out) -> Tensor(b!)",
+        "f_functional(Tensor self, Tensor state) -> (Tensor, Tensor state_out)",
+      ],
+    ],
   ]) {
     test(`autogen: ${autogen} from ${func}`, async () => {
       const { schemas } = await read(`- func: ${func}\n  dispatch: {CPU: f}\n  autogen: ${autogen}`);
-      assert.deepEqual(schemas.map((schema) => schema.slice("aten::".length)).filter((schema) => schema !== func), generated);
+      assert.deepEqual(
+        schemas.map((schema) => schema.slice("aten::".length)).filter((schema) => schema !== func),
+        generated,
+      );
     });
   }
 

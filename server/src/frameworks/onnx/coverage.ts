@@ -1,0 +1,34 @@
+import { isBuiltIn, placeOf } from "../../core/fact";
+import type { CoverageCell, CoverageRow } from "../../core/framework";
+import type { Registry } from "../../core/registry";
+import { coverage as dispatcherCoverage } from "../torch/coverage";
+import { doubts } from "./describe";
+import { symbolics, translations } from "./facts";
+import { groupFor } from "./ops";
+import { opsetsLabel, TARGETS } from "./opsets";
+import { choose, finalSlots, isBlocked } from "./table";
+import { translationRows, translationsOf } from "./translation-table";
+
+/** An ONNX cell for each of the dispatcher's rows, once the files register any function for either exporter. */
+export function coverage(registry: Registry): CoverageRow[] {
+  const [names, targets] = [registry.keys(symbolics), registry.keys(translations)];
+  if (names.length + targets.length === 0) return [];
+  return dispatcherCoverage(registry).map(({ op }) => ({ op, builtIn: false, cells: { ONNX: cellOf(op, registry) } }));
+}
+
+function cellOf(op: string, registry: Registry): CoverageCell {
+  const group = groupFor(op, registry);
+  const slots = finalSlots(group);
+  const served = TARGETS.flatMap((target) => {
+    const symbolic = choose(slots, target)?.symbolic;
+    return symbolic && !isBlocked(symbolic) ? [{ target, symbolic }] : [];
+  });
+  const own = served.filter(({ symbolic }) => !isBuiltIn(symbolic));
+  const newest = own.at(-1)?.symbolic;
+  if (newest) return { state: "own", detail: opsetsLabel(own.map(({ target }) => target)), link: placeOf(newest) };
+  const translation = translationRows(translationsOf(op, registry))[0]?.translation;
+  if (translation) return { state: "own", detail: translation.function, link: translation.span };
+  if (served.length > 0)
+    return { state: "inherited", detail: `built-in, ${opsetsLabel(served.map(({ target }) => target))}` };
+  return { state: doubts(group, registry).length > 0 ? "unknown" : "none" };
+}

@@ -1,0 +1,100 @@
+import { unique } from "../../core/collections";
+import { UserError } from "../../core/errors";
+import type { Generated, GenerationRequest, Generator } from "../../core/framework";
+import type { Registry } from "../../core/registry";
+import { schemaOf } from "../torch/known-ops";
+import { splitOpName } from "../torch/op-name";
+import { innermost, isKeyword, isNamed, parsePrinted, required, type Argument, type Schema } from "../torch/schema";
+import { descriptorFor } from "./descriptors";
+import { symbolics } from "./facts";
+import { symbolicNameOf } from "./names";
+import { groupFor } from "./ops";
+import { FIRST_OPSET, LAST_OPSET, PIVOT_OPSET, TARGETS } from "./opsets";
+import { appending, importing } from "./python-edits";
+import { finalSlots } from "./table";
+
+const NEW_MODULE = "onnx_symbolics.py";
+
+/** The suffix by which `g.op` knows an attribute's type. */
+const ATTRIBUTE_KINDS = new Map(Object.entries({ i: "i", is: "i", b: "i", f: "f", fs: "f", s: "s" }));
+
+export const symbolicGenerator: Generator = {
+  id: "onnx/symbolic",
+  command: "addKernel",
+  title: "ONNX symbolic",
+  applies: ({ op }, registry) => op !== undefined && schemaOf(op, registry) !== undefined,
+  question({ op = "" }, registry) {
+    const slots = finalSlots(groupFor(op, registry));
+    const free = TARGETS.filter((opset) => slots.get(opset)?.layer !== "custom");
+    // One at the pivot serves every export, unless PyTorch has nearer functions, which it must then replace one by one.
+    const likely = [...slots.keys()].sort((a, b) => b - a).concat(PIVOT_OPSET);
+    const choices = unique([...likely.filter((opset) => free.includes(opset)), ...free]).map(String);
+    return { prompt: `The opset from which the symbolic serves ${symbolicNameOf(op)}`, choices };
+  },
+  generate,
+};
+
+function generate({ file: current, op = "", answer }: GenerationRequest, registry: Registry): Generated {
+  const schema = parsePrinted(schemaOf(op, registry));
+  const opset = Number(answer);
+  if (!schema) throw new UserError(`The schema of ${op} is not known.`);
+  if (!TARGETS.includes(opset))
+    throw new UserError(`"${answer}" is not an opset from ${FIRST_OPSET} to ${LAST_OPSET}.`);
+  const name = symbolicNameOf(op);
+  const taken = finalSlots(groupFor(op, registry)).get(opset);
+  if (taken?.layer === "custom")
+    throw new UserError(`${name} already has a symbolic at opset ${opset}: ${taken.function}.`);
+
+  const file = moduleFor(current, schema.namespace, registry);
+  const text = registry.text(file) ?? "";
+  const base = splitOpName(name).name.replace(/^_+|_+$/g, "");
+  const fn =
+    [`${base}_symbolic`, `${base}_symbolic_${opset}`].find((each) => !text.includes(each)) ??
+    `${schema.namespace}_${base}_symbolic_${opset}`;
+  const code = `${printFunction(fn, base, schema)}\n\n\nregister_custom_op_symbolic("${name}", ${fn}, ${opset})\n`;
+  const body = appending(file, text, code, 2);
+  const [imports] = importing(["register_custom_op_symbolic", "symbolic_helper"], file, text);
+  if (imports?.span.start !== body.span.start) return { edits: imports ? [body, imports] : [body] };
+  return { edits: [{ ...body, text: `${imports.text}\n\n${code}` }] };
+}
+
+/** From C++ or YAML, the code goes where the namespace's other symbolics are, or else into a new module. */
+function moduleFor(current: string, namespace: string, registry: Registry): string {
+  if (current.endsWith(".py")) return current;
+  const siblings = registry.keys(symbolics).filter((name) => name.startsWith(`${namespace}::`));
+  const home = siblings.flatMap((name) => registry.get(symbolics, name)).find((each) => each.scope.role === "main");
+  return home?.span.file ?? current.replace(/[^/]*$/, NEW_MODULE);
+}
+
+function printFunction(fn: string, base: string, schema: Schema): string {
+  const domain = schema.namespace === "aten" ? "custom" : schema.namespace;
+  const type = base.replace(/(?:^|_+)(.)/g, (_, first: string) => first.toUpperCase());
+  const parts = [
+    `"${domain}::${type}"`,
+    ...schema.arguments.flatMap(printInput),
+    ...schema.arguments.flatMap(printAttribute),
+  ];
+  if (schema.returns.length > 1) parts.push(`outputs=${schema.returns.length}`);
+  return [
+    `@symbolic_helper.parse_args(${schema.arguments.map(({ type }) => `"${descriptorFor(type)}"`).join(", ")})`,
+    `def ${fn}(${["g", ...schema.arguments.map(parameterName)].join(", ")}):`,
+    `    return g.op(${parts.join(", ")})`,
+  ].join("\n");
+}
+
+function printInput(argument: Argument): string[] {
+  const [name, type] = [parameterName(argument), required(argument.type)];
+  if (!isNamed(innermost(type), "Tensor") && !isNamed(type, "Scalar")) return [];
+  return [type.kind === "list" ? `*symbolic_helper._unpack_list(${name})` : name];
+}
+
+function printAttribute(argument: Argument): string[] {
+  const kind = ATTRIBUTE_KINDS.get(descriptorFor(argument.type));
+  return kind ? [`${argument.name}_${kind}=${parameterName(argument)}`] : [];
+}
+
+function parameterName({ name }: Argument): string {
+  return name === "g" || isKeyword(name) || /^(from|lambda|try|except|finally|yield|async|await|nonlocal)$/.test(name)
+    ? `${name}_`
+    : name;
+}
