@@ -1,7 +1,7 @@
 import { isBuiltIn, placeOf } from "../../core/fact";
 import type { CoverageCell, CoverageRow } from "../../core/framework";
 import type { Registry } from "../../core/registry";
-import { coverage as dispatcherCoverage } from "../torch/coverage";
+import { coveredOps } from "../torch/coverage";
 import { doubts } from "./describe";
 import { symbolics, translations } from "./facts";
 import { groupFor } from "./ops";
@@ -13,7 +13,7 @@ import { translationRows, translationsOf } from "./translation-table";
 export function coverage(registry: Registry): CoverageRow[] {
   const [names, targets] = [registry.keys(symbolics), registry.keys(translations)];
   if (names.length + targets.length === 0) return [];
-  return dispatcherCoverage(registry).map(({ op }) => ({ op, builtIn: false, cells: { ONNX: cellOf(op, registry) } }));
+  return coveredOps(registry).map((op) => ({ op, builtIn: false, cells: { ONNX: cellOf(op, registry) } }));
 }
 
 function cellOf(op: string, registry: Registry): CoverageCell {

@@ -44,13 +44,13 @@ export function finalSlots(group: SymbolicGroup): Slots {
   return slotsOf(shipped.length > 0 ? shipped : group.symbolics, group);
 }
 
-/** The registry of a process that holds `symbolic`, which stays in even if it is unregistered later. */
+/** The registry of a process that holds `symbolic`: at the end of loading, or just before it is unregistered. */
 export function slotsAround(symbolic: Symbolic, group: SymbolicGroup): Slots {
-  const peers = group.symbolics.filter(
-    (other) =>
-      other === symbolic || (isShipped(other) >= isShipped(symbolic) && loadsWith(other.scope, symbolic.scope)),
-  );
-  return slotsOf(peers, group, symbolic);
+  const end = symbolic.opsets.flatMap((opset) => unregistrationOf(symbolic, opset, group) ?? [])[0];
+  const isInTime = (fact: Fact) => !end || compareLoadOrder(fact, end) < 0;
+  const isPeer = (other: Symbolic) => isShipped(other) >= isShipped(symbolic) && loadsWith(other.scope, symbolic.scope);
+  const peers = group.symbolics.filter((other) => other === symbolic || (isPeer(other) && isInTime(other)));
+  return slotsOf(peers, { ...group, unregistrations: group.unregistrations.filter(isInTime) });
 }
 
 export function choose(slots: Slots, target: number): Choice | undefined {
@@ -86,11 +86,11 @@ export function isBlocked(symbolic: Symbolic): boolean {
   return symbolic.function === "_block_list_in_opset";
 }
 
-function slotsOf(inOrder: readonly Symbolic[], group: SymbolicGroup, kept?: Symbolic): Slots {
+function slotsOf(inOrder: readonly Symbolic[], group: SymbolicGroup): Slots {
   const layers = { base: new Map<number, Symbolic>(), custom: new Map<number, Symbolic>() };
   for (const symbolic of inOrder) {
     for (const opset of symbolic.opsets) {
-      if (symbolic === kept || !unregistrationOf(symbolic, opset, group)) layers[symbolic.layer].set(opset, symbolic);
+      if (!unregistrationOf(symbolic, opset, group)) layers[symbolic.layer].set(opset, symbolic);
     }
   }
   return new Map([...layers.base, ...layers.custom]);

@@ -46,7 +46,7 @@ suite("reading symbolics", () => {
           onnx_symbolic(f"demo::{name}", 7)(symbolic_helper._block_list_in_opset(name))
     `);
     assert.deepEqual(await read(fixture), [
-      "aten::a custom 9 lambda",
+      "aten::a custom 9 <lambda>",
       "demo::b base 9 f",
       "demo::c base 7 _block_list_in_opset",
       "demo::d base 7 _block_list_in_opset",
@@ -57,12 +57,12 @@ suite("reading symbolics", () => {
     const fixture = `
       //- a.py
       from torch.onnx._internal import registration
-      from torch.onnx._internal.registration import registry as held
+      from torch.onnx._internal.registration import registry
       def f(g): ...
       def h(g): ...
       registration.registry.register("demo::a", 9, f)
-      held.register("demo::a", 9, h, custom=True)
-      held.unregister("demo::a", 9)
+      registry.register("demo::a", 9, h, custom=True)
+      registry.unregister("demo::a", 9)
     `;
     assert.deepEqual(await hover(fixture, "demo::a"), [
       "7–20 | f | 9 | base",

@@ -10,15 +10,19 @@ import {
 import { exportModel, onnxImpl } from "./translations";
 import { unreadKey } from "../facts";
 
-/** Where the TorchScript exporter moved to; up to 2.8 its modules are directly in `torch.onnx`. */
+/** Where the TorchScript exporter moved to; in 2.7 its modules are directly in `torch.onnx`. */
 const MOVED = "torch.onnx._internal.torchscript_exporter";
+
+const WORDS = [
+  ...["onnx_symbolic", "custom_onnx_symbolic", "register_custom_op_symbolic", "unregister_custom_op_symbolic"],
+  ...["onnx_impl", "custom_translation_table"],
+];
 
 export const pythonReader: PythonReader = {
   package: "torch",
-  words: [
-    ...["onnx_symbolic", "custom_onnx_symbolic", "register_custom_op_symbolic", "unregister_custom_op_symbolic"],
-    ...["onnx_impl", "custom_translation_table"],
-  ],
+  words: [...WORDS, "registry.register", "registry.unregister"],
+  // Many projects have a registry of their own.
+  marker: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
   functions: {
     ...within(["torch.onnx", "torch.onnx.utils", `${MOVED}.utils`], {
       register_custom_op_symbolic: registerCustomOpSymbolic,
