@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { definitions, kernels } from "../../server/src/frameworks/torch/facts";
 import { readYaml } from "../frameworks/torch/read/yaml/support";
 import { openFixture } from "../support/fixture";
-import { liveSuite, runPython, runPythonJson, SEED } from "./support";
+import { liveSuite, runPython, runPythonJson, scratchFolder, SEED } from "./support";
 
 const NATIVE_FOLDER = `
 import pathlib, torchgen
@@ -52,6 +52,8 @@ liveSuite("torch", "PyTorch's YAML against the installed package", (python) => {
 
   test("native_functions.yaml gives the schemas and keys that the build registered", () => {
     const built: Record<string, { schema: string; keys: string[] }> = runPythonJson(python, BUILT_FROM_YAML);
+    // Written by hand in the template of the same generated file.
+    delete built["aten::get_gradients"];
     const keysOfBuild = new Set(Object.values(built).flatMap(({ keys }) => keys));
     const read = registry.keys(definitions).map((op) => {
       const keys = registry.get(kernels, op).map(({ key }) => key);
@@ -64,18 +66,25 @@ liveSuite("torch", "PyTorch's YAML against the installed package", (python) => {
     assert.deepEqual(Object.fromEntries(read), built);
   });
 
-  test(`a backend's list registers what torchgen generates for it (seed ${SEED})`, async () => {
-    const ops = registry.keys(definitions).filter((op) => registry.get(kernels, op).length > 0);
-    const [listed] = fc.sample(fc.subarray(ops, { minLength: Math.floor(ops.length / 2) }), { seed: SEED, numRuns: 1 });
-    const list = `backend: XLA\ncpp_namespace: demo\nsupported:\n${listed.map((op) => op.replace("aten::", "  - ")).join("\n")}\n`;
-    const { keys } = await readYaml({ ...files, "backend.yaml": list }, { catalog: "none" });
-    const { file } = await openFixture({ "backend.yaml": list });
-    const generated = runPythonJson(python, GENERATED_FOR_BACKEND, file("backend.yaml"));
-    assert.deepEqual(
-      Object.keys(keys)
-        .filter((op) => keys[op].includes("XLA"))
-        .sort(),
-      generated.sort(),
-    );
-  });
+  for (const half of [0, 1]) {
+    test(`a backend's list registers what torchgen generates for it (seed ${SEED}, half ${half + 1})`, async () => {
+      const ops = registry.keys(definitions).filter((op) => registry.get(kernels, op).length > 0);
+      const halves = fc.sample(fc.nat(1), { seed: SEED, numRuns: ops.length });
+      const items = ops.filter((_, index) => halves[index] === half).map((op) => op.replace("aten::", "  - "));
+      const list = `backend: XLA\ncpp_namespace: demo\nsupported:\n${items.join("\n")}\n`;
+      const { keys } = await readYaml({ ...files, "backend.yaml": list }, { catalog: "none" });
+      const generated = runPythonJson(
+        python,
+        GENERATED_FOR_BACKEND,
+        "backend.yaml",
+        scratchFolder({ "backend.yaml": list }),
+      );
+      assert.deepEqual(
+        Object.keys(keys)
+          .filter((op) => keys[op].includes("XLA"))
+          .sort(),
+        generated.sort(),
+      );
+    });
+  }
 });

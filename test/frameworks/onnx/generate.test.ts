@@ -4,14 +4,14 @@ import { symbolicGenerator } from "../../../server/src/frameworks/onnx/generate"
 import { applyEdits, openFixture } from "../../support/fixture";
 
 const DEFINITION = `- func: demo::soft_pool(Tensor[] xs, int[2] size, float lambda, Tensor? g) -> (Tensor, Tensor)\n`;
-const CODE = `@symbolic_helper.parse_args("v", "is", "f", "v")
+const CODE = `@torch.onnx.symbolic_helper.parse_args("v", "is", "f", "v")
 def soft_pool_symbolic(g, xs, size, lambda_, g_):
-    return g.op("demo::SoftPool", *symbolic_helper._unpack_list(xs), g_, size_i=size, lambda_f=lambda_, outputs=2)
+    return g.op("demo::SoftPool", *torch.onnx.symbolic_helper._unpack_list(xs), g_, size_i=size, lambda_f=lambda_, outputs=2)
 
 
-register_custom_op_symbolic("demo::soft_pool", soft_pool_symbolic, 11)
+torch.onnx.register_custom_op_symbolic("demo::soft_pool", soft_pool_symbolic, 11)
 `;
-const IMPORT = "from torch.onnx import register_custom_op_symbolic, symbolic_helper\n";
+const IMPORT = "import torch\n";
 
 async function generate(files, from) {
   const { workspace, registry, root, file } = await openFixture({ "native_functions.yaml": DEFINITION, ...files });
@@ -23,8 +23,8 @@ async function generate(files, from) {
 
 suite("Add Kernel: ONNX symbolic", () => {
   test("it goes to the end of a Python file, and its import to the others", async () => {
-    const { changed } = await generate({ "a.py": '"""Ops."""\nimport torch\n\nx = 1' }, "a.py");
-    assert.deepEqual(changed, { "a.py": `"""Ops."""\nimport torch\n${IMPORT}\nx = 1\n\n\n${CODE}` });
+    const { changed } = await generate({ "a.py": '"""Ops."""\nimport os\n\nx = 1' }, "a.py");
+    assert.deepEqual(changed, { "a.py": `"""Ops."""\n${IMPORT}import os\n\nx = 1\n\n\n${CODE}` });
   });
 
   test("from another language it makes a module", async () => {
@@ -33,7 +33,7 @@ suite("Add Kernel: ONNX symbolic", () => {
   });
 
   test("or joins the namespace's other symbolics", async () => {
-    const existing = `${IMPORT}register_custom_op_symbolic("demo::other", print, 9)\n`;
+    const existing = `${IMPORT}torch.onnx.register_custom_op_symbolic("demo::other", print, 9)\n`;
     const { changed } = await generate({ "b.py": existing }, "native_functions.yaml");
     assert.deepEqual(changed, { "b.py": `${existing}\n\n${CODE}` });
   });

@@ -42,9 +42,9 @@ export function layerOf(symbolic: Symbolic): string {
 
 /** Why the table may be incomplete. */
 export function doubts(group: SymbolicGroup, registry: Registry): string[] {
-  const count = [group.name, undefined].flatMap((name) =>
-    registry.get(unread, unreadKey(name)).filter(isShipped),
-  ).length;
+  // A function that takes any name and that nothing calls would otherwise cast doubt on every op.
+  const unnamed = registry.get(unread, unreadKey()).filter(({ scope }) => scope.body === undefined);
+  const count = [...registry.get(unread, unreadKey(group.name)), ...unnamed].filter(isShipped).length;
   const lacksCatalog = !registry.catalog(onnxCatalog) && !registry.isOwnSource(onnxCatalog);
   return [
     ...(count > 0 ? [`${counted(count, "registration")} that may concern it could not be read.`] : []),

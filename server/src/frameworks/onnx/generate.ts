@@ -2,17 +2,19 @@ import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { Generated, GenerationRequest, Generator } from "../../core/framework";
 import type { Registry } from "../../core/registry";
+import { parameterName } from "../torch/generate/python-signature";
+import { adding, freshName, indentUnit } from "../torch/generate/python-text";
 import { schemaOf } from "../torch/known-ops";
 import { splitOpName } from "../torch/op-name";
-import { innermost, isKeyword, isNamed, parsePrinted, required, type Argument, type Schema } from "../torch/schema";
+import { innermost, isNamed, parsePrinted, required, type Argument, type Schema } from "../torch/schema";
 import { descriptorFor } from "./descriptors";
 import { symbolics } from "./facts";
 import { symbolicNameOf } from "./names";
 import { groupFor } from "./ops";
 import { FIRST_OPSET, LAST_OPSET, PIVOT_OPSET, TARGETS } from "./opsets";
-import { appending, importing } from "./python-edits";
 import { finalSlots } from "./table";
 
+const HELPERS = "torch.onnx.symbolic_helper";
 const NEW_MODULE = "onnx_symbolics.py";
 
 /** The suffix by which `g.op` knows an attribute's type. */
@@ -48,14 +50,16 @@ function generate({ file: current, op = "", answer }: GenerationRequest, registr
   const file = moduleFor(current, schema.namespace, registry);
   const text = registry.text(file) ?? "";
   const base = splitOpName(name).name.replace(/^_+|_+$/g, "");
-  const fn =
-    [`${base}_symbolic`, `${base}_symbolic_${opset}`].find((each) => !text.includes(each)) ??
-    `${schema.namespace}_${base}_symbolic_${opset}`;
-  const code = `${printFunction(fn, base, schema)}\n\n\nregister_custom_op_symbolic("${name}", ${fn}, ${opset})\n`;
-  const body = appending(file, text, code, 2);
-  const [imports] = importing(["register_custom_op_symbolic", "symbolic_helper"], file, text);
-  if (imports?.span.start !== body.span.start) return { edits: imports ? [body, imports] : [body] };
-  return { edits: [{ ...body, text: `${imports.text}\n\n${code}` }] };
+  const fn = freshName(`${base}_symbolic`, text);
+  const lines = [
+    `@${HELPERS}.parse_args(${schema.arguments.map(({ type }) => `"${descriptorFor(type)}"`).join(", ")})`,
+    `def ${fn}(${["g", ...schema.arguments.map(parameterOf)].join(", ")}):`,
+    `${indentUnit(text)}return ${printNode(base, schema)}`,
+    "",
+    "",
+    `torch.onnx.register_custom_op_symbolic("${name}", ${fn}, ${opset})`,
+  ];
+  return { edits: adding(file, text, `${lines.join("\n")}\n`) };
 }
 
 /** From C++ or YAML, the code goes where the namespace's other symbolics are, or else into a new module. */
@@ -66,7 +70,8 @@ function moduleFor(current: string, namespace: string, registry: Registry): stri
   return home?.span.file ?? current.replace(/[^/]*$/, NEW_MODULE);
 }
 
-function printFunction(fn: string, base: string, schema: Schema): string {
+/** One node of a custom domain, with the tensors as its inputs and the constants as its attributes. */
+function printNode(base: string, schema: Schema): string {
   const domain = schema.namespace === "aten" ? "custom" : schema.namespace;
   const type = base.replace(/(?:^|_+)(.)/g, (_, first: string) => first.toUpperCase());
   const parts = [
@@ -75,26 +80,20 @@ function printFunction(fn: string, base: string, schema: Schema): string {
     ...schema.arguments.flatMap(printAttribute),
   ];
   if (schema.returns.length > 1) parts.push(`outputs=${schema.returns.length}`);
-  return [
-    `@symbolic_helper.parse_args(${schema.arguments.map(({ type }) => `"${descriptorFor(type)}"`).join(", ")})`,
-    `def ${fn}(${["g", ...schema.arguments.map(parameterName)].join(", ")}):`,
-    `    return g.op(${parts.join(", ")})`,
-  ].join("\n");
+  return `g.op(${parts.join(", ")})`;
 }
 
 function printInput(argument: Argument): string[] {
-  const [name, type] = [parameterName(argument), required(argument.type)];
+  const [name, type] = [parameterOf(argument), required(argument.type)];
   if (!isNamed(innermost(type), "Tensor") && !isNamed(type, "Scalar")) return [];
-  return [type.kind === "list" ? `*symbolic_helper._unpack_list(${name})` : name];
+  return [type.kind === "list" ? `*${HELPERS}._unpack_list(${name})` : name];
 }
 
 function printAttribute(argument: Argument): string[] {
   const kind = ATTRIBUTE_KINDS.get(descriptorFor(argument.type));
-  return kind ? [`${argument.name}_${kind}=${parameterName(argument)}`] : [];
+  return kind ? [`${argument.name}_${kind}=${parameterOf(argument)}`] : [];
 }
 
-function parameterName({ name }: Argument): string {
-  return name === "g" || isKeyword(name) || /^(from|lambda|try|except|finally|yield|async|await|nonlocal)$/.test(name)
-    ? `${name}_`
-    : name;
+function parameterOf(argument: Argument): string {
+  return argument.name === "g" ? "g_" : parameterName(argument);
 }

@@ -8,6 +8,7 @@ const DEFINED = `
       lib.impl("pool", kernel, "CPU")`;
 
 const SHORT = script(`${DEFINED}
+      @symbolic_helper.quantized_args(True)
       @symbolic_helper.parse_args('v')
       #^^^ error onnx/arity-mismatch
       def pool(g, x, size, gain, mask): ...
@@ -30,10 +31,14 @@ suite("onnx/arity-mismatch", () => {
     `),
     ));
 
-  test("descriptors that cannot be counted, and an unknown schema, give nothing", () =>
+  test("descriptors that cannot be counted, an unknown decorator around them, and an unknown schema, give nothing", () =>
     checkFindings(
       script(`${DEFINED}
       register_custom_op_symbolic("demo::pool", symbolic_helper.parse_args("v", *others())(f), 9)
+      @adapt
+      @symbolic_helper.parse_args("v")
+      def adapted(g, x): ...
+      register_custom_op_symbolic("demo::pool", adapted, 11)
       register_custom_op_symbolic("elsewhere::pool", symbolic_helper.parse_args("v")(f), 9)
     `),
     ));

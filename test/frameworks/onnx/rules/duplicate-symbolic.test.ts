@@ -53,8 +53,8 @@ suite("onnx/duplicate-symbolic", () => {
     );
     assert.equal(
       changed["patch.py"],
-      `from torch.onnx._internal.registration import onnx_symbolic
-from torch.onnx import register_custom_op_symbolic
+      `import torch
+from torch.onnx._internal.registration import onnx_symbolic
 
 def swish(g, x):
     """Fused.
@@ -62,7 +62,8 @@ Really."""
     return x
 
 
-register_custom_op_symbolic("aten::hardswish", swish, 14)
+torch.onnx.register_custom_op_symbolic("aten::hardswish", swish, 14)
+
 
 # The rest.
 run()

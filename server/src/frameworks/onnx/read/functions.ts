@@ -20,12 +20,18 @@ export function parseArgs(call: Call): Value {
   );
   return callable((apply) => {
     const fn = apply.argument(0, "fn")?.value ?? UNKNOWN;
-    return fn.kind === "function" ? { ...fn, marks: [...(fn.marks ?? []), mark] } : fn;
+    return fn.kind === "function" ? { ...fn, decorated: false, marks: [...(fn.marks ?? []), mark] } : fn;
   });
 }
 
+/** It hands on as many arguments as it gets. */
+export function quantizedArgs(): Value {
+  return callable((apply) => apply.argument(0, "fn")?.value ?? UNKNOWN);
+}
+
+/** Undefined behind an unknown decorator, which may hand `parse_args` fewer arguments than the node has. */
 export function descriptorsOf(fn: Value): Descriptors | undefined {
-  if (fn.kind !== "function") return undefined;
+  if (fn.kind !== "function" || fn.decorated) return undefined;
   return fn.marks?.findLast((mark) => mark instanceof ParsedArguments)?.descriptors;
 }
 

@@ -1,5 +1,5 @@
 import type { PythonReader } from "../../../syntax/python/reader";
-import { parseArgs } from "./functions";
+import { parseArgs, quantizedArgs } from "./functions";
 import {
   onnxSymbolic,
   registerCustomOpSymbolic,
@@ -34,7 +34,10 @@ export const pythonReader: PythonReader = {
       "registry.register": registryRegister,
       "registry.unregister": registryUnregister,
     }),
-    ...within(["torch.onnx.symbolic_helper", `${MOVED}.symbolic_helper`], { parse_args: parseArgs }),
+    ...within(["torch.onnx.symbolic_helper", `${MOVED}.symbolic_helper`], {
+      parse_args: parseArgs,
+      quantized_args: quantizedArgs,
+    }),
     "torch.onnx._internal.exporter._torchlib._torchlib_registry.onnx_impl": onnxImpl,
     "torch.onnx.export": exportModel,
   },

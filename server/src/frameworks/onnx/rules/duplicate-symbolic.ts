@@ -4,13 +4,11 @@ import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
+import { adding } from "../../torch/generate/python-text";
 import type { Symbolic } from "../facts";
 import { publicRefusal } from "../names";
 import { opsetsLabel } from "../opsets";
-import { afterStatement, importing } from "../python-edits";
 import { unregistrationOf, type SymbolicGroup } from "../table";
-
-const PUBLIC_FUNCTION = "register_custom_op_symbolic";
 
 /** A layer holds one function for a name and opset, and keeps the later. */
 export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
@@ -63,11 +61,7 @@ function asCustom({ op, opsets, layer, removal, decorated, function: name }: Sym
   if (layer !== "base" || !removal || !decorated || publicRefusal(op)) return [];
   const text = registry.text(removal.file) ?? "";
   if (indentationAt(text, decorated.start) !== "") return [];
-  const calls = opsets.map((opset) => `${PUBLIC_FUNCTION}("${op}", ${name}, ${opset})\n`);
-  const edits = [
-    ...importing([PUBLIC_FUNCTION], removal.file, text),
-    deletion(removal, registry),
-    afterStatement(decorated, text, `\n\n${calls.join("")}`),
-  ];
-  return [{ title: `Use ${PUBLIC_FUNCTION}`, edits }];
+  const calls = opsets.map((opset) => `torch.onnx.register_custom_op_symbolic("${op}", ${name}, ${opset})\n`);
+  const edits = [...adding(removal.file, text, calls.join(""), decorated.start), deletion(removal, registry)];
+  return [{ title: "Use register_custom_op_symbolic", edits }];
 }

@@ -39,6 +39,11 @@ non_native:
     });
   });
 
+  test("an op that mutates more than self has variants too", async () => {
+    const { keys } = await read("supported: [_amp_foreach_non_finite_check_and_unscale]");
+    assert.equal(keys["aten::_amp_foreach_non_finite_check_and_unscale_"], "XLA");
+  });
+
   test("with use_out_as_primary it brings none", async () => {
     assert.deepEqual((await read("use_out_as_primary: true\nsupported: [abs]")).keys, { "aten::abs": "XLA" });
   });

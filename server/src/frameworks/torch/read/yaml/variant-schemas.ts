@@ -41,6 +41,8 @@ export function generatedVariant(source: Schema, name: OpName): Schema {
 function functionalVariant(source: Schema, name: OpName): Schema {
   const returned = new Set(source.returns.flatMap(aliasSets));
   const unreturned = source.arguments.filter((each) => isMutated(each) && !returned.has(aliasSets(each)[0] ?? ""));
+  // An out argument stands for self, so it comes before the other arguments that are mutated.
+  unreturned.sort((a, b) => Number(isOutArgument(b)) - Number(isOutArgument(a)));
   return {
     ...name,
     arguments: plainInputs(source),
