@@ -6,8 +6,17 @@ import { keywordsOf } from "./containers";
 import { stackOf } from "./flow";
 import { definedName } from "./names";
 import { codeIn, type Range, type Statement } from "./outline";
+import type { Call } from "./reader";
 import { Scope } from "./scope";
-import { sequenceOf, UNKNOWN, type PythonFunction, type Signature, type Value, type Written } from "./values";
+import {
+  sequenceOf,
+  unknownFrom,
+  UNKNOWN,
+  type PythonFunction,
+  type Signature,
+  type Value,
+  type Written,
+} from "./values";
 
 const MAX_CALL_DEPTH = 12;
 
@@ -50,8 +59,9 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
     signature,
     registers,
     call(call) {
-      const found = syntax();
-      if (!found || !(call instanceof CallSite) || !mayEnter(source, span, call, closure)) return UNKNOWN;
+      const found = registers === false && knowsNothing(call) ? undefined : syntax();
+      if (!found || !(call instanceof CallSite) || !mayEnter(source, span, call, closure))
+        return unknownFrom(call.positional.map(({ value }) => value));
       const hasArguments =
         call.positional.length + call.keywords.size > 0 || closure.options.call?.hasArguments === true;
       const isRepeat = statement !== undefined && !evaluation.enter(statement, call.at) && !hasArguments;
@@ -74,6 +84,12 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
 export function syntaxOf(definition: Statement, { module, evaluation }: Scope): Syntax | undefined {
   const syntax = module.syntax(definition, evaluation.parser);
   return syntax?.kind === "function" ? syntax : undefined;
+}
+
+/** A plain function that is given only unknown values is not worth following. */
+function knowsNothing({ positional, keywords }: Call): boolean {
+  const given = [...positional, ...keywords.values()];
+  return given.length > 0 && given.every(({ value }) => value.kind === "unknown");
 }
 
 /** Recursion is not followed far, and calling a generator runs nothing yet. */

@@ -14,13 +14,15 @@ interface Run {
   readonly scope: Scope;
   /** What it may return. Absent where only its effects count. */
   readonly results?: Value[];
+  /** Where the last statement that may register something ends. */
+  readonly end: number;
 }
 
 /** Runs one statement, without the block of an `if`, `try` or `with`. */
 export function execute(statement: Statement, scope: Scope): Bindings | undefined {
   const { keyword } = statement;
   if (keyword === "import" || keyword === "from") return importBindings(statement, scope);
-  if (isLoop(statement)) return runLoop(statement, scope, { scope }).bindings;
+  if (isLoop(statement)) return runLoop(statement, scope, { scope, end: Infinity }).bindings;
   if (isDefinition(statement)) {
     const value = define(statement, scope);
     return () => value;
@@ -44,13 +46,16 @@ export function execute(statement: Statement, scope: Scope): Bindings | undefine
 
 /** Runs what may register something. */
 export function runEffects(scope: Scope): void {
-  runBlock((scope.options.owner ?? scope.module.outline).body, scope, { scope });
+  const { body } = scope.options.owner ?? scope.module.outline;
+  const relevance = scope.evaluation.relevanceOf(scope.module);
+  const last = body.findLast((statement) => relevance.mustRun(statement) || relevance.leadsOn(statement));
+  runBlock(body, scope, { scope, end: scope.options.owner ? (last?.end ?? 0) : Infinity });
 }
 
 /** Runs a function for its result too. */
 export function runBody(scope: Scope): Value {
   const results: Value[] = [];
-  if (!runBlock(scope.options.owner?.body ?? [], scope, { scope, results })) results.push(NONE);
+  if (!runBlock(scope.options.owner?.body ?? [], scope, { scope, results, end: Infinity })) results.push(NONE);
   // Looking it up runs the assignments to its attributes.
   if (scope.given.has("self")) scope.lookUp("self");
   return results.length > 0 ? scope.evaluation.either(results) : UNKNOWN;
@@ -83,10 +88,11 @@ function matters(statement: Statement, scope: Scope, run: Run): boolean {
   const relevance = evaluation.relevanceOf(module);
   if (relevance.mustRun(statement) || relevance.leadsOn(statement)) return true;
   if (isDefinition(statement)) return false;
-  if (isExit(statement.keyword)) return true;
+  if (isExit(statement.keyword)) return run.results !== undefined || statement.start < run.end;
   // A loop is run once for all, so it must make its changes whether or not they are asked for.
   if (scope !== run.scope && nameChanged(module.text, statement) !== undefined) return true;
-  return statement.body.some((inner) => matters(inner, scope, run));
+  // What raises stops the whole program, so a check that may raise changes nothing for the code after it.
+  return statement.body.some((inner) => inner.keyword !== "raise" && matters(inner, scope, run));
 }
 
 function isExit(keyword: string): keyword is Exit {
@@ -134,7 +140,6 @@ function runArms(arms: readonly Statement[], scope: Scope, run: Run): Exit | und
     return "return";
   }
   for (const [arm, exit] of uncertain) {
-    // What raises stops the whole program, so the code after it is as certain as the code before.
     if (!exit || exit === "raise") continue;
     const left = exit === "continue" ? scope : run.scope;
     left.exits.set(arm, [...(left.exits.get(arm) ?? []).slice(-8), ...scope.choice(arm).tests]);

@@ -96,6 +96,9 @@ function plainMethod(text: SourceString, name: string, [first, second]: readonly
   switch (name) {
     case "split":
       return first === "" ? undefined : split(text, first);
+    case "index":
+    case "find":
+      return { kind: "number", value: value.indexOf(first) };
     case "startswith":
       return booleanOf(value.startsWith(first));
     case "endswith":

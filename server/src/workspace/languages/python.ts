@@ -5,8 +5,10 @@ import { readModule } from "../../syntax/python/evaluation";
 import { Memo } from "../../syntax/python/memo";
 import { Project } from "../../syntax/python/project";
 import type { PythonReader } from "../../syntax/python/reader";
+import type { Files } from "../files";
 import { packagedFile } from "../paths";
 import { collectFacts, type Language, type Reading, type RecordedFiles } from "./language";
+import { Survey } from "./python-survey";
 
 const READING = "reading ";
 const NOTHING: Reading = { facts: [] };
@@ -15,11 +17,15 @@ let parser: TreeSitter.Parser | undefined;
 let loading: Promise<void> | undefined;
 
 /** A large tree has too many imports to record each look-up for each file, so `forget` names what a change outdates. */
-export function pythonLanguage(readers: readonly PythonReader[]): Language {
+export function pythonLanguage(readers: readonly PythonReader[], workspace?: Files): Language {
   const api = new Api(readers);
   const memo = new Memo();
+  let survey: Survey | undefined;
+
+  const claims = (file: string) => file.endsWith(".py");
 
   function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
+    if (workspace && (survey ??= new Survey(api, workspace)).rulesOut(file)) return NOTHING;
     return memo.track(READING + file, () => {
       const project = new Project(api, files, memo);
       if (!project.isWorthReading(file)) return NOTHING;
@@ -31,11 +37,12 @@ export function pythonLanguage(readers: readonly PythonReader[]): Language {
 
   return {
     stage: Stage.import,
-    claims: (file) => readers.length > 0 && file.endsWith(".py"),
+    claims,
     read,
     forget(changes) {
       const dropped = memo.drop(changes.flatMap(({ file, kind }) => Project.keysOf(file, kind !== "edited")));
-      return dropped.filter((key) => key.startsWith(READING)).map((key) => key.slice(READING.length));
+      const outdated = dropped.filter((key) => key.startsWith(READING)).map((key) => key.slice(READING.length));
+      return [...outdated, ...(survey?.update(changes.map(({ file }) => file).filter(claims)) ?? [])];
     },
   };
 }

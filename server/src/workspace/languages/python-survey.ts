@@ -1,0 +1,53 @@
+import { LimitError } from "../../core/errors";
+import type { Api } from "../../syntax/python/api";
+import type { Files } from "../files";
+
+/** Up to this many Python files are all read, since their wrappers may well lie outside the paths given. */
+const FEW_FILES = 200;
+
+/**
+ * Where no Python file uses an API, none can import a wrapper of it either. Knowing that spares a large tree of
+ * another framework the following of all its imports.
+ */
+export class Survey {
+  /** The files that do not even name an API's package. Undefined once any file uses an API. */
+  private unrelated: Set<string> | undefined = new Set();
+
+  constructor(
+    private readonly api: Api,
+    private readonly files: Files,
+  ) {
+    const sources = [...files.list.sources].filter((file) => file.endsWith(".py"));
+    if (sources.length <= FEW_FILES) this.unrelated = undefined;
+    this.update(sources);
+  }
+
+  rulesOut(file: string): boolean {
+    return this.unrelated?.has(file) ?? false;
+  }
+
+  /** Takes in changed files, and gives those that are no longer ruled out. */
+  update(changed: readonly string[]): string[] {
+    const { unrelated } = this;
+    if (!unrelated) return [];
+    for (const file of changed) {
+      const bytes = this.bytesOf(file);
+      unrelated.delete(file);
+      if (bytes && !this.api.isMentionedIn(bytes)) unrelated.add(file);
+      else if (bytes && this.api.isUsedIn(bytes)) {
+        this.unrelated = undefined;
+        return [...unrelated];
+      }
+    }
+    return [];
+  }
+
+  private bytesOf(file: string): Buffer | undefined {
+    try {
+      return this.files.recording(file, new Set()).bytes(file);
+    } catch (error) {
+      if (error instanceof LimitError) return undefined;
+      throw error;
+    }
+  }
+}
