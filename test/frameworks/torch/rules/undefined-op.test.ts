@@ -46,6 +46,17 @@ suite(CODE, () => {
     TORCH_LIBRARY(vision, m) { m.def("roi_align(Tensor x) -> Tensor", &f); }
   `));
 
+  test("one folder of PyTorch's own source lacks no op", () =>
+    checkFindings(
+      `
+    //- aten/src/ATen/native/native_functions.yaml
+    - func: relu(Tensor self) -> Tensor
+    //- backend/ops.cpp
+    TORCH_LIBRARY_FRAGMENT(aten, m) { m.def("relu6(Tensor x) -> Tensor"); m.impl("relu", f); }
+  `,
+      { paths: ["backend"] },
+    ));
+
   test("only the overload that the kernel fits is offered", async () => {
     const fixed = await applyFix(
       `

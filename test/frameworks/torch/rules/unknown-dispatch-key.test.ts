@@ -29,6 +29,19 @@ suite(CODE, () => {
     );
   });
 
+  test("a custom op takes device types, and no keys", async () => {
+    const fixed = await applyFix(
+      `
+    //- ops.py
+    import torch
+    @torch.library.custom_op("demo::f", mutates_args=(), device_types="CUDA")
+    def f(x: torch.Tensor) -> torch.Tensor: ...
+  `,
+      CODE,
+    );
+    assert.match(fixed["ops.py"], /device_types="cuda"/);
+  });
+
   test("what may be a macro from a missing header is unread", async () => {
     const { workspace } = await openFixture(keyed("BACKEND_KEY"));
     assert.deepEqual([workspace.findings().length, workspace.unread().length], [0, 1]);

@@ -25,11 +25,24 @@ const STABLE_TYPES = new Map([
   ["c10::SymIntArrayRef", "std::vector<int64_t>"],
 ]);
 
+/** The `aten` ops whose generated C++ type is not the usual one for their schema, which a kernel must follow. */
+const ATEN_EXCEPTIONS = [
+  { ops: /^(cat|_scaled_(grouped_)?mm_v2)$/, usual: /^at::TensorList$/, type: "const at::ITensorListRef&" },
+  {
+    ops: /^(as_strided_|(sparse_|_)?resize(_as|_as_sparse|_output|_and_clear)?_?)$/,
+    usual: /^at::Tensor&$/,
+    type: "const at::Tensor&",
+  },
+];
+
 /** A kernel with the signature that the schema demands, which throws until it is filled in. */
 export function printStub({ name, schema, key, stable, model }: Stub): string {
   if (schema.variadic || schema.variadicReturns)
     throw new UserError("A schema with ... needs a boxed kernel, written by hand.");
-  const spell = (type: string | undefined, what: string): string => {
+  const exception =
+    schema.namespace === "aten" && !stable ? ATEN_EXCEPTIONS.find(({ ops }) => ops.test(schema.name)) : undefined;
+  const spell = (usual: string | undefined, what: string): string => {
+    const type = exception ? usual?.replace(exception.usual, exception.type) : usual;
     const text = stable ? type?.replace(/\b(at|c10)::\w+/g, (each) => STABLE_TYPES.get(each) ?? "?") : type;
     if (text === undefined || text.includes("?"))
       throw new UserError(`There is no ${stable ? "stable " : ""}C++ type to write for ${what}.`);

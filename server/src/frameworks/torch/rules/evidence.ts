@@ -18,9 +18,15 @@ export function isIncomplete(
   fact: Fact,
   registry: Registry,
 ): boolean {
+  if (isPartOfPyTorch(registry)) return true;
   return [unreadKey(what, namespace), unreadKey(what)].some((key) =>
     registry.getAnywhere(unread, key).some((other) => !isShipped(fact) || isShipped(other)),
   );
+}
+
+/** The files are some folders of PyTorch's source, so neither they nor a catalog hold all that it registers. */
+export function isPartOfPyTorch(registry: Registry): boolean {
+  return registry.isOwnSource(torchCatalog) && !registry.hasWholeSource(torchCatalog);
 }
 
 /** Whether a refused call of these kinds was meant for the op. It has its own finding, and needs no second. */

@@ -1,5 +1,6 @@
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+
 import type { TorchOp } from "../op";
 import { forbidsReplacing } from "./evidence";
 import { judgeReplacement, removingEither, replacements } from "./replacement";
@@ -7,7 +8,8 @@ import { judgeReplacement, removingEither, replacements } from "./replacement";
 /** PyTorch keeps the later of two kernels for one op and key, so the earlier never runs. */
 export function* overriddenKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
   for (const [earlier, later] of replacements(op)) {
-    if (later.fake) continue;
+    // Each `register_…` call on a `custom_op` swaps the function in one slot, and the dispatcher sees no second kernel.
+    if (later.fake || (earlier.origin === "custom_op" && later.origin === "custom_op")) continue;
     const { severity, outcome } = judgeReplacement(earlier, later, registry);
     const allowing = later.allowOverride || forbidsReplacing(registry) ? undefined : later.rewrites?.allowOverride;
     yield {

@@ -1,3 +1,4 @@
+import { ensure } from "../../../core/collections";
 import { deletion, indentationAt, insertAt, replacing, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault, Severity } from "../../../core/finding";
@@ -10,26 +11,31 @@ import { definitions, libraries, UNRESOLVED_NAMESPACE, type Kernel } from "../fa
 import { textAt } from "../generate/cpp-conditions";
 import { withBareConditions } from "../generate/cpp-move";
 import { IMPLICIT } from "../keys";
-import { definedOps, overloadsOf, schemaOf, startingWith } from "../known-ops";
+import { overloadsOf, schemaOf, startingWith } from "../known-ops";
 import { gatherOp, type TorchOp } from "../op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../op-name";
 import { parsePrinted } from "../schema";
 import { clashBetween, fits } from "../signature/compare";
-import { hasRefusal, isIncomplete, serves } from "./evidence";
+import { hasRefusal, isIncomplete, isPartOfPyTorch, serves } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
 
 const MOST_SUGGESTIONS = 4;
+const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 
 /** PyTorch takes a kernel for any name, and the op that was meant goes without. */
 export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
-  if (UNRESOLVED_NAMESPACE.test(op.namespace)) return;
+  if (UNRESOLVED_NAMESPACE.test(op.namespace) || isPartOfPyTorch(registry)) return;
   if (hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry)) return;
   const written = op.kernels.filter((kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists");
   if (written.length === 0) return;
 
   const prefix = `${op.namespace}::`;
-  const typo = nearest(withoutNamespace(op.name), definedOps(prefix, registry).map(withoutNamespace));
+  const defined = [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []];
+  const typo = nearest(
+    withoutNamespace(op.name),
+    defined.flatMap((ops) => nearest(withoutNamespace(op.name), namesIn(op.namespace, ops)) ?? []),
+  );
   const candidates = candidatesFor(op, typo && prefix + typo, registry);
   for (const kernel of written) {
     const severity = severityFor(kernel, op.namespace, typo !== undefined, registry);
@@ -58,14 +64,21 @@ function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry
 
 function severityFor(kernel: Kernel, namespace: string, isTypo: boolean, registry: Registry): Severity | undefined {
   if (isBuiltInNamespace(namespace, registry)) return "warning";
-  const definesOps = startingWith(`${namespace}::`, registry.keys(definitions)).some((op) =>
-    registry.getAnywhere(definitions, op).some((definition) => serves(definition, kernel)),
+  const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
+    registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, kernel)),
   );
   const claims = () =>
     registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, kernel));
   if (!definesOps && !claims()) return undefined;
   if (!isIncomplete("definition", namespace, kernel, registry)) return "error";
   return isTypo ? "warning" : "hint";
+}
+
+/** The names in one namespace of a sorted list of ops, made once however many kernels ask. */
+function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
+  const known = namesByList.get(ops) ?? new Map<string, string[]>();
+  namesByList.set(ops, known);
+  return ensure(known, namespace, () => startingWith(`${namespace}::`, ops).map(withoutNamespace));
 }
 
 function isBuiltInNamespace(namespace: string, registry: Registry): boolean {

@@ -15,8 +15,13 @@ export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Itera
   // PyTorch's own source has the keys that it declares, which a fork may add to.
   if (refusal.kind !== "unknown-dispatch-key" || registry.isOwnSource(torchCatalog)) return;
   const { written } = refusal;
-  const meant = keyMeantBy(written.value, registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS);
-  const what = refusal.takesDevices ? "neither a dispatch key nor a device type" : "not a dispatch key";
+  const keys = registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS;
+  const meant = refusal.devicesOnly ? deviceMeantBy(written.value) : keyMeantBy(written.value, keys);
+  const what = refusal.devicesOnly
+    ? "not a device type"
+    : refusal.takesDevices
+      ? "neither a dispatch key nor a device type"
+      : "not a dispatch key";
   yield {
     code: "torch/unknown-dispatch-key",
     severity: "error",
@@ -26,6 +31,13 @@ export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Itera
     span: visibleSpan(written),
     fixes: () => (meant ? replacing(`Change to ${meant}`, editableSpan(written), meant) : []),
   };
+}
+
+function deviceMeantBy(text: string): string | undefined {
+  const key = keyMeantBy(text, new Set(DEVICE_TYPES.values()));
+  return [...DEVICE_TYPES].find(
+    ([, each]) => each === (DEVICE_TYPES.get(text.toLowerCase()) ?? currentKey(text) ?? key),
+  )?.[0];
 }
 
 function keyMeantBy(text: string, keys: ReadonlySet<string>): string | undefined {

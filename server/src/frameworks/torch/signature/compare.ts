@@ -5,11 +5,16 @@ import type { CppType, Signature } from "./types";
 
 const SYMBOLIC = /^(SymInt|SymInt\?|SymInt\[\]|SymInt\[\]\?)$/;
 
+const MAKES_SYMBOLIC = new Set([
+  "c10::SymInt",
+  "std::optional<c10::SymInt>",
+  "c10::SymIntArrayRef",
+  "at::OptionalSymIntArrayRef",
+]);
+
 /** A kernel takes every `SymInt` as such, or every one as `int64_t`. PyTorch tells which by those taken by value. */
 export function isSymbolic(signature: Signature): boolean {
-  return signature.parameters.some(
-    (parameter) => holdsSymInt(parameter) && /^[^&]*(SymInt>?|ArrayRef)$/.test(parameter.text),
-  );
+  return signature.parameters.some(({ text }) => MAKES_SYMBOLIC.has(text));
 }
 
 export function holdsSymInt({ schema }: CppType): boolean {
