@@ -100,10 +100,12 @@ function sourceOf(ops: ReturnType<typeof randomOps>) {
 }
 
 /** The kernels that `resolve` says run, and the error that it ends with, in the words of `OBSERVE`. */
-function predicted(report) {
+function predicted(report, reached) {
   const { rows, notes } = report.sections.at(-1);
   const kernels = rows.map((row) => textOf(row[2])).filter((name) => name.startsWith("op"));
   const [, error, backend] = /^Raises (\w+):(?:.*from the '(\w+)' backend)?/.exec(textOf(notes.at(-1))) ?? [];
+  const mayAssert = notes.some((note) => textOf(note).includes("may surface as a failed internal assertion"));
+  if (mayAssert && reached.at(-1) === "RuntimeError") return [...kernels, "RuntimeError"];
   return error ? [...kernels, backend ? `${error} ${backend}` : error] : kernels;
 }
 
@@ -119,7 +121,7 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
     const folder = scratchFolder({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
-    observed = runPythonJson(python, OBSERVE, { ops: names, devices: devicesOf(parsed) }, folder);
+    observed = runPythonJson(python, OBSERVE, { ops: names, devices: DEVICES }, folder);
     ({ registry } = await openFolder(folder, { catalog, configuration: "default" }));
   });
 
@@ -135,7 +137,11 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     for (const name of names) {
       for (const [device, reached] of Object.entries(observed[name].calls)) {
         const report = torch.resolve(`live::${name}`, { device, attrs: {}, requiresGrad: false }, registry);
-        assert.deepEqual(predicted(report), reached, `${keysOf(name)} on ${device}:\n${reportAsWords(report)}`);
+        assert.deepEqual(
+          predicted(report, reached),
+          reached,
+          `${keysOf(name)} on ${device}:\n${reportAsWords(report)}`,
+        );
       }
     }
   });
@@ -172,8 +178,3 @@ print(json.dumps([lines(keys) for keys in json.load(sys.stdin)]))`;
     });
   });
 });
-
-/** Before it was a backend with an autocast key, MAIA had tensors of another make. */
-function devicesOf(parsedKeys) {
-  return DEVICES.filter((device) => device !== "maia" || parsedKeys.has("AutocastMAIA"));
-}

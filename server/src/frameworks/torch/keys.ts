@@ -91,9 +91,9 @@ export function backendOf(key: string): string | undefined {
 }
 
 /** The autograd key that tensors with this backend key carry. HIP and VE have keys of their own, but do not use them. */
-export function autogradKeyOf(key: string): string {
-  const backend = backendOf(key);
-  return backend === undefined || backend === "HIP" || backend === "VE" ? "AutogradOther" : `Autograd${backend}`;
+export function autogradKeyOf(key: string, space = KEY_SPACE): string {
+  const own = `Autograd${backendOf(key) ?? "Other"}`;
+  return space.aliases.get("Autograd")?.has(own) && !/(HIP|VE)$/.test(own) ? own : "AutogradOther";
 }
 
 const CPP_SYNONYMS = new Map([

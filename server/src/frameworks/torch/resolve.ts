@@ -10,7 +10,7 @@ import { definitionNotes, gapNotes } from "./describe";
 import { parseDevice, printDevice, type Device } from "./device";
 import { conditionOf, dispatchesOf, isEmptySlot, lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
 import { unreadKey } from "./facts";
-import { DEVICE_TYPES } from "./keys";
+import { DEVICE_TYPES, autogradKeyOf } from "./keys";
 import { definedOps, schemaOf } from "./known-ops";
 import { describeConversion } from "./lazy-device";
 import { gatherFallbacks, gatherOp, keySpaceIn, type TorchOp } from "./op";
@@ -61,15 +61,19 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: Call, regis
   }
   const schema = parsePrinted(op.definition?.schema);
   const hasCatalog = registry.catalog(torchCatalog) !== undefined;
+  const space = keySpaceIn(registry);
+  const backend = DEVICE_TYPES.get(device.type) ?? "";
   const callArguments = {
-    backend: DEVICE_TYPES.get(device.type) ?? "",
+    backend,
+    autograd: autogradKeyOf(backend, space),
     hasTensor: !schema || hasTensorArgument(schema),
     isFactory: !hasCatalog && op.definition?.origin === "native_yaml",
   };
-  const space = keySpaceIn(registry);
-  const steps = walkKeys(tableMetByCalls(dispatch, registry), callArguments, hasCatalog);
+  const met = tableMetByCalls(dispatch, registry);
+  const steps = walkKeys(met, callArguments, hasCatalog);
   const computed = computeTable<Registration>(dispatch.active, dispatch.fallbacks, space);
-  const stale = steps.find(({ key, entry }) => entry?.label !== computed.get(key)?.label);
+  const isStale = (key: string) => met.get(key)?.label !== computed.get(key)?.label;
+  const stale = steps.find(({ key }) => isStale(key));
 
   const notes: Line[] = [];
   if (!callArguments.hasTensor)
@@ -80,6 +84,9 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: Call, regis
         "registered later. Between C++ files, that order is the linker's.",
     );
   }
+  // Before it reports a missing kernel, PyTorch checks the whole table against the computed one.
+  const staleRow = steps.at(-1)?.outcome === "missing" ? space.rows.find(isStale) : undefined;
+  if (staleRow) notes.push(`As the ${staleRow} row is stale, the error may surface as a failed internal assertion.`);
   const fails = steps.slice(-1).some((last) => errorAt(op, last));
   if (call.requiresGrad && callArguments.hasTensor && !fails) notes.push(...backwardNotes(steps));
   return {

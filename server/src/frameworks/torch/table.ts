@@ -76,8 +76,11 @@ export function replayTable<K extends Keyed>(
 }
 
 /** The keys whose kernel keeps a CompositeImplicitAutograd kernel out of an autograd row. */
-function backendKeysBelow(row: string): readonly string[] {
-  if (row === "AutogradOther") return BELOW_AUTOGRAD_OTHER;
+function backendKeysBelow(row: string, space: KeySpace): readonly string[] {
+  if (row === "AutogradOther") {
+    // In 2.7, MAIA is not yet a backend with an autograd key of its own.
+    return autogradKeyOf("MAIA", space) === row ? [...BELOW_AUTOGRAD_OTHER, "MAIA"] : BELOW_AUTOGRAD_OTHER;
+  }
   if (row === "AutogradNestedTensor") return BELOW_AUTOGRAD_NESTED;
   const backend = row.startsWith("Autograd") ? backendOf(row) : undefined;
   return backend === undefined || UNLINKED_BACKENDS.has(backend) ? [] : [backend, "Dense"];
@@ -100,7 +103,7 @@ function computeEntry<K>(
   const entry = (label: Label, source: K | undefined) => source && { label, source };
   const through = (alias: string) => (space.aliases.get(alias)?.has(row) ? kernelAt.get(alias) : undefined);
   const implicit = through(IMPLICIT);
-  const hasBackendKernel = implicit !== undefined && backendKeysBelow(row).some((key) => kernelAt.has(key));
+  const hasBackendKernel = implicit !== undefined && backendKeysBelow(row, space).some((key) => kernelAt.has(key));
   return (
     entry("kernel", kernelAt.get(row)) ??
     entry("default backend kernel", through(NON_FUNCTIONAL) ?? through(EXPLICIT)) ??
@@ -117,7 +120,7 @@ function refreshedRows(key: string, space: KeySpace): Iterable<string> {
   const covered = space.aliases.get(key);
   if (covered) return covered;
   if (key === "Dense" || OTHER_FUNCTIONALITIES.includes(key)) return ["AutogradOther"];
-  return isBackendKey(key) && !NESTED_KEYS.includes(key) ? [key, autogradKeyOf(key)] : [key];
+  return isBackendKey(key) && !NESTED_KEYS.includes(key) ? [key, autogradKeyOf(key, space)] : [key];
 }
 
 function byKey<K extends Keyed>(registrations: readonly K[]): Map<string, K> {

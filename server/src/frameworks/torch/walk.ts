@@ -1,6 +1,5 @@
 import { isBuiltIn } from "../../core/fact";
 import type { Registration } from "./dispatch";
-import { autogradKeyOf } from "./keys";
 import type { Entry, Table } from "./table";
 
 /** What happens at one key of a call. */
@@ -18,8 +17,9 @@ export interface Step {
 }
 
 export interface Arguments {
-  /** The key of dense tensors on the call's device. */
+  /** The keys of dense tensors on the call's device. */
   readonly backend: string;
+  readonly autograd: string;
   readonly hasTensor: boolean;
   /** The op gets a BackendSelect kernel from PyTorch's build, even if the table shows none. */
   readonly isFactory: boolean;
@@ -28,7 +28,7 @@ export interface Arguments {
 /** The keys that a call visits, highest first, with autocast off and outside inference mode. The last step ends it. */
 export function walkKeys(table: Table<Registration>, call: Arguments, knowsFallbacks: boolean): Step[] {
   const steps: Step[] = [];
-  const layers = [...(call.hasTensor ? [autogradKeyOf(call.backend)] : []), "ADInplaceOrView", "BackendSelect"];
+  const layers = [...(call.hasTensor ? [call.autograd] : []), "ADInplaceOrView", "BackendSelect"];
   let hasBackend = call.hasTensor;
   for (const key of layers) {
     const entry = table.get(key);
