@@ -5,7 +5,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 /** The map's value for the key, made on first use. */
-export function ensure<K, V>(map: Map<K, V>, key: K, make: () => NoInfer<V>): V {
+export function ensure<K, V>(
+  map: Pick<Map<K, V>, "get" | "has"> & { set(key: K, value: V): unknown },
+  key: K,
+  make: () => NoInfer<V>,
+): V {
   const found = map.get(key);
   if (found !== undefined || map.has(key)) return found as V;
   const made = make();

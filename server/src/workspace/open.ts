@@ -67,7 +67,10 @@ class OpenWorkspace implements Workspace {
         this.files,
         settings,
       ),
-      pythonLanguage(FRAMEWORKS.flatMap((framework) => framework.python ?? [])),
+      pythonLanguage(
+        FRAMEWORKS.flatMap((framework) => framework.python ?? []),
+        this.files,
+      ),
       documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
     ];
     this.catalogs = new Catalogs(settings, this.files);

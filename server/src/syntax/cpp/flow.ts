@@ -1,3 +1,4 @@
+import { ensure } from "../../core/collections";
 import type { Branch, Flow } from "../../core/scope";
 import type { Code } from "./code";
 import { checkLimit } from "./limits";
@@ -52,11 +53,11 @@ function placeName(code: Code, index: number): string {
 }
 
 function armsOf(code: Code, body: number): Arm[] {
-  const known = armsByCode.get(code) ?? new Map<number, Arm[]>();
-  armsByCode.set(code, known);
-  let arms = known.get(body);
-  if (!arms) known.set(body, (arms = findArms(code, body)));
-  return arms;
+  return ensure(
+    ensure(armsByCode, code, () => new Map()),
+    body,
+    () => findArms(code, body),
+  );
 }
 
 /** Outer arms come before those inside them. */

@@ -2,8 +2,17 @@ import { ensure } from "../../core/collections";
 import type { Code, TokenRange } from "./code";
 import { declarationAt, type Declaration } from "./declaration";
 
-const declarationsByCode = new WeakMap<Code, Map<string, readonly Declaration[]>>();
-const directivesByCode = new WeakMap<Code, ReadonlySet<string>>();
+interface NameBinding {
+  readonly at: number;
+  readonly declaration: Declaration | undefined;
+}
+
+interface Memo {
+  readonly bindings: Map<string, readonly NameBinding[]>;
+  readonly opened: ReadonlySet<string>;
+}
+
+const memos = new WeakMap<Code, Memo>();
 const MOST_IMPORT_STEPS = 8;
 
 /**
@@ -16,7 +25,7 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   if (local) return local;
 
   const scope = at.code.scopeAt(at.from);
-  const opened = namespacesUsedIn(at.code);
+  const { opened } = memoOf(at.code);
   let best: Match | undefined;
   for (const code of codesToSearch(at.code, name)) {
     const match = bestMatch(declarationsOf(code, name), path, scope, opened);
@@ -60,21 +69,24 @@ function lookUpLocal(name: string, { code, from }: TokenRange): readonly Declara
   if (body < 0) return undefined;
   let headStart = body;
   while (headStart > 0 && !/^[;{}]$/.test(code.text(headStart - 1))) headStart--;
-  let found: readonly Declaration[] | undefined;
-  for (const use of code.uses(name)) {
-    if (use < headStart || (use < body && code.text(code.parent(use)) !== "(")) continue;
-    if (use >= from) break;
-    const declaration = declarationAt(code, use);
-    const parent = code.parent(use);
-    if (declaration) {
-      if (code.partner(parent) < 0 || from < code.partner(parent)) found = [declaration];
-    } else if (code.text(use + 1) === "=" && !/^(?:\.|->)$/.test(code.text(use - 1))) {
-      found = [];
-    } else if (code.text(parent) === "(" && isParameterName(code, use)) {
-      found = [];
-    }
-  }
-  return found;
+  const last = bindingsOf(code, name).findLast(({ at, declaration }) => {
+    const parent = code.parent(at);
+    if (at < headStart || at >= from || (at < body && code.text(parent) !== "(")) return false;
+    return !declaration || code.partner(parent) < 0 || from < code.partner(parent);
+  });
+  return last && (last.declaration ? [last.declaration] : []);
+}
+
+/** The places that give the name a value. A parameter or an assignment has no declaration to evaluate. */
+function bindingsOf(code: Code, name: string): readonly NameBinding[] {
+  return ensure(memoOf(code).bindings, name, () =>
+    code.uses(name).flatMap((at) => {
+      const declaration = declarationAt(code, at);
+      const isAssigned = code.text(at + 1) === "=" && !/^(?:\.|->)$/.test(code.text(at - 1));
+      const isParameter = code.text(code.parent(at)) === "(" && isParameterName(code, at);
+      return declaration || isAssigned || isParameter ? [{ at, declaration }] : [];
+    }),
+  );
 }
 
 function isParameterName(code: Code, index: number): boolean {
@@ -84,23 +96,20 @@ function isParameterName(code: Code, index: number): boolean {
 }
 
 function declarationsOf(code: Code, name: string): readonly Declaration[] {
-  const known = declarationsByCode.get(code) ?? new Map<string, readonly Declaration[]>();
-  declarationsByCode.set(code, known);
-  return ensure(known, name, () =>
-    code.uses(name).flatMap((use) => (code.functionAround(use) < 0 && declarationAt(code, use)) || []),
-  );
+  return bindingsOf(code, name).flatMap(({ at, declaration }) => (code.functionAround(at) < 0 && declaration) || []);
+}
+
+function memoOf(code: Code): Memo {
+  return ensure(memos, code, () => ({ bindings: new Map(), opened: namespacesUsedIn(code) }));
 }
 
 /** The parts of the names in `using namespace` directives. */
 function namespacesUsedIn(code: Code): ReadonlySet<string> {
-  const known = directivesByCode.get(code);
-  if (known) return known;
   const names = new Set<string>();
   for (const use of code.uses("using")) {
     if (code.text(use + 1) !== "namespace") continue;
     for (let at = use + 2; code.isIdentifier(at) || code.text(at) === "::"; at++) names.add(code.text(at));
   }
-  directivesByCode.set(code, names);
   return names;
 }
 

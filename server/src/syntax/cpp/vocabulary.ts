@@ -22,9 +22,7 @@ export class Vocabulary {
 
   /** Where its words stand in the file's code: not in comments, strings or directives. */
   offsetsIn(file: SourceFile): readonly number[] {
-    let found = this.offsets.get(file);
-    if (!found) this.offsets.set(file, (found = this.findInCode(file)));
-    return found;
+    return ensure(this.offsets, file, () => this.findInCode(file));
   }
 
   /** With the macros of these files that lead to one of its words, however indirectly. Itself, if there are none. */
@@ -48,10 +46,6 @@ export class Vocabulary {
       for (const [prefix, user] of pasters) if (word.startsWith(prefix)) words.add(user);
     }
     return words.size === this.words.size ? this : new Vocabulary(words);
-  }
-
-  equals(other: Vocabulary): boolean {
-    return this.words.size === other.words.size && [...this.words].every((word) => other.words.has(word));
   }
 
   private findInCode({ text, directives }: SourceFile): number[] {
