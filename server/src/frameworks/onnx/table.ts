@@ -1,3 +1,4 @@
+import { ensure } from "../../core/collections";
 import { compareLoadOrder, unread, type Fact } from "../../core/fact";
 import type { Registry } from "../../core/registry";
 import { loadsWith } from "../../core/scope";
@@ -15,6 +16,7 @@ export interface SymbolicGroup {
   readonly unregistrations: readonly Unregistration[];
   /** Some registration for this very name could not be read. */
   readonly incomplete: boolean;
+  readonly views: Map<string, Slots>;
 }
 
 export interface Choice {
@@ -35,6 +37,7 @@ export function gatherGroup(name: string, registry: Registry): SymbolicGroup {
     symbolics: [...builtIn.filter(({ late }) => !late), ...written, ...builtIn.filter(({ late }) => late)],
     unregistrations: registry.get(unregistrations, name),
     incomplete: registry.get(unread, unreadKey(name)).length > 0,
+    views: new Map(),
   };
 }
 
@@ -49,8 +52,10 @@ export function slotsAround(symbolic: Symbolic, group: SymbolicGroup): Slots {
   const end = symbolic.opsets.flatMap((opset) => unregistrationOf(symbolic, opset, group) ?? [])[0];
   const isInTime = (fact: Fact) => !end || compareLoadOrder(fact, end) < 0;
   const isPeer = (other: Symbolic) => isShipped(other) >= isShipped(symbolic) && loadsWith(other.scope, symbolic.scope);
-  const peers = group.symbolics.filter((other) => other === symbolic || (isPeer(other) && isInTime(other)));
-  return slotsOf(peers, { ...group, unregistrations: group.unregistrations.filter(isInTime) });
+  return view(group, ["around", symbolic.scope, end?.span], () => {
+    const peers = group.symbolics.filter((other) => isPeer(other) && isInTime(other));
+    return slotsOf(peers, { ...group, unregistrations: group.unregistrations.filter(isInTime) });
+  });
 }
 
 export function choose(slots: Slots, target: number): Choice | undefined {
@@ -65,8 +70,8 @@ export function targetsServedBy(symbolic: Symbolic, slots: Slots): number[] {
 
 /** The base layer alone, as far as it loads with `fact`. */
 export function baseSlots(fact: Fact, group: SymbolicGroup): Slots {
-  const base = group.symbolics.filter((other) => other.layer === "base" && loadsWith(other.scope, fact.scope));
-  return slotsOf(base, group);
+  const isBase = (other: Symbolic) => other.layer === "base" && loadsWith(other.scope, fact.scope);
+  return view(group, ["base", fact.scope], () => slotsOf(group.symbolics.filter(isBase), group));
 }
 
 /** The call that takes a custom function away from one of its opsets, if there is one. */
@@ -84,6 +89,11 @@ export function unregistrationOf(symbolic: Symbolic, opset: number, group: Symbo
 /** PyTorch fills the opsets that an op cannot be exported at with a function that raises. */
 export function isBlocked(symbolic: Symbolic): boolean {
   return symbolic.function === "_block_list_in_opset";
+}
+
+/** Registrations of one scope see the same registry, so it is worked out once for all of them. */
+function view(group: SymbolicGroup, key: unknown, make: () => Slots): Slots {
+  return ensure(group.views, JSON.stringify(key), make);
 }
 
 function slotsOf(inOrder: readonly Symbolic[], group: SymbolicGroup): Slots {

@@ -21,6 +21,9 @@ suite("onnx/duplicate-symbolic", () => {
       register_custom_op_symbolic("demo::a", f, 9)
       unregister_custom_op_symbolic("demo::a", 9)
       register_custom_op_symbolic("demo::a", h, 9)
+      register_custom_op_symbolic("demo::d", f, 9)
+      unregister_custom_op_symbolic("demo::d", chosen())
+      register_custom_op_symbolic("demo::d", h, 9)
       if torch.cuda.is_available():
           register_custom_op_symbolic("demo::b", f, 9)
       else:

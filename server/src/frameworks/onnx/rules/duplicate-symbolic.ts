@@ -13,6 +13,8 @@ import { unregistrationOf, type SymbolicGroup } from "../table";
 /** A layer holds one function for a name and opset, and keeps the later. */
 export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
   for (const [later, earlier] of duplicates(group)) {
+    // What could not be read may be the call that unregisters the earlier one.
+    if (later.layer === "custom" && group.incomplete) continue;
     const [own, other] = isBuiltIn(later) ? [earlier, later] : [later, earlier];
     const opsets = opsetsLabel(own.opsets.filter((opset) => other.opsets.includes(opset)));
     yield {

@@ -9,11 +9,13 @@ import { variantsOf } from "../read/yaml/variants";
 /** torchgen gives all variants of an op to the backend's key or all to its autograd key, and raises on a mix. */
 export function* backendYamlConflict(listings: readonly Listing[], registry: Registry): Iterable<Fault> {
   for (const inFile of groupBy(listings, (listing) => listing.scope.unit).values()) {
-    const forward = inFile.filter((listing) => listing.list !== "autograd");
+    const forward = groupBy(
+      inFile.filter(({ list }) => list !== "autograd"),
+      ({ op }) => op,
+    );
     for (const autograd of inFile.filter((listing) => listing.list === "autograd")) {
-      const variants = variantsOf(autograd.op, registry);
-      const clashing = forward.filter((listing) => variants.includes(listing.op));
-      const other = clashing.find((listing) => listing.op === autograd.op) ?? clashing[0];
+      const clashing = variantsOf(autograd.op, registry).flatMap((op) => forward.get(op) ?? []);
+      const [other] = clashing;
       if (!other) continue;
       const [name, otherName] = [withoutNamespace(autograd.op), withoutNamespace(other.op)];
       const subject = name === otherName ? "" : `its variant ${otherName} `;

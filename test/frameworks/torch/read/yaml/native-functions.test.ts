@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { applyFix, checkFindings } from "../../../../support/fixture";
+import { renameEdits, renamingOf } from "../../../../../server/src/workspace/queries/rename";
+import { targetAt } from "../../../../../server/src/workspace/queries/targets";
+import { applyEdits, applyFix, checkFindings, openFixture } from "../../../../support/fixture";
 import { readYaml } from "./support";
 
 const read = (entries) => readYaml(`//- native_functions.yaml\n${entries.replace(/^ {6}/gm, "")}`, { catalog: "none" });
@@ -159,6 +161,30 @@ suite("native_functions.yaml", () => {
       //- test/native_functions.yaml
       - func: relu(Tensor self) -> Tensor
     `));
+
+  test("renaming an op reaches its delegates, generated variants and backends' lists", async () => {
+    const { workspace, cursor, root } = await openFixture(`
+      //- native_functions.yaml
+      - func: be$0nd(Tensor self) -> Tensor
+        structured_delegate: bend.out
+      - func: bend.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+        structured: True
+        dispatch: {CPU: curve}
+      - func: bend.by(Tensor self, int n) -> Tensor
+        dispatch: {CPU: curve_by}
+        autogen: bend.by_out
+      //- xla.yaml
+      {backend: XLA, supported: [bend, bend], symint: [bend.by]}
+    `);
+    const renaming = renamingOf(workspace, targetAt(workspace, cursor.file, cursor.offset), String);
+    const changed = await applyEdits(workspace, root, renameEdits(workspace, renaming, "fold", String));
+    assert.deepEqual(
+      Object.values(changed)
+        .join()
+        .match(/bend|fold/g),
+      Array(8).fill("fold"),
+    );
+  });
 
   test("a file past a limit is left out with a finding", () =>
     checkFindings(`

@@ -7,7 +7,7 @@ import { parseYaml } from "../../../../syntax/yaml/parse";
 import type { DocumentReader } from "../../../plugin";
 import { ALL_KEYS, backendOf, isBackendKey } from "../../keys";
 import { splitOpName } from "../../op-name";
-import { markUnread, nameSpanOf, registerDefinition } from "../register";
+import { markUnread, registerDefinition } from "../register";
 import { addKernel, addMention, dispatchKernels, fieldText, reportProblems, type Output } from "./entry";
 import { listings, type Listing } from "./facts";
 import { variantRoot } from "./variant-schemas";
@@ -77,7 +77,7 @@ function readBackend(file: string, text: string, sink: FactSink): void {
       const { written, removal } = first;
       const op = opOf(first);
       const kernel = { span: written.span, key: listKey, kernel: `${className}::${splitOpName(op).name}` };
-      if (isNew) addKernel(output, op, { ...kernel, written, removal, nameSpan: nameSpanOf(written) });
+      if (isNew) addKernel(output, op, written, { ...kernel, written, removal });
       else mention(first, list);
       const removals = [first, ...repeats].flatMap((item) => item.removal ?? []);
       const listing = { ...kernel, op, list, removals, wrapsVariants: wrapsVariants && isNew };
@@ -96,12 +96,12 @@ function defineOwnOps(output: Output, backend: Backend): Map<string, string> {
       const site = { ...output, span: func?.span ?? entry.span, removal };
       if (!func) markUnread(site, "definition", namespace, "the entry has no func");
       const op = func && registerDefinition(site, { kind: "FRAGMENT", origin: output.origin, namespace }, func)?.op;
-      if (op === undefined) continue;
+      if (!func || op === undefined) continue;
       ops.set(op.slice(namespace.length + 2), op);
       const given = dispatchKernels(output, op, entry);
       const keys = list === "custom" ? [backend.key] : [backend.key, backend.autogradKey];
       const usual = keys.map((key) => ({ key, kernel: splitOpName(op).name, span: site.span }));
-      for (const kernel of given.length > 0 ? given : usual) addKernel(output, op, kernel);
+      for (const kernel of given.length > 0 ? given : usual) addKernel(output, op, func, kernel);
     }
   }
   return ops;

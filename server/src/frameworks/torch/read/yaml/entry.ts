@@ -16,10 +16,13 @@ export interface Output {
   readonly flow?: Flow;
 }
 
-export type KernelAt = Pick<Kernel, "key" | "kernel" | "span" | "removal" | "implied" | "nameSpan" | "written">;
+export type KernelAt = Pick<Kernel, "key" | "kernel" | "span" | "removal" | "implied" | "written">;
 
-export function addKernel({ sink, origin, flow }: Output, op: string, kernel: KernelAt): void {
-  sink.add(kernels, op, { ...kernel, op, origin }, flow);
+/** `name` is the text that names the op, which for a line of `dispatch` is the entry's `func`. */
+export function addKernel({ sink, origin, flow }: Output, op: string, name: SourceString, kernel: KernelAt): void {
+  const { key, span, removal, implied, written } = kernel;
+  const nameSpan = nameSpanOf(name);
+  sink.add(kernels, op, { op, origin, key, kernel: kernel.kernel, span, nameSpan, removal, implied, written }, flow);
 }
 
 export function addMention({ sink, flow }: Output, op: string, written: SourceString, field: string): void {

@@ -46,7 +46,7 @@ function readNativeFunctions(file: string, text: string, sink: FactSink): void {
     const keys = new Set(entry.kernels.map(({ key }) => key));
     for (const kernel of isSet(entry.node, "manual_kernel_registration") ? [] : kernels) {
       // A key that the entry gives, or that an earlier rule gave, is not generated again.
-      if (entry.kernels.includes(kernel) || !keys.has(kernel.key)) addKernel(output, entry.op, kernel);
+      if (entry.kernels.includes(kernel) || !keys.has(kernel.key)) addKernel(output, entry.op, entry.func, kernel);
       keys.add(kernel.key);
     }
     defineGenerated(output, entry, generated);
@@ -83,11 +83,12 @@ function structuredKernels(output: Output, entry: Entry, byOp: ReadonlyMap<strin
   const meta = { key: "Meta", kernel: "structured meta function", implied: true };
   if (structured && isTrue(structured.value)) return [{ ...meta, span: structured.key.span }];
 
-  const delegate = fieldText(entry.node, "structured_delegate");
-  if (!delegate) return [];
+  const field = fieldNamed(entry.node, "structured_delegate");
+  const delegate = textOf(field?.value);
+  if (!field || !delegate) return [];
   const target = joinOpName(besideOp(entry.op, delegate));
   addMention(output, target, delegate, "structured_delegate");
-  const { span } = delegate;
+  const { span } = field.key;
   const delegated = byOp.get(target)?.kernels.filter(({ key }) => STRUCTURED_KEYS.includes(key)) ?? [];
   return [
     ...delegated.map(({ key, kernel }) => ({ key, kernel, span, implied: true })),
@@ -119,7 +120,12 @@ function defineGenerated(output: Output, { node, op: source, schema, kernels }: 
     const printed = schema && printSchema(generatedVariant(schema, name));
     const definition = { span, nameSpan: nameSpanOf(written), op, origin: output.origin, schema: printed };
     output.sink.add(definitions, op, definition, output.flow);
-    addKernel(output, op, { key: EXPLICIT, kernel: `wrapper of ${splitOpName(source).name}`, span, implied: true });
+    addKernel(output, op, written, {
+      key: EXPLICIT,
+      kernel: `wrapper of ${splitOpName(source).name}`,
+      span,
+      implied: true,
+    });
   }
 }
 

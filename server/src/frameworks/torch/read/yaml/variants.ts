@@ -26,7 +26,7 @@ export function variantOps(registry: Registry): string[] {
   return unique(ops);
 }
 
-/** The op and the others of its group. */
+/** The op, then the others of its group. */
 export function variantsOf(op: string, registry: Registry): string[] {
   return unique([op, ...groupOf(op, registry).keys()]);
 }
