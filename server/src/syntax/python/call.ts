@@ -20,6 +20,7 @@ export class CallSite implements Call {
   readonly positional: readonly Argument[];
   readonly keywords: ReadonlyMap<string, Argument>;
   readonly more: Unknown | undefined;
+  private running: readonly Place[] | undefined;
 
   constructor(
     readonly at: Place,
@@ -29,6 +30,10 @@ export class CallSite implements Call {
     this.positional = positional;
     this.keywords = keywords;
     this.more = more;
+  }
+
+  private get stack(): readonly Place[] {
+    return (this.running ??= stackOf(this.at));
   }
 
   argument(position: number | undefined, keyword?: string): Argument | undefined {
@@ -56,7 +61,7 @@ export class CallSite implements Call {
     const written =
       name?.kind === "string" ? name.text.span : name?.kind === "reference" ? name.spans?.at(-1) : undefined;
     let span = this.span;
-    for (const { scope } of stackOf(this.at).reverse()) {
+    for (const { scope } of this.stack.toReversed()) {
       const { call } = scope.options;
       if (!call) continue;
       // A function without arguments is no wrapper: what it registers is written in it.
@@ -67,7 +72,7 @@ export class CallSite implements Call {
   }
 
   isDirect(): boolean {
-    return stackOf(this.at).every(({ scope: { options } }) => {
+    return this.stack.every(({ scope: { options } }) => {
       if (options.call) return !options.call.hasArguments;
       return options.owner ? !isLoop(options.owner) : !options.parent;
     });
@@ -88,7 +93,7 @@ export class CallSite implements Call {
   }
 
   tests(): readonly Test[] {
-    return testsAt(stackOf(this.at));
+    return testsAt(this.stack);
   }
 
   holder(): Holder | undefined {
@@ -104,7 +109,7 @@ export class CallSite implements Call {
   }
 
   add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, owner?: Native): void {
-    const stack = stackOf(this.at);
+    const { stack } = this;
     this.at.scope.evaluation.output.add(stack, { topic, key, fact, owner, flow: flowAt(stack) });
   }
 

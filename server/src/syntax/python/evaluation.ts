@@ -27,7 +27,7 @@ const FRUITLESS_STEPS = 5000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
 export function readModule(file: string, project: Project, parser: Parser, sink: FactSink): void {
-  new Evaluation(project.open(file), project, parser).read(sink);
+  new Evaluation(project.unit(file), project, parser).read(sink);
 }
 
 /** The reading of one file. It also ties together the evaluator's parts, which all call one another. */
@@ -44,7 +44,7 @@ export class Evaluation {
   private lastProgress = 0;
   private readonly scopes = new Map<string, Scope>();
   private readonly relevances = new Map<PythonModule, Relevance>();
-  private readonly moduleNames = new Map<PythonModule, string>();
+  private readonly moduleNames = new Map<PythonModule, string | undefined>();
   private readonly functions = new Map<Statement, Scope>();
   private readonly entered = new Map<Statement, Set<Scope | undefined>>();
 
@@ -93,11 +93,7 @@ export class Evaluation {
   }
 
   scopeOf(file: string): Scope {
-    return ensure(
-      this.scopes,
-      file,
-      () => new Scope(this, file === this.unit.file ? this.unit : this.project.module(file)),
-    );
+    return ensure(this.scopes, file, () => new Scope(this, this.project.module(file)));
   }
 
   relevanceOf(module: PythonModule): Relevance {
@@ -106,11 +102,13 @@ export class Evaluation {
 
   /** A module's global that is part of an API which a reader knows, as in the framework's own source. */
   knownAs(module: PythonModule, global: string): Value | undefined {
-    const name = `${ensure(this.moduleNames, module, () => this.project.nameOf(module.file))}.${global}`;
-    const isOwn = module.names(undefined).binders.get(global)?.at(-1)?.keyword !== "from";
-    return isOwn && name.includes(".", name.indexOf(".") + 1) && this.api.knows(name)
-      ? { kind: "reference", name }
-      : undefined;
+    const prefix = ensure(this.moduleNames, module, () => {
+      const name = this.project.nameOf(module.file);
+      return name.includes(".") && this.api.knows(name) ? `${name}.` : undefined;
+    });
+    const isKnown = prefix !== undefined && this.api.knows(prefix + global);
+    const isOwn = isKnown && module.names(undefined).binders.get(global)?.at(-1)?.keyword !== "from";
+    return isOwn ? { kind: "reference", name: prefix + global } : undefined;
   }
 
   /** One of several values, earliest first. Fallbacks for what may be missing give way to what registers. */

@@ -8,7 +8,7 @@ export interface Import {
 }
 
 const FROM = /^from\s*([^\s]+?)\s*\bimport\b([^]*)/;
-const ITEM = /^([\p{ID_Continue}.]+|\*)(?:\s+as\s+(\p{ID_Continue}+))?$/u;
+const ITEM = /^([\w.\u0080-\uffff]+|\*)(?:\s+as\s+([\w\u0080-\uffff]+))?$/;
 
 /** Nothing for text that is no import statement. Imports are too many, and too plain, to hand to the parser. */
 export function parseImports(statement: string): Import[] {

@@ -13,7 +13,8 @@ export class PythonModule {
   readonly outline: Outline;
   private readonly parsed = new Map<Range, Expression | undefined>();
   private readonly tables = new Map<Statement | undefined, NameTable>();
-  private shared: { rebound: Set<string>; changed: Set<string> } | undefined;
+  private rebound: Set<string> | undefined;
+  private changed: Set<string | undefined> | undefined;
 
   constructor(
     readonly file: string,
@@ -52,16 +53,23 @@ export class PythonModule {
     return ensure(this.tables, owner, () => nameTable(this.text, (owner ?? this.outline).body));
   }
 
-  /** The names that functions may rebind, and those whose objects they may change, at any time. */
-  sharedNames(): { readonly rebound: ReadonlySet<string>; readonly changed: ReadonlySet<string> } {
-    if (this.shared) return this.shared;
-    const shared = { rebound: new Set<string>(), changed: new Set<string>() };
-    for (const statement of this.outline.all) {
-      if (!ownerOf(statement)) continue;
-      for (const name of namesDeclaredOuter(this.text, statement)) shared.rebound.add(name);
-      const changed = nameChanged(this.text, statement);
-      if (changed !== undefined) shared.changed.add(changed);
-    }
-    return (this.shared = shared);
+  hasStarImport(): boolean {
+    return this.outline.all.some(({ keyword, head }) => keyword === "from" && this.text[head.end - 1] === "*");
+  }
+
+  /** Whether some function may give the global another value. */
+  isRebound(name: string): boolean {
+    this.rebound ??= new Set(
+      this.outline.all
+        .filter(({ keyword }) => keyword === "global")
+        .flatMap((each) => namesDeclaredOuter(this.text, each)),
+    );
+    return this.rebound.has(name);
+  }
+
+  /** Whether some function may change the object in the global. */
+  isChanged(name: string): boolean {
+    this.changed ??= new Set(this.outline.all.filter(ownerOf).map((each) => nameChanged(this.text, each)));
+    return this.changed.has(name);
   }
 }

@@ -10,9 +10,9 @@ export interface NameTable {
   readonly outer: ReadonlySet<string>;
 }
 
-const NAME = /[\p{ID_Continue}]+/gu;
-const DEFINED = /(?:def|class)\s+(\p{ID_Continue}+)/uy;
-const MEMBER = /(\p{ID_Continue}+)\s*[.[]/uy;
+const NAME = /[\w\u0080-\uffff]+/g;
+const DEFINED = /(?:def|class)\s+([\w\u0080-\uffff]+)/y;
+const MEMBER = /([\w\u0080-\uffff]+)\s*[.[]/y;
 const MUTATION = /(\w+)[\w.[\]"']*\.(?:append|extend|insert|add|update|setdefault|pop|remove|discard|clear)\(/y;
 const SUPER_INIT = /super\([^()]*\)\.__init__\(/y;
 
@@ -92,5 +92,5 @@ export function identifiers(code: string): string[] {
 
 /** The names among assignment targets, without attributes, items and the objects that have them. */
 function plainNames(targets: string): string[] {
-  return identifiers(targets.replace(/(?<!\p{ID_Continue})\p{ID_Continue}+(?:\.\p{ID_Continue}+|\[[^\]]*\]+)+/gu, ""));
+  return identifiers(targets.replace(/\b\w+(?:\.\w+|\[[^\]]*\]+)+/g, ""));
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { ensure } from "../../core/collections";
 import { LimitError } from "../../core/errors";
 import type { FileAccess } from "../../core/files";
 import type { Api } from "./api";
@@ -51,32 +52,28 @@ export class Project {
     return usesApi || this.importedWords(file, MAX_IMPORT_DEPTH).length > 0;
   }
 
-  /** For the file that is being read, which is not kept. */
-  open(file: string): PythonModule {
-    this.memo.dependOn(`text ${file}`);
-    return new PythonModule(file, this.files.text(file) ?? "");
+  /** One that is past a limit is empty, so that it does not take its importers with it. */
+  module(file: string): PythonModule {
+    return this.load(file).module;
   }
 
-  /** For a file that another imports. One that is past a limit must not take its importers with it. */
-  module(file: string): PythonModule {
-    return this.memo.get(`module ${file}`, () => {
-      try {
-        return this.open(file);
-      } catch (error) {
-        if (error instanceof LimitError) return new PythonModule(file, "");
-        throw error;
-      }
-    });
+  /** Throws `LimitError` for a file past a limit. */
+  unit(file: string): PythonModule {
+    const { module, limit } = this.load(file);
+    if (limit) throw limit;
+    return module;
   }
 
   relevance(module: PythonModule, depth = MAX_IMPORT_DEPTH): Relevance {
-    const words = [...this.api.words, ...this.importedWords(module.file, depth)];
-    const hasStar = /\bimport \*/.test(module.text);
-    return new Relevance(
-      module.text,
-      module.outline,
-      hasStar ? words.map(({ text }) => ({ text, as: "anything" })) : words,
-    );
+    const imported = this.importedWords(module.file, depth);
+    const { relevances } = this.load(module.file);
+    const key = imported.map(({ as, text }) => as + text).join();
+    if (relevances.size > MAX_IMPORT_DEPTH) relevances.clear();
+    return ensure(relevances, key, () => {
+      const words = [...this.api.words, ...imported];
+      const loose = module.hasStarImport() ? words.map(({ text }): Word => ({ text, as: "anything" })) : words;
+      return new Relevance(module.text, module.outline, loose);
+    });
   }
 
   fileAt(path: string): string | undefined {
@@ -99,7 +96,7 @@ export class Project {
       return { name: qualified, path: this.api.packages.has(qualified) ? undefined : path };
     }
     const top = topPackage(module);
-    const isOwnTree = () => name !== undefined && top !== module && topPackage(this.nameOf(importer)) === top;
+    const isOwnTree = () => name !== undefined && top !== module && this.packageOf(posix.dirname(importer)) === top;
     if (this.api.knows(top) && !isOwnTree()) return { name: module };
     const folder = posix.dirname(importer);
     const root = this.rootOf(module, folder) ?? (name === undefined ? name : this.rootOf(`${module}.${name}`, folder));
@@ -115,6 +112,19 @@ export class Project {
     return { module, submodule: isPackage && each.name ? this.fileAt(`${path}/${each.name}`) : undefined };
   }
 
+  private load(file: string): { module: PythonModule; relevances: Map<string, Relevance>; limit?: LimitError } {
+    return this.memo.get(`module ${file}`, () => {
+      this.memo.dependOn(`text ${file}`);
+      try {
+        return { module: new PythonModule(file, this.files.text(file) ?? ""), relevances: new Map() };
+      } catch (error) {
+        if (error instanceof LimitError)
+          return { module: new PythonModule(file, ""), relevances: new Map(), limit: error };
+        throw error;
+      }
+    });
+  }
+
   private exists(file: string): boolean {
     return this.memo.get(`exists ${file}`, () => this.files.exists(file));
   }
@@ -126,6 +136,13 @@ export class Project {
   private rootAbove(path: string): string {
     const folder = posix.dirname(path);
     return folder !== path && this.isPackage(folder) ? this.rootAbove(folder) : folder;
+  }
+
+  /** The top-level package that a folder is part of. Empty where it is no package. */
+  private packageOf(folder: string): string {
+    return this.memo.get(`package ${folder}`, () =>
+      this.isPackage(folder) ? topPackage(this.nameOf(`${folder}.py`)) : "",
+    );
   }
 
   /** The folder that must be on `sys.path` for the import to work: the nearest one that has the module. */
@@ -156,10 +173,12 @@ export class Project {
       try {
         const bytes = this.files.bytes(file) ?? Buffer.alloc(0);
         const mentionsApi = this.api.isMentionedIn(bytes);
+        // The framework's own package uses its API everywhere, and following that would cost the whole tree.
+        const isOwnTree = this.api.packages.has(this.packageOf(posix.dirname(file)));
         return {
           usesApi: mentionsApi && this.api.isUsedIn(bytes),
           mayWrap: mentionsApi || bytes.length <= SMALL_MODULE_BYTES || file.endsWith("/__init__.py"),
-          imports: scanImports(bytes).filter(({ module }) => !this.api.knows(topPackage(module))),
+          imports: isOwnTree ? [] : scanImports(bytes).filter(({ module }) => !this.api.knows(topPackage(module))),
         };
       } catch (error) {
         if (error instanceof LimitError) return { usesApi: false, mayWrap: false, imports: [], limit: error };
@@ -173,8 +192,6 @@ export class Project {
     if (depth === 0) return [];
     const targets = this.memo.get(`targets ${file}`, () =>
       this.summary(file).imports.flatMap((each) => {
-        // The framework's own tree uses its API everywhere, and following that would cost the whole tree.
-        if (each.module.startsWith(".") && this.api.packages.has(topPackage(this.nameOf(file)))) return [];
         const { module, submodule } = this.filesOf(each, file);
         return (module ?? submodule) === undefined ? [] : [{ each, module, submodule }];
       }),
@@ -195,9 +212,7 @@ export class Project {
       if (!usesApi && imported.length === 0) return NO_NAMES;
       const module = this.module(file);
       const { exports } = this.relevance(module, depth);
-      return module.names(undefined).binders.has("*")
-        ? new Set([...exports, ...imported.map(({ text }) => text)])
-        : exports;
+      return module.hasStarImport() ? new Set([...exports, ...imported.map(({ text }) => text)]) : exports;
     });
   }
 }

@@ -1,8 +1,9 @@
-import { ensure } from "../../core/collections";
+import { ensure, groupBy } from "../../core/collections";
 import { boundName, parseImports } from "./imports";
 import { definedName, nameChanged, namesBound } from "./names";
 import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "./outline";
 
+const FEW_WORDS = 8;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
@@ -23,7 +24,7 @@ export class Relevance {
   private readonly leading = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
-  private readonly pending: [word: Word, owner: Statement | undefined][] = [];
+  private readonly pending = new Map<Statement | undefined, Word[]>();
 
   constructor(
     private readonly text: string,
@@ -31,7 +32,10 @@ export class Relevance {
     words: Iterable<Word>,
   ) {
     for (const word of words) this.addWord(word, undefined);
-    for (const [word, owner] of this.pending) this.search(word, owner);
+    for (const [owner, found] of this.pending) {
+      this.pending.delete(owner);
+      this.search(found, owner);
+    }
     this.code.clear();
   }
 
@@ -52,9 +56,9 @@ export class Relevance {
   private addWord(word: Word, owner: Statement | undefined): void {
     const words = ensure(this.words, owner, () => new Set());
     const key = `${word.as} ${word.text}`;
-    if (words.has(key) || /^(_?$|__)/.test(word.text)) return;
+    if (words.has(key) || /^([_*]?$|__)/.test(word.text)) return;
     words.add(key);
-    this.pending.push([word, owner]);
+    ensure(this.pending, owner, () => []).push(word);
   }
 
   private bind(name: string, owner: Statement | undefined): void {
@@ -62,15 +66,28 @@ export class Relevance {
     this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name" }, owner);
   }
 
-  private search({ text: word, as }: Word, owner: Statement | undefined): void {
+  /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
+  private search(words: readonly Word[], owner: Statement | undefined): void {
     const base = owner?.head.end ?? 0;
     const text = this.text.slice(base, owner?.end);
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-      if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) continue;
+    const wanted = groupBy(words, (word) => word.text);
+    const visit = (word: string, at: number) => {
+      if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) return;
       const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
-      const isImported = statement?.keyword === "from" && as === "attribute";
-      const fits = as === "anything" || isImported || (text[at - 1] === ".") === (as === "attribute");
-      if (statement && fits && this.isCode(statement, base + at)) this.mention(statement, word, base + at);
+      const isAttribute = text[at - 1] === ".";
+      const fits = ({ as }: Word) =>
+        as === "anything" || (as === "name" ? !isAttribute : isAttribute || statement?.keyword === "from");
+      if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
+        this.mention(statement, word, base + at);
+      }
+    };
+    if (wanted.size > FEW_WORDS) {
+      const longestFirst = [...wanted.keys()].sort((a, b) => b.length - a.length);
+      for (const match of text.matchAll(new RegExp(longestFirst.join("|"), "g"))) visit(match[0], match.index);
+      return;
+    }
+    for (const word of wanted.keys()) {
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) visit(word, at);
     }
   }
 

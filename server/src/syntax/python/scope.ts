@@ -3,6 +3,7 @@ import type { Span } from "../../core/span";
 import { BUILT_IN_NAMES } from "./builtins";
 import type { Evaluation } from "./evaluation";
 import type { PythonModule } from "./module";
+import type { NameTable } from "./names";
 import { contains, countBefore, type Statement } from "./outline";
 import { UNKNOWN, type Test, type Value } from "./values";
 
@@ -50,6 +51,7 @@ export class Scope {
   readonly scopedBlocks = new Set<Statement>();
   /** What functions have assigned through `global`. */
   readonly assigned = new Map<string, Value>();
+  private table: NameTable | undefined;
   private readonly done = new Map<Statement, Bindings | undefined>();
   private readonly choices = new Map<Statement, Choice>();
   private readonly conditions = new Map<Statement, Value>();
@@ -103,8 +105,9 @@ export class Scope {
   /** The statements of this scope that stand around one, outermost first. */
   around(statement: Statement | undefined): Statement[] {
     const outer: Statement[] = [];
-    if (!this.names) return outer;
-    for (let each = statement?.parent; each && each !== this.options.owner; each = each.parent) outer.unshift(each);
+    if (!statement?.parent || !this.names) return outer;
+    for (let each: Statement | undefined = statement.parent; each && each !== this.options.owner; each = each.parent)
+      outer.unshift(each);
     return outer;
   }
 
@@ -131,7 +134,7 @@ export class Scope {
     if (isShared) {
       // A table that starts empty, or that functions write to, is filled by code that is not followed.
       const size = value.kind === "sequence" ? value.items.length : value.entries.length;
-      if (size === 0 || this.module.sharedNames().changed.has(name)) value.open = true;
+      if (size === 0 || this.module.isChanged(name)) value.open = true;
     }
     return value;
   }
@@ -141,9 +144,9 @@ export class Scope {
     return this.own(name) !== undefined;
   }
 
-  private get names() {
+  private get names(): NameTable | undefined {
     const { owner, parent } = this.options;
-    return owner || !parent ? this.module.names(owner) : undefined;
+    return (this.table ??= owner || !parent ? this.module.names(owner) : undefined);
   }
 
   private own(name: string): Value | undefined {
@@ -155,7 +158,7 @@ export class Scope {
       if (before) candidates.push(before);
       else if (candidates.length === 0) this.collect("*", name, candidates);
     }
-    if (!this.options.parent && this.module.sharedNames().rebound.has(name)) {
+    if (!this.options.parent && this.module.isRebound(name)) {
       candidates.push(this.assigned.get(name) ?? UNKNOWN);
     }
     return candidates.length > 0 ? this.evaluation.either(candidates.reverse()) : undefined;
