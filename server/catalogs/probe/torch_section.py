@@ -28,6 +28,7 @@ def record():
     keys = str(dispatcher._dispatch_keyset_full()).partition("(")[2].rstrip(")").split(", ")
     enumerators = key_enumerators(dispatcher)
     ops = record_ops(torch)
+    namespaces = sorted({op.partition("::")[0] for op in ops})
     fallbacks = record_fallbacks(dispatcher)
 
     devices = keys[: keys.index("Meta") + 1] + ["Vulkan", "Metal"]
@@ -41,7 +42,7 @@ def record():
         "keys": keys,
         "aliases": {alias: alias_rows(dispatcher, alias, keys, enumerators) for alias in ALIASES},
         "pythonKeys": [key for key in enumerators if is_parsed(dispatcher, key)],
-        "libraries": [space for space in sorted({op.partition("::")[0] for op in ops}) if is_claimed(dispatcher, space)],
+        "libraries": [namespace for namespace in namespaces if is_claimed(dispatcher, namespace)],
         "fallbacks": fallbacks,
         "ops": ops,
     }
@@ -148,7 +149,8 @@ def native_kernels():
         import torchgen.gen
     except ModuleNotFoundError as error:
         # PyTorch runs without PyYAML, but its generator does not.
-        print(f"oplens: Without {error.name}, aten's kernels have no names and other devices are unknown.", file=sys.stderr)
+        remark = f"Without the module {error.name}, aten's kernels have no names and other devices are unknown."
+        print(f"oplens: {remark}", file=sys.stderr)
         return {}
 
     folder = Path(torchgen.__file__).parent / "packaged" / "ATen" / "native"

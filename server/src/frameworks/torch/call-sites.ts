@@ -19,7 +19,7 @@ const NOT_OVERLOADS = /^(overloads|op|_op|_dir|_schemas?|_overload_names|_qualif
 export const CHAIN = String.raw`(?<![\w.])[A-Za-z_]\w*(?:\s*\.\s*[A-Za-z_]\w*)*`;
 
 /** What each name of a module stands for, as a path from the package `torch`. */
-export type Aliases = ReadonlyMap<string, readonly string[]>;
+type Aliases = ReadonlyMap<string, readonly string[]>;
 
 /** The names that imports and plain assignments give to `torch`, `torch.ops` and its namespaces. */
 export function aliasesIn(code: string): Aliases {

@@ -64,7 +64,7 @@ export function isEmptySlot(registration: Registration): boolean {
   return isImplied && (registration.key === "Meta" || registration.key === "Autograd");
 }
 
-/** Two entries exist only to say that a Meta kernel is missing: PyTorch's own fallback, and a `custom_op`'s empty slot. */
+/** PyTorch's own Meta fallback and a `custom_op`'s empty slot exist only to say that a fake is missing. */
 export function lacksMetaKernel(op: TorchOp, { label, source }: Entry<Registration>): boolean {
   if (source.key !== "Meta" || source.fallthrough) return false;
   if (label === "backend fallback") return isBuiltIn(source) || source.kernel.includes("metaFallback");

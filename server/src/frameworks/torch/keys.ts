@@ -90,7 +90,7 @@ export function backendOf(key: string): string | undefined {
   return BACKENDS.includes(backend) ? backend : undefined;
 }
 
-/** The autograd key that tensors with this backend key carry. HIP and VE have keys of their own, but do not use them. */
+/** The autograd key of tensors with this backend key. HIP and VE have keys of their own, but do not use them. */
 export function autogradKeyOf(key: string, space = KEY_SPACE): string {
   const own = `Autograd${backendOf(key) ?? "Other"}`;
   return space.aliases.get("Autograd")?.has(own) && !/(HIP|VE)$/.test(own) ? own : "AutogradOther";

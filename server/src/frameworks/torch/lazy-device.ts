@@ -3,7 +3,7 @@ import { printDevice, type Device } from "./device";
 import { code } from "./phrases";
 
 /** A `torch::lazy::BackendDeviceType`: a number, which only a lazy backend gives a name. */
-export interface BackendDeviceType {
+interface BackendDeviceType {
   readonly value: number;
   readonly name: string;
 }

@@ -1,6 +1,6 @@
 /** A rough reading of C++ and Python text, for what must work on half-typed files and without a parser. */
 
-export type SourceLanguage = "cpp" | "python" | "yaml";
+type SourceLanguage = "cpp" | "python" | "yaml";
 
 export function languageOf(file: string): SourceLanguage | undefined {
   if (/\.pyi?$/.test(file)) return "python";
@@ -8,8 +8,8 @@ export function languageOf(file: string): SourceLanguage | undefined {
   return /\.(c|cc|cpp|cxx|c\+\+|cu|cuh|hip|mm|h|hh|hpp|hxx|inl|inc|ipp)$/i.test(file) ? "cpp" : undefined;
 }
 
-const DOUBLE_QUOTED = String.raw`"(?:\\[^]|[^"\\\n])*"?`;
-const SINGLE_QUOTED = String.raw`'(?:\\[^]|[^'\\\n])*'?`;
+const DOUBLE_QUOTED = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
+const SINGLE_QUOTED = String.raw`'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?`;
 
 /** Comments and strings, which may be cut off by the end of the line or of the text. */
 const NOT_CODE = {
@@ -20,7 +20,7 @@ const NOT_CODE = {
   ),
 };
 
-export interface Masked {
+interface Masked {
   /** As long as the text, with spaces for comments and `"` for every character of a string. */
   readonly code: string;
   /** The comment or string that is still open where the text ends. */

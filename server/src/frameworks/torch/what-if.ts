@@ -106,7 +106,7 @@ function parseRow(typed: string): string {
   return key;
 }
 
-/** PyTorch lists registrations by their value in `DispatchKey`: shared keys, then those of one backend, then aliases. */
+/** PyTorch lists registrations in the order of `DispatchKey`: shared keys, those of one backend, then aliases. */
 function inEnumOrder(keys: readonly string[]): string[] {
   const order = [...ALL_KEYS].filter((key) => keys.includes(key) && !isAlias(key));
   return [
