@@ -58,3 +58,10 @@ export function isDType(value: unknown): value is DType {
 export function inEnumOrder(types: readonly DType[]): DType[] {
   return DTYPES.filter((dtype) => types.includes(dtype));
 }
+
+const READING_ORDER = new Set([...REAL, ...dtypes("complex64 complex128 bool string"), ...QUANTIZED, ...DTYPES]);
+
+/** Floats, then integers by width, then the rest. */
+export function inReadingOrder(types: readonly unknown[]): DType[] {
+  return [...READING_ORDER].filter((dtype) => types.includes(dtype));
+}

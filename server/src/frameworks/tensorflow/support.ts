@@ -2,7 +2,7 @@ import { unique } from "../../core/collections";
 import { compareText } from "../../core/span";
 import { feasibleValues, intersected } from "./constraints";
 import { DEFAULT_DEVICE } from "./device";
-import { DTYPES } from "./dtypes";
+import { DTYPES, inReadingOrder } from "./dtypes";
 import type { Constraint, Kernel } from "./facts";
 import { allowedValuesOf, typeAttrsOf, type OpDef, type Scalar } from "./op-def";
 
@@ -30,7 +30,7 @@ export function coveredTypes(kernels: readonly Constrained[], attr: string, opDe
     const constraint = intersected(kernel.constraints).find((each) => each.attr === attr);
     for (const type of feasibleValues(constraint ?? { attr, kind: "type", values: DTYPES }, opDef)) taken.add(type);
   }
-  return DTYPES.filter((type) => taken.has(type));
+  return inReadingOrder([...taken]);
 }
 
 /** For each type attr, the types that the op allows and none of these kernels takes. Attrs with none are left out. */

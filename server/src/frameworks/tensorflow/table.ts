@@ -6,9 +6,10 @@ import { counted } from "../../core/wording";
 import { feasibleValues, intersected, showValues } from "./constraints";
 import { isClash, liveOverlaps, unknownConstraints } from "./defects";
 import { DEFAULT_DEVICE } from "./device";
+import { DTYPES, inReadingOrder, specName } from "./dtypes";
 import type { Constraint, Kernel } from "./facts";
 import { knowsAllKernels, withoutTests, type Op } from "./op";
-import { allowedValuesOf, attrOf, type OpDef } from "./op-def";
+import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "./op-def";
 import { subsumes } from "./overlap";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "./support";
 
@@ -50,7 +51,9 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
     if (knowsAllKernels(op, device, registry))
       return [...rows, ...gapRows(device, live(device), live(DEFAULT_DEVICE), opDef)];
     const takesAll = live(device).length > 0 && opDef && uncoveredTypes(live(device), opDef).length === 0;
-    return takesAll ? rows : [...rows, unknownRow(device, rows.length > 0, op)];
+    // Every build has a few kernels for TensorFlow's minor devices, which are not worth a row of doubt each.
+    const isMinor = device !== "GPU" && groups.length > 0 && groups.flat().every(isBuiltIn);
+    return takesAll || isMinor ? rows : [...rows, unknownRow(device, rows.length > 0, op)];
   });
 }
 
@@ -156,14 +159,28 @@ export function unknownRow(device: string, hasKernels: boolean, op: Op): Row {
 /** Why `knowsAllKernels` does not hold, as a clause. */
 export function whyUnknown(device: string, { catalog }: Op): string {
   const isOutsideBuild = catalog && !catalog.devices.includes(device);
-  return isOutsideBuild ? `the catalog's ${catalog.version} build has no ${device}` : "not every registration was read";
+  return isOutsideBuild
+    ? `the catalog (${catalog.version}) does not know ${device} kernels`
+    : "not every registration was read";
 }
 
 /** `T: half, float; Tidx: int32`, the attrs in the op's order. */
 export function showTypes(constraints: readonly Constraint[], opDef: OpDef | undefined): string {
   const rank = ({ attr }: Constraint) => opDef?.attr?.findIndex(({ name }) => name === attr) ?? 0;
   const ordered = constraints.toSorted((a, b) => rank(a) - rank(b));
-  return ordered.map((each) => `${each.attr}: ${showValues(each).join(", ") || "none"}`).join("; ") || "any";
+  return ordered.map((each) => `${each.attr}: ${showSet(each, opDef)}`).join("; ") || "any";
+}
+
+/** More types than this are easier to take in by what they leave out. */
+const MAX_LISTED_TYPES = 16;
+
+function showSet({ attr, kind, values }: Constraint, opDef: OpDef | undefined): string {
+  if (kind !== "type") return showValues({ kind, values }).join(", ") || "none";
+  const show = (types: readonly Scalar[]) => inReadingOrder(types).map(specName).join(", ");
+  const declared = opDef && attrOf(opDef, attr);
+  const missing = ((declared && allowedValuesOf(declared)) ?? DTYPES).filter((type) => !values.includes(type));
+  if (unique(values).length <= MAX_LISTED_TYPES || missing.length > MAX_LISTED_GAPS) return show(values) || "none";
+  return missing.length > 0 ? `all but ${show(missing)}` : "all";
 }
 
 export function muted(text: string): Phrase {

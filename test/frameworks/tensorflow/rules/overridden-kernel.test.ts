@@ -1,0 +1,17 @@
+import assert from "node:assert/strict";
+import { checkFindings } from "../../../support/fixture";
+import { cc, kernel, SCALE } from "../support";
+
+suite("tf/overridden-kernel", () => {
+  test("names the winner and leads to it, even where it comes first", async () => {
+    const [finding] = await checkFindings(
+      cc(`
+      ${SCALE}
+      ${kernel('.TypeConstraint<float>("T").Priority(2)', "Fast")}
+      ${kernel("", "Slow")}
+      //^^^ info tf/overridden-kernel`),
+    );
+    assert.equal(finding.message, "On CPU, Fast (priority 2) runs in place of Slow (priority 0) for T = float.");
+    assert.deepEqual(finding.fixes()[0].goTo, finding.twin);
+  });
+});
