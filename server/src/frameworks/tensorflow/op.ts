@@ -67,7 +67,7 @@ export function knowsAllKernels(op: Op, device: string, registry: Registry): boo
 
 /** False where only a part of TensorFlow's own tree is read: the catalog steps aside, and the rest is not seen. */
 export function seesBuiltIns(registry: Registry): boolean {
-  return !registry.isOwnSource(catalogSection) || registry.keys(definitions).length > 0;
+  return !registry.isOwnSource(catalogSection) || registry.hasWholeSource(catalogSection);
 }
 
 /** Whether "there is no such op" can be claimed: no unread definition may be this one. */

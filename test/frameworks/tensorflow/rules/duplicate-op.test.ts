@@ -6,8 +6,8 @@ suite("tf/duplicate-op", () => {
   test("a header that two files include defines its op once", () =>
     checkFindings({
       "ops.h": SCALE,
-      "a.cc": '#include "ops.h"\nREGISTER_OP("A");',
-      "b.cc": '#include "ops.h"\nREGISTER_OP("B");',
+      "a.cc": '#include "ops.h"\nREGISTER_OP("First");',
+      "b.cc": '#include "ops.h"\nREGISTER_OP("Second");',
     }));
 
   test("the whole chain is removed", async () => {
