@@ -4,10 +4,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
+import { editingBenchmarks } from "./editing.mjs";
 import { headerBenchmarks } from "./header.mjs";
 import { Skipped } from "./measure.mjs";
+import { scaleBenchmarks } from "./scale.mjs";
+import { treeBenchmarks } from "./trees.mjs";
 
-const BENCHMARKS = [...headerBenchmarks];
+const BENCHMARKS = [...treeBenchmarks, ...editingBenchmarks, ...scaleBenchmarks, ...headerBenchmarks];
 
 const asked = process.argv.slice(2);
 const names = BENCHMARKS.map(({ name }) => name);
@@ -35,11 +38,11 @@ for (const { name, title, run } of BENCHMARKS) {
 function report({ runs, ratios }) {
   for (const [label, { seconds, peakBytes }] of Object.entries(runs)) {
     const memory = peakBytes === undefined ? "" : `${Math.round(peakBytes / 1e6)} MB`;
-    console.log(`  ${label.padEnd(40)}${seconds.toFixed(2).padStart(8)} s${memory.padStart(10)}`);
+    console.log(`  ${label.padEnd(40)}${seconds.toFixed(3).padStart(8)} s${memory.padStart(10)}`);
   }
   for (const { title, value, atMost } of ratios) {
-    const met = value <= atMost;
-    console.log(`  ${title}: ${value.toFixed(3)}, target at most ${atMost}: ${met ? "met" : "MISSED"}`);
-    if (!met) process.exitCode = 1;
+    const target = atMost === undefined ? "" : `, target at most ${atMost}: ${value <= atMost ? "met" : "MISSED"}`;
+    console.log(`  ${title}: ${value.toFixed(3)}${target}`);
+    if (atMost !== undefined && !(value <= atMost)) process.exitCode = 1;
   }
 }

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
@@ -27,12 +28,19 @@ export function pythonWith(framework) {
   return python;
 }
 
+/** The checkout that an environment variable names. */
+export function treeAt(variable) {
+  const folder = process.env[variable];
+  if (!folder) throw new Skipped(`set ${variable} to a checkout; docs/performance.md says of what`);
+  return path.resolve(folder);
+}
+
 /** One run: `{ seconds, peakBytes, stdout }`. `peakBytes` is undefined where there is no /proc. */
 export async function measure([program, ...args], { cwd, statuses = [0] } = {}) {
   const started = performance.now();
   const child = spawn(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
   let peakBytes;
-  const poll = setInterval(() => (peakBytes = peakOf(child.pid) ?? peakBytes), POLL_MILLISECONDS);
+  const poll = setInterval(() => (peakBytes = memoryOf(child.pid, "VmHWM") ?? peakBytes), POLL_MILLISECONDS);
   try {
     const [[status], stdout, stderr] = await Promise.all([
       once(child, "close"),
@@ -55,10 +63,10 @@ export async function measureInTurns(commands, { rounds = 5, ...options } = {}) 
   return runs.map((own) => own.slice(1).sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)]);
 }
 
-// The kernel keeps the high-water mark, so a poll misses only what the process adds in its last moment.
-function peakOf(pid) {
+/** `VmHWM` is the high-water mark, so a poll misses only what the process adds in its last moment. */
+export function memoryOf(pid, field) {
   try {
-    const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+    const kibibytes = new RegExp(`^${field}:\\s*(\\d+)`, "m").exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
     return kibibytes && Number(kibibytes) * 1024;
   } catch {
     return undefined;

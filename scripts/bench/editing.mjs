@@ -1,0 +1,118 @@
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import { memoryOf, oplens, treeAt } from "./measure.mjs";
+
+const KERNEL_FILE = "tensorflow/core/kernels/cwise_op_abs.cc";
+const FAULT = '\nREGISTER_OP("Typed").Attr("n: int32");\n';
+
+export const editingBenchmarks = [
+  {
+    name: "edit",
+    title: "from an edit to its diagnostic with TensorFlow's tree open, against only that file open",
+    async run() {
+      const tree = treeAt("OPLENS_TENSORFLOW_TREE");
+      const file = path.join(tree, KERNEL_FILE);
+      const timeEdits = (editor) => median(200, (number) => editor.toggleFault(number));
+      const alone = await withEditor(file, undefined, timeEdits);
+      let firstHover;
+      const whole = await withEditor(file, tree, timeEdits, (seconds) => (firstHover = seconds));
+      return {
+        runs: {
+          "only the file": { seconds: alone },
+          "the whole tree": { seconds: whole },
+          "first hover, while indexing": { seconds: firstHover },
+        },
+        ratios: [{ title: "time", value: whole / alone, atMost: 2 }],
+      };
+    },
+  },
+  {
+    name: "endurance",
+    title: "the server's memory after 5,000 edits, against after 1,000",
+    run() {
+      const tree = treeAt("OPLENS_TENSORFLOW_TREE");
+      return withEditor(path.join(tree, KERNEL_FILE), tree, async (editor) => {
+        const after = async (first, last) => {
+          const started = performance.now();
+          for (let number = first; number < last; number++) await editor.toggleFault(number);
+          return { seconds: (performance.now() - started) / 1000, peakBytes: memoryOf(editor.pid, "VmRSS") };
+        };
+        const [early, late] = [await after(0, 1000), await after(1000, 5000)];
+        return {
+          runs: { "1,000 edits": early, "4,000 more": late },
+          ratios: [{ title: "memory", value: late.peakBytes / early.peakBytes, atMost: 1.1 }],
+        };
+      });
+    },
+  },
+];
+
+async function median(count, work) {
+  const times = [];
+  for (let number = 0; number < count; number++) {
+    const started = performance.now();
+    await work(number);
+    times.push((performance.now() - started) / 1000);
+  }
+  return times.sort((a, b) => a - b)[count >> 1];
+}
+
+/** Starts a server, opens the file, and hands over once the first index is done. */
+async function withEditor(file, folder, use, onFirstHover) {
+  const started = performance.now();
+  const [program, ...args] = oplens("lsp", "--stdio");
+  const server = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
+  const connection = createMessageConnection(
+    new StreamMessageReader(server.stdout),
+    new StreamMessageWriter(server.stdin),
+  );
+  const uri = pathToFileURL(file).href;
+  const text = readFileSync(file, "utf8");
+  let onDiagnostics = () => {};
+  connection.onNotification(
+    "textDocument/publishDiagnostics",
+    (params) => params.uri === uri && onDiagnostics(params.diagnostics),
+  );
+  connection.onRequest(() => null);
+  connection.listen();
+  try {
+    const workspaceFolders = folder ? [{ uri: pathToFileURL(folder).href, name: "tree" }] : null;
+    await connection.sendRequest("initialize", {
+      processId: process.pid,
+      rootUri: null,
+      capabilities: {},
+      workspaceFolders,
+    });
+    await connection.sendNotification("initialized", {});
+    await connection.sendNotification("textDocument/didOpen", {
+      textDocument: { uri, languageId: "cpp", version: 0, text },
+    });
+    const line = text.split("\n").findIndex((each) => each.startsWith("REGISTER"));
+    const hover = await connection.sendRequest("textDocument/hover", {
+      textDocument: { uri },
+      position: { line, character: 2 },
+    });
+    if (!hover) throw new Error(`no hover at line ${line + 1} of ${file}`);
+    onFirstHover?.((performance.now() - started) / 1000);
+
+    const toggleFault = (number) =>
+      new Promise((resolve) => {
+        const faulty = number % 2 === 0;
+        onDiagnostics = (all) => all.some(({ code }) => code === "tf/invalid-spec") === faulty && resolve();
+        const contentChanges = [{ text: faulty ? text + FAULT.replace("Typed", `Typed${number}`) : text }];
+        void connection.sendNotification("textDocument/didChange", {
+          textDocument: { uri, version: number + 1 },
+          contentChanges,
+        });
+      });
+    while ((await connection.sendRequest("oplens/status", {})).indexing) await setTimeout(100);
+    return await use({ toggleFault, pid: server.pid });
+  } finally {
+    connection.dispose();
+    server.kill();
+  }
+}
