@@ -7,3 +7,8 @@ export class LimitError extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For the log, where a fault of our own needs its stack. */
+export function faultOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || String(error);
+}

@@ -1,5 +1,5 @@
 import { parse } from "shell-quote";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { ensure } from "../core/collections";
 import { UserError } from "../core/errors";
 import type { Defines } from "../syntax/cpp/environment";
@@ -17,8 +17,8 @@ export function readCompileCommands(database: string): (file: string) => Flags |
   const entry = z.object({
     directory: z.string(),
     file: z.string(),
-    arguments: z.array(z.string()).optional(),
-    command: z.string().optional(),
+    arguments: z.optional(z.array(z.string())),
+    command: z.optional(z.string()),
   });
   const entries = z.array(entry).safeParse(readJson(database)).data;
   if (!entries) throw new UserError(`${database} is not a list of commands, each with "directory" and "file"`);

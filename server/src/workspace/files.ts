@@ -52,8 +52,8 @@ export class Files implements FileAccess {
   }
 
   /** A view for reading one file, which adds each path that it is asked about to `looked`. */
-  recording(unit: string, looked: Set<string>): RecordedFiles {
-    const noted = (file: string) => (looked.add(file), file);
+  recording(unit: string, looked?: Set<string>): RecordedFiles {
+    const noted = (file: string) => (looked?.add(file), file);
     return {
       text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),

@@ -1,5 +1,5 @@
 import { ensure } from "../core/collections";
-import { UserError } from "../core/errors";
+import { faultOf, UserError } from "../core/errors";
 import type { Topic } from "../core/fact";
 import { grade, type Fault, type Finding } from "../core/finding";
 import type { Judge } from "../core/judge";
@@ -85,7 +85,7 @@ export class Judgements {
       if (verdicts.length > 0) this.verdicts.set(subject, verdicts);
     } catch (error) {
       if (error instanceof UserError) throw error;
-      this.court.log(`internal error while judging ${key}: ${error instanceof Error ? error.stack : String(error)}`);
+      this.court.log(`internal error while judging ${key}: ${faultOf(error)}`);
     } finally {
       this.current = undefined;
     }

@@ -7,32 +7,32 @@ import { compareSpans, compareText, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs";
 import { FactIndex, type Observing } from "./fact-index";
-import { Files } from "./files";
+import { CODES } from "./codes";
+import { FileReader } from "./file-reader";
+import type { Files } from "./files";
 import { Judgements } from "./judgements";
-import { cppLanguage } from "./languages/cpp";
-import { documentLanguage } from "./languages/documents";
-import type { FileChange, Language } from "./languages/language";
-import { pythonLanguage } from "./languages/python";
+import type { FileChange } from "./languages/language";
 import { Readings } from "./readings";
-import { WORKSPACE_CODES } from "./rules/codes";
 import { limitFinding } from "./rules/limit";
 import { withSeparateTargets } from "./rules/separate-targets";
 import { loadSettings, type Settings } from "./settings";
-import { SourceList } from "./source-list";
+import { readOnTwoThreads } from "./second-thread";
 import { Suppressions } from "./suppressions";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
 const TIME_SLICE_MS = 20;
 
-/** Every finding code, with one sentence on it. */
-export const CODES: Readonly<Record<string, string>> = Object.fromEntries(
-  [...FRAMEWORKS.map((framework) => framework.codes), WORKSPACE_CODES].flatMap((codes) => Object.entries(codes)),
-);
-
 /** Throws `UserError` for a wrong path, option, settings file or catalog. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
-  return new OpenWorkspace(loadSettings(options, Object.keys(CODES)), options.log);
+  return new OpenWorkspace(options);
+}
+
+/** For a command that answers once: the same workspace, read faster, that cannot follow changes. */
+export async function readWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const workspace = new OpenWorkspace(options);
+  await workspace.readOnce();
+  return workspace;
 }
 
 class OpenWorkspace implements Workspace {
@@ -41,6 +41,8 @@ class OpenWorkspace implements Workspace {
   readonly configurations: readonly string[];
   readonly catalog: string;
   readonly settingsFiles: readonly string[];
+  private readonly settings: Settings;
+  private readonly reader: FileReader;
   private readonly files: Files;
   private readonly catalogs: Catalogs;
   private readonly index = new FactIndex((topic, key) => this.judgements.touch(topic, key));
@@ -52,29 +54,16 @@ class OpenWorkspace implements Workspace {
   private readonly editedFiles = new Set<string>();
   private started = false;
 
-  constructor(
-    private readonly settings: Settings,
-    log: WorkspaceOptions["log"],
-  ) {
+  constructor(private readonly options: WorkspaceOptions) {
+    const { log } = options;
+    const settings = (this.settings = loadSettings(options, Object.keys(CODES)));
     this.configurations = settings.configurationNames;
     this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
-    const isClaimed = (file: string): boolean => languages.some((language) => language.claims(file));
-    this.files = new Files(new SourceList(settings, isClaimed, log), log);
-    const languages: Language[] = [
-      cppLanguage(
-        FRAMEWORKS.flatMap((framework) => framework.cpp ?? []),
-        this.files,
-        settings,
-      ),
-      pythonLanguage(
-        FRAMEWORKS.flatMap((framework) => framework.python ?? []),
-        this.files,
-      ),
-      documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
-    ];
+    this.reader = new FileReader(settings, log);
+    this.files = this.reader.files;
     this.catalogs = new Catalogs(settings, this.files);
-    this.readings = new Readings(languages, this.files, this.index, settings, log);
+    this.readings = new Readings(this.reader, this.index, settings);
     this.judgements = new Judgements(
       FRAMEWORKS.flatMap((framework) => framework.judges),
       {
@@ -102,6 +91,12 @@ class OpenWorkspace implements Workspace {
       onProgress?.(done, done + outdated.size);
       if (outdated.size === 0 && this.changedPaths.size + this.editedFiles.size === 0) return;
     }
+  }
+
+  async readOnce(): Promise<void> {
+    this.takeInChanges();
+    await readOnTwoThreads(this.reader, this.readings, this.options);
+    await this.refresh();
   }
 
   async refreshFile(file: string): Promise<void> {
@@ -200,3 +195,5 @@ class OpenWorkspace implements Workspace {
     };
   }
 }
+
+export { CODES };

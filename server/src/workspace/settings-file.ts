@@ -8,6 +8,7 @@ import {
   type JSONPath,
   type ParseError,
 } from "jsonc-parser";
+import english from "zod/v4/locales/en.js";
 import type { Fix } from "../core/edit";
 import { UserError } from "../core/errors";
 import { nearest } from "../core/nearest";
@@ -33,7 +34,7 @@ export function readSettingsFile(file: string, codes: readonly string[]): Settin
     const advice = guess ? `did you mean "${guess}"?` : "see docs/settings.md";
     return problem(offsetOf([...path, name]), `unknown ${what} "${name}"; ${advice}`);
   };
-  const result = settingsSchema.safeParse(getNodeValue(tree));
+  const result = settingsSchema.safeParse(getNodeValue(tree), { error: english().localeError });
   const [issue] = result.error?.issues ?? [];
   if (issue?.code === "unrecognized_keys")
     throw misspelt("key", [], issue.keys[0] ?? "", Object.keys(settingsSchema.shape));

@@ -21,7 +21,9 @@ export class SourceList {
     private readonly settings: Settings,
     wanted: PathTest,
     log: (message: string) => void,
+    known?: readonly string[],
   ) {
+    this.listed = known && new Set(known);
     this.coversRoot = settings.folders.some((folder) => isWithin(settings.root, folder));
     this.walkOptions = { wanted, isExcluded: settings.isExcluded, log };
   }

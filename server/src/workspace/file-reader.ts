@@ -1,0 +1,80 @@
+import { faultOf, LimitError } from "../core/errors";
+import type { Stage } from "../core/scope";
+import { FRAMEWORKS } from "../frameworks";
+import { Files } from "./files";
+import { cppLanguage } from "./languages/cpp";
+import { documentLanguage } from "./languages/documents";
+import type { FileChange, Language, Reading } from "./languages/language";
+import { pythonLanguage } from "./languages/python";
+import type { Settings } from "./settings";
+import { SourceList } from "./source-list";
+
+/** What came of reading one file. Without a stage, nothing did. */
+export interface Outcome extends Reading {
+  readonly stage?: Stage;
+  /** The limit that it passed. */
+  readonly limit?: string;
+}
+
+const NOTHING: Outcome = { facts: [] };
+
+/** Reads any file in its own language. A fault of ours costs only that file. */
+export class FileReader {
+  readonly files: Files;
+  private readonly languages: readonly Language[];
+  private readonly broken = new Set<Language>();
+
+  /** `sources` spares the search for files, where another thread has made it. */
+  constructor(
+    settings: Settings,
+    private readonly log: (message: string) => void,
+    sources?: readonly string[],
+  ) {
+    this.files = new Files(new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources), log);
+    this.languages = [
+      cppLanguage(
+        FRAMEWORKS.flatMap((framework) => framework.cpp ?? []),
+        this.files,
+        settings,
+      ),
+      documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
+      pythonLanguage(
+        FRAMEWORKS.flatMap((framework) => framework.python ?? []),
+        this.files,
+      ),
+    ];
+  }
+
+  /** The position of the file's language among all, or -1. */
+  rankOf(file: string): number {
+    return this.languages.findIndex((language) => language.claims(file));
+  }
+
+  /** Adds what it looks at to `looked`. Gives a promise where a parser must load first: then ask again. */
+  read(file: string, looked?: Set<string>): Outcome | Promise<void> {
+    const language = this.files.list.sources.has(file) ? this.languages[this.rankOf(file)] : undefined;
+    if (!language || this.broken.has(language)) return NOTHING;
+    try {
+      const reading = language.read(file, this.files.recording(file, looked));
+      return reading instanceof Promise ? this.load(language, reading) : { ...reading, stage: language.stage };
+    } catch (error) {
+      if (error instanceof LimitError) return { facts: [], limit: error.message };
+      this.log(`internal error while reading ${file}: ${faultOf(error)}`);
+      return NOTHING;
+    }
+  }
+
+  /** Gives further files that must count as changed. */
+  forget(changes: readonly FileChange[]): string[] {
+    return this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])]);
+  }
+
+  private async load(language: Language, loading: Promise<unknown>): Promise<void> {
+    try {
+      await loading;
+    } catch (error) {
+      this.broken.add(language);
+      this.log(`a parser could not be loaded, so its files are left out: ${faultOf(error)}`);
+    }
+  }
+}
