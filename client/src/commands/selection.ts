@@ -27,16 +27,15 @@ async function generate(
   const models = selected?.length ? selected : clicked ? [clicked] : await pickModels(title);
   if (!models?.length) return;
 
-  const { text, leftOut } = await withProgress(`Generating the ${name}…`, (token) =>
+  const { text, leftOut, notes } = await withProgress(`Generating the ${name}…`, (token) =>
     server.request("oplens/selection", { output, models: models.map(String) }, token),
   );
   // An untitled document replaces nothing until the user saves it.
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language, content: text }));
-  if (leftOut.length === 0) return;
-  panels.showPage({
-    title: `Left out of the ${name}`,
-    sections: [{ notes: leftOut.map((sentence) => [{ text: sentence }]) }],
-  });
+  const sections = Object.entries({ "Left out": leftOut, Notes: notes })
+    .filter(([, sentences]) => sentences.length > 0)
+    .map(([title, sentences]) => ({ title, notes: sentences.map((sentence) => [{ text: sentence }]) }));
+  if (sections.length > 0) panels.showPage({ title: `About the ${name}`, sections });
 }
 
 async function pickModels(title: string): Promise<readonly vscode.Uri[] | undefined> {
