@@ -5,11 +5,37 @@ import { build } from "esbuild";
 
 const sourcemap = process.env.OPLENS_SOURCE_MAPS ? "inline" : false;
 const common = { outdir: "dist", bundle: true, sourcemap, logLevel: "warning" };
-const forNode = { ...common, platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
+const forNode = {
+  ...common,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["oplens/package.json", "vscode"],
+  // Less text starts sooner. Names are kept, for stack traces and profiles.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  supported: { "dynamic-import": false },
+};
+
+/** The language server is a bundle of its own, so that no other command pays for loading its libraries. */
+const serverApart = {
+  name: "server-apart",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/lsp\/server$/ }, () => ({ path: "./server.js", external: true })),
+};
 
 await Promise.all([
-  build({ ...forNode, entryPoints: { oplens: "server/src/main.ts" }, external: ["oplens/package.json"] }),
-  build({ ...forNode, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
+  build({
+    ...forNode,
+    entryPoints: {
+      oplens: "server/src/main.ts",
+      server: "server/src/lsp/server.ts",
+      "read-thread": "server/src/workspace/read-thread.ts",
+      extension: "client/src/extension.ts",
+    },
+    plugins: [serverApart],
+  }),
   build({
     ...common,
     entryPoints: ["coverage.ts", "coverage.css", "page.ts", "page.css"].map(
@@ -28,7 +54,7 @@ for (const parser of ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-pytho
 /** The JSON schema that editors check `oplens.json` with comes from the one that the server reads it with. */
 async function writeSettingsSchema() {
   const contents = `
-    import { toJSONSchema } from "zod";
+    import { toJSONSchema } from "zod/mini";
     import { settingsSchema } from "./server/src/workspace/settings-schema";
     export default toJSONSchema(settingsSchema, { target: "draft-7", io: "input" });`;
   const { outputFiles } = await build({
