@@ -26,11 +26,9 @@ suite("dispatch keys", () => {
   });
 
   test("HIP, VE and devices that are no backend carry AutogradOther", () => {
-    assert.deepEqual(["SparseCUDA", "HIP", "VE", "Vulkan"].map(autogradKeyOf), [
-      "AutogradCUDA",
-      "AutogradOther",
-      "AutogradOther",
-      "AutogradOther",
-    ]);
+    assert.deepEqual(
+      ["SparseCUDA", "HIP", "VE", "Vulkan"].map((key) => autogradKeyOf(key)),
+      ["AutogradCUDA", "AutogradOther", "AutogradOther", "AutogradOther"],
+    );
   });
 });
