@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
 import ignore, { type Ignore } from "ignore";
+import { ensure } from "../core/collections";
 import { cannotRead, decode, statOf } from "./disk";
 import { ancestry, below, canonicalPath, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
@@ -16,7 +17,9 @@ export interface WalkOptions {
 
 interface IgnoreFile {
   readonly folder: string;
-  readonly rules: Ignore;
+  readonly lines: readonly string[];
+  /** By the ending of the names that they are for; `/` for folders. */
+  readonly rules: Map<string, Ignore>;
 }
 
 const SKIPPED_FOLDERS = new Set([".git", "third_party", "node_modules", "site-packages", "__pycache__"]);
@@ -71,11 +74,22 @@ function realPath(path: string): string {
 
 /** The nearest `.gitignore` that speaks of a path decides. */
 function isIgnored(path: string, ignores: readonly IgnoreFile[]): boolean {
-  for (const { folder, rules } of ignores) {
-    const { ignored, unignored } = rules.test(below(folder, path));
+  const ending = /(?:\.\w+|\/)?$/.exec(path.slice(-8))?.[0] ?? "";
+  for (const { folder, lines, rules } of ignores) {
+    const fitting = ensure(rules, ending, () =>
+      ignore({ ignorecase: false, allowRelativePaths: true }).add(lines.filter((line) => mayMatch(line, ending))),
+    );
+    const { ignored, unignored } = fitting.test(below(folder, path));
     if (ignored || unignored) return ignored;
   }
   return false;
+}
+
+/** Most patterns are for other kinds of file, and trying them all on each is most of the cost of a walk. */
+function mayMatch(pattern: string, ending: string): boolean {
+  if (ending === "/" || pattern.startsWith("!")) return true;
+  const tail = pattern.trimEnd().replace(/^.*[*?\]\\]/, "");
+  return tail.endsWith(ending) || ending.endsWith(tail);
 }
 
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
@@ -89,7 +103,7 @@ function inheritedIgnores(top: string): IgnoreFile[] {
 function ignoreFileIn(folder: string): IgnoreFile[] {
   try {
     const text = decode(readFileSync(childOf(folder, ".gitignore")));
-    return [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
+    return [{ folder, lines: text.split(/\r?\n/), rules: new Map() }];
   } catch {
     return [];
   }

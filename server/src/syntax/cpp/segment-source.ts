@@ -12,6 +12,9 @@ export interface Interest {
   wordsIn(file: SourceFile): readonly number[];
 }
 
+/** All segments, and no function body but those of one `return`. */
+export const EVERYTHING: Interest = { wants: () => true, wordsIn: () => [] };
+
 /** The tokens of a unit's segments, less those of headers and function bodies that hold nothing of interest. */
 export class SegmentSource implements TokenSource {
   /** The segments that gave tokens. */

@@ -1,4 +1,3 @@
-import { ensure } from "../../core/collections";
 import {
   afterComment,
   afterContinuation,
@@ -52,7 +51,6 @@ export class SourceFile {
   isTemplate = false;
   /** The macro whose `#ifndef` encloses the whole file. */
   readonly guard: string | undefined;
-  private readonly mentioned = new Map<string, boolean>();
 
   constructor(
     readonly path: string,
@@ -68,15 +66,6 @@ export class SourceFile {
 
   tokensOf(directive: Directive): readonly Token[] {
     return (directive.tokens ??= tokenize(this.path, this.text, directive.rest, directive.end));
-  }
-
-  mentions(name: string): boolean {
-    return ensure(this.mentioned, name, () => {
-      for (let at = this.text.indexOf(name); at >= 0; at = this.text.indexOf(name, at + name.length)) {
-        if (!/\w/.test(this.text.charAt(at - 1) + this.text.charAt(at + name.length))) return true;
-      }
-      return false;
-    });
   }
 
   private scan(): void {

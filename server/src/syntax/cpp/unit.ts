@@ -1,8 +1,9 @@
 import { ensure } from "../../core/collections";
 import { Code } from "./code";
+import { mayDeclare } from "./declared-names";
 import { outline } from "./outline";
 import type { Preprocessed, Segment } from "./preprocessor";
-import { SegmentSource, type Interest } from "./segment-source";
+import { EVERYTHING, SegmentSource, type Interest } from "./segment-source";
 import type { SourceFile } from "./source-file";
 import { anyBetween, type Vocabulary } from "./vocabulary";
 
@@ -17,14 +18,12 @@ export interface Lexicon {
 /** The source files that may define what a header declares, each as a unit of its own. */
 export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
 
-const NOTHING: Interest = { wants: () => true, wordsIn: () => [] };
-
 /** One translation unit in one configuration. It tokenizes only what is asked for, and notes what that was. */
 export class Unit {
   readonly file: string;
   private ownCode: Code | undefined;
   private readonly headers = new Map<SourceFile, Code>();
-  private readonly sought = new Set<string>();
+  private readonly sought = new Map<string, (file: SourceFile) => boolean>();
   private nearestFirst: readonly SourceFile[] | undefined;
 
   constructor(
@@ -48,14 +47,14 @@ export class Unit {
     return this.lexicon.shared.words.has(text);
   }
 
-  /** The code of each included file that has the name in it, nearest first. */
-  *headersMentioning(name: string): Iterable<Code> {
+  /** The code of each included file that may declare the name in a namespace or one of the classes, nearest first. */
+  *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
     const { files, segments, main } = this.preprocessed;
-    this.sought.add(name);
+    const declares = ensure(this.sought, [...classes, name].join(), () => mayDeclare(name, classes));
     this.nearestFirst ??= [...files].sort((a, b) => a[1] - b[1]).map(([file]) => file);
     for (const file of this.nearestFirst) {
-      if (file === main || !file.mentions(name)) continue;
-      yield ensure(this.headers, file, () => this.tokenize(segmentsOf(file, segments), NOTHING));
+      if (file === main || !declares(file)) continue;
+      yield ensure(this.headers, file, () => this.tokenize(segmentsOf(file, segments), EVERYTHING));
     }
   }
 
@@ -71,9 +70,8 @@ export class Unit {
     const relevant = (segment: Segment) => opened.has(segment.file) || this.wants(segment);
     const [ours, theirs] = [segments.filter(relevant), other.segments.filter(relevant)];
     if (ours.length !== theirs.length || !ours.every((segment, at) => sameSegment(segment, theirs[at]))) return false;
-    for (const name of this.sought) {
-      for (const file of other.files.keys()) if (!files.has(file) && file.mentions(name)) return false;
-    }
+    const added = [...other.files.keys()].filter((file) => !files.has(file));
+    if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
     return macros.agreesWith(other.macros);
   }
 
@@ -97,7 +95,7 @@ export class Unit {
 
   private tokenize(segments: readonly Segment[], interest: Interest): Code {
     const source = new SegmentSource(segments, interest);
-    const isWord = (text: string) => interest !== NOTHING && this.lexicon.own.words.has(text);
+    const isWord = (text: string) => interest !== EVERYTHING && this.lexicon.own.words.has(text);
     return new Code(this, outline(source, this.preprocessed.macros, isWord), source.opened);
   }
 }

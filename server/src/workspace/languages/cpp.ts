@@ -133,7 +133,7 @@ function toUnit(preprocessed: Preprocessed, environment: Environment, build: Bui
       for (const path of beside ?? build.recorded.withSuffix(baseName(stem) + ending)) {
         build.recorded.dependOn(path);
         const source = path === preprocessed.main.path ? undefined : build.headers.load(path);
-        if (source?.mentions(name))
+        if (source?.text.includes(name))
           yield ensure(opened, source, () => toUnit(run(source, environment, build), environment, build));
       }
     }

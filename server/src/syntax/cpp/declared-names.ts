@@ -1,0 +1,55 @@
+import { ensure } from "../../core/collections";
+import { hashOf, IdentifierFilter } from "./identifier-filter";
+import { MacroTable } from "./macro-table";
+import { outline } from "./outline";
+import type { Segment } from "./preprocessor";
+import { EVERYTHING, SegmentSource } from "./segment-source";
+import type { SourceFile } from "./source-file";
+
+/** For each name, the classes that may have it as a member. The empty name stands for any namespace. */
+type Owners = ReadonlyMap<string, readonly string[]>;
+
+const filters = new WeakMap<SourceFile, IdentifierFilter>();
+const owners = new WeakMap<SourceFile, Owners>();
+const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<string>() };
+
+/**
+ * A test of whether a file may declare the name, in a namespace or in one of these classes. It goes by the text with no
+ * macro expanded and every branch on, so that one answer serves all units and few headers need expanding in each.
+ */
+export function mayDeclare(name: string, classes: readonly string[]): (file: SourceFile) => boolean {
+  const hash = hashOf(name);
+  return (file) => {
+    if (!(filters.get(file) ?? ensure(filters, file, () => new IdentifierFilter(file.text))).mayHave(hash))
+      return false;
+    const found = ensure(owners, file, () => findOwners(file)).get(name) ?? [];
+    return found.some((owner) => owner === "" || classes.includes(owner));
+  };
+}
+
+function findOwners(file: SourceFile): Owners {
+  const source = new SegmentSource(allCode(file), EVERYTHING);
+  const { tokens, parents, blocks } = outline(source, new MacroTable(NO_MACROS), () => false);
+  const ownerIn = (open: number) => {
+    const block = blocks.get(open);
+    return open < 0 || block?.kind === "namespace" ? "" : block?.kind === "class" ? (block.names[0] ?? "") : undefined;
+  };
+  const found = new Map<string, string[]>();
+  for (const [index, { kind, text }] of tokens.entries()) {
+    if (kind !== "identifier") continue;
+    const parent = parents[index] ?? -1;
+    // A macro's argument may be the name that it declares.
+    const isMacroArgument = tokens[parent]?.text === "(" && /^[A-Z][A-Z\d_]+$/.test(tokens[parent - 1]?.text ?? "");
+    if (!isMacroArgument && !/^[=;({[]$/.test(tokens[index + 1]?.text ?? "")) continue;
+    const owner = ownerIn(isMacroArgument ? (parents[parent] ?? -1) : parent);
+    if (owner !== undefined && !found.get(text)?.includes(owner)) ensure(found, text, () => []).push(owner);
+  }
+  return found;
+}
+
+function allCode(file: SourceFile): Segment[] {
+  const conditions = { assumes: undefined, off: undefined };
+  return file.directives.flatMap(({ followsCode, start: end }, index) =>
+    followsCode ? [{ file, start: file.directives[index - 1]?.end ?? 0, end, moment: 0, conditions, depth: 0 }] : [],
+  );
+}

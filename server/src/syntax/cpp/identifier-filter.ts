@@ -1,0 +1,45 @@
+import { isWordCharacter, step } from "./characters";
+
+/** Says at once that a text's code lacks an identifier. Now and then it says yes wrongly, never no. */
+export class IdentifierFilter {
+  private readonly bits: Uint8Array;
+
+  constructor(text: string) {
+    this.bits = new Uint8Array(1 << Math.max(6, 29 - Math.clz32(text.length)));
+    for (let at = 0; at < text.length;) {
+      const start = at;
+      while (isWordCharacter(text.charCodeAt(at))) at++;
+      if (at === start) at = step(text, at);
+      else this.add(hashOf(text, start, at));
+    }
+  }
+
+  mayHave(hash: number): boolean {
+    return this.isSet(hash) && this.isSet(rehash(hash));
+  }
+
+  private add(hash: number): void {
+    this.set(hash);
+    this.set(rehash(hash));
+  }
+
+  private set(hash: number): void {
+    const byte = (hash >>> 3) & (this.bits.length - 1);
+    this.bits[byte] = (this.bits[byte] ?? 0) | (1 << (hash & 7));
+  }
+
+  private isSet(hash: number): boolean {
+    return ((this.bits[(hash >>> 3) & (this.bits.length - 1)] ?? 0) & (1 << (hash & 7))) !== 0;
+  }
+}
+
+/** FNV-1a. */
+export function hashOf(text: string, start = 0, end = text.length): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+function rehash(hash: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) >>> 4;
+}
