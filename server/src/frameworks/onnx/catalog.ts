@@ -7,7 +7,7 @@ import { torchCatalog } from "../torch/catalog";
 import type { Symbolic } from "./facts";
 
 /** The TorchScript exporter's registry, with all of its opset modules loaded. */
-export interface OnnxCatalog {
+interface OnnxCatalog {
   readonly version: string;
   names(): readonly string[];
   symbolics(name: string): readonly Symbolic[];

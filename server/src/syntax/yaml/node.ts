@@ -11,13 +11,13 @@ export interface YamlScalar {
   readonly text: SourceString;
 }
 
-export interface YamlSequence {
+interface YamlSequence {
   readonly kind: "sequence";
   readonly span: Span;
   readonly items: readonly YamlMember[];
 }
 
-export interface YamlMapping {
+interface YamlMapping {
   readonly kind: "mapping";
   readonly span: Span;
   /** As written, repeated keys included, after those that `<<` merges in. */

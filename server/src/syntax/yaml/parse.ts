@@ -4,7 +4,7 @@ import { eventsOf } from "./events";
 import type { YamlNode } from "./node";
 import { buildTree } from "./tree";
 
-export interface YamlDocument {
+interface YamlDocument {
   /** The file's first document, less the entries that are not valid YAML. */
   readonly root?: YamlNode;
   readonly problems: readonly YamlProblem[];

@@ -22,6 +22,14 @@ suite("onnx/arity-mismatch", () => {
     assert.match((await applyFix(SHORT, "onnx/arity-mismatch"))["export.py"], /parse_args\('v', 'is', 'f', 'v'\)/);
   });
 
+  test("an unread definition may be the overload that it is meant for", () =>
+    checkFindings(
+      script(`${DEFINED}
+      lib.define(load_schema())
+      register_custom_op_symbolic("demo::pool", symbolic_helper.parse_args("v")(f), 9)
+    `),
+    ));
+
   test("enough for one overload is enough", () =>
     checkFindings(
       script(`${DEFINED}

@@ -3,6 +3,7 @@ import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { counted } from "../../../core/wording";
 import { joinOpName } from "../../torch/op-name";
+import { isIncomplete } from "../../torch/rules/evidence";
 import type { Schema } from "../../torch/schema";
 import { descriptorFor } from "../descriptors";
 import type { Descriptors } from "../facts";
@@ -20,6 +21,7 @@ export function* arityMismatch(group: SymbolicGroup, registry: Registry): Iterab
   for (const symbolic of described) {
     const { descriptors } = symbolic;
     if (!shortest || !descriptors || descriptors.count >= shortest.arguments.length) continue;
+    if (isIncomplete("definition", shortest.namespace, symbolic, registry)) continue;
     const isBeside = descriptors.span.file === symbolic.span.file;
     yield {
       code: "onnx/arity-mismatch",

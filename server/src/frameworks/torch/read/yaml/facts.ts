@@ -13,7 +13,7 @@ export interface Listing extends OpFact {
 }
 
 /** A place that names an op and registers nothing: `symint`, `ir_gen`, `structured_delegate`, a repeat. */
-export interface Mention extends OpFact {
+interface Mention extends OpFact {
   readonly field: string;
 }
 

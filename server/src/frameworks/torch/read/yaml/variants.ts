@@ -4,14 +4,18 @@ import type { Registry } from "../../../../core/registry";
 import type { Kernel } from "../../facts";
 import { overloadsOf, schemaOf } from "../../known-ops";
 import { parsePrinted } from "../../schema";
-import { listings, type Listing } from "./facts";
+import { listings } from "./facts";
 import { kindOf, variantPackets, variantRoot, variantSignature, type VariantKind } from "./variant-schemas";
 
 /** The kernels that a backend's generator adds for this op because the file lists its functional variant. */
 export function variantKernels(op: string, registry: Registry): Kernel[] {
   const listed = registry.get(listings, variantRoot(op));
+  const group = listed.some(({ wrapsVariants }) => wrapsVariants) ? groupOf(op, registry) : undefined;
+  if (!group?.size || group.get(op) === "functional") return [];
+  const own = listed.filter((listing) => listing.op === op);
   return listed
-    .filter((listing) => listing.op !== op && wrappedVariants(listing, listed, registry).includes(op))
+    .filter((listing) => listing.wrapsVariants && group.get(listing.op) === "functional")
+    .filter(({ scope, key }) => !own.some((other) => other.scope.unit === scope.unit && other.key === key))
     .map(({ span, scope, sequence, key, kernel }) => {
       return { span, scope, sequence, key, op, origin: "backend_yaml", kernel: `wrapper of ${kernel}`, implied: true };
     });
@@ -19,23 +23,14 @@ export function variantKernels(op: string, registry: Registry): Kernel[] {
 
 /** The ops for which `variantKernels` gives something. */
 export function variantOps(registry: Registry): string[] {
-  const ops = registry.keys(listings).flatMap((root) => {
-    const listed = registry.get(listings, root);
-    return listed.flatMap((listing) => wrappedVariants(listing, listed, registry));
-  });
-  return unique(ops);
+  const listed = registry.keys(listings).flatMap((root) => registry.get(listings, root));
+  const variants = unique(listed.flatMap(({ op }) => [...groupOf(op, registry).keys()]));
+  return variants.filter((op) => variantKernels(op, registry).length > 0);
 }
 
 /** The op, then the others of its group. */
 export function variantsOf(op: string, registry: Registry): string[] {
   return unique([op, ...groupOf(op, registry).keys()]);
-}
-
-function wrappedVariants(listing: Listing, listed: readonly Listing[], registry: Registry): string[] {
-  const group = listing.wrapsVariants ? groupOf(listing.op, registry) : undefined;
-  if (group?.get(listing.op) !== "functional") return [];
-  const beside = listed.filter((other) => other.scope.unit === listing.scope.unit && other.key === listing.key);
-  return [...group.keys()].filter((op) => !beside.some((other) => other.op === op));
 }
 
 /** Empty without an out variant: torchgen then treats even `f` and `f_` as unrelated. */
