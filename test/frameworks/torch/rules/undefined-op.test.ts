@@ -57,6 +57,19 @@ suite(CODE, () => {
       { paths: ["backend"] },
     ));
 
+  test("a block whose namespace the build supplies may define its own names, and no others", () =>
+    checkFindings(`
+    //- bindings.cpp
+    TORCH_LIBRARY_FRAGMENT(TORCH_EXTENSION_NAME, m) { m.def("resized(Tensor x) -> Tensor"); }
+    //- ops.cpp
+    ${defined}
+    TORCH_LIBRARY_IMPL(demo, CPU, m) {
+      m.impl("resized", f);
+      m.impl("rotate", f);
+    //^^^^^^ error torch/undefined-op
+    }
+  `));
+
   test("only the overload that the kernel fits is offered", async () => {
     const fixed = await applyFix(
       `

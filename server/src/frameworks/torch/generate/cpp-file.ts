@@ -3,7 +3,7 @@ import type { Registry } from "../../../core/registry";
 import { libraries, type CppBlock, type Library } from "../facts";
 import { conditionsBetween } from "./cpp-conditions";
 
-export type WrittenLibrary = Library & { readonly block: CppBlock };
+type WrittenLibrary = Library & { readonly block: CppBlock };
 
 /** The user's file, and the insertions that a generator collects for it. */
 export class CppFile {

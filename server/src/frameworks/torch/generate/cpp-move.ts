@@ -4,7 +4,7 @@ import type { CppBlock, CppCall } from "../facts";
 import { conditionsBetween, textAt, underConditions } from "./cpp-conditions";
 
 /** A block to write. One with no key is a fragment. */
-export type BlockHead = Pick<CppBlock, "namespace" | "key" | "variable" | "stable">;
+type BlockHead = Pick<CppBlock, "namespace" | "key" | "variable" | "stable">;
 
 export function printBlock(
   { namespace, key, variable, stable }: BlockHead,

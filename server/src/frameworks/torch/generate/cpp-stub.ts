@@ -4,7 +4,7 @@ import { printType, type Schema } from "../schema";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
 import type { Signature } from "../signature/types";
 
-export interface Stub {
+interface Stub {
   readonly name: string;
   readonly schema: Schema;
   readonly key: string;

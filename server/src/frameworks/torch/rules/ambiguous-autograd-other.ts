@@ -18,7 +18,7 @@ export function* ambiguousAutogradOther(op: TorchOp, registry: Registry): Iterab
     const special = specials.find((other) => areRivals(other, composite));
     if (!special) continue;
     const [earlier, later] = compareLoadOrder(composite, special) <= 0 ? [composite, special] : [special, composite];
-    if (isIncomplete("kernel", op.namespace, later, registry)) continue;
+    if (isIncomplete("kernel", op, later, registry)) continue;
     // Sparse and quantized tensors carry their device's autograd key, and never meet AutogradOther.
     const throws = backendOf(special.key) === undefined;
     const outcome = throws

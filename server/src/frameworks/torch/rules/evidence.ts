@@ -1,8 +1,8 @@
-import { rivals, unread, type Fact } from "../../../core/fact";
+import { rivals, unread, type Fact, type Topic } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
 import { torchCatalog } from "../catalog";
-import { refusals, unreadKey, type Kernel, type Refusal } from "../facts";
+import { kernels, libraries, refusals, unreadKey, UNRESOLVED_NAMESPACE, type Kernel, type Refusal } from "../facts";
 import { isShipped, type TorchOp } from "../op";
 import { withoutNamespace } from "../op-name";
 
@@ -11,17 +11,25 @@ export function serves(other: Fact, fact: Fact): boolean {
   return isShipped(other) || other.scope.unit === fact.scope.unit;
 }
 
-/** Whether something that was not read may add to the namespace, as `fact` sees it. */
-export function isIncomplete(
-  what: "definition" | "kernel",
-  namespace: string,
-  fact: Fact,
-  registry: Registry,
-): boolean {
-  if (isPartOfPyTorch(registry)) return true;
-  return [unreadKey(what, namespace), unreadKey(what)].some((key) =>
-    registry.getAnywhere(unread, key).some((other) => !isShipped(fact) || isShipped(other)),
+/** Whether something that was not read, or whose namespace the build supplies, may add to the op as `fact` sees it. */
+export function isIncomplete(what: "definition" | "kernel", op: TorchOp, fact: Fact, registry: Registry): boolean {
+  if (isPartOfPyTorch(registry) || UNRESOLVED_NAMESPACE.test(op.namespace)) return true;
+  if (what === "kernel" && hasUnresolvedTwin(kernels, op, registry)) return true;
+  return [op.namespace, undefined, ...unresolvedNamespaces(registry)].some((namespace) =>
+    registry.getAnywhere(unread, unreadKey(what, namespace)).some((other) => !isShipped(fact) || isShipped(other)),
   );
+}
+
+/** Whether the op's name has such a fact in a namespace that the build supplies, and which may be the op's. */
+export function hasUnresolvedTwin(topic: Topic, op: TorchOp, registry: Registry): boolean {
+  const name = withoutNamespace(op.name);
+  return unresolvedNamespaces(registry).some(
+    (namespace) => registry.getAnywhere(topic, `${namespace}::${name}`).length > 0,
+  );
+}
+
+function unresolvedNamespaces(registry: Registry): string[] {
+  return registry.keys(libraries).filter((namespace) => UNRESOLVED_NAMESPACE.test(namespace));
 }
 
 /** The files are some folders of PyTorch's source, so neither they nor a catalog hold all that it registers. */

@@ -5,7 +5,7 @@ import { conditionsBetween, type Condition } from "../generate/cpp-conditions";
 import { withoutNamespace } from "../op-name";
 import type { TorchOp } from "../op";
 
-export interface GuardedCall {
+interface GuardedCall {
   readonly span: Span;
   /** Those inside its block. */
   readonly conditions: readonly Condition[];

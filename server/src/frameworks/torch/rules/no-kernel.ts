@@ -3,10 +3,12 @@ import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { cppPart } from "../cpp";
 import { kernels, type Definition } from "../facts";
-import { addCppKernel, firstKeyFor } from "../generate/cpp";
+import { firstKeyFor } from "../generate/cpp";
 import { textAt, underConditions } from "../generate/cpp-conditions";
 import type { TorchOp } from "../op";
+import { pythonPart } from "../python";
 import { parsePrinted } from "../schema";
 import { hasRefusal, isIncomplete } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
@@ -17,8 +19,7 @@ const REFUSED_KERNELS = ["key-mismatch", "namespace-mismatch", "unknown-dispatch
 export function* noKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
   const { definition } = op;
   if (!definition || isBuiltIn(definition) || definition.origin === "native_yaml" || op.kernels.length > 0) return;
-  if (hasRefusal(op.name, REFUSED_KERNELS, registry) || isIncomplete("kernel", op.namespace, definition, registry))
-    return;
+  if (hasRefusal(op.name, REFUSED_KERNELS, registry) || isIncomplete("kernel", op, definition, registry)) return;
   const off = registry.getAnywhere(kernels, op.name).find((kernel) => kernel.scope.off !== undefined);
   yield {
     code: "torch/no-kernel",
@@ -44,7 +45,9 @@ function guarding(op: TorchOp, { removal, origin }: Definition, registry: Regist
 
 function addingKernel({ op, schema, span }: Definition, registry: Registry): Fix[] {
   const parsed = parsePrinted(schema);
-  const generator = [addCppKernel].find((each) => each.applies({ file: span.file, op }, registry));
+  const generator = [...cppPart.generators, ...pythonPart.generators].find(
+    (each) => each.command === "addKernel" && each.applies({ file: span.file, op }, registry),
+  );
   if (!parsed || !generator) return [];
   const answer = firstKeyFor(parsed);
   try {

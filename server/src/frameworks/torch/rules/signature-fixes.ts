@@ -4,7 +4,7 @@ import type { Registry } from "../../../core/registry";
 import type { Definition, Kernel } from "../facts";
 import { textAt } from "../generate/cpp-conditions";
 import type { TorchOp } from "../op";
-import { hasTensorArgument, isMutated, isNamed, parseSchema, type Schema } from "../schema";
+import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
 import {
   demandedOf,
   fits,
@@ -97,8 +97,9 @@ export function followingTypes(kernel: Kernel, model: Kernel, registry: Registry
   return rewriting(kernel, ours, wanted, result, registry);
 }
 
+/** An unknown type fits any schema type, so it stays as it is written. */
 function asArgument({ schema }: CppType) {
-  return { name: "", type: schema ?? ({ kind: "named", name: "?" } as const) };
+  return { name: "", type: schema ?? named("Any") };
 }
 
 /** By position where the counts agree, else by name. */

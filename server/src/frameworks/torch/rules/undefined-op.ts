@@ -16,7 +16,7 @@ import { gatherOp, type TorchOp } from "../op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../op-name";
 import { parsePrinted } from "../schema";
 import { clashBetween, fits } from "../signature/compare";
-import { hasRefusal, isIncomplete, isPartOfPyTorch, serves } from "./evidence";
+import { hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, serves } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
 
 const MOST_SUGGESTIONS = 4;
@@ -26,6 +26,7 @@ const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
   if (UNRESOLVED_NAMESPACE.test(op.namespace) || isPartOfPyTorch(registry)) return;
+  if (hasUnresolvedTwin(definitions, op, registry) && !isBuiltInNamespace(op.namespace, registry)) return;
   if (hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry)) return;
   const written = op.kernels.filter((kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists");
   if (written.length === 0) return;
@@ -38,7 +39,7 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   );
   const candidates = candidatesFor(op, typo && prefix + typo, registry);
   for (const kernel of written) {
-    const severity = severityFor(kernel, op.namespace, typo !== undefined, registry);
+    const severity = severityFor(kernel, op, typo !== undefined, registry);
     if (!severity) continue;
     const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
     const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
@@ -62,7 +63,8 @@ function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry
   return overloads.length > 0 ? overloads : typo ? [typo] : [];
 }
 
-function severityFor(kernel: Kernel, namespace: string, isTypo: boolean, registry: Registry): Severity | undefined {
+function severityFor(kernel: Kernel, op: TorchOp, isTypo: boolean, registry: Registry): Severity | undefined {
+  const { namespace } = op;
   if (isBuiltInNamespace(namespace, registry)) return "warning";
   const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
     registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, kernel)),
@@ -70,7 +72,7 @@ function severityFor(kernel: Kernel, namespace: string, isTypo: boolean, registr
   const claims = () =>
     registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, kernel));
   if (!definesOps && !claims()) return undefined;
-  if (!isIncomplete("definition", namespace, kernel, registry)) return "error";
+  if (!isIncomplete("definition", op, kernel, registry)) return "error";
   return isTypo ? "warning" : "hint";
 }
 

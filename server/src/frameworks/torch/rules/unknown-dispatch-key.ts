@@ -5,7 +5,7 @@ import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { torchCatalog } from "../catalog";
 import type { Refusal } from "../facts";
-import { currentKey, DEVICE_TYPES, PYTHON_KEYS } from "../keys";
+import { cppDeviceKey, currentKey, DEVICE_TYPES, PYTHON_KEYS } from "../keys";
 
 /** Devices that plug in as PrivateUse1. Several are one letter from a key that is not meant. */
 const PLUGIN_DEVICE = /(npu|mlu|musa|gcu|supa|sdaa|openreg|privateuseone)$/i;
@@ -34,10 +34,8 @@ export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Itera
 }
 
 function deviceMeantBy(text: string): string | undefined {
-  const key = keyMeantBy(text, new Set(DEVICE_TYPES.values()));
-  return [...DEVICE_TYPES].find(
-    ([, each]) => each === (DEVICE_TYPES.get(text.toLowerCase()) ?? currentKey(text) ?? key),
-  )?.[0];
+  const key = cppDeviceKey(text) ?? keyMeantBy(text, new Set(DEVICE_TYPES.values()));
+  return [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
 }
 
 function keyMeantBy(text: string, keys: ReadonlySet<string>): string | undefined {

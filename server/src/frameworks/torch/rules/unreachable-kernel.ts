@@ -19,7 +19,7 @@ export function* unreachableKernel(op: TorchOp, registry: Registry): Iterable<Fa
   if (!kernel || op.definitions.some((each) => mayCarryKeys(each.schema))) return;
   if (registry.getAnywhere(kernels, op.name).some((each) => TENSORLESS_KEYS.includes(each.key) && serves(each, kernel)))
     return;
-  if (isIncomplete("kernel", op.namespace, kernel, registry)) return;
+  if (isIncomplete("kernel", op, kernel, registry)) return;
   if (registry.getAnywhere(fallbacks, "BackendSelect").some((each) => !each.fallthrough)) return;
   const span = placeOf(definition);
   yield {

@@ -1,5 +1,5 @@
 export { parseOpName, parsePrinted, parseSchema } from "./parse";
-export { printArgument, printPlainType, printSchema, printType } from "./print";
+export { printPlainType, printSchema, printType } from "./print";
 export { repairs } from "./repair";
 export { isKeyword } from "./tokens";
 export * from "./types";

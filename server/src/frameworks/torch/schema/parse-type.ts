@@ -46,7 +46,7 @@ const MEANT = new Map([
   ["SymIntArrayRef", "SymInt[]"],
 ]);
 
-export interface Dialect {
+interface Dialect {
   /** `aten` and `prim` may use type variables such as `t`. */
   readonly typeVariables: boolean;
   /** PyTorch's own output, some of which its parser would refuse. */

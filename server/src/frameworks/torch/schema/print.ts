@@ -21,7 +21,7 @@ function printReturns(schema: Schema): string {
   return texts.length === 1 && !joined.startsWith("(") ? joined : `(${joined})`;
 }
 
-export function printArgument(argument: Argument): string {
+function printArgument(argument: Argument): string {
   const name = argument.name && ` ${argument.name}`;
   return `${printType(argument.type)}${name}${argument.default === undefined ? "" : `=${argument.default}`}`;
 }

@@ -2,10 +2,10 @@ import type { Fix } from "../../../../core/edit";
 import { computed, verbatim } from "../../../../core/source-string";
 import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import { itemsIn } from "../../../../syntax/cpp/lists";
-import type { CppBlock, Library } from "../../facts";
+import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../facts";
 import { PYTHON_KEYS } from "../../keys";
 import { markUnread, refuse, registerLibrary, type Site } from "../register";
-import { isUnresolved, ownSpan, siteAt, type Binding } from "./binding";
+import { ownSpan, siteAt, type Binding } from "./binding";
 import type { LibraryCalls } from "./library-calls";
 import { enumeratorKey } from "./values";
 
@@ -34,11 +34,12 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
   const { key, unknown } = kind === "IMPL" ? readKey(items[1], stable, site) : {};
   const library = { kind, origin: "cpp", namespace, key } as const;
   const what = kind === "IMPL" ? "kernel" : "both";
-  if (namespace === undefined || isUnresolved(library)) {
-    const advice = namespace === undefined ? "" : `; give it with -D ${namespace}=NAME`;
-    markUnread(site, what, undefined, `the build supplies this block's namespace${advice}`);
-  } else if (site.flow?.template) {
+  const unresolved = UNRESOLVED_NAMESPACE.exec(namespace ?? "")?.[0].replace(/_$/, "");
+  if (namespace === undefined || site.flow?.template) {
     markUnread(site, what, namespace, "the build fills in this template");
+  } else if (unresolved) {
+    // Its calls are still read, under the macro's name, so no namespace is the poorer for it.
+    markUnread(site, "kernel", "_", `the build supplies this block's namespace; give it with -D ${unresolved}=NAME`);
   }
 
   const block = namespace === undefined ? undefined : placeBlock(head, items, { namespace, key, variable, stable });

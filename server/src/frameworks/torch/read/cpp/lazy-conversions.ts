@@ -35,31 +35,37 @@ export function readLazyConversions(code: Code, sink: FactSink): void {
 }
 
 function deviceOf(argument: Expression): { device: Device; asLazy?: Edit } | undefined {
-  const { args, shared } = constructorArguments(argument, "Device") ?? {};
-  const [type, index] = args ?? [];
-  if (!type || args?.length === undefined || args.length > 2) return undefined;
-  const [value, number] = [evaluate(type), index && evaluate(index)];
-  const key = keyOf(type);
-  const device =
-    value.kind === "string"
-      ? parseDevice(value.value.value)
-      : deviceFor(key, number?.kind === "number" ? number.value : -1);
-  if (!device || "problem" in device || (number && number.kind !== "number" && device.type === "lazy"))
-    return undefined;
-
+  const { args = [], shared } = constructorArguments(argument, "Device") ?? {};
+  const [type, index] = args;
+  if (!type || args.length > 2) return undefined;
+  const device = deviceFrom(type, index);
+  if (!device) return undefined;
+  if (!shared) return { device, asLazy: typeAsLazy(type, device) };
   // A constant outside the function may have other users, so the argument changes in its place.
-  const ordinal = index ? `, ${textOf(index)}` : device.index === undefined ? "" : `, ${device.index}`;
-  const [span, text] = shared
-    ? [ownSpan(argument), `c10::Device(c10::kLazy${ordinal})`]
-    : type.kind === "string"
-      ? [editableSpan(type.value, 0, device.type.length), "lazy"]
-      : [value.kind === "string" ? undefined : ownSpan(type), "c10::kLazy"];
-  return { device, asLazy: span && { span, text } };
+  const ordinal = device.index === undefined ? "" : `, ${device.index}`;
+  const span = ownSpan(argument);
+  return { device, asLazy: span && { span, text: `c10::Device(c10::kLazy${ordinal})` } };
 }
 
-function deviceFor(key: string | undefined, index: number): Device | undefined {
+function deviceFrom(typeArgument: Expression, indexArgument: Expression | undefined): Device | undefined {
+  const text = evaluate(typeArgument);
+  if (text.kind === "string") {
+    const parsed = parseDevice(text.value.value);
+    return "problem" in parsed ? undefined : parsed;
+  }
+  const key = keyOf(typeArgument);
   const type = [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
-  return type === undefined ? undefined : index < 0 ? { type } : { type, index };
+  const index = indexArgument && evaluate(indexArgument);
+  if (type === undefined) return undefined;
+  if (index?.kind === "number") return index.value < 0 ? { type } : { type, index: index.value };
+  // Any other type throws whatever its index, but a lazy device's result depends on it.
+  return index && type === "lazy" ? undefined : { type };
+}
+
+function typeAsLazy(type: Expression, device: Device): Edit | undefined {
+  const isText = type.kind === "string";
+  const span = isText ? editableSpan(type.value, 0, device.type.length) : ownSpan(type);
+  return span && { span, text: isText ? "lazy" : "c10::kLazy" };
 }
 
 function backendDeviceOf(argument: Expression): { backendDevice: BackendDevice } | undefined {

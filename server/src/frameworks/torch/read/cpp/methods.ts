@@ -33,28 +33,28 @@ export function readMethod(method: MethodCall, binding: Binding, at: Site, state
   const site = call ? { ...at, moveTo: (target: Target) => move(method, call, library, target) } : at;
   const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, library.namespace);
   if (method.name === "fallback") {
-    if (details)
-      registerFallback(site, library, { kernel: details.kernel, fallthrough: details.fallthrough, key: details.key });
-    return;
+    return (
+      details &&
+      registerFallback(site, library, { kernel: details.kernel, fallthrough: details.fallthrough, key: details.key })
+    );
   }
 
-  const written = stringOf(first);
-  if (typeof written === "string")
-    return markUnread(site, given ? (what === "kernel" ? what : "both") : what, library.namespace, written);
-  if (HOLE_IN_NAME.test(written.value))
-    return markUnread(site, what, library.namespace, "the build fills in this name");
+  const written = nameIn(first);
+  const missing = what === "definition" && given ? "both" : what;
+  if (typeof written === "string") return markUnread(site, missing, library.namespace, written);
   const target = targetFor(written, library);
-  if (what === "kernel") {
-    if (details) registerKernel(site, target, written, { ...details, call });
-    return;
+  if (what === "definition") {
+    const kernels = details && given ? [besideSchema(method, given, { ...details, call }, written)] : [];
+    defineWithKernels(site, target, written, kernels, given !== undefined);
+  } else if (details) {
+    registerKernel(site, target, written, { ...details, call });
   }
-  defineWithKernels(
-    site,
-    target,
-    written,
-    details && given ? [besideSchema(method, given, { ...details, call }, written)] : [],
-    !!given,
-  );
+}
+
+/** The name or schema, or the reason why it is not known. */
+function nameIn(argument: Expression): SourceString | string {
+  const written = stringOf(argument);
+  return typeof written !== "string" && HOLE_IN_NAME.test(written.value) ? "the build fills in this name" : written;
 }
 
 function partsOf({ name, args }: MethodCall): { function?: Expression; key?: Expression } {
