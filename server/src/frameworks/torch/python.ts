@@ -1,5 +1,6 @@
 import { judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
+import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
 import type { Part } from "./part";
 import { pythonReader } from "./read/python";
 import { dispatcherCalls } from "./read/python/dispatcher";
@@ -24,6 +25,6 @@ export const pythonPart: Part & Pick<FrameworkPlugin, "python"> = {
     judge([localLibraries], itself, [discardedLibrary]),
     judge([dispatcherCalls], itself, [dispatcherRefusal]),
   ],
-  generators: [],
+  generators: [newPythonOperator, addPythonKernel, addFake],
   python: pythonReader,
 };

@@ -17,7 +17,7 @@ let parser: TreeSitter.Parser | undefined;
 let loading: Promise<void> | undefined;
 
 /** A large tree has too many imports to record each look-up for each file, so `forget` names what a change outdates. */
-export function pythonLanguage(readers: readonly PythonReader[], workspace?: Files): Language {
+export function pythonLanguage(readers: readonly PythonReader[], workspace: Files): Language {
   const api = new Api(readers);
   const memo = new Memo();
   let survey: Survey | undefined;
@@ -25,7 +25,7 @@ export function pythonLanguage(readers: readonly PythonReader[], workspace?: Fil
   const claims = (file: string) => file.endsWith(".py");
 
   function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
-    if (workspace && (survey ??= new Survey(api, workspace)).rulesOut(file)) return NOTHING;
+    if ((survey ??= new Survey(api, workspace)).rulesOut(file)) return NOTHING;
     return memo.track(READING + file, () => {
       const project = new Project(api, files, memo);
       if (!project.isWorthReading(file)) return NOTHING;

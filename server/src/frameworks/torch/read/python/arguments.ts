@@ -2,6 +2,7 @@ import { nearest } from "../../../../core/nearest";
 import { computed, concatenate, verbatim, type SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { itemsOf, type Value } from "../../../../syntax/python/values";
+import { unreadKey } from "../../facts";
 import { DEVICE_TYPES, EXPLICIT, PYTHON_KEYS } from "../../keys";
 import { splitOpName } from "../../op-name";
 import { refuse, type Site } from "../register";
@@ -13,6 +14,8 @@ const PLUGIN_DEVICES = new Set(["npu", "mlu", "musa", "gcu", "supa", "sdaa", "op
 
 /** What a call takes where it is told which backends to serve. */
 export type Accepts = "keys" | "devices" | "both";
+
+const SUBJECTS = { keys: "the dispatch key", devices: "the device type", both: "the dispatch key or device type" };
 
 /** The name in a string, or that of an op object such as `torch.ops.demo.scale.default`. */
 export function opNameIn(value: Value | undefined, call: Call): SourceString | undefined {
@@ -49,7 +52,7 @@ export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, o
   const keys = new Set<string>();
   for (const item of value.kind === "string" ? [value] : itemsOf(value)) {
     if (item.kind !== "string") {
-      markComputed(call, "kernel", accepts === "keys" ? "the dispatch key" : "the device type", item, namespace);
+      markComputed(call, "kernel", SUBJECTS[accepts], item, namespace);
       continue;
     }
     const written = item.text;
@@ -57,7 +60,7 @@ export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, o
     if (key !== undefined) {
       keys.add(key);
     } else if (accepts !== "keys" && mayBePluginDevice(written.value)) {
-      markComputed(call, "kernel", `the backend of the device type ${written.value}`, undefined, namespace);
+      call.unread(unreadKey("kernel", namespace), `no known backend has the device type ${written.value}`);
     } else {
       const [takesDevices, devicesOnly] = [accepts !== "keys", accepts === "devices"];
       refuse(site, { kind: "unknown-dispatch-key", op, written, takesDevices, devicesOnly });

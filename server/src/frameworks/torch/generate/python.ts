@@ -1,0 +1,203 @@
+import { posix } from "node:path";
+import { groupBy } from "../../../core/collections";
+import { indentationAt } from "../../../core/edit";
+import { UserError } from "../../../core/errors";
+import type { Generated, Generator } from "../../../core/framework";
+import type { Registry } from "../../../core/registry";
+import { torchCatalog } from "../catalog";
+import { definitions, kernels, type Definition, type Kernel } from "../facts";
+import { DEVICE_TYPES, EXPLICIT, IMPLICIT, PYTHON_KEYS } from "../keys";
+import { schemaOf, startingWith } from "../known-ops";
+import { gatherOp, isShipped } from "../op";
+import { joinOpName, splitOpName } from "../op-name";
+import { isParameterType, isResultType } from "../read/python/annotations";
+import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parsePrinted, parseSchema, printType } from "../schema";
+import type { Schema } from "../schema";
+import { parameterName } from "./python-signature";
+import { printStub } from "./python-stub";
+import { adding, freshName, indentUnit } from "./python-text";
+
+const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", EXPLICIT];
+
+export const newPythonOperator: Generator = {
+  id: "torch/python-operator",
+  command: "newOperator",
+  title: "PyTorch operator in Python",
+  applies: ({ file }) => isPython(file),
+  question: ({ file }, registry) => ({
+    prompt: "The new operator's schema",
+    example: `${ownNamespace(file, registry) ?? "demo"}::blend(Tensor x, Tensor y, float weight=0.5) -> Tensor`,
+  }),
+  generate({ file, answer }, registry) {
+    const { value, problem } = parseSchema(answer.trim());
+    if (problem) throw new UserError(`That is not a schema: ${problem.message}.`);
+    const namespace = value.namespace || ownNamespace(file, registry);
+    if (!namespace) throw new UserError(`Start the schema with a namespace, as in demo::${value.name}.`);
+    const schema = { ...value, namespace };
+    if (schemaOf(joinOpName(schema), registry) !== undefined) {
+      throw new UserError(
+        `${joinOpName(schema)} is already defined. Give the new operator another name or an overload.`,
+      );
+    }
+    const text = registry.text(file) ?? "";
+    const written = answer
+      .trim()
+      .replace(/^[^(]*/, "")
+      .replace(/\s+/g, " ")
+      .replace(/\) ?-> ?/, ") -> ");
+    return { edits: adding(file, text, printOperator(schema, JSON.stringify(written), text)) };
+  },
+};
+
+export const addPythonKernel: Generator = {
+  id: "torch/python-kernel",
+  command: "addKernel",
+  title: "PyTorch kernel in Python",
+  applies: ({ file, op }, registry) => isPython(file) && op !== undefined && schemaOf(op, registry) !== undefined,
+  question: ({ op = "" }, registry) => ({
+    prompt: `The backend for the new kernel of ${op}`,
+    choices: OFFERED_KEYS.filter((key) => refusalOfKernel(op, key, registry) === undefined),
+  }),
+  generate({ file, op = "", answer }, registry) {
+    const key = DEVICE_TYPES.get(answer.trim()) ?? answer.trim();
+    const refusal = PYTHON_KEYS.has(key) ? refusalOfKernel(op, key, registry) : `"${answer}" is not a dispatch key.`;
+    if (refusal !== undefined) throw new UserError(refusal);
+    // Only `register_kernel` fills a slot of a `custom_op`, and it takes devices.
+    const device = [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+    const isSlot =
+      gatherOp(op, registry).definition?.origin === "custom_op" && (device !== undefined || key === EXPLICIT);
+    const decorator = isSlot
+      ? `@torch.library.register_kernel("${op}", ${device === undefined ? "None" : `"${device}"`})`
+      : `@torch.library.impl("${op}", "${key}")`;
+    return addFunction(
+      definingModule(op, registry) ?? file,
+      op,
+      decorator,
+      key === EXPLICIT ? "default" : key,
+      registry,
+    );
+  },
+};
+
+export const addFake: Generator = {
+  id: "torch/fake",
+  command: "addFake",
+  title: "PyTorch fake",
+  applies: ({ op }, registry) =>
+    op !== undefined && schemaOf(op, registry) !== undefined && refusalOfKernel(op, "Meta", registry) === undefined,
+  generate({ file, op = "" }, registry) {
+    const refusal = refusalOfKernel(op, "Meta", registry);
+    if (refusal !== undefined) throw new UserError(refusal);
+    return addFunction(
+      moduleForFake(file, op, registry),
+      op,
+      `@torch.library.register_fake("${op}")`,
+      "fake",
+      registry,
+    );
+  },
+};
+
+function isPython(file: string): boolean {
+  return file.endsWith(".py");
+}
+
+function refusalOfKernel(name: string, key: string, registry: Registry): string | undefined {
+  const taken = gatherOp(name, registry).kernels.filter(
+    (each) => isShipped(each) && !(each.implied && each.origin === "custom_op"),
+  );
+  const has = (wanted: string) => taken.some((kernel) => kernel.key === wanted);
+  if (has(key)) return `${name} already has ${key === "Meta" ? "a fake or a Meta kernel" : `a ${key} kernel`}.`;
+  const clashes = has(IMPLICIT) && (key === "Meta" || key === EXPLICIT);
+  return clashes ? `${name} has a ${IMPLICIT} kernel, which already serves every backend.` : undefined;
+}
+
+/** A `custom_op` where PyTorch allows one, with the schema spelled out unless the annotations say all of it. */
+function printOperator(schema: Schema, written: string, text: string): string {
+  const op = joinOpName(schema);
+  const indent = indentUnit(text);
+  const name = freshName(functionName(schema), text);
+  const stub = (decorator: string, functionName: string, fake = false) =>
+    printStub({ decorator, name: functionName, schema, fake, indent });
+
+  const hasKeywordTensor = schema.arguments.some(({ type, keywordOnly }) => keywordOnly && isDispatchedOn(type));
+  if (hasKeywordTensor || schema.variadic || schema.returns.some(({ type }) => aliasOf(type))) {
+    return [
+      `torch.library.define("${op}", ${written})\n`,
+      stub(
+        `@torch.library.impl("${op}", "${hasTensorArgument(schema) ? "CPU" : EXPLICIT}")`,
+        freshName(`_${name}_kernel`, text),
+      ),
+      stub(`@torch.library.register_fake("${op}")`, freshName(`_${name}_fake`, text), true),
+    ].join("\n\n");
+  }
+  const mutated = schema.arguments.filter(isMutated).map((argument) => `"${argument.name}"`);
+  const options = [`"${op}"`, `mutates_args=(${mutated.join(", ")}${mutated.length === 1 ? "," : ""})`];
+  const list = isInferable(schema)
+    ? options.join(", ")
+    : `\n${[...options, `schema=${written}`].map((option) => `${indent}${option},\n`).join("")}`;
+  return [stub(`@torch.library.custom_op(${list})`, name), stub(`@${name}.register_fake`, "_", true)].join("\n\n");
+}
+
+function isInferable(schema: Schema): boolean {
+  const isPlain = schema.arguments.every(
+    (each) =>
+      isParameterType(printType(each.type)) && !each.default?.startsWith("[") && parameterName(each) === each.name,
+  );
+  return isPlain && schema.returns.every(({ name, type }) => name === "" && isResultType(printType(type)));
+}
+
+function functionName({ name, overload }: Schema): string {
+  return overload ? `${name}_${overload}` : name;
+}
+
+function addFunction(file: string, op: string, decorator: string, role: string, registry: Registry): Generated {
+  const schema = parsePrinted(schemaOf(op, registry));
+  if (!schema) throw new UserError(`The schema of ${op} is not known.`);
+  const text = registry.text(file) ?? "";
+  const name = freshName(`_${functionName(schema)}_${role.toLowerCase()}`, text);
+  const code = printStub({
+    decorator,
+    name,
+    schema,
+    fake: role === "fake" || role === "Meta",
+    indent: indentUnit(text),
+  });
+  // What stands in a function or a branch may run at any later time, so only the module's end surely follows it.
+  const starts = registrationsOf(op, registry).flatMap(({ span }) => (span.file === file ? [span.start] : []));
+  const isPlain = starts.length > 0 && starts.every((start) => indentationAt(text, start) === "");
+  return { edits: adding(file, text, code, isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined) };
+}
+
+function registrationsOf(op: string, registry: Registry): (Definition | Kernel)[] {
+  return [...registry.get(definitions, op), ...registry.get(kernels, op)];
+}
+
+function definingModule(op: string, registry: Registry): string | undefined {
+  const file = gatherOp(op, registry).definition?.span.file;
+  return file !== undefined && isPython(file) ? file : undefined;
+}
+
+/** Beside the op's Python definition, or else with the most fakes of its namespace, or else in a new module. */
+function moduleForFake(current: string, op: string, registry: Registry): string {
+  const chosen = definingModule(op, registry) ?? (isPython(current) ? current : undefined);
+  if (chosen !== undefined) return chosen;
+  const { namespace } = splitOpName(op);
+  const inPython = startingWith(`${namespace}::`, registry.keys(kernels))
+    .flatMap((each) => registry.get(kernels, each))
+    .filter((kernel) => isPython(kernel.span.file) && isShipped(kernel));
+  const fakes = inPython.filter((kernel) => kernel.fake);
+  const byFile = groupBy(fakes.length > 0 ? fakes : inPython, ({ span }) => span.file);
+  const [best] = [...byFile].sort(([, a], [, b]) => b.length - a.length);
+  return best?.[0] ?? `${posix.dirname(current).replace(/\/csrc(\/.*)?$/, "")}/${namespace}_fakes.py`;
+}
+
+function ownNamespace(file: string, registry: Registry): string | undefined {
+  const written = registry.keys(definitions).flatMap((op) => registrationsOf(op, registry));
+  const namespacesOf = (facts: readonly (Definition | Kernel)[]) =>
+    [...groupBy(facts, ({ op }) => splitOpName(op).namespace).keys()].filter(
+      (each) => !registry.catalog(torchCatalog)?.claims(each),
+    );
+  const [only, ...others] = namespacesOf(written);
+  return namespacesOf(written.filter(({ span }) => span.file === file))[0] ?? (others.length === 0 ? only : undefined);
+}

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { applyFix, checkFindings, openFixture } from "../../../support/fixture";
+
+function op(signature: string, mutates = "()", imports = "from typing import Optional, Tuple\n") {
+  const decorator = `@torch.library.custom_op("t::f", mutates_args=${mutates})`;
+  return { "ops.py": `"""Ops."""\n${imports}import torch\n${decorator}\ndef f${signature}: pass\n` };
+}
+
+suite("torch/invalid-custom-op", () => {
+  test("a tuple becomes a sequence, with its import", async () => {
+    const fixed = await applyFix(op("(n: Optional[Tuple[int, ...]]) -> None"), "torch/invalid-custom-op");
+    const imports = "from typing import Sequence\nfrom typing import Optional, Tuple\n";
+    assert.deepEqual(fixed, op("(n: Optional[Sequence[int]]) -> None", "()", imports));
+  });
+
+  const mended = [
+    [op("(x) -> None"), op("(x: torch.Tensor) -> None")],
+    [op("(eps=0.5) -> None"), op("(eps: float=0.5) -> None")],
+    [op("(n: int)"), op("(n: int) -> torch.Tensor")],
+    [op("() -> Tuple[torch.Tensor, ...]"), op("() -> list[torch.Tensor]")],
+    [op("(out: torch.Tensor) -> None", '("out")'), op("(out: torch.Tensor) -> None", '("out",)')],
+    [op("(output: torch.Tensor) -> None", '["outptu"]'), op("(output: torch.Tensor) -> None", '["output"]')],
+  ];
+  for (const [broken, fixed] of mended) {
+    test(`mends ${broken["ops.py"].split("\n").slice(-3).join(" ")}`, async () => {
+      assert.deepEqual(await applyFix(broken, "torch/invalid-custom-op"), fixed);
+    });
+  }
+
+  const refused = [
+    "*args: int",
+    "n: int, /",
+    "x: Optional[list[torch.Tensor]]",
+    "n: list[int] = [1]",
+    "*, x: torch.Tensor",
+    "d: dict",
+  ];
+  for (const parameters of refused) {
+    test(`refuses (${parameters})`, async () => {
+      const { workspace } = await openFixture(op(`(${parameters}) -> None`));
+      assert.deepEqual(
+        workspace.findings().map(({ code, severity }) => `${severity} ${code}`),
+        ["error torch/invalid-custom-op"],
+      );
+    });
+  }
+
+  test("a type from elsewhere may be an alias or an opaque type", () =>
+    checkFindings(
+      op("(x: Thing, y: Optional[Thing]) -> Thing", '"unknown"', "from typing import *\nfrom other import Thing\n"),
+    ));
+});
