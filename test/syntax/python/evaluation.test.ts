@@ -155,6 +155,17 @@ suite("Python flows", () => {
       `),
     ));
 
+  test("a template gives no findings", () =>
+    checkFindings(
+      library(`
+      {% if cpu %}
+      lib.impl("f", a, "CPU")
+      {% else %}
+      lib.impl("f", b, "CPU")
+      {% endif %}
+      `),
+    ));
+
   test("imports decide the order of modules, not their paths", () =>
     checkFindings(`
       //- a.py

@@ -53,6 +53,8 @@ export interface Kernel extends OpFact {
   readonly allowOverride?: boolean;
   /** It runs only if the op exists (`hasattr`), or only if the key is free. */
   readonly guard?: "op-exists" | "key-free";
+  /** It runs only if the op exists, as well as being `key-free`. */
+  readonly needsOp?: boolean;
   /** Edits that only the reader can spell, for the rules that offer them. */
   readonly rewrites?: {
     readonly allowOverride?: Fix;

@@ -43,7 +43,7 @@ function member(module: Reference, attribute: string, scope: Scope, span?: Span)
   const value = inner?.binds(attribute) ? inner.lookUp(attribute) : undefined;
   // A package that is still importing its own submodule has no value for it yet.
   if (value && (value.kind !== "unknown" || path === undefined || project.fileAt(path) === undefined)) return value;
-  return { kind: "reference", name, path, spans: span && [...(module.spans ?? []), span] };
+  return { kind: "reference", name, path, spans: span && [...(module.spans ?? []).slice(-3), span] };
 }
 
 /** Nothing is loaded until a name is asked for. */

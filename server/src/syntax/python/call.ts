@@ -59,7 +59,7 @@ export class CallSite implements Call {
   place(name?: Value): Span {
     const { file } = this.at.scope.evaluation.unit;
     const written =
-      name?.kind === "string" ? name.text.span : name?.kind === "reference" ? name.spans?.at(-1) : undefined;
+      name?.kind === "string" ? name.text.span : name?.kind === "reference" ? name.spans?.at(-2) : undefined;
     let span = this.span;
     for (const { scope } of this.stack.toReversed()) {
       const { call } = scope.options;

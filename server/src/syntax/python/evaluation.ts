@@ -65,7 +65,7 @@ export class Evaluation {
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);
     }
-    this.output.flush(sink, importsBefore(this.unit, this.project));
+    this.output.flush(sink, this.unit.isTemplate(), importsBefore(this.unit, this.project));
   }
 
   readonly evaluate = (expression: Expression, scope: Scope): Value => this.deeper(() => evaluate(expression, scope));

@@ -1,3 +1,4 @@
+import { editableSpan } from "../../core/source-string";
 import type { Clause, Expression, ExpressionOf, Item } from "./ast";
 import { attributeOf, surelyRuns } from "./attributes";
 import { CallSite, type Arguments } from "./call";
@@ -150,7 +151,8 @@ function argumentsOf(items: readonly Item[], scope: Scope, valueOf: typeof evalu
 function reflect(name: string, site: CallSite): Value {
   const [object = UNKNOWN, key = UNKNOWN, fallback] = site.positional.map(({ value }) => value);
   const { scope } = site.at;
-  const value = key.kind === "string" ? attributeOf(object, key.text.value, scope) : unknownFrom([key]);
+  const value =
+    key.kind === "string" ? attributeOf(object, key.text.value, scope, editableSpan(key.text)) : unknownFrom([key]);
   const exists =
     value.kind === "reference" ? !!scope.evaluation.api.functionNamed(value.name) : value.kind !== "unknown";
   if (name === "builtins.getattr" && (exists || !fallback)) return value;

@@ -1,11 +1,13 @@
 import type { Span } from "../../core/span";
+import { stackOf } from "./flow";
 import { identifiers } from "./names";
 import { codeIn, countBefore, outermostOf, ownerOf } from "./outline";
 import type { Holder } from "./reader";
 import type { Place } from "./scope";
 
 /** The variable of `name = call(…)`. */
-export function holderOf({ scope, statement }: Place, call: Span): Holder | undefined {
+export function holderOf(place: Place, call: Span): Holder | undefined {
+  const { scope, statement } = place;
   if (statement?.keyword !== "") return undefined;
   const { module } = scope;
   const syntax = module.syntax(statement, scope.evaluation.parser);
@@ -36,5 +38,5 @@ export function holderOf({ scope, statement }: Place, call: Span): Holder | unde
     !globals.has(target.name) &&
     module.names(owner).binders.get(target.name)?.length === 1 &&
     identifiers(named).every(isEarlierGlobal);
-  return { ...holder, local: { later, movable } };
+  return { ...holder, local: { later, movable, isCalled: stackOf(place).some((each) => each.scope.options.call) } };
 }

@@ -3,9 +3,10 @@ import { ensure } from "../../core/collections";
 import type { Span } from "../../core/span";
 import type { Expression } from "./ast";
 import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "./names";
-import { outline, ownerOf, type Outline, type Range, type Statement } from "./outline";
+import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "./outline";
 import { parseStatement } from "./parse";
 
+const HOLE = /\{%|\$\{|^[ \t]*\{\{/m;
 const PARSED_WHOLE = new Set(["def", "class", "for", "with"]);
 
 /** A file's statements. Each is parsed when it is first needed, so a large file costs what matters in it. */
@@ -51,6 +52,11 @@ export class PythonModule {
   /** The names of a function, class or loop, or of the module itself. */
   names(owner: Statement | undefined): NameTable {
     return ensure(this.tables, owner, () => nameTable(this.text, (owner ?? this.outline).body));
+  }
+
+  /** Whether it has the holes of a Jinja or `string.Template` file where Python would have code. */
+  isTemplate(): boolean {
+    return HOLE.test(this.text) && HOLE.test(codeIn(this.text, { start: 0, end: this.text.length }));
   }
 
   hasStarImport(): boolean {

@@ -52,11 +52,16 @@ export class Output {
   }
 
   /** `importsBefore` gives the files that have run by an offset of this one. */
-  flush(sink: FactSink, importsBefore: (offset: number) => readonly string[]): void {
+  flush(sink: FactSink, isTemplate: boolean, importsBefore: (offset: number) => readonly string[]): void {
     for (const { topic, key, fact, owner, flow, offset } of this.facts) {
       const body = (owner && this.retired.get(owner)) ?? flow.body;
       const after = importsBefore(offset);
-      sink.add(topic, key, fact, { ...flow, body, after: after.length > 0 ? after : undefined });
+      sink.add(topic, key, fact, {
+        ...flow,
+        body,
+        template: isTemplate || undefined,
+        after: after.length > 0 ? after : undefined,
+      });
     }
     for (const [key, span] of this.called) sink.add(readElsewhere, key, { span });
   }

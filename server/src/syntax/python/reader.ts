@@ -71,6 +71,8 @@ export interface Holder {
   readonly local?: {
     /** The function's later statements, nested ones included: each simple statement, header and decorator. */
     readonly later: readonly { readonly span: Span; readonly nested: boolean }[];
+    /** Whether a call of the function was followed, so that its end comes before what is read next. */
+    readonly isCalled: boolean;
     /** Whether the assignment would mean the same at module level. */
     readonly movable: boolean;
   };

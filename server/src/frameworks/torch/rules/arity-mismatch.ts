@@ -56,7 +56,9 @@ function problemWith({ parameters, takesKeySet }: KernelFunction, schema: Schema
 
   const tooMany = takesRest("*") ? [] : passed.slice(positional.length);
   const absent = passed.filter(({ name }) => !positional.some((each) => each.name === name));
-  const unnamed = takesRest("**") ? [] : named.filter(({ name }) => !byName.some((each) => each.name === name));
+  const unnamed = takesRest("**")
+    ? []
+    : named.filter(({ name }) => !byName.some((each) => each.name === name && each.kind !== "positional-only"));
   const untaken = [...(absent.length === tooMany.length ? absent : tooMany), ...unnamed];
   if (untaken.length > 0) return `has no parameter for ${names(untaken)}, so such a call raises a TypeError`;
 

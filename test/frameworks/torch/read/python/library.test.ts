@@ -114,6 +114,39 @@ suite("torch.library in Python", () => {
       `),
     ));
 
+  test("a helper's local library ends with each call", () =>
+    checkFindings(
+      module(`
+      def check(key):
+          lib = torch.library.Library("t", "DEF")
+          lib.define("f(Tensor x) -> Tensor")
+          lib.impl("f", k, key)
+          torch.ops.t.f(x)
+      check("CPU")
+      check("CUDA")
+      `),
+    ));
+
+  test("a decorator factory may look the op up, and cache its library", async () => {
+    const found = await registrations(
+      module(`
+      import functools
+      @functools.cache
+      def library(): return torch.library.Library("t", "IMPL", "Meta")
+      def meta(name, overload="default"):
+          def apply(function):
+              library().impl(getattr(getattr(torch.ops.t, name), overload), function)
+              return function
+          return apply
+      @meta("f")
+      def f(x): pass
+      @meta("g", "out")
+      def g(x): pass
+      `),
+    );
+    assert.deepEqual(found, ["t::f Meta f", "t::g.out Meta g"]);
+  });
+
   test("the function define refuses what Library.define takes", async () => {
     for (const [name, schema] of [
       ["t::f", "(Tensor x)->Tensor"],

@@ -1,5 +1,5 @@
 import { computed, concatenate, type SourceString } from "../../../../core/source-string";
-import { spanKey } from "../../../../core/span";
+import { encloses, spanKey } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/strings";
 import { callable, NONE, unknownFrom, type Native, type Value } from "../../../../syntax/python/values";
@@ -20,15 +20,11 @@ const TARGET: Target = { kind: "FRAGMENT", origin: "custom_op" };
 /** What `custom_op` gives back: the op, with a `register_…` method for each of its slots. */
 export class CustomOp implements Native {
   readonly kind = "native";
-  /** A method names the op by the object, so its own text holds nothing to rename. */
-  private readonly name: SourceString;
 
   constructor(
-    name: SourceString,
+    private readonly name: SourceString,
     private readonly schema: Schema | undefined,
-  ) {
-    this.name = computed(name.value, name.span);
-  }
+  ) {}
 
   attribute(name: string): Value | undefined {
     if (name === "_qualname" || name === "_opoverload") return stringOf(this.name);
@@ -96,8 +92,7 @@ export class CustomOp implements Native {
   ) {
     const site = siteOf(call, stringOf(this.name));
     // The decorator that makes the op cannot be taken away for one kernel's sake.
-    const removal =
-      site.span.start <= this.name.span.start && this.name.span.end <= site.span.end ? undefined : site.removal;
+    const removal = encloses(site.span, this.name.span) ? undefined : site.removal;
     addKernel(
       { call, site: { ...site, removal }, target: TARGET, name: this.name, function: given, receives },
       details,

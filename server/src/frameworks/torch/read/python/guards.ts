@@ -20,11 +20,14 @@ export function isGuarded(call: Call): boolean {
   return call.tests().some((test) => findsNoOp(test) || catchesRefusal(test));
 }
 
-export function kernelGuard(call: Call): Kernel["guard"] {
+export function kernelGuards(call: Call): Pick<Kernel, "guard" | "needsOp"> {
   const tests = call.tests();
-  if (tests.some((test) => findsNoOp(test) || (asksForKernel(test) && !test.holds))) return "key-free";
-  const needsOp = (test: Test) => catchesRefusal(test) || names(test, "try", /AttributeError$/) || asksForOp(test);
-  return tests.some(needsOp) ? "op-exists" : undefined;
+  const needsOp = tests.some(
+    (test) => catchesRefusal(test) || names(test, "try", /AttributeError$/) || (asksForOp(test) && test.holds),
+  );
+  const isKeyFree = tests.some((test) => findsNoOp(test) || (asksForKernel(test) && !test.holds));
+  if (isKeyFree) return { guard: "key-free", needsOp: needsOp || undefined };
+  return { guard: needsOp ? "op-exists" : undefined };
 }
 
 function findsNoOp(test: Test): boolean {

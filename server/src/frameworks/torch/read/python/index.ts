@@ -34,7 +34,7 @@ export const pythonReader: PythonReader = {
     ...BY_OP,
   ],
   marker:
-    /torch\.library|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+    /\.library\b|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   functions: {
     "torch.library.Library": openLibrary,
     "torch.library._scoped_library": openScopedLibrary,

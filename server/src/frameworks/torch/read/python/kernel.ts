@@ -6,7 +6,7 @@ import type { Kernel } from "../../facts";
 import { EXPLICIT } from "../../keys";
 import { registerKernel, type KernelDetails, type Site, type Target } from "../register";
 import { kernelFunctions } from "./facts";
-import { kernelGuard } from "./guards";
+import { kernelGuards } from "./guards";
 import { appending, isEditable } from "./site";
 
 const LONGEST_LABEL = 60;
@@ -24,7 +24,7 @@ export interface Registration {
 
 export function addKernel(registration: Registration, details: Partial<KernelDetails>): void {
   const { call, site, target, name, receives } = registration;
-  const kernel = { ...describeKernel(registration.function, call), guard: kernelGuard(call), ...details };
+  const kernel = { ...describeKernel(registration.function, call), ...kernelGuards(call), ...details };
   const op = registerKernel(site, target, name, kernel);
   const value = registration.function?.value;
   if (op === undefined || !receives || value?.kind !== "function" || value.decorated) return;

@@ -11,7 +11,7 @@ import type { Site, Target } from "../register";
 import { keysIn, opNameIn } from "./arguments";
 import { isGuarded } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
-import { noteIfDiscarded } from "./local-library";
+import { noteIfLocal } from "./local-library";
 import { markComputed, siteOf } from "./site";
 
 /** The arguments of `Library.impl`, or of the older decorator that calls it. */
@@ -167,7 +167,7 @@ export function openLibrary(call: Call): LibraryObject {
     const variable = call.isDirect() ? call.holder()?.name : undefined;
     registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment });
   }
-  noteIfDiscarded(call, library);
+  noteIfLocal(call, library);
   return library;
 }
 

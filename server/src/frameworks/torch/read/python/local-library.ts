@@ -7,8 +7,8 @@ import { localLibraries } from "./facts";
 const TAKES_LIBRARY = /\b(define|impl|impl_abstract|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch))\(/;
 const HARMLESS = /^(@|def\b|class\b|print\(|warnings\.warn\(|_?log\w*\.\w+\()/i;
 
-/** Notes a `Library` that a function registers with and then lets go of, without having used what it registered. */
-export function noteIfDiscarded(call: Call, library: Native): void {
+/** A `Library` that only a local variable holds ends with its function. That is a fault unless the function used it. */
+export function noteIfLocal(call: Call, library: Native): void {
   const holder = call.holder();
   if (!holder?.local || !/^\w+$/.test(holder.name)) return;
   const { name, statement, local } = holder;
@@ -22,6 +22,8 @@ export function noteIfDiscarded(call: Call, library: Native): void {
   const last = uses.at(-1);
   if (!last || uses.some(({ code, nested }) => nested || mention.test(withoutRegistrations(code, name)))) return;
 
+  if (local.isCalled) call.retire(library);
+
   const mayUseOps = ({ code }: { code: string }) => !HARMLESS.test(code) && /[(@]|\b(yield|await|ops)\b/.test(code);
   const own = later.filter((each) => !each.nested || each === last);
   const isUsedBetween = own.some((each) => !uses.includes(each) && /\bops\.[\w.]+\(|\byield\b/.test(each.code));
@@ -33,7 +35,6 @@ export function noteIfDiscarded(call: Call, library: Native): void {
     topLevel: call.topLevelStart(),
     movable: local.movable,
   });
-  call.retire(library);
 }
 
 function withoutRegistrations(code: string, name: string): string {
