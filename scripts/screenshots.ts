@@ -9,6 +9,8 @@ import { eventually, Workbench } from "../test/editor/workbench";
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
+  "editor.hover.above": false,
+  "editor.stickyScroll.enabled": false,
   "editor.minimap.enabled": false,
   "window.commandCenter": false,
   "window.title": "${rootName}",
@@ -26,7 +28,7 @@ async function main() {
   const { host, stop } = await startCodeServer(codeServer, profile, ["--disable-workspace-trust"]);
   const browser = await launchChromium(chromium);
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, deviceScaleFactor: 1.5 });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 740 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(120_000);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
     const workbench = new Workbench(page);
@@ -50,24 +52,35 @@ async function openAt(workbench: Workbench, file: string, position: string) {
   await workbench.searchPalette("");
   await workbench.type(`${file}:${position}`);
   await workbench.item(file.split("/").at(-1)).first().click();
-  await workbench.page.locator(".codelens-decoration").first().waitFor();
+  await workbench.page.locator(".squiggly-warning").first().waitFor();
 }
 
 async function hover(workbench: Workbench) {
-  await openAt(workbench, "pytorch/csrc/ops.cpp", "12:13");
+  await openAt(workbench, "pytorch/csrc/ops.cpp", "15:13");
   await eventually(async () => {
     await workbench.runFromPalette("Show or Focus Hover");
     await workbench.hover.locator("table").first().waitFor({ timeout: 5000 });
+    await workbench.hover.getByText("overridden-kernel").waitFor({ timeout: 5000 });
   });
 }
 
 async function operators(workbench: Workbench) {
-  await workbench.page.locator(".activitybar").getByRole("tab", { name: /^OpLens/ }).click();
+  await workbench.page
+    .locator(".activitybar")
+    .getByRole("tab", { name: /^OpLens/ })
+    .click();
+  await workbench.treeItem("demo").click();
+  await openAt(workbench, "tensorflow/kernels/rescale_op.cc", "27:1");
+  await workbench.runFromPalette("OpLens: Show Dispatch Table");
+  await workbench.pick("Pick an op", "Rescale");
+  await workbench.webview("main table");
 }
 
 async function coverage(workbench: Workbench) {
+  await workbench.runFromPalette("View: Toggle Primary Side Bar Visibility");
   await workbench.runFromPalette("OpLens: Show Coverage Matrix");
-  await workbench.webview("[role=rowheader]");
+  const matrix = await workbench.webview("[role=rowheader]");
+  await matrix.getByTitle("demo::rms_norm on CUDA").click();
 }
 
 void main();

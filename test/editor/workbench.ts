@@ -18,7 +18,7 @@ export class Workbench {
   constructor(readonly page: Page) {}
 
   get statusItem() {
-    return this.page.locator(".statusbar-item", { hasText: "OpLens:" });
+    return this.page.locator('[id="oplens.oplens.status"]');
   }
 
   get quickInput() {

@@ -11,8 +11,8 @@ type PickedOp = OpReference & Partial<OpItem>;
 
 /** The op that a command was called on, or else the user's choice, with the op under the cursor first. */
 export async function pickOp(server: Server, title: string, given: OpArgument): Promise<PickedOp | undefined> {
-  const reference = given && ("kind" in given ? given.op : given);
-  if (reference) return reference;
+  if (given && !("kind" in given)) return given;
+  if (given?.op) return { op: given.op.op, uri: given.location?.uri ?? given.op.uri };
 
   const [ops, atCursor] = await Promise.all([server.request("oplens/ops", {}), opAtCursor(server)]);
   const others = ops.filter(({ op, uri }) => op !== atCursor?.op || uri !== atCursor.uri);

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Settings } from "../../../server/src/lsp/protocol";
 import { activeWorkspaceFile, pickFolder, reveal } from "../editor";
@@ -73,12 +74,16 @@ export async function showUnread({ server }: Services): Promise<void> {
     return;
   }
   const picked = await vscode.window.showQuickPick(
-    unread.map(({ location, reason }) => ({
-      label: `${vscode.workspace.asRelativePath(vscode.Uri.parse(location.uri))}:${location.range.start.line + 1}`,
-      detail: reason,
-      location,
-    })),
-    { title: "Unread Registrations", placeHolder: "Nothing is claimed that depends on these", matchOnDetail: true },
+    unread.map(({ location, reason }) => {
+      const { base, dir } = posix.parse(vscode.workspace.asRelativePath(vscode.Uri.parse(location.uri)));
+      return { label: `${base}:${location.range.start.line + 1}`, description: dir, detail: reason, location };
+    }),
+    {
+      title: "Unread Registrations",
+      placeHolder: "OpLens claims nothing that depends on these",
+      matchOnDescription: true,
+      matchOnDetail: true,
+    },
   );
   if (picked) await reveal(picked.location);
 }

@@ -45,7 +45,7 @@ export class OperatorsView implements vscode.TreeDataProvider<OutlineNode>, vsco
     item.id = node.id;
     item.contextValue = node.kind;
     item.iconPath = iconOf(node);
-    item.description = [findingsOf(node), node.description].filter(Boolean).join(" — ");
+    item.description = [findingsOf(node), node.description].filter(Boolean).join(" · ");
     item.tooltip = [node.label, item.description].filter(Boolean).join("\n");
     if (node.location) {
       const open = [vscode.Uri.parse(node.location.uri), { selection: cursorAt(node.location), preserveFocus: true }];
@@ -54,10 +54,10 @@ export class OperatorsView implements vscode.TreeDataProvider<OutlineNode>, vsco
     return item;
   }
 
-  /** A level that offers no choice is opened, so that a small project shows its ops at once. */
+  /** A lone namespace is open, so that a small project shows its ops at once. */
   private stateOf(node: OutlineNode): vscode.TreeItemCollapsibleState {
     if (!node.hasChildren) return vscode.TreeItemCollapsibleState.None;
-    const isOpen = node.kind === "folder" || (node.kind !== "op" && this.onlyChildren.has(node));
+    const isOpen = node.kind === "namespace" ? this.onlyChildren.has(node) : node.kind !== "op";
     return isOpen ? vscode.TreeItemCollapsibleState.Expanded : vscode.TreeItemCollapsibleState.Collapsed;
   }
 }

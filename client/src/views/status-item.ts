@@ -29,10 +29,7 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private async refresh(): Promise<void> {
-    const uri = activeWorkspaceFile()?.toString();
-    const here = await this.server.request("oplens/status", { uri });
-    // A folder with no registrations must not hide the view of those that have some.
-    const status = here.active || !uri ? here : await this.server.request("oplens/status", {});
+    const status = await this.server.request("oplens/status", { uri: activeWorkspaceFile()?.toString() });
     if (status.active !== this.isActive) {
       this.isActive = status.active;
       await vscode.commands.executeCommand("setContext", "oplens.active", status.active);

@@ -58,6 +58,10 @@ suite("the coverage matrix, in Chromium", () => {
     assert.deepEqual(await row("demo::shift"), ["○inherited", "?unknown"]);
   });
 
+  test("the workspace's own ops come before the built-in ones", async () => {
+    assert.deepEqual(await names(), ["demo::scale", "demo::shift", "aten::add", "aten::mul"]);
+  });
+
   test("each backend has a total, and its share of aten", async () => {
     assert.deepEqual(await row("All ops (4)"), ["75% ●2 ○1", "≥50% ●1 ○1"]);
     assert.deepEqual(await row("All aten (2)"), ["100% ●2", "50% ○1"]);
@@ -80,7 +84,7 @@ suite("the coverage matrix, in Chromium", () => {
 
   test("it shows TensorFlow's types, and the ops that lack one", async () => {
     await choose("Framework", "TensorFlow");
-    assert.deepEqual(await row("Squash"), ["●float, half *"]);
+    assert.deepEqual(await row("Squash"), ["●* float, half"]);
     await choose("Type", "half");
     await choose("Backend", "CPU");
     assert.deepEqual(await names(), ["Stretch"]);

@@ -43,7 +43,7 @@ suite("Findings:", () => {
     await assertHoverShows(/demo::scale\(Tensor x, float factor\) -> Tensor/, /CPU.*scale_fast/);
     await assertShows(workbench.hover.locator("del").first(), /scale_cpu/);
     await workbench.hover.locator("a", { hasText: "scale_fast" }).first().click();
-    await assertCursorOn("pytorch/ops.cpp", /&scale_fast/);
+    await assertCursorOn("pytorch/ops.cpp", /scale_fast/);
   });
 
   test("its quick fix removes one kernel and nothing else", async () => {

@@ -11,7 +11,7 @@ suite("Tables:", () => {
     await workbench.pick("Pick an op", "");
     const page = await assertPageShows(/demo::shift/, /CUDA.*shift_cuda/);
     await page.getByRole("link", { name: "shift_cuda" }).first().click();
-    await assertCursorOn("pytorch/ops.cpp", /&shift_cuda/);
+    await assertCursorOn("pytorch/ops.cpp", /shift_cuda/);
   });
 
   test("a lens opens the table, which follows unsaved edits", async () => {
@@ -61,7 +61,7 @@ suite("Tables:", () => {
     await settings.update("colorTheme", undefined, vscode.ConfigurationTarget.Workspace);
     await eventually(async () => assert.notEqual(await background(), "rgb(0, 0, 0)"));
 
-    await matrix.getByLabel("Framework").selectOption("TensorFlow");
+    await matrix.getByLabel("Framework").selectOption("TensorFlow (tensorflow)");
     await matrix.getByTitle(/^Squash on CPU/).click();
     await assertCursorOn("tensorflow/ops.cc", /SquashOp<float>/);
   });

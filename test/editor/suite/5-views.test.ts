@@ -32,14 +32,11 @@ suite("Views:", () => {
       .click();
     await assertShows(workbench.treeItem("Squash"), /1 error/);
     await workbench.treeItem("demo").click();
-    await assertShows(workbench.treeItem("scale").or(workbench.treeItem("demo::scale")), /warning/);
+    await assertShows(workbench.treeItem("scale"), /warning/);
 
-    const shift = workbench.treeItem("shift").or(workbench.treeItem("demo::shift"));
+    const shift = workbench.treeItem("shift");
     await shift.locator(".monaco-tl-twistie").click();
-    await workbench.page
-      .locator(".sidebar")
-      .getByRole("treeitem", { name: /shift_cuda/ })
-      .click();
+    await workbench.treeItem("CUDA").click();
     await assertCursorOn("pytorch/ops.cpp", /&shift_cuda/);
 
     await shift.hover();
@@ -84,7 +81,11 @@ suite("Views:", () => {
     // The real frameworks are recorded in test/live. Here a script stands in for the interpreter.
     const python = fixture("python").fsPath;
     const catalog = join(extensionPath(), "server/catalogs/torch.json");
-    writeFileSync(python, `#!/bin/sh\nfor word; do case $word in --out=*) cp "${catalog}" "\${word#*=}";; esac; done\n`, { mode: 0o755 });
+    writeFileSync(
+      python,
+      `#!/bin/sh\nfor word; do case $word in --out=*) cp "${catalog}" "\${word#*=}";; esac; done\n`,
+      { mode: 0o755 },
+    );
 
     await open("pytorch/ops.cpp");
     await workbench.runFromPalette("OpLens: Snapshot Python Environment");
@@ -108,10 +109,15 @@ suite("Views:", () => {
   });
 
   test("the walkthrough opens a copy of the examples", async () => {
-    await executeCommand("workbench.action.openWalkthrough", "oplens.oplens#tour");
+    const button = workbench.page.getByRole("button", { name: "Open Examples" });
+    // The first time, a new profile shows VS Code's own walkthrough instead.
+    await eventually(async () => {
+      await executeCommand("workbench.action.openWalkthrough", "oplens.oplens#tour");
+      await button.waitFor({ timeout: 5000 });
+    });
     await workbench.webview("h1:text('No build, no framework')");
     const opened = workbench.page.context().waitForEvent("page");
-    await workbench.page.getByRole("button", { name: "Open Examples" }).click();
+    await button.click();
     await (await opened).close();
 
     const copy = fixture("../data/User/globalStorage/oplens.oplens/oplens-examples/pytorch/csrc/ops.cpp");

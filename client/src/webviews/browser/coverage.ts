@@ -7,7 +7,8 @@ import { Toolbar } from "./coverage/toolbar";
 import { element } from "./element";
 import { onContent } from "./host";
 
-const NAME_WIDTH = { least: 22, most: 56 };
+/** In characters. A few very long names must not take the room of the backends. */
+const NAME_WIDTH = { least: 22, most: 56, shareThatFits: 0.95 };
 
 let matrices: Contents["coverage"] = [];
 let order: Order = { descending: false };
@@ -65,8 +66,7 @@ function draw(): void {
   if (!matrix) return;
 
   const { backends } = matrix;
-  const longest = matrix.rows.reduce((most, { op }) => Math.max(most, op.length), NAME_WIDTH.least);
-  grid.element.style.setProperty("--name-length", String(Math.min(longest, NAME_WIDTH.most)));
+  fitColumns(matrix);
   shown.textContent = `${formatCount(rows.length)} of ${formatCount(matrix.rows.length)} ops`;
   grid.show({
     head: [headerCells(backends, order, sortBy), ...totalRows(matrix, rows)],
@@ -80,4 +80,12 @@ function totalRows({ totals, backends, rows: all }: CoverageMatrix, rows: readon
   if (rows.length === all.length && toolbar.filter.type === "") return lines;
   const counts = backends.map((_, column) => countStates(rows, column));
   return [...lines, totalCells("Shown", { ops: rows.length, counts }, backends)];
+}
+
+function fitColumns({ rows }: CoverageMatrix): void {
+  const lengths = rows.map(({ op }) => op.length).sort((a, b) => a - b);
+  const name = Math.max(lengths[Math.floor(lengths.length * NAME_WIDTH.shareThatFits)] ?? 0, NAME_WIDTH.least);
+  const count = formatCount(rows.length);
+  grid.element.style.setProperty("--name-length", String(Math.min(name, NAME_WIDTH.most)));
+  grid.element.style.setProperty("--total-length", String(`100% ●${count} ○${count}`.length));
 }

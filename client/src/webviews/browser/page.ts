@@ -4,6 +4,7 @@ import { element } from "./element";
 import { onContent, openSource } from "./host";
 
 const TAGS = { code: "code", strong: "strong", muted: "small", struck: "s" } as const;
+const LONGEST_UNBROKEN = 22;
 
 const main = element("main");
 document.body.append(main);
@@ -34,11 +35,22 @@ function drawLine(tag: "td" | "p", line: PageLine): HTMLElement {
   return element(tag, {}, ...line.map(drawPhrase));
 }
 
-function drawPhrase({ text, style, location }: PagePhrase): Node | string {
-  const styled = style ? element(TAGS[style], {}, text) : text;
+function drawPhrase({ text, style, location }: PagePhrase): Node {
+  const styled = element(style ? TAGS[style] : "span", {}, ...withBreaks(text));
   if (!location) return styled;
   const link = element("a", { role: "link", tabindex: 0 }, styled);
   link.addEventListener("click", () => openSource(location));
   link.addEventListener("keydown", ({ key }) => key === "Enter" && openSource(location));
   return link;
+}
+
+/** Lets a long name wrap between its words, so that it does not push the last column out of a narrow panel. */
+function withBreaks(text: string): (Node | string)[] {
+  return text
+    .split(/(?<=\s)/)
+    .flatMap((word) =>
+      word.length <= LONGEST_UNBROKEN
+        ? [word]
+        : word.split(/(?<=::|_|<)|(?<=[a-z])(?=[A-Z])/).flatMap((part) => [part, element("wbr")]),
+    );
 }

@@ -58,7 +58,7 @@ export function rowCells({ op, builtIn, location, cells }: CoverageMatrixRow, ba
 function stateCell({ state, detail, types, only, location }: CoverageMatrixCell, subject: string): GridCell {
   const facts = [STATES[state].meaning, detail, types?.join(", "), only && `only in ${only.join(", ")}`];
   return {
-    content: [drawMark(state), types?.length ? types.join(", ") : state, ...(only ? [" *"] : [])],
+    content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : state],
     description: `${subject}: ${facts.filter(Boolean).join(" · ")}`,
     class: state,
     activate: location && (() => openSource(location)),

@@ -40,9 +40,12 @@ export function selectRows(matrix: CoverageMatrix, filter: Filter, order: Order)
   const sorted = order.backend === undefined ? -1 : matrix.backends.indexOf(order.backend);
   const sign = order.descending ? -1 : 1;
   const rank = ({ cells }: CoverageMatrixRow) => RANKS.indexOf(cells[sorted]?.state ?? "none");
-  return rows.sort((a, b) =>
-    sorted < 0 ? sign * collator.compare(a.op, b.op) : sign * (rank(a) - rank(b)) || collator.compare(a.op, b.op),
-  );
+  return rows.sort((a, b) => (sorted < 0 ? sign * byName(a, b) : sign * (rank(a) - rank(b)) || byName(a, b)));
+}
+
+/** The workspace's own ops come first, or thousands of built-in ones would bury them. */
+function byName(a: CoverageMatrixRow, b: CoverageMatrixRow): number {
+  return Number(a.builtIn) - Number(b.builtIn) || collator.compare(a.op, b.op);
 }
 
 /** A cell that lists no types has a kernel that constrains none. */
