@@ -28,7 +28,9 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   if (UNRESOLVED_NAMESPACE.test(op.namespace) || isPartOfPyTorch(registry)) return;
   if (hasUnresolvedTwin(definitions, op, registry) && !isBuiltInNamespace(op.namespace, registry)) return;
   if (hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry)) return;
-  const written = op.kernels.filter((kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists");
+  const written = op.kernels.filter(
+    (kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists" && !kernel.needsOp,
+  );
   if (written.length === 0) return;
 
   const prefix = `${op.namespace}::`;
