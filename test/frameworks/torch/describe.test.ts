@@ -17,8 +17,8 @@ suite("the hover and table of a PyTorch op", () => {
     assert.deepEqual(await hover(DEFINE + impl("CPU", "slow") + impl("CPU", "fast")), [
       "CPU | fast ~slow~ | own kernel, registered last",
       "CUDA, MPS, XPU, XLA | none | a call raises NotImplementedError",
-      "Meta | built-in | backend fallback, which raises: no fake",
-      "AutogradCPU, AutogradCUDA | built-in | backend fallback, with no gradient formula",
+      "Meta | built-in | backend fallback, raises: no fake",
+      "AutogradCPU, AutogradCUDA | built-in | backend fallback, no gradient",
     ]);
   });
 

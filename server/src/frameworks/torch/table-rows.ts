@@ -137,8 +137,8 @@ function entryCells(
   const remarks = [
     rivals.some((kernel) => dispatch.overridden.has(kernel)) ? "registered last" : undefined,
     conditionOf(source),
-    lacksMetaKernel(op, entry) ? "which raises: no fake" : undefined,
-    label === "backend fallback" && layerOf(key) === 1 && isBuiltIn(source) ? "with no gradient formula" : undefined,
+    lacksMetaKernel(op, entry) ? "raises: no fake" : undefined,
+    label === "backend fallback" && layerOf(key) === 1 && isBuiltIn(source) ? "no gradient" : undefined,
   ];
   return {
     kernel: [linked(source), ...shown, ...more],
