@@ -28,7 +28,7 @@ async function main() {
   const { host, stop } = await startCodeServer(codeServer, profile, ["--disable-workspace-trust"]);
   const browser = await launchChromium(chromium);
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 740 }, deviceScaleFactor: 1.5 });
+    const page = await browser.newPage({ viewport: { width: 1340, height: 680 } });
     page.setDefaultTimeout(120_000);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
     const workbench = new Workbench(page);
@@ -70,6 +70,8 @@ async function operators(workbench: Workbench) {
     .getByRole("tab", { name: /^OpLens/ })
     .click();
   await workbench.treeItem("demo").click();
+  await workbench.treeItem("Demo").click();
+  await workbench.treeItem("Rescale").locator(".monaco-tl-twistie").click();
   await openAt(workbench, "tensorflow/kernels/rescale_op.cc", "27:1");
   await workbench.runFromPalette("OpLens: Show Dispatch Table");
   await workbench.pick("Pick an op", "Rescale");

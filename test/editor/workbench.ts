@@ -50,7 +50,8 @@ export class Workbench {
   }
 
   async searchPalette(text: string) {
-    await this.page.locator(".statusbar").focus();
+    // A webview that has the focus may be too busy to pass the key on.
+    await this.page.evaluate("document.activeElement.blur()");
     await this.page.keyboard.press("F1");
     await this.type(`>${text}`);
   }
