@@ -21,36 +21,32 @@ export function askUntilAccepted<T>(
     box.onDidAccept(() => {
       if (box.busy) return;
       box.busy = true;
-      use(box.value.trim()).then(resolve, (error: Error) => {
+      use(box.value.trim()).then(resolve, (error: unknown) => {
         box.busy = false;
         if (isRefusal(error)) box.validationMessage = withoutLinks(messageOf(error));
-        else reject(error);
+        else reject(new Error(messageOf(error), { cause: error }));
       });
     });
     box.show();
   }).finally(() => box.dispose());
 }
 
-/** A list to pick from, in which whatever is typed can be picked too. */
+/** A list to pick from, whose last entry stands for whatever is typed. */
 export function pickOrType<Item extends vscode.QuickPickItem>(
   { title, placeHolder }: TextQuestion,
   items: readonly Item[],
-  fromText: (text: string) => Item,
-): Promise<Item | undefined> {
-  const pick = vscode.window.createQuickPick<Item>();
+): Promise<Item | string | undefined> {
+  const asTyped: vscode.QuickPickItem = { label: "$(edit) As typed", alwaysShow: true };
+  const pick = vscode.window.createQuickPick();
   pick.title = title;
   pick.placeholder = placeHolder;
-  pick.items = items;
+  pick.items = [...items, asTyped];
 
-  return new Promise<Item | undefined>((resolve) => {
-    pick.onDidChangeValue((value) => {
-      const text = value.trim();
-      const isListed = text === "" || items.some(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
-      const wanted = isListed ? items : [fromText(text)];
-      // Setting the items again would move the highlight, and send thousands of them at each keystroke.
-      if (!isListed || pick.items.length !== items.length || pick.items[0] !== items[0]) pick.items = wanted;
+  return new Promise<Item | string | undefined>((resolve) => {
+    pick.onDidAccept(() => {
+      const answer = items.find((item) => item === pick.selectedItems[0]) ?? pick.value.trim();
+      if (answer !== "") resolve(answer);
     });
-    pick.onDidAccept(() => resolve(pick.selectedItems[0]));
     pick.onDidHide(() => resolve(undefined));
     pick.show();
   }).finally(() => pick.dispose());

@@ -76,6 +76,16 @@ export class Workbench {
     await this.quickInput.locator(".quick-input-box input").fill(text);
   }
 
+  async pickFromMenu(name: string) {
+    const entry = this.page.getByRole("menuitem", { name });
+    // A menu ignores a click that comes too soon after it opens.
+    await entry.waitFor();
+    await eventually(async () => {
+      if (await entry.isVisible()) await entry.click({ delay: 300, timeout: 5000 });
+      await entry.waitFor({ state: "hidden", timeout: 2000 });
+    });
+  }
+
   /** The webview that holds this element. */
   webview(selector: string): Promise<Frame> {
     return eventually(async () => {

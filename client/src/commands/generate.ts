@@ -61,7 +61,8 @@ async function answer(
 ): Promise<GenerateResult | undefined> {
   if (!question) return use("");
   if (!question.choices) return askUntilAccepted({ title, prompt: question.prompt, value: question.example }, use);
-  const toItem = (label: string) => ({ label });
-  const choice = await pickOrType({ title, placeHolder: question.prompt }, question.choices.map(toItem), toItem);
-  return choice && use(choice.label);
+  const items = question.choices.map((label) => ({ label }));
+  const choice = await pickOrType({ title, placeHolder: question.prompt }, items);
+  if (choice === undefined) return undefined;
+  return use(typeof choice === "string" ? choice : choice.label);
 }

@@ -7,21 +7,18 @@ import type { Server } from "../server";
 /** A lens or code action passes a reference, the Operators view its node, and the palette nothing. */
 export type OpArgument = OpReference | OutlineNode | undefined;
 
-type PickedOp = OpReference & Partial<OpItem>;
-
 /** The op that a command was called on, or else the user's choice, with the op under the cursor first. */
-export async function pickOp(server: Server, title: string, given: OpArgument): Promise<PickedOp | undefined> {
+export async function pickOp(server: Server, title: string, given: OpArgument): Promise<OpReference | undefined> {
   if (given && !("kind" in given)) return given;
   if (given?.op) return { op: given.op.op, uri: given.location?.uri ?? given.op.uri };
 
   const [ops, atCursor] = await Promise.all([server.request("oplens/ops", {}), opAtCursor(server)]);
   const others = ops.filter(({ op, uri }) => op !== atCursor?.op || uri !== atCursor.uri);
-  const picked = await pickOrType<vscode.QuickPickItem & { op: PickedOp }>(
+  const picked = await pickOrType(
     { title, placeHolder: "Pick an op, or type a built-in one's name, such as aten::add.Tensor or MatMul" },
     [...(atCursor ? [atCursor] : []), ...others].map((op) => ({ label: op.op, description: describe(op), op })),
-    (op) => ({ label: op, op: { op, uri: activeWorkspaceFile()?.toString() } }),
   );
-  return picked?.op;
+  return typeof picked === "string" ? { op: picked, uri: activeWorkspaceFile()?.toString() } : picked?.op;
 }
 
 async function opAtCursor(server: Server): Promise<OpItem | null> {

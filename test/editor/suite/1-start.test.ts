@@ -13,6 +13,7 @@ suite("Start:", () => {
     // An answer from the server shows that it has had its chance.
     await workbench.runFromPalette("OpLens: Show Unread Registrations");
     await workbench.notification("could read every registration").waitFor();
+    await workbench.page.waitForTimeout(2000);
 
     assert.equal(await workbench.statusItem.count(), 0);
     assert.equal(await activityBarIcon().count(), 0);

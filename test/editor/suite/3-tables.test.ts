@@ -27,7 +27,7 @@ suite("Tables:", () => {
       await workbench.runFromPalette("OpLens: Show Dispatch Table");
       await workbench.prompt("Pick an op");
       await workbench.type(name);
-      await workbench.item(name).click();
+      await workbench.page.keyboard.press("Enter");
     }
     await workbench.notification("demo::nothing").waitFor();
     await assertPageShows(/aten::add\.Tensor/, /CUDA/);

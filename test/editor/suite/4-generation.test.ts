@@ -94,10 +94,8 @@ suite("Generation:", () => {
   test("the explorer's menu has both for a model", async () => {
     await executeCommand("revealInExplorer", fixture("selective/small.pbtxt"));
     await workbench.treeItem("small.pbtxt").click({ button: "right" });
-    const entry = (name: string) => workbench.page.getByRole("menuitem", { name });
-    await entry("Generate Selective Registration Header").waitFor();
-    // The menu ignores a click that comes too soon after it opens.
-    await entry("Generate Ops List").click({ delay: 300 });
+    await workbench.page.getByRole("menuitem", { name: "Generate Selective Registration Header" }).waitFor();
+    await workbench.pickFromMenu("Generate Ops List");
     assert.match(await untitledText("tensorflow-ops-list"), /"Softmax"/);
   });
 });

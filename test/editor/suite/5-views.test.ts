@@ -42,6 +42,11 @@ suite("Views:", () => {
     await shift.hover();
     await shift.getByRole("button", { name: "Show Dispatch Table" }).click();
     await assertPageShows(/demo::shift/);
+
+    await shift.click({ button: "right" });
+    await workbench.pickFromMenu("Add Kernel");
+    await workbench.pick("Add Kernel to demo::shift", "XPU");
+    await assertCursorOn("pytorch/ops.cpp", /shift_xpu|TODO|TORCH_CHECK/);
   });
 
   test("the status item leads to what was unread", async () => {
