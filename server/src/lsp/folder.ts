@@ -78,6 +78,11 @@ export class Folder {
     this.outdate(file);
   }
 
+  /** An editor that watches no files may open one that is new to the index. */
+  notice(file: string): void {
+    if (!this.isFirstIndex && this.holds(file) && !this.workspace.claims(file)) this.workspace.changedOnDisk(file);
+  }
+
   changedOnDisk(paths: readonly string[]): void {
     const isSettings = (path: string) => this.workspace.settingsFiles.some((file) => isWithin(file, path));
     // Settings that could not be read have not said which files they need.

@@ -69,7 +69,10 @@ export class Session implements FolderHost {
     if (document) this.documents.set(file, document);
     else this.documents.delete(file);
     // Any folder may include a header from another.
-    for (const folder of this.folders.values()) folder.setText(file, document?.getText());
+    for (const folder of this.folders.values()) {
+      if (cameOrWent) folder.notice(file);
+      folder.setText(file, document?.getText());
+    }
     if (cameOrWent) this.inTurn(() => this.arrangeFolders());
   }
 

@@ -19,7 +19,7 @@ export function coverageAsText(matrices: readonly Coverage[], colors: Palette): 
       [title, ...backends].map((head) => painted(head, colors.bold)),
       ...rows.map(({ op, cells }) => [painted(op), ...cells.map((cell) => painted(brief(cell), paints[cell.state]))]),
       [],
-      ...totals.flatMap(totalsAsRows).map((row) => row.map((cell) => painted(cell))),
+      ...totalsAsRows(totals).map((row) => row.map((cell) => painted(cell))),
     ]);
     return `${lines.join("\n")}\n`;
   });
@@ -30,7 +30,7 @@ export function coverageAsMarkdown(matrices: readonly Coverage[]): string {
   const tables = matrices.map(({ title, backends, rows, totals }) => {
     const table = markdownTable(["Op", ...backends].map(escapeMarkdown), [
       ...rows.map(({ op, cells }) => [op, ...cells.map((cell) => cellAsText(cell))].map(escapeMarkdown)),
-      ...totals.flatMap(totalsAsRows).map((row) => row.map((cell) => `**${escapeMarkdown(cell)}**`)),
+      ...totalsAsRows(totals).map((row) => row.map((cell) => `**${escapeMarkdown(cell)}**`)),
     ]);
     return `## ${escapeMarkdown(title)}\n\n${table}\n`;
   });
@@ -41,14 +41,9 @@ export function coverageAsMarkdown(matrices: readonly Coverage[]): string {
 export function coverageAsCsv(matrices: readonly Coverage[]): string {
   const columns = unique(matrices.flatMap((matrix) => matrix.backends));
   const records = matrices.flatMap(({ family, backends, rows, totals }) =>
-    [
-      ...rows.map(({ op, cells }) => [op, ...cells.map((cell) => cellAsText(cell))]),
-      ...totals.flatMap(totalsAsRows),
-    ].map(([name = "", ...cells]) => [
-      family,
-      name,
-      ...columns.map((backend) => cells[backends.indexOf(backend)] ?? ""),
-    ]),
+    [...rows.map(({ op, cells }) => [op, ...cells.map((cell) => cellAsText(cell))]), ...totalsAsRows(totals)].map(
+      ([name = "", ...cells]) => [family, name, ...columns.map((backend) => cells[backends.indexOf(backend)] ?? "")],
+    ),
   );
   return [["framework", "op", ...columns], ...records].map((record) => `${record.map(csvField).join(",")}\n`).join("");
 }
@@ -77,7 +72,12 @@ function cellAsText(cell: CoverageCell, types = cell.types?.join(" ")): string {
   return `${cell.state}${cell.types?.length ? ` (${types})` : ""}${only}`;
 }
 
-function totalsAsRows({ namespace, ops, counts }: Totals): string[][] {
+/** Where one namespace has all the ops, its totals would say the same twice. */
+function totalsAsRows(totals: readonly Totals[]): string[][] {
+  return totals.slice(totals[0]?.ops === totals[1]?.ops ? 1 : 0).flatMap(sumsAsRows);
+}
+
+function sumsAsRows({ namespace, ops, counts }: Totals): string[][] {
   const subject =
     namespace === undefined ? `Total (${counted(ops, "op")})` : `Total of ${namespace} (${counted(ops, "op")})`;
   const states = (["own", "inherited", "none", "unknown"] as const).filter(
