@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { CODES } from "../../server/src/workspace/open";
+import { CODES } from "../../server/src/workspace/codes";
 import { packagedFile } from "../../server/src/workspace/paths";
 import { closeEditors, openEditor } from "../support/editor";
 import { CONFLICT, CONFLICT_PLACES, DEFINITIONS, kernel } from "./samples";

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { palette, printable, type Palette } from "../render/terminal";
 
 /** Call it once, with the whole result, so that a command that fails has printed nothing. */
@@ -11,9 +12,8 @@ export function warn(line: string): void {
 
 export function outputColors(): Palette {
   const forced = process.env.FORCE_COLOR;
-  return palette(
-    forced === undefined ? process.stdout.isTTY && process.stdout.hasColors() : !/^(0|false)$/.test(forced),
-  );
+  const isWanted = isatty(process.stdout.fd) && process.stdout.hasColors();
+  return palette(forced === undefined ? isWanted : !/^(0|false)$/.test(forced));
 }
 
 /** A reader that has seen enough, such as `head`, is no failure. A full disk is. */

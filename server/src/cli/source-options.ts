@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { Positions } from "../render/positions";
-import { openWorkspace } from "../workspace/open";
+import { readWorkspace } from "../workspace/open";
 import type { Workspace } from "../workspace/workspace";
 import { warn } from "./output";
 
@@ -26,8 +26,8 @@ export function addSourceOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export async function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
-  const workspace = openWorkspace({
+export function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
+  return readWorkspace({
     root: process.cwd(),
     paths,
     defines: options.define,
@@ -37,8 +37,6 @@ export async function readSources(paths: readonly string[], options: SourceOptio
     catalog: options.catalog,
     log: warn,
   });
-  await workspace.refresh();
-  return workspace;
 }
 
 export function orWorkingDirectory(paths: readonly string[]): readonly string[] {

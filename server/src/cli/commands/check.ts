@@ -8,7 +8,7 @@ import { findingAsText, tally, unreadAsText } from "../../render/findings-text";
 import { findingsAsJson } from "../../render/json";
 import type { Positions } from "../../render/positions";
 import { findingsAsSarif } from "../../render/sarif";
-import { CODES } from "../../workspace/open";
+import { CODES } from "../../workspace/codes";
 import { packagedFile } from "../../workspace/paths";
 import { outputColors, print } from "../output";
 import {
@@ -70,6 +70,8 @@ function asText(findings: readonly Finding[], unread: readonly Unread[], positio
       .map((finding) => findingAsText(finding, positions, colors)),
     colors.bold(tally(findings)),
     unread.length > 0 ? ` ${counted(unread.length, "registration")} could not be read${advice}.\n` : "\n",
-    findings.length > 0 ? `${colors.dim(`Each code is explained in ${packagedFile(FINDINGS_PAGE)}`)}\n` : "",
+    findings.length > 0 && colors.isColorSupported
+      ? `${colors.dim(`Each code is explained in ${packagedFile(FINDINGS_PAGE)}`)}\n`
+      : "",
   ].join("");
 }
