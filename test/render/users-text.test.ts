@@ -42,7 +42,7 @@ suite("users' text stays text", () => {
     assert.equal(note({ text: "Op<a, b>", style: "code" }), "`Op<a, b>`");
     assert.equal(note({ text: "a`|[b](c)", style: "code" }), "a\\`\\|\\[b\\](c)");
     assert.equal(note({ text: " old\n# one", style: "struck", link: {} }), " ~~[old \\# one](file:///f)~~");
-    assert.ok(markdown("", "f(\n```\n)").includes("````python\nf(\n```\n)\n````"));
+    assert.ok(markdown("", "f(\n```\n)").includes("````cpp\nf(\n```\n)\n````"));
     assert.ok(coverageAsMarkdown(matrixOf("a|[b](c)")).includes(String.raw`| a\|\[b\](c) | own \[cuda only\] |`));
   });
 
@@ -86,6 +86,14 @@ suite("layout", () => {
     const [line, carets] = excerpt(`${"x".repeat(5000)}bad${"y".repeat(5000)}`, "bad");
     assert.ok(line.length < 200);
     assert.equal(line.indexOf("bad"), carets.indexOf("^^^"));
+  });
+
+  test("a hover in VS Code shortens long names", () => {
+    const rows = ["space::LongClass::a_rather_long_kernel_name", `${"x".repeat(30)}<float>`].map((text) => [
+      [{ text, style: "code" }],
+    ]);
+    const text = reportAsMarkdown({ title: "t", sections: [{ rows }] }, { forVsCode: true });
+    assert.deepEqual(text.match(/`.*`/g), ["`…a_rather_long_kernel_name`", "`xxxxxxxxxxxxxxxx…xxxxxxxx<float>`"]);
   });
 
   test("a share is rounded down", () => {

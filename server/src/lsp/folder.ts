@@ -74,13 +74,17 @@ export class Folder {
   }
 
   setText(file: string, text: string | undefined): void {
+    const before = this.workspace.registry.text(file);
     this.workspace.setText(file, text);
-    this.outdate(file);
+    // Merely opening or closing a file is no change, and should not make the editor's views load again.
+    if (this.workspace.registry.text(file) !== before) this.outdate(file);
   }
 
-  /** An editor that watches no files may open one that is new to the index. */
+  /** For an editor that watches no files: the one that it opens may be new to the index, or have changed. */
   notice(file: string): void {
-    if (!this.isFirstIndex && this.holds(file) && !this.workspace.claims(file)) this.workspace.changedOnDisk(file);
+    if (this.isFirstIndex || !this.holds(file)) return;
+    this.workspace.changedOnDisk(file);
+    this.outdate(file);
   }
 
   changedOnDisk(paths: readonly string[]): void {

@@ -70,7 +70,7 @@ export class Session implements FolderHost {
     else this.documents.delete(file);
     // Any folder may include a header from another.
     for (const folder of this.folders.values()) {
-      if (cameOrWent) folder.notice(file);
+      if (cameOrWent && !this.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) folder.notice(file);
       folder.setText(file, document?.getText());
     }
     if (cameOrWent) this.inTurn(() => this.arrangeFolders());

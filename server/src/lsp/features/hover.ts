@@ -20,7 +20,7 @@ export async function hover(session: Session, params: HoverParams, token: Cancel
     !formats || formats.includes(MarkupKind.Markdown)
       ? {
           kind: MarkupKind.Markdown,
-          value: reportAsMarkdown(report, { linkTo: convert.link, padCells: session.hasClientCommands }),
+          value: reportAsMarkdown(report, { linkTo: convert.link, forVsCode: session.hasClientCommands }),
         }
       : { kind: MarkupKind.PlainText, value: reportsAsText([report], convert.positions) };
   return { contents, range: convert.positions.range(found.span) };

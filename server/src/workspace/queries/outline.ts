@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../core/collections";
 import type { OpTopic } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";
-import { compareSpans, encloses, type Span } from "../../core/span";
+import { compareSpans, compareText, encloses, type Span } from "../../core/span";
 import { counted } from "../../core/wording";
 import { baseName } from "../paths";
 import type { Workspace } from "../workspace";
@@ -39,7 +39,10 @@ export function outline(workspace: Workspace, trail: readonly string[], findings
     ).flatMap((key) => byKey.get(key) ?? []);
   if (name !== undefined) return registrationItems(workspace, { family, name }, trail, findingsOf({ family, name }));
 
-  const byNamespace = groupBy(listOps(workspace, [family]), (op) => splitName(op).namespace);
+  const byNamespace = groupBy(
+    listOps(workspace, [family]).sort((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase())),
+    (op) => splitName(op).namespace,
+  );
   const opItems = (within: string) =>
     (byNamespace.get(within) ?? []).map((op) => opItem(workspace, op, findingsOf(op)));
   if (namespace !== undefined) return opItems(namespace);
@@ -62,12 +65,12 @@ function familyItem(workspace: Workspace, family: Framework, findings: readonly 
 }
 
 function opItem(workspace: Workspace, op: Op, findings: readonly Finding[]): OutlineItem {
-  const { namespace, base } = splitName(op);
+  const { namespace } = splitName(op);
   const home = homeOf(registrationsOf(workspace, op));
   return {
     trail: [op.family.id, namespace, op.name],
     kind: "op",
-    label: op.name.slice(Math.max(0, op.name.indexOf(base, namespace.length))),
+    label: op.name.slice(namespace.length).replace(/^\W+/, ""),
     description: summaryOf(workspace, op),
     span: home && focusOf(home),
     op: op.name,
@@ -85,12 +88,11 @@ function registrationItems(
   return registrationsOf(workspace, op).map(({ topic, fact }, index) => {
     const { off, only } = fact.scope;
     const state = off === undefined ? (only ? [`${only.join(", ")} only`] : []) : ["off"];
-    const isDefinition = topic.role === "definition";
     return {
       trail: [...trail, String(index)],
       kind: topic.role,
-      label: isDefinition ? "definition" : topic.label(fact),
-      description: [...(isDefinition ? [] : [topic.noun]), baseName(fact.span.file), ...state].join(" · "),
+      label: topic.role === "definition" ? "definition" : topic.label(fact),
+      description: [baseName(fact.span.file), ...state].join(" · "),
       span: focusOf(fact),
       op: op.name,
       findings: findingsWithin(fact.span),
