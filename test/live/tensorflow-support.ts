@@ -1,0 +1,30 @@
+import { execFileSync } from "node:child_process";
+import { runPythonJson, scratchFolder } from "./support";
+
+const FLAGS = `
+import json, os, tensorflow as tf
+print(json.dumps({"include": tf.sysconfig.get_include(), "compile": tf.sysconfig.get_compile_flags(),
+                  "link": tf.sysconfig.get_link_flags(), "prefix": os.sys.prefix}))`;
+
+/** XLA's headers declare GPU code with two LLVM containers that TensorFlow's packages leave out. No kernel uses them. */
+const MISSING_HEADERS = {
+  "llvm/ADT/ArrayRef.h": "#pragma once\n#include <vector>\nnamespace llvm { template <class T> using ArrayRef = std::vector<T>; }",
+  "llvm/ADT/SmallVector.h": "#pragma once\n#include <vector>\nnamespace llvm { template <class T, int = 0> using SmallVector = std::vector<T>; }",
+};
+
+let known;
+
+/** How the installation wants its custom ops built. */
+export function buildFlags(python: string) {
+  return (known ??= runPythonJson(python, FLAGS));
+}
+
+/** Compiles one file of a folder into `library.so`, and gives that path. */
+export function compile(python: string, folder: string, source: string): string {
+  const { compile, link, prefix } = buildFlags(python);
+  const library = `${folder}/library.so`;
+  // A conda build keeps the headers of Abseil and protobuf in its prefix.
+  const flags = ["-std=c++17", "-shared", "-fPIC", "-w", "-DNDEBUG", ...compile, `-I${prefix}/include`];
+  execFileSync("g++", [...flags, "-idirafter", scratchFolder(MISSING_HEADERS), source, "-o", library, ...link, "-l:libtensorflow_cc.so.2"], { cwd: folder, stdio: "pipe" });
+  return library;
+}
