@@ -60,8 +60,12 @@ liveSuite("tensorflow", "the model of TensorFlow", (python) => {
     const verdicts = runPythonJson(python, BUILD, [library, definitions]);
     const misses = definitions.flatMap((calls, index) => {
       const { opDef, refusals } = buildOpDef("Op", calls);
-      const [ours, theirs] = [refusals.length > 0 ? null : opDef, verdicts[index]].map((each) => each && canonical(each));
-      return isDeepStrictEqual(ours, theirs) ? [] : [JSON.stringify({ specs: calls.map(({ text }) => text), ours, theirs })];
+      const [ours, theirs] = [refusals.length > 0 ? null : opDef, verdicts[index]].map(
+        (each) => each && canonical(each),
+      );
+      return isDeepStrictEqual(ours, theirs)
+        ? []
+        : [JSON.stringify({ specs: calls.map(({ text }) => text), ours, theirs })];
     });
     assert.deepEqual(misses.slice(0, 10), []);
   });
@@ -76,15 +80,23 @@ liveSuite("tensorflow", "the model of TensorFlow", (python) => {
       picks: fc.array(fc.nat(), { minLength: 8, maxLength: 8 }),
     });
     const nodes = fc.sample(draw, { seed: SEED, numRuns: 20_000 }).map(({ op, device, picks }) => {
-      const constraints = catalog.entry(op).kernels.flatMap((kernel) => kernel.constraints).filter(({ kind }) => kind === "type");
+      const constraints = catalog
+        .entry(op)
+        .kernels.flatMap((kernel) => kernel.constraints)
+        .filter(({ kind }) => kind === "type");
       const types = [...new Set(constraints.map(({ attr }) => attr))].map((attr, index) => {
-        const likely = [...constraints.flatMap((each) => (each.attr === attr ? each.values : [])), DTYPES[picks[7] % 23]];
+        const likely = [
+          ...constraints.flatMap((each) => (each.attr === attr ? each.values : [])),
+          DTYPES[picks[7] % 23],
+        ];
         return [attr, likely[picks[index % 7] % likely.length]];
       });
       return [op, device, Object.fromEntries(types)];
     });
     const ours = nodes.map(([op, device, types]) => {
-      const attrs = new Map(Object.entries(types).map(([attr, type]) => [attr, { kind: "type", isList: false, values: [type] }]));
+      const attrs = new Map(
+        Object.entries(types).map(([attr, type]) => [attr, { kind: "type", isList: false, values: [type] }]),
+      );
       const { definition, kernels } = catalog.entry(op);
       const lookup = lookUpKernel(kernels, { device, attrs: withDefaults(definition.opDef, attrs) });
       return lookup.outcome === "found" ? lookup.kernel.className : "";
@@ -101,7 +113,9 @@ liveSuite("tensorflow", "the model of TensorFlow", (python) => {
     const expand = (macros, defines) => {
       const uses = [...families].map((family) => `"${family}" ${family}(KEEP)`);
       const input = [macros.replace(/^#include.*/gm, ""), "#define KEEP(type) type", ...uses].join("\n");
-      const lines = execFileSync("g++", ["-E", "-P", "-xc++", ...defines, "-"], { input, encoding: "utf8" }).trim().split("\n");
+      const lines = execFileSync("g++", ["-E", "-P", "-xc++", ...defines, "-"], { input, encoding: "utf8" })
+        .trim()
+        .split("\n");
       return lines.map((line) => line.trim().split(/\s+/).sort().join(" "));
     };
     for (const defines of [[], ["-DIS_MOBILE_PLATFORM"], ["-DIS_MOBILE_PLATFORM", "-D__ANDROID_TYPES_FULL__"]]) {

@@ -8,8 +8,10 @@ print(json.dumps({"include": tf.sysconfig.get_include(), "compile": tf.sysconfig
 
 /** XLA's headers declare GPU code with two LLVM containers that TensorFlow's packages leave out. No kernel uses them. */
 const MISSING_HEADERS = {
-  "llvm/ADT/ArrayRef.h": "#pragma once\n#include <vector>\nnamespace llvm { template <class T> using ArrayRef = std::vector<T>; }",
-  "llvm/ADT/SmallVector.h": "#pragma once\n#include <vector>\nnamespace llvm { template <class T, int = 0> using SmallVector = std::vector<T>; }",
+  "llvm/ADT/ArrayRef.h":
+    "#pragma once\n#include <vector>\nnamespace llvm { template <class T> using ArrayRef = std::vector<T>; }",
+  "llvm/ADT/SmallVector.h":
+    "#pragma once\n#include <vector>\nnamespace llvm { template <class T, int = 0> using SmallVector = std::vector<T>; }",
 };
 
 let known;
@@ -25,6 +27,19 @@ export function compile(python: string, folder: string, source: string): string 
   const library = `${folder}/library.so`;
   // A conda build keeps the headers of Abseil and protobuf in its prefix.
   const flags = ["-std=c++17", "-shared", "-fPIC", "-w", "-DNDEBUG", ...compile, `-I${prefix}/include`];
-  execFileSync("g++", [...flags, "-idirafter", scratchFolder(MISSING_HEADERS), source, "-o", library, ...link, "-l:libtensorflow_cc.so.2"], { cwd: folder, stdio: "pipe" });
+  execFileSync(
+    "g++",
+    [
+      ...flags,
+      "-idirafter",
+      scratchFolder(MISSING_HEADERS),
+      source,
+      "-o",
+      library,
+      ...link,
+      "-l:libtensorflow_cc.so.2",
+    ],
+    { cwd: folder, stdio: "pipe" },
+  );
   return library;
 }

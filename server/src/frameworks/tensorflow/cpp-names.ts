@@ -14,9 +14,7 @@ export function cppTypeOf(dtype: string): string {
 }
 
 const BY_CPP_TYPE = new Map<string, DType>([
-  ...DTYPES.filter((dtype) => !/^DT_(STRING|RESOURCE|VARIANT)$/.test(dtype)).map(
-    (dtype) => [specName(dtype), dtype] as const,
-  ),
+  ...DTYPES.filter((dtype) => !/^DT_(RESOURCE|VARIANT)$/.test(dtype)).map((dtype) => [specName(dtype), dtype] as const),
   ...DTYPES.filter((dtype) => /^DT_U?INT(8|\d\d)$/.test(dtype)).map(
     (dtype) => [`${specName(dtype)}_t`, dtype] as const,
   ),

@@ -39,5 +39,6 @@ function notesOn(op: Op, registry: Registry): Line[] {
 /** The devices that have kernels. */
 export function summarizeOp(name: string, registry: Registry): string[] {
   const kernels = withoutTests(gatherOp(name, registry).kernels);
-  return devicesOf(kernels).filter((device) => kernels.some((kernel) => kernel.device === device));
+  const served = new Set(kernels.map(({ device }) => device));
+  return devicesOf(kernels).filter((device) => served.has(device));
 }

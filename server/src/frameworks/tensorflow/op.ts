@@ -61,8 +61,8 @@ export function knowsAllKernels(op: Op, device: string, registry: Registry): boo
   if (op.catalog && !op.catalog.devices.includes(device)) return false;
   if (!seesBuiltIns(registry) || registry.get(unread, unreadKey("kernel", op.name)).length > 0) return false;
   // A kernel whose very op is unknown casts doubt on the ops of its own file.
-  const units = new Set(op.kernels.map(({ scope }) => scope.unit));
-  return !registry.get(unread, unreadKey("kernel")).some(({ scope }) => units.has(scope.unit));
+  const doubted = new Set(registry.get(unread, unreadKey("kernel")).map(({ scope }) => scope.unit));
+  return doubted.size === 0 || !op.kernels.some(({ scope }) => doubted.has(scope.unit));
 }
 
 /** False where only a part of TensorFlow's own tree is read: the catalog steps aside, and the rest is not seen. */

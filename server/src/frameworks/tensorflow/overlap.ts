@@ -44,20 +44,25 @@ export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
 }
 
 function collectRivals(branch: Branch, path: Path, depth: number, kernel: Kernel, found: Kernel[]): void {
-  for (const peers of branch.kernelsByPriority.values()) {
-    if (found.length >= MAX_PARTNERS) return;
-    // A main file's fault must not hide behind a test's, which is only a hint.
-    const rival =
-      peers.findLast((peer) => peer.scope.role !== "test" && areRivals(peer, kernel)) ??
-      peers.findLast((peer) => areRivals(peer, kernel));
+  // Its own priority first, since that is a clash. Of the others, a few are enough to show an override.
+  const [first, second, third] = branch.kernelsByPriority.values();
+  for (const peers of new Set([branch.kernelsByPriority.get(kernel.priority), first, second, third])) {
+    const rival = peers && nearestRival(peers, kernel);
     if (rival) found.push(rival);
   }
-  if (branch.children.size === 0) return;
+  const unconstrained = branch.children.get(UNCONSTRAINED);
+  if (unconstrained) collectRivals(unconstrained, path, depth + 1, kernel, found);
   const sharing = path[depth]?.flatMap((value) => branch.childrenByValue.get(value) ?? []);
-  for (const child of sharing ? new Set([branch.children.get(UNCONSTRAINED), ...sharing]) : branch.children.values()) {
+  for (const child of sharing ? new Set(sharing) : branch.children.values()) {
     if (found.length >= MAX_PARTNERS) return;
-    if (child) collectRivals(child, path, depth + 1, kernel, found);
+    if (child !== unconstrained) collectRivals(child, path, depth + 1, kernel, found);
   }
+}
+
+/** A main file's fault must not hide behind a test's, which is only a hint. */
+function nearestRival(peers: readonly Kernel[], kernel: Kernel): Kernel | undefined {
+  const isRival = (peer: Kernel) => areRivals(peer, kernel);
+  return peers.findLast((peer) => peer.scope.role !== "test" && isRival(peer)) ?? peers.findLast(isRival);
 }
 
 function leafFor(root: Branch, path: Path): Branch {

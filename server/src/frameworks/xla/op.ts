@@ -89,10 +89,11 @@ export function outcomeOn(device: string, lowering: Lowering, { op, backends }: 
   return makesKernel(constraints) ? { ...lowering, device, constraints, hostMemory: [], priority: 0 } : "none";
 }
 
-/** The kernels that XLA makes of these lowerings, after the catalog's. */
+/** The kernels that XLA makes of these lowerings, after those of the catalog that they do not replace. */
 export function kernelsOf(xlaOp: XlaOp, from = withoutTests(xlaOp.lowerings)): Kernel[] {
   const outcomes = from.flatMap((lowering) =>
     targetsOf(lowering, xlaOp).map((device) => outcomeOn(device, lowering, xlaOp)),
   );
-  return [...xlaOp.builtIn, ...outcomes.filter((outcome) => typeof outcome !== "string")];
+  const kept = xlaOp.builtIn.filter(({ device }) => !xlaOp.claimed.has(device));
+  return [...kept, ...outcomes.filter((outcome) => typeof outcome !== "string")];
 }

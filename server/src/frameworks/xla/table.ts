@@ -12,21 +12,31 @@ import { unreadKey, type Kernel } from "../tensorflow/facts";
 import { seesBuiltIns, withoutTests } from "../tensorflow/op";
 import { resolveAmong } from "../tensorflow/resolve";
 import { KERNEL_TABLE, muted, noKernelRows, showTypes, unknownRow, type Row } from "../tensorflow/table";
-import { backends, lowerings } from "./facts";
+import { backends, lowerings, type Lowering } from "./facts";
 import { backendsOf, gatherXlaOp, kernelsOf, outcomeOn, targetsOf, type XlaOp } from "./op";
 
-/** Whether the kernels that we can name on a backend are all that it has. */
-function knowsBackend(device: string, xlaOp: XlaOp, registry: Registry): boolean {
-  const { op } = xlaOp;
-  if (registry.get(unread, unreadKey("lowering", op.name)).length > 0 || !seesBuiltIns(registry)) return false;
-  const applying = withoutTests(xlaOp.lowerings).filter((lowering) => targetsOf(lowering, xlaOp).includes(device));
-  if (applying.some((lowering) => outcomeOn(device, lowering, xlaOp) === "unknown")) return false;
-  // A lowering that names a backend replaces whatever generic one TensorFlow has.
-  return !op.catalog || op.catalog.devices.includes(device) || xlaOp.claimed.has(device);
+/** What an op has on one backend. */
+interface Support {
+  readonly lowerings: readonly Lowering[];
+  readonly kernels: readonly Kernel[];
+  /** Whether those kernels are all that it has. */
+  readonly isSure: boolean;
 }
 
-function visibleKernels(xlaOp: XlaOp): Kernel[] {
-  return kernelsOf(xlaOp).filter((kernel) => !(isBuiltIn(kernel) && xlaOp.claimed.has(kernel.device)));
+function supportOf(xlaOp: XlaOp, registry: Registry): (device: string) => Support {
+  const { op, claimed } = xlaOp;
+  const isAllRead = registry.get(unread, unreadKey("lowering", op.name)).length === 0 && seesBuiltIns(registry);
+  const pairs = withoutTests(xlaOp.lowerings).flatMap((lowering) =>
+    targetsOf(lowering, xlaOp).map((device) => ({ device, lowering })),
+  );
+  const applying = groupBy(pairs, ({ device }) => device);
+  const kernels = groupBy(kernelsOf(xlaOp), ({ device }) => device);
+  return (device) => {
+    const lowerings = (applying.get(device) ?? []).map(({ lowering }) => lowering);
+    const knowsBuiltIn = !op.catalog || op.catalog.devices.includes(device) || claimed.has(device);
+    const isSure = isAllRead && knowsBuiltIn && lowerings.every((each) => outcomeOn(device, each, xlaOp) !== "unknown");
+    return { lowerings, kernels: kernels.get(device) ?? [], isSure };
+  };
 }
 
 /** Rows for the op's own table. An op with no lowering gets none. */
@@ -34,13 +44,12 @@ export function describeLowerings(name: string, _detail: Detail, registry: Regis
   const xlaOp = gatherXlaOp(name, registry);
   if (xlaOp.lowerings.length + xlaOp.builtIn.length === 0) return undefined;
   const opDef = xlaOp.op.definition?.opDef;
-  const byDevice = groupBy(visibleKernels(xlaOp), ({ device }) => device);
+  const supportOn = supportOf(xlaOp, registry);
   const rows = unique([...xlaOp.backends.keys(), ...xlaOp.claimed]).flatMap((device): Row[] => {
-    const kernels = byDevice.get(device) ?? [];
+    const { lowerings, kernels, isSure } = supportOn(device);
     const own = kernels.map((kernel): Row => [device, showTypes(kernel.constraints, opDef), kernelCell(kernel)]);
-    if (knowsBackend(device, xlaOp, registry)) return [...own, ...noKernelRows(device, kernels, opDef)];
-    const applying = withoutTests(xlaOp.lowerings).filter((lowering) => targetsOf(lowering, xlaOp).includes(device));
-    const vague = applying.map((lowering): Row => [device, [muted("unknown")], kernelCell(lowering)]);
+    if (isSure) return [...own, ...noKernelRows(device, kernels, opDef)];
+    const vague = lowerings.map((lowering): Row => [device, [muted("unknown")], kernelCell(lowering)]);
     return own.length > 0 ? own : vague.length > 0 ? vague : [unknownRow(device, false, xlaOp.op)];
   });
   return { title: name, sections: [{ ...KERNEL_TABLE, rows }] };
@@ -66,10 +75,10 @@ export function resolveLowering(name: string, call: Call, registry: Registry): R
   const device = deviceOfCall(call);
   if (!isXlaBackend(device)) return undefined;
   const xlaOp = gatherXlaOp(name, registry);
-  const kernels = visibleKernels(xlaOp).map((kernel) =>
+  const kernels = kernelsOf(xlaOp).map((kernel) =>
     isBuiltIn(kernel) ? { ...kernel, className: "TensorFlow's own lowering" } : kernel,
   );
-  return resolveAmong(kernels, xlaOp.op, call, knowsBackend(device, xlaOp, registry));
+  return resolveAmong(kernels, xlaOp.op, call, supportOf(xlaOp, registry)(device).isSure);
 }
 
 function loweredOps(registry: Registry): string[] {
@@ -79,9 +88,7 @@ function loweredOps(registry: Registry): string[] {
 export function dumpLowerings(registry: Registry, locate: Locate): unknown[] {
   return loweredOps(registry).map((op) => {
     const xlaOp = gatherXlaOp(op, registry);
-    const kernels = kernelsOf(xlaOp, xlaOp.lowerings).filter(
-      (kernel) => !(isBuiltIn(kernel) && xlaOp.claimed.has(kernel.device)),
-    );
+    const kernels = kernelsOf(xlaOp, xlaOp.lowerings);
     return {
       op,
       kernels: kernels.map((kernel) => ({
@@ -104,10 +111,10 @@ export function coverageOfLowerings(registry: Registry): CoverageRow[] {
     .map((name) => gatherXlaOp(name, registry));
   const devices = unique([...backendsOf(registry).keys(), ...xlaOps.flatMap(({ claimed }) => [...claimed])]);
   return xlaOps.map((xlaOp) => {
-    const byDevice = groupBy(visibleKernels(xlaOp), ({ device }) => device);
+    const supportOn = supportOf(xlaOp, registry);
     return coverageRow(xlaOp.op, devices, (device) => {
-      const cell = cellOf(byDevice.get(device) ?? [], xlaOp.op);
-      return cell ?? { state: knowsBackend(device, xlaOp, registry) ? "none" : "unknown" };
+      const { kernels, isSure } = supportOn(device);
+      return cellOf(kernels, xlaOp.op) ?? { state: isSure ? "none" : "unknown" };
     });
   });
 }

@@ -87,6 +87,23 @@ suite(CODE, () => {
     });
   });
 
+  test("a repeated type is removed from a macro that counts its types", async () => {
+    const source = (name, types) => ({ "a.cc": `${SCALE}\n${name}(UnaryOp, CPU, "Scale", functor::abs, ${types});` });
+    assert.deepEqual(
+      await applyFix(source("REGISTER3", "float, int32, float"), CODE),
+      source("REGISTER2", "float, int32"),
+    );
+  });
+
+  test("a plug-in's own DEVICE_GPU is not TensorFlow's", async () => {
+    const identity = kernel('.Device(DEVICE_GPU).TypeConstraint<float>("T")', "K", "Identity");
+    await checkFindings({
+      "devices.h": 'constexpr char DEVICE_GPU[] = "XPU";',
+      "a.cc": `#include "devices.h"\n${identity}`,
+    });
+    await assert.rejects(checkFindings({ "a.cc": identity }), /duplicate-kernel/);
+  });
+
   test("TensorFlow's own kernel is overridden by a priority, inside the macro", async () => {
     const source = (more) =>
       `#define CPU(T) ${kernel(`.TypeConstraint<T>("T")${more}`, "Fast<T>", "Softsign")}\nCPU(float);`;

@@ -2,7 +2,9 @@ import { computed, type SourceString } from "../../../core/source-string";
 import { spanOf, textOf, type TokenRange } from "../../../syntax/cpp/code";
 import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/constant";
 import { nameOf, type Expression } from "../../../syntax/cpp/expression";
+import type { SourceFile } from "../../../syntax/cpp/source-file";
 import { typeText } from "../../../syntax/cpp/type-text";
+import type { Unit } from "../../../syntax/cpp/unit";
 import { DEVICE_CONSTANTS, dtypeOfCppType } from "../cpp-names";
 import { dtypes, isDType, TYPE_CLASSES, type DType } from "../dtypes";
 
@@ -60,6 +62,26 @@ function text(value: string | undefined, at: Expression): Constant | undefined {
   return value === undefined ? undefined : { kind: "string", value: computed(value, spanOf(at)) };
 }
 
+const DEVICE_DECLARATION = /[*\w][ \t]+DEVICE_[A-Z_]+\s*(?:\[\])?\s*[=;{]/;
+const ownDevices = new WeakMap<Unit | SourceFile, boolean>();
+
+/** A plug-in may give `DEVICE_GPU` a value of its own. TensorFlow's headers are known, and not worth a search. */
+function hasOwnDevices(unit: Unit): boolean {
+  const once = (key: Unit | SourceFile, test: () => boolean) => {
+    if (!ownDevices.has(key)) ownDevices.set(key, test());
+    return ownDevices.get(key) === true;
+  };
+  const declares = (file: SourceFile) =>
+    once(
+      file,
+      () =>
+        !/\/tensorflow\/(?:core|compiler)\//.test(file.path) &&
+        file.text.includes("DEVICE_") &&
+        DEVICE_DECLARATION.test(file.text),
+    );
+  return once(unit, () => [...unit.preprocessed.files.keys()].some(declares));
+}
+
 const KNOWLEDGE: Knowledge = {
   fixed(expression) {
     const named = expression.kind === "call" ? expression.callee : expression;
@@ -68,12 +90,16 @@ const KNOWLEDGE: Knowledge = {
     const [type] = named.typeArguments;
     // The C API has its own name for each type.
     const dtype = type && named.path.at(-2) === "DataTypeToEnum" ? findDType(type) : name.replace(/^TF_/, "DT_");
-    return isDType(dtype) ? symbol(dtype) : text(DEVICE_CONSTANTS.get(name), expression);
+    if (isDType(dtype)) return symbol(dtype);
+    const device = DEVICE_CONSTANTS.get(name);
+    return device === undefined || hasOwnDevices(expression.code.unit) ? undefined : text(device, expression);
   },
   fallback(expression) {
     const name = nameOf(expression) ?? "";
     const types = TYPE_LISTS.get(name);
-    return types ? { kind: "list", items: types.map(symbol) } : text(STRINGS.get(name), expression);
+    return types
+      ? { kind: "list", items: types.map(symbol) }
+      : text(STRINGS.get(name) ?? DEVICE_CONSTANTS.get(name), expression);
   },
 };
 

@@ -3,7 +3,7 @@ import { goingTo, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { sameSpan, spanKey } from "../../../core/span";
+import { encloses, sameSpan, spanKey } from "../../../core/span";
 import { showValues } from "../constraints";
 import { isClash, liveOverlaps } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
@@ -50,7 +50,7 @@ export function* duplicateKernel(op: Op, registry: Registry): Iterable<Fault> {
 function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
   const [{ earlier, later }] = clashes;
   const target: Target = { kernels: clashes.map((clash) => clash.later), defect: "clash", registry };
-  if (clashes.some((clash) => sameSpan(clash.earlier.span, later.span))) return [];
+  if (clashes.some((clash) => sameSpan(clash.earlier.span, later.span))) return shortening(clashes, registry);
   // A kernel that takes more than its rival does is no mere repeat.
   const repeatsLater = clashes.every((clash) => subsumes(clash.earlier, clash.later));
   const repeatsEarlier = clashes.every(
@@ -60,6 +60,7 @@ function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
     ...(repeatsLater ? removingUse("Remove the later registration", later, "clash", registry) : []),
     ...(repeatsEarlier ? removingUse("Remove the earlier registration", earlier, "clash", registry) : []),
     ...removingTypes(clashes, target),
+    ...shortening(clashes, registry),
   ];
   if (isBuiltIn(earlier)) return [...raisingPriority(clashes, target), ...removals];
   return removals.length > 0 ? removals : raisingPriority(clashes, target);
@@ -75,6 +76,33 @@ function removingTypes(clashes: NonEmpty<Overlap>, target: Target): Fix[] {
     const change = changing("constraints", (each) => isAt(each.valueSpan, valueSpan), { values: kept });
     return editing(title, replacement(valueSpan, spellValues(kept)), target, change);
   });
+}
+
+/** `REGISTER3(…, a, b, c)` has the number of its types in its name. */
+function shortening(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
+  const [{ later }] = clashes;
+  const { file, start, end } = later.span;
+  const use = registry.text(file)?.slice(start, end) ?? "";
+  const count = Number(/^REGISTER(\d)\b/.exec(use)?.[1]);
+  const repeats = unique(clashes.map((clash) => clash.later)).flatMap(({ constraints }) => constraints);
+  const types = uniqueBy(
+    repeats.flatMap(({ valueSpan }) => valueSpan ?? []),
+    spanKey,
+  );
+  const isPlain =
+    count === later.statement?.registrations &&
+    repeats.every(({ valueSpan }) => valueSpan && encloses(later.span, valueSpan));
+  if (!isPlain || types.length >= count) return [];
+  const left = count - types.length;
+  const name = {
+    span: { file, start, end: start + `REGISTER${count}`.length },
+    text: `REGISTER${left > 1 ? left : ""}`,
+  };
+  const cuts = types.map((span) => ({
+    span: { ...span, start: start + use.lastIndexOf(",", span.start - start) },
+    text: "",
+  }));
+  return [{ title: `Remove the repeated ${someOf(unique(repeats.flatMap(showValues)))}`, edits: [name, ...cuts] }];
 }
 
 function raisingPriority(clashes: NonEmpty<Overlap>, target: Target): Fix[] {

@@ -5,7 +5,7 @@ import { dtypeMeantBy } from "./attr";
 import { readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
 
 /** An input's or output's spec, before its names are looked up among the attrs. */
-export interface ParsedArg {
+interface ParsedArg {
   readonly name: Word;
   readonly isRef: boolean;
   /** The `N` of `N * T`. */
@@ -41,7 +41,7 @@ export function parseArg(spec: string, noun: "input" | "output"): ParsedArg {
   return { name, isRef, count: second && first, type: second ?? first };
 }
 
-export function snakeCase(name: string): string {
+function snakeCase(name: string): string {
   return name
     .replace(/(?<=[a-z\d])(?=[A-Z])|\W/g, "_")
     .replace(/^[^A-Za-z]+/, "")
