@@ -30,6 +30,7 @@ suite("Python values", () => {
       `for i, (a, b) in enumerate(zip("p q".split(), [c + c for c in ("x", "y", "z") if c != "y"])): mark(f"{a}{b}{i}")`,
       "pxx0 qzz1",
     ],
+    "a name that a loop does not get to assign": [`n = "a"\nfor i in [1]:\n  if i > 1: n = "b"\nmark(n)`, "a"],
     "continue and break": [
       `for n in "a", "b", "c", "d":\n  if n == "b": continue\n  if n == "d": break\n  mark(n)`,
       "a c",

@@ -191,12 +191,16 @@ export class Scope {
   }
 
   private inherited(name: string): Value {
-    let { parent } = this.options;
-    while (this.options.owner?.keyword === "def" && parent?.options.owner?.keyword === "class") {
-      parent = parent.options.parent;
-    }
-    if (parent) return parent.lookUp(name);
+    const { owner, parent, from, call } = this.options;
+    const outer = owner?.keyword === "def" ? parent?.outsideClasses() : parent;
+    // A loop or class body sees the names as they were when it ran, however late it is evaluated.
+    if (outer && !call && from?.scope === outer) return outer.at(from.statement, () => outer.lookUp(name));
+    if (outer) return outer.lookUp(name);
     return BUILT_IN_NAMES.has(name) ? { kind: "reference", name: `builtins.${name}` } : UNKNOWN;
+  }
+
+  private outsideClasses(): Scope | undefined {
+    return this.options.owner?.keyword === "class" ? this.options.parent?.outsideClasses() : this;
   }
 
   private runChanges(name: string, value: Value): void {

@@ -46,6 +46,16 @@ suite("torch/arity-mismatch", () => {
       #   ^ error torch/arity-mismatch
     `));
 
+  test("a fake that its guard skips is not judged", () =>
+    checkFindings(
+      module(`
+      torch.library.define("t::f", "(Tensor x) -> ()")
+      torch.library.impl("t::f", "CompositeImplicitAutograd", k)
+      if not torch._C._dispatch_has_kernel_for_dispatch_key("t::f", "CompositeImplicitAutograd"):
+          torch.library.register_fake("t::f", lambda: None)
+      `),
+    ));
+
   test("nothing is said behind a decorator, of a bound method's self, or where one of several schemas fits", () =>
     checkFindings(
       module(`

@@ -1,5 +1,6 @@
 import { uniqueBy } from "../../../core/collections";
 import { indentationAt, type Fix } from "../../../core/edit";
+import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { loadsWith } from "../../../core/scope";
@@ -7,6 +8,7 @@ import { sameSpan, spanKey } from "../../../core/span";
 import { listed } from "../../../core/wording";
 import { mayBeOmitted, parametersOf, printParameters } from "../generate/python-signature";
 import { importsFor } from "../generate/python-text";
+import { IMPLICIT } from "../keys";
 import { gatherOp } from "../op";
 import { kernelFunctions, type KernelFunction, type KernelParameter } from "../read/python/facts";
 import { parsePrinted, type Schema } from "../schema";
@@ -15,9 +17,15 @@ import { serves } from "./evidence";
 /** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */
 export function* arityMismatch(name: string, registry: Registry): Iterable<Fault> {
   const op = gatherOp(name, registry);
+  // A guard that looks for a Meta kernel looks for a composite one too, or the fake would raise at import.
+  const decomposes = op.kernels.some(({ key }) => key === IMPLICIT);
+  const skipped = [
+    ...op.skipped,
+    ...op.kernels.filter(({ fake, guard }) => decomposes && fake && guard === "key-free"),
+  ];
   const functions = registry
     .get(kernelFunctions, name)
-    .filter(({ span }) => !op.skipped.some((kernel) => sameSpan(kernel.span, span)));
+    .filter(({ span }) => !skipped.some((kernel) => sameSpan(kernel.span, span)));
   for (const kernel of uniqueBy(functions, ({ nameSpan }) => spanKey(nameSpan))) {
     const together = op.definitions.filter(({ scope }) => loadsWith(scope, kernel.scope));
     const definitions =
@@ -31,14 +39,18 @@ export function* arityMismatch(name: string, registry: Registry): Iterable<Fault
       code: "torch/arity-mismatch",
       severity: "error",
       op: name,
-      message: `The ${kernel.fake ? "fake" : "kernel"}${/^(_|<lambda>)$/.test(kernel.name) ? "" : ` ${kernel.name}`} of ${name} ${problem}.`,
+      message: `The ${titleOf(kernel)} of ${name} ${problem}.`,
       at: kernel,
       span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
-      related:
-        definition.span.file === "" ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
+      related: isBuiltIn(definition) ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
       fixes: () => copyingParameters(kernel, schema, registry),
     };
   }
+}
+
+function titleOf({ fake, name }: KernelFunction): string {
+  const noun = fake ? "fake" : "kernel";
+  return name === "_" || name === "<lambda>" ? noun : `${noun} ${name}`;
 }
 
 function isPositional({ kind }: KernelParameter): boolean {

@@ -147,6 +147,16 @@ suite("torch.library in Python", () => {
     assert.deepEqual(found, ["t::f Meta f", "t::g.out Meta g"]);
   });
 
+  test("a schema may name a class as an opaque type", () =>
+    checkFindings(
+      defining(`
+      lib.define("g(Tensor x, shapes.mesh.Mesh mesh) -> Tensor")
+      lib.define("h(torch.Tensor x) -> Tensor")
+      #             ^^^^^^^^^^^^ error torch/invalid-schema
+      for name in "f", "g", "h": lib.impl(name, k, "CPU")
+      `),
+    ));
+
   test("the function define refuses what Library.define takes", async () => {
     for (const [name, schema] of [
       ["t::f", "(Tensor x)->Tensor"],

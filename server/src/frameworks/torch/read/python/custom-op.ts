@@ -6,8 +6,9 @@ import { callable, NONE, unknownFrom, type Native, type Value } from "../../../.
 import { EXPLICIT } from "../../keys";
 import { splitOpName } from "../../op-name";
 import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parseSchema, type Schema } from "../../schema";
-import { registerDefinition, registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";
+import { defineBySchema } from "./definition";
 import { customOpProblems } from "./facts";
 import { isGuarded } from "./guards";
 import { inferSchema, type Problem } from "./infer-schema";
@@ -112,12 +113,7 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
 
     let schema: Schema | undefined;
     if (explicit.kind === "string") {
-      schema = registerDefinition(
-        site,
-        TARGET,
-        concatenate([written, explicit.text], explicit.text.span),
-        details,
-      )?.schema;
+      schema = defineBySchema(site, TARGET, concatenate([written, explicit.text], explicit.text.span), details)?.schema;
     } else {
       schema = explicit.kind === "none" ? inferred(last, given?.value, call, written.value)?.schema : undefined;
       registerInferredDefinition(site, TARGET, written, schema, details);

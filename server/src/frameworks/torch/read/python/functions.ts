@@ -4,9 +4,10 @@ import { substring } from "../../../../syntax/python/strings";
 import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values";
 import { EXPLICIT } from "../../keys";
 import { splitOpName } from "../../op-name";
-import { refuse, registerDefinition, registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { refuse, registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
 import { CustomOp } from "./custom-op";
+import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
 import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
@@ -35,7 +36,7 @@ export function define(call: Call): Value {
   }
   const isNameless = schema.text.value.startsWith("(");
   const defined = isNameless
-    ? registerDefinition(site, target, concatenate([own, schema.text], schema.text.span), details)
+    ? defineBySchema(site, target, concatenate([own, schema.text], schema.text.span), details)
     : void registerInferredDefinition(site, target, own, undefined, details);
   const problem = defined?.schema || !isNameless ? layoutProblem(schema.text.value) : undefined;
   if (problem) {

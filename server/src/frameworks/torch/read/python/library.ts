@@ -6,9 +6,10 @@ import { stringOf } from "../../../../syntax/python/strings";
 import { callable, NONE, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values";
 import { unreadKey, type Library } from "../../facts";
 import { withoutNamespace } from "../../op-name";
-import { registerDefinition, registerFallback, registerInferredDefinition, registerLibrary } from "../register";
+import { registerFallback, registerInferredDefinition, registerLibrary } from "../register";
 import type { Site, Target } from "../register";
 import { keysIn, opNameIn } from "./arguments";
+import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
 import { noteIfLocal } from "./local-library";
@@ -76,7 +77,7 @@ export class LibraryObject implements Native {
     if (!this.isReadable(call, "definition", written, schema)) return UNKNOWN;
     const op =
       name === undefined
-        ? registerDefinition(site, this.target, written, details)?.op
+        ? defineBySchema(site, this.target, written, details)?.op
         : registerInferredDefinition(site, this.target, written, undefined, details);
     return op === undefined ? UNKNOWN : stringOf(computed(withoutNamespace(op), site.span));
   }
