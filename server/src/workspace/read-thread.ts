@@ -1,4 +1,5 @@
 // The entry point of the thread that `second-thread.ts` starts.
+import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { CODES } from "./codes";
 import { FileReader, type Outcome } from "./file-reader";
@@ -27,4 +28,7 @@ async function readFromTheBack(task: ThreadTask): Promise<void> {
   post({ outcomes, last: true });
 }
 
+// With both cores busy, the optimizing compiler's time comes out of ours, and inlining is most of it. The flag holds for
+// the whole process. Set any earlier, it would keep this thread from using Node's cache of its own compiled modules.
+setFlagsFromString("--no-turbo-inlining");
 void readFromTheBack(workerData as ThreadTask);

@@ -1,5 +1,5 @@
 import { Expander } from "./expander";
-import { checkLimit } from "./limits";
+import { checkNesting } from "./limits";
 import { integerValue } from "./literals";
 import { closingParenthesis } from "./macro";
 import type { MacroTable } from "./macro-table";
@@ -81,7 +81,7 @@ class Parser {
   }
 
   private unary(depth: number): Value {
-    checkLimit("levels of nesting", depth);
+    checkNesting(depth);
     const text = this.take();
     if (text === "(") {
       const inner = this.conditional(depth + 1);

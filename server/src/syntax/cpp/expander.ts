@@ -1,5 +1,5 @@
 import { drain } from "./lexer";
-import { checkLimit } from "./limits";
+import { checkNesting } from "./limits";
 import type { Macro } from "./macro";
 import type { Binding, MacroTable } from "./macro-table";
 import { substitute } from "./substitute";
@@ -25,7 +25,7 @@ export class Expander implements TokenSource {
     private moment = 0,
     private readonly depth = 0,
   ) {
-    checkLimit("levels of nesting", depth);
+    checkNesting(depth);
   }
 
   /** The next token will come straight from the source. */

@@ -1,6 +1,6 @@
 import type { SourceString } from "../../core/source-string";
 import { spanOf, tokensOf, type Code, type TokenRange } from "./code";
-import { checkLimit } from "./limits";
+import { checkNesting } from "./limits";
 import { closingAngle, itemsIn, splitAtCommas } from "./lists";
 import { integerValue, stringValue } from "./literals";
 import { readSignature, type Signature } from "./signature";
@@ -49,7 +49,7 @@ export function parseExpression(range: TokenRange, depth = 0): Expression {
 
 /** The longest name, literal or call chain that starts at `from`. A half-typed link is left out. */
 export function parseOperand(code: Code, from: number, end = code.tokens.length, depth = 0): Expression {
-  checkLimit("levels of nesting", depth);
+  checkNesting(depth);
   const operator = code.text(from);
   if (from < end && /^(?:[&*!-]|new)$/.test(operator)) {
     const operand = parseOperand(code, from + 1, end, depth + 1);

@@ -1,7 +1,7 @@
 import { ensure } from "../../core/collections";
 import type { Branch, Flow } from "../../core/scope";
 import type { Code } from "./code";
-import { checkLimit } from "./limits";
+import { checkNesting } from "./limits";
 import { siteOf } from "./token";
 
 interface Arm extends Branch {
@@ -99,7 +99,7 @@ function findArms(code: Code, body: number): Arm[] {
   };
 
   function statement(start: number, depth: number): number {
-    checkLimit("levels of nesting", depth >> 1);
+    checkNesting(depth >> 1);
     const text = code.text(start);
     if (text === "{") return block(start, depth);
     if (text === "if") return conditional(start, depth);

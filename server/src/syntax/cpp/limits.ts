@@ -1,14 +1,14 @@
 import { LimitError } from "../../core/errors";
 
-/** Each is far above what the frameworks' own sources need. `docs/settings.md` states them. */
-const LIMITS = {
-  "nested includes": 200,
-  includes: 200_000,
-  "levels of nesting": 256,
-  tokens: 3_000_000,
-  "tokens of macro expansion": 4_000_000,
-} as const;
-
-export function checkLimit(what: keyof typeof LIMITS, count: number): void {
-  if (count > LIMITS[what]) throw new LimitError(`more than ${LIMITS[what].toLocaleString("en")} ${what}`);
+/** Throws once a count passes the limit. Each is far above what the frameworks' own sources need. */
+function limit(most: number, what: string): (count: number) => void {
+  return (count) => {
+    if (count > most) throw new LimitError(`more than ${most.toLocaleString("en")} ${what}`);
+  };
 }
+
+export const checkIncludeDepth = limit(200, "nested includes");
+export const checkIncludes = limit(200_000, "includes");
+export const checkNesting = limit(256, "levels of nesting");
+export const checkTokens = limit(3_000_000, "tokens");
+export const checkExpansion = limit(4_000_000, "tokens of macro expansion");

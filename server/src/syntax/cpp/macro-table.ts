@@ -1,4 +1,4 @@
-import { checkLimit } from "./limits";
+import { checkExpansion } from "./limits";
 import type { Macro } from "./macro";
 
 /** What a name means from one moment of a unit on. */
@@ -58,7 +58,7 @@ export class MacroTable {
     return this.latest;
   }
 
-  readonly charge = (tokens: number): void => checkLimit("tokens of macro expansion", (this.work += tokens));
+  readonly charge = (tokens: number): void => checkExpansion((this.work += tokens));
 
   /** Whether all that was asked so far has the same answer in an environment that predefines the same names. */
   holdsIn(other: Environment): boolean {

@@ -25,6 +25,8 @@ export interface MacroShape {
 export class Macro {
   /** Its expansion is being rescanned, during which its name does not expand. */
   busy = false;
+  /** The file whose include guard it is. */
+  guards: { doneIn: number } | undefined;
   private parsed: MacroShape | undefined;
 
   /** `start` is right after the name. */

@@ -1,5 +1,5 @@
 import { Expander } from "./expander";
-import { checkLimit } from "./limits";
+import { checkNesting, checkTokens } from "./limits";
 import type { MacroTable } from "./macro-table";
 import type { SegmentSource } from "./segment-source";
 import type { Token } from "./token";
@@ -62,7 +62,7 @@ class Builder implements Outline {
   add(token: Token): Block | undefined {
     const index = this.tokens.length;
     const { text } = token;
-    checkLimit("tokens", this.tokens.push(token));
+    checkTokens(this.tokens.push(token));
     this.partners.push(-1);
     if (text === ")" || text === "]" || text === "}") this.close(index, OPENERS[text]);
     else if (text === ";") this.endStatement();
@@ -72,7 +72,7 @@ class Builder implements Outline {
     const block = text === "{" ? this.classify(index) : undefined;
     if (block) this.blocks.set(index, block);
     if (block?.kind === "function") this.functionDepth = this.depth;
-    checkLimit("levels of nesting", ++this.depth);
+    checkNesting(++this.depth);
     this.moveInto(index);
     return block;
   }

@@ -1,10 +1,10 @@
 import { evaluateCondition, type Verdict } from "./condition";
 import { Expander } from "./expander";
 import { tokenize } from "./lexer";
-import { checkLimit } from "./limits";
+import { checkIncludeDepth, checkIncludes, checkNesting } from "./limits";
 import type { Macro } from "./macro";
 import { MacroTable, type Environment } from "./macro-table";
-import type { Directive, FindInclude, SourceFile } from "./source-file";
+import { interned, type Directive, type FindInclude, type SourceFile } from "./source-file";
 import { spell } from "./token";
 
 /** Why a stretch of a file is read. */
@@ -41,7 +41,9 @@ export interface Preprocessed {
 type Meaning = Macro | null | undefined;
 
 const REMEMBERED_VERDICTS = 8;
-const verdicts = new WeakMap<Directive, { inputs: (readonly [string, Meaning])[]; verdict: Verdict }[]>();
+const verdicts = new WeakMap<Directive, { inputs: { name: string; meaning: Meaning }[]; verdict: Verdict }[]>();
+
+let runs = 0;
 
 const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
 const ALWAYS: Verdict = { holds: true, assumes: undefined };
@@ -70,7 +72,7 @@ class Run implements Preprocessed {
   readonly files = new Map<SourceFile, number>();
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
-  private readonly finished = new Set<SourceFile>();
+  private readonly number = ++runs;
   private includes = 0;
   private nesting = 0;
 
@@ -82,11 +84,10 @@ class Run implements Preprocessed {
   ) {}
 
   enter(file: SourceFile, conditions: Conditions, depth: number): void {
-    const known = this.files.has(file);
-    if (known && (file.guard === undefined ? this.finished.has(file) : this.macros.current(file.guard)?.macro)) return;
-    checkLimit("nested includes", depth);
-    checkLimit("includes", ++this.includes);
-    if (!known) {
+    if (file.doneIn === this.number) return;
+    checkIncludeDepth(depth);
+    checkIncludes(++this.includes);
+    if (!this.files.has(file)) {
       this.files.set(file, depth);
       this.options.onEnter?.(file.path);
     }
@@ -115,10 +116,12 @@ class Run implements Preprocessed {
       }
       if (directive.included) this.enter(directive.included, conditions, depth + 1);
     } else if (directive.macro || directive.keyword === "undef") {
+      const guarded = (directive.macro ?? this.macros.current(directive.name)?.macro)?.guards;
+      if (guarded) guarded.doneIn = directive.macro ? this.number : 0;
       // Headers choose their macros by platform all the time; that makes no registration doubtful.
       this.macros.bind(directive.name, directive.macro, depth === 0 ? conditions.assumes : undefined);
     } else if (directive.keyword === "pragma" && directive.name === "once") {
-      this.finished.add(file);
+      file.doneIn = this.number;
     }
   }
 
@@ -143,7 +146,7 @@ class Run implements Preprocessed {
       }
       assumes ??= verdict.assumes;
       if (!conditions) continue;
-      checkLimit("levels of nesting", ++this.nesting);
+      checkNesting(++this.nesting);
       this.runThrough(file, index + 1, directive.sibling, conditions, depth);
       this.nesting--;
     }
@@ -158,7 +161,7 @@ class Run implements Preprocessed {
       verdict = this.evaluate(file, directive);
     } else {
       const binding = this.macros.current(name);
-      const holds = (binding?.macro !== undefined) !== keyword.endsWith("ndef");
+      const holds = (binding?.macro !== undefined) !== (keyword === "ifndef" || keyword === "elifndef");
       verdict = { holds, assumes: binding ? undefined : name };
     }
     // An include guard, or a default for a setting: the source itself decides the macro.
@@ -169,15 +172,16 @@ class Run implements Preprocessed {
   private evaluate(file: SourceFile, directive: Directive): Verdict {
     const { macros } = this;
     const earlier = verdicts.get(directive) ?? [];
-    const same = earlier.find(({ inputs }) => inputs.every(([name, meaning]) => meaningOf(name, macros) === meaning));
-    if (same) return same.verdict;
+    for (const { inputs, verdict } of earlier) {
+      if (inputs.every(({ name, meaning }) => meaningOf(name, macros) === meaning)) return verdict;
+    }
 
     const consulted = (macros.consulted = new Set());
     const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
     const verdict = evaluateCondition(file.tokensOf(directive), macros, hasInclude);
     macros.consulted = undefined;
     if (!consulted.has("__has_include")) {
-      const inputs = [...consulted].map((name) => [name, meaningOf(name, macros)] as const);
+      const inputs = [...consulted].map((name) => ({ name: interned(name), meaning: meaningOf(name, macros) }));
       verdicts.set(directive, [{ inputs, verdict }, ...earlier.slice(0, REMEMBERED_VERDICTS - 1)]);
     }
     return verdict;

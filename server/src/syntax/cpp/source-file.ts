@@ -51,6 +51,8 @@ export class SourceFile {
   isTemplate = false;
   /** The macro whose `#ifndef` encloses the whole file. */
   readonly guard: string | undefined;
+  /** The run of the preprocessor in which including it again does nothing. */
+  doneIn = 0;
 
   constructor(
     readonly path: string,
@@ -62,6 +64,7 @@ export class SourceFile {
     const enclosed =
       first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
     this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? first.name : undefined;
+    if (this.guard !== undefined && second?.macro) second.macro.guards = this;
   }
 
   tokensOf(directive: Directive): readonly Token[] {
@@ -101,7 +104,7 @@ export class SourceFile {
       end = code === BACKSLASH ? Math.max(end + 1, afterContinuation(text, end)) : step(text, end);
     }
     const lexer = new Lexer(path, text, start + 1, end);
-    const keyword = lexer.next()?.text ?? "";
+    const keyword = interned(lexer.next()?.text ?? "");
     const rest = lexer.offset;
     let name: string;
     if (keyword === "include") {
@@ -109,7 +112,7 @@ export class SourceFile {
       const match = INCLUDED_PATH.exec(text);
       name = match?.[1] ?? match?.[2] ?? "";
     } else {
-      name = lexer.next()?.text ?? "";
+      name = interned(lexer.next()?.text ?? "");
     }
     const macro = keyword === "define" ? new Macro(name, path, text, lexer.offset, end) : undefined;
     this.directives.push(directive(keyword, start, end, rest, name, macro, followsCode));
@@ -126,6 +129,13 @@ export class SourceFile {
     }
     for (const unclosed of open) unclosed.sibling = this.directives.length - 1;
   }
+}
+
+/** A property name is one string wherever it was cut from, so that comparing it is comparing pointers. */
+export function interned(text: string): string {
+  const holder = Object.create(null) as Record<string, true>;
+  holder[text] = true;
+  return Object.keys(holder)[0] ?? text;
 }
 
 function startsHole(text: string, at: number): boolean {
