@@ -195,5 +195,3 @@ class OpenWorkspace implements Workspace {
     };
   }
 }
-
-export { CODES };
