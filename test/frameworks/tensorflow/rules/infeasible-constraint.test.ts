@@ -63,6 +63,11 @@ suite(CODE, () => {
     assert.deepEqual(await applyFix({ "a.cc": source("int64") }, CODE, /^Change/), { "a.cc": source("int32") });
   });
 
+  test("a test's kernel for every type does not stand in the way of a fix", async () => {
+    const titles = await fixTitles({ "a.cc": `${SCALE}\n${WRAPPER}\nCPU(half);`, "b_test.cc": kernel("") }, CODE);
+    assert.deepEqual(titles.slice(0, 2), ["Add half to T in the op's definition", "Change the constraint to float"]);
+  });
+
   test("does not allow a type for which two kernels would then clash", async () => {
     const titles = await fixTitles(
       { "a.cc": `${SCALE}\n${WRAPPER}\nCPU(float);\nTF_CALL_half(CPU);\nTF_CALL_half(CPU);` },

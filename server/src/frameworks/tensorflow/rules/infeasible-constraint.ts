@@ -10,7 +10,7 @@ import { checkable, deadConstraints, defectsOf } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
 import { specName } from "../dtypes";
 import type { Constraint, Definition, Kernel } from "../facts";
-import { definitionFor, knowsAllKernels, type Op } from "../op";
+import { definitionFor, knowsAllKernels, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../op-def";
 import { attrSpec } from "../signature";
 import { parseAttr } from "../spec/attr";
@@ -120,7 +120,8 @@ function allowingTypes(op: Op, group: NonEmpty<Dead>): Fix[] {
     ]),
   );
   const edits = [...added].flatMap(([attr, types]) => widening(definition, attr, types));
-  if (edits.length < added.size || revivesClash(op, definition, added)) return [];
+  if (edits.length < added.size || revivesClash({ ...op, kernels: withoutTests(op.kernels) }, definition, added))
+    return [];
   const phrases = [...added].map(([attr, values]) => `${someOf(showValues({ kind: "type", values }))} to ${attr}`);
   return [{ title: `Add ${someOf(phrases)} in the op's definition`, edits }];
 }

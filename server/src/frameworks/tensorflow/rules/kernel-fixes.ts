@@ -51,7 +51,10 @@ function isCure(changes: ReadonlyMap<Kernel, Kernel>, { kernels: targets, defect
   if ([...changes.keys()].some(isBystander)) return false;
   return [...groupBy(changes, ([, changed]) => changed.op)].every(([name, pairs]) => {
     const op = gatherOp(name, registry);
-    const unchanged = op.kernels.filter((kernel) => !changes.has(kernel));
+    // A clash with some test's kernel is only a hint there, and must not keep the main files from being mended.
+    const units = new Set(pairs.map(([{ scope }]) => scope.unit));
+    const counts = ({ scope }: Kernel) => scope.role !== "test" || units.has(scope.unit);
+    const unchanged = op.kernels.filter((kernel) => !changes.has(kernel) && counts(kernel));
     const after = defectsOf({ ...op, kernels: [...unchanged, ...pairs.map(([, changed]) => changed)] });
     return pairs.every(([kernel, changed]) =>
       [...(after.get(changed) ?? [])].every(
