@@ -6,7 +6,7 @@ import { torch } from "../../../server/src/frameworks/torch";
 import { torchCatalog } from "../../../server/src/frameworks/torch/catalog";
 import { KEY_SPACE, PYTHON_KEYS } from "../../../server/src/frameworks/torch/keys";
 import { packagedFile } from "../../../server/src/workspace/paths";
-import { openFixture } from "../../support/fixture";
+import { checkFindings, openFixture } from "../../support/fixture";
 
 /** Cut from a snapshot of PyTorch 2.7.0. Users keep such files, so this one is never recorded again. */
 const FORMAT_1 = path.join(__dirname, "../../recorded/torch_snapshot_format_1.json");
@@ -66,4 +66,33 @@ suite("PyTorch's catalog", () => {
     assert.throws(() => torchCatalog.open(section, "snapshot"), namesField("sections.torch.ops.aten::matmul.kernels"));
     assert.throws(() => torchCatalog.open(null, "snapshot"), namesField("sections.torch"));
   });
+
+  test("with a snapshot of 2.7, a second Python kernel or fake is an error", () =>
+    checkFindings(
+      `
+    //- ops.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    lib.define("f(Tensor x) -> Tensor")
+    lib.impl("f", slow, "CPU")
+    lib.impl("f", fast, "CPU")
+    #^^^ error torch/overridden-kernel
+    torch.library.register_fake("demo::f", rough)
+    torch.library.register_fake("demo::f", exact)
+    #^^^ error torch/duplicate-fake
+    `,
+      { catalog: FORMAT_1 },
+    ));
+
+  test("a snapshot decides whether the ops of named tensors exist", () =>
+    checkFindings(
+      `
+    //- ops.cpp
+    TORCH_LIBRARY_IMPL(aten, XLA, m) {
+      m.impl("softmax.Dimname", by_name);
+    //^^^ warning torch/undefined-op
+    }
+    `,
+      { catalog: FORMAT_1 },
+    ));
 });

@@ -146,7 +146,7 @@ export const kernels: OpTopic<Kernel> = {
   label: (kernel) => (kernel.fake ? "fake" : kernel.key),
 };
 
-/** The key in `unread` for what may define ops, or register kernels, in a namespace: `?` where even that is unknown. */
+/** The key in `unread` for what may define ops, or register kernels, in a namespace or for one op: `?` for any. */
 export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
   return `torch/${what}:${namespace}`;
 }

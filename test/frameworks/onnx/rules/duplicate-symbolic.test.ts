@@ -73,4 +73,17 @@ run()
 `,
     );
   });
+
+  test("follows the registry under another name", () =>
+    checkFindings(`
+    //- imported.py
+    from torch.onnx._internal.registration import registry as table
+    table.register("aten::relu", 9, relu)
+    #^^^ warning onnx/duplicate-symbolic
+    //- stored.py
+    from torch.onnx._internal import registration
+    table = registration.registry
+    table.register("aten::tanh", 9, tanh)
+    #^^^ warning onnx/duplicate-symbolic
+    `));
 });

@@ -42,4 +42,15 @@ suite(CODE, () => {
     TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); }
     TORCH_LIBRARY_IMPL(demo, CPU, m) { register_all(m); }
   `));
+
+  test("an op that Python defines gets its kernel in Python", async () => {
+    const fixture = `
+    //- ops.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    lib.define("scale(Tensor x, float by=2.0) -> Tensor")
+    `;
+    const changed = await applyFix(fixture, CODE, /Add a CPU kernel/);
+    assert.match(changed["ops.py"], /"CPU"\)\ndef _scale_cpu\(x.*by.*2\.0/i);
+  });
 });

@@ -75,4 +75,19 @@ suite(CODE, () => {
     lib.impl("f", fourth, "CUDA", allow_override=False)
     #^^^^^^^ warning torch/overridden-kernel
   `));
+
+  test("two files for one backend are for different builds, but C++ collides with either", () =>
+    checkFindings(`
+    //- new/backend.yaml
+    backend: XLA
+    supported: [relu, tanh]
+    //- old/backend.yaml
+    backend: XLA
+    supported: [relu]
+    //- tanh.cpp
+    TORCH_LIBRARY_IMPL(aten, XLA, m) {
+      m.impl("tanh", fast);
+    //^^^ warning torch/overridden-kernel
+    }
+    `));
 });

@@ -105,4 +105,47 @@ suite(CODE, () => {
       `TORCH_LIBRARY(demo, m) {\n  m.def("fused(Tensor x) -> Tensor");\n  m.impl("fused", f);\n}\n`,
     );
   });
+
+  test("the ops of named tensors, which 2.7 has, are no fault, but a slip in one is", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY_IMPL(aten, XLA, m) {
+      m.impl("softmax.Dimname", by_name);
+      m.impl("rename_", rename);
+      m.impl("softmax.dimname", by_name);
+    //^^^ warning torch/undefined-op
+    }
+    //- backend.yaml
+    backend: Lazy
+    supported:
+      - sum.dim_DimnameList
+    `));
+
+  test("a helper that is given the library and a name may define that op, and a served sibling is no typo", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY_FRAGMENT(demo, m) {
+      m.def("pool2d(Tensor x) -> Tensor");
+      m.impl("pool2d", torch::kCPU, pool2d);
+      define_from("demo::pool1d", pool1d, m);
+      m.impl("pool1d", torch::kCUDA, pool1d);
+      m.impl("pool3d", torch::kCPU, pool3d);
+    //^^^ hint torch/undefined-op
+    }
+    `));
+
+  test("in a namespace that the build supplies, only a typo of a name in the same file is reported", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY(TORCH_EXTENSION_NAME, m) {
+      m.def("resize(Tensor x) -> Tensor");
+      m.impl("reisze", torch::kCPU, resize);
+    //^^^ warning torch/undefined-op
+      m.impl("resize2", torch::kCPU, resize2);
+      m.impl("blur", torch::kCPU, blur);
+    }
+    //- ops.py
+    import torch
+    torch.library.define("_C::resize2", "(Tensor x) -> Tensor")
+    `));
 });

@@ -40,4 +40,17 @@ suite(CODE, () => {
     TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("make", make); m.impl("maybe", maybe); }
     TORCH_LIBRARY_IMPL(demo, BackendSelect, m) { m.impl("make", select); }
   `));
+
+  test("holds in a namespace that the build supplies, unless the name has a kernel in another", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY(TORCH_EXTENSION_NAME, m) {
+      m.def("cores(int device) -> int");
+      m.impl("cores", torch::kCUDA, cores);
+    //^^^ error torch/unreachable-kernel
+      m.def("clock(int device) -> int");
+      m.impl("clock", torch::kCUDA, clock);
+    }
+    TORCH_LIBRARY_IMPL(_C, BackendSelect, m) { m.impl("clock", choose); }
+    `));
 });

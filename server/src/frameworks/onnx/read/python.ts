@@ -21,6 +21,8 @@ const WORDS = [
 export const pythonReader: PythonReader = {
   package: "torch",
   words: [...WORDS, "registry.register", "registry.unregister"],
+  // What it is imported or stored as counts too.
+  attributes: ["registry"],
   // Many projects have a registry of their own.
   marker: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
   functions: {

@@ -125,12 +125,12 @@ function placed({ span, removal }: Site, { origin }: Target, op: string, written
   return { span, removal, origin, op, nameSpan: nameSpanOf(written) };
 }
 
-function leadingName(text: string): OpName | undefined {
+export function leadingName(text: string): OpName | undefined {
   const name = /^\s*((?:\w+::)?\w+(?:\.\w+)?)/.exec(text)?.[1];
   return name === undefined ? undefined : splitOpName(name.replace(/\.default$/, ""));
 }
 
-function qualified(name: OpName, library: Target): string {
+export function qualified(name: OpName, library: Target): string {
   return joinOpName({ ...name, namespace: name.namespace || (library.namespace ?? "") });
 }
 

@@ -13,16 +13,19 @@ export function serves(other: Fact, fact: Fact): boolean {
 
 /** Whether something that was not read, or whose namespace the build supplies, may add to the op as `fact` sees it. */
 export function isIncomplete(what: "definition" | "kernel", op: TorchOp, fact: Fact, registry: Registry): boolean {
-  if (isPartOfPyTorch(registry) || UNRESOLVED_NAMESPACE.test(op.namespace)) return true;
+  if (isPartOfPyTorch(registry)) return true;
   if (what === "kernel" && hasUnresolvedTwin(kernels, op, registry)) return true;
   return [op.namespace, undefined, ...unresolvedNamespaces(registry)].some((namespace) =>
     registry.getAnywhere(unread, unreadKey(what, namespace)).some((other) => !isShipped(fact) || isShipped(other)),
   );
 }
 
-/** Whether the op's name has such a fact in a namespace that the build supplies, and which may be the op's. */
+/** Whether the op's name has such a fact in another namespace, which the build may make the same as the op's. */
 export function hasUnresolvedTwin(topic: Topic, op: TorchOp, registry: Registry): boolean {
   const name = withoutNamespace(op.name);
+  if (UNRESOLVED_NAMESPACE.test(op.namespace)) {
+    return registry.keys(topic).some((other) => other !== op.name && other.endsWith(`::${name}`));
+  }
   return unresolvedNamespaces(registry).some(
     (namespace) => registry.getAnywhere(topic, `${namespace}::${name}`).length > 0,
   );

@@ -4,7 +4,7 @@ import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { cppPart } from "../cpp";
-import { kernels, type Definition } from "../facts";
+import { kernels, UNRESOLVED_NAMESPACE, type Definition } from "../facts";
 import { firstKeyFor } from "../generate/cpp";
 import { textAt, underConditions } from "../generate/cpp-conditions";
 import type { TorchOp } from "../op";
@@ -19,6 +19,7 @@ const REFUSED_KERNELS = ["key-mismatch", "namespace-mismatch", "unknown-dispatch
 export function* noKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
   const { definition } = op;
   if (!definition || isBuiltIn(definition) || definition.origin === "native_yaml" || op.kernels.length > 0) return;
+  if (UNRESOLVED_NAMESPACE.test(op.namespace)) return;
   if (hasRefusal(op.name, REFUSED_KERNELS, registry) || isIncomplete("kernel", op, definition, registry)) return;
   const off = registry.getAnywhere(kernels, op.name).find((kernel) => kernel.scope.off !== undefined);
   yield {

@@ -1,17 +1,18 @@
 import { ensure } from "../../../core/collections";
 import { deletion, indentationAt, insertAt, replacing, type Fix } from "../../../core/edit";
-import { isBuiltIn } from "../../../core/fact";
+import { isBuiltIn, unread } from "../../../core/fact";
 import type { Fault, Severity } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
 import { listed } from "../../../core/wording";
 import { torchCatalog } from "../catalog";
-import { definitions, libraries, UNRESOLVED_NAMESPACE, type Kernel } from "../facts";
+import { definitions, libraries, unreadKey, UNRESOLVED_NAMESPACE, type Definition, type Kernel } from "../facts";
 import { textAt } from "../generate/cpp-conditions";
 import { withBareConditions } from "../generate/cpp-move";
-import { IMPLICIT } from "../keys";
+import { EXPLICIT, IMPLICIT, isBackendKey } from "../keys";
 import { overloadsOf, schemaOf, startingWith } from "../known-ops";
+import { isNamedTensorOp } from "../named-tensor-ops";
 import { gatherOp, type TorchOp } from "../op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../op-name";
 import { parsePrinted } from "../schema";
@@ -25,9 +26,7 @@ const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 /** PyTorch takes a kernel for any name, and the op that was meant goes without. */
 export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
-  if (UNRESOLVED_NAMESPACE.test(op.namespace) || isPartOfPyTorch(registry)) return;
-  if (hasUnresolvedTwin(definitions, op, registry) && !isBuiltInNamespace(op.namespace, registry)) return;
-  if (hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry)) return;
+  if (mayBeDefined(op, registry)) return;
   const written = op.kernels.filter(
     (kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists" && !kernel.needsOp,
   );
@@ -41,7 +40,7 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   );
   const candidates = candidatesFor(op, typo && prefix + typo, registry);
   for (const kernel of written) {
-    const severity = severityFor(kernel, op, typo !== undefined, registry);
+    const severity = severityFor(kernel, op, typo && prefix + typo, registry);
     if (!severity) continue;
     const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
     const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
@@ -57,6 +56,14 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
   }
 }
 
+function mayBeDefined(op: TorchOp, registry: Registry): boolean {
+  if (isPartOfPyTorch(registry) || hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry))
+    return true;
+  if (registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return true;
+  if (!isBuiltInNamespace(op.namespace, registry)) return hasUnresolvedTwin(definitions, op, registry);
+  return isNamedTensorOp(op.name) && !registry.catalog(torchCatalog)?.isSnapshot;
+}
+
 /** An overload that PyTorch has dropped is not a slip for one of those that remain. */
 function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry): string[] {
   const packet = withoutOverload(op.name);
@@ -65,9 +72,15 @@ function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry
   return overloads.length > 0 ? overloads : typo ? [typo] : [];
 }
 
-function severityFor(kernel: Kernel, op: TorchOp, isTypo: boolean, registry: Registry): Severity | undefined {
+function severityFor(kernel: Kernel, op: TorchOp, typo: string | undefined, registry: Registry): Severity | undefined {
   const { namespace } = op;
   if (isBuiltInNamespace(namespace, registry)) return "warning";
+  // With `conv2d` already served at this key, `conv3d` is a sibling of it and no slip.
+  const isTypo = typo !== undefined && !gatherOp(typo, registry).kernels.some((other) => takesKeyOf(kernel, other));
+  if (UNRESOLVED_NAMESPACE.test(namespace)) {
+    const isBeside = ({ scope }: Definition) => scope.unit === kernel.scope.unit;
+    return isTypo && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
+  }
   const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
     registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, kernel)),
   );
@@ -98,6 +111,7 @@ function claim(op: TorchOp, severity: Severity, registry: Registry): string {
 }
 
 function consequence(kernel: Kernel): string {
+  if (kernel.reusesSlot && !isBackendKey(kernel.key) && kernel.key !== EXPLICIT) return "this registration raises";
   if (kernel.origin === "backend_yaml") return "torchgen refuses this entry";
   return kernel.fake ? "registering its fake raises" : "this kernel never runs";
 }
@@ -106,10 +120,14 @@ function consequence(kernel: Kernel): string {
 function accepts(name: string, kernel: Kernel, registry: Registry): boolean {
   const { signature, key } = kernel;
   const collides = (other: Kernel) =>
-    (other.key === key && !other.implied) ||
+    takesKeyOf(kernel, other) ||
     (other.key === IMPLICIT && key === "Meta" && kernel.origin !== "cpp") ||
     (signature && other.signature && clashBetween(signature, other.signature));
   return fits(parsePrinted(schemaOf(name, registry)), signature) && !gatherOp(name, registry).kernels.some(collides);
+}
+
+function takesKeyOf(kernel: Kernel, other: Kernel): boolean {
+  return other.key === kernel.key && !other.implied;
 }
 
 function renaming(kernel: Kernel, op: string): Fix[] {

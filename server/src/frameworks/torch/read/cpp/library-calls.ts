@@ -1,9 +1,9 @@
 import type { FactSink } from "../../../../core/fact";
 import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
-import { parseOperand, unchain } from "../../../../syntax/cpp/expression";
+import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/expression";
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
-import { markUnread } from "../register";
+import { leadingName, markUnread, qualified } from "../register";
 import { linkRemoval, siteAt, type Binding } from "./binding";
 import { readMethod } from "./methods";
 
@@ -70,7 +70,9 @@ export class LibraryCalls {
     const callee = code.text(open) === "(" ? calleeBinding(binding, open, at) : undefined;
     if (!callee || depth >= DEEPEST_CALL || this.followed.length >= MOST_FOLLOWED_CALLS) {
       const range = code.text(open) === "(" ? code.range(open - 1, code.after(open)) : code.range(at, at + 1);
-      return this.unread(binding, range, "the library is passed to code that is not followed");
+      const reason = "the library is passed to code that is not followed";
+      for (const op of opsNamedBeside(binding, open)) markUnread(siteAt(range, this.sink), "definition", op, reason);
+      return this.unread(binding, range, reason);
     }
     this.followed.push(callee.range.code.range(callee.range.from - 1, callee.range.to));
     this.read(callee, depth + 1);
@@ -107,6 +109,15 @@ export class LibraryCalls {
   private unread({ library }: Binding, range: TokenRange, reason: string): void {
     markUnread(siteAt(range, this.sink), library.kind === "IMPL" ? "kernel" : "both", library.namespace, reason);
   }
+}
+
+/** A helper that is given a library and an op's name may well define that op. */
+function opsNamedBeside({ range: { code }, library }: Binding, open: number): string[] {
+  return (code.text(open) === "(" ? (itemsIn(code, open) ?? []) : []).flatMap((item) => {
+    const argument = parseExpression(item);
+    const name = argument.kind === "string" ? leadingName(argument.value.value) : undefined;
+    return name && library.kind !== "IMPL" ? [qualified(name, library)] : [];
+  });
 }
 
 function isUnknownMacro(code: Code, at: number): boolean {

@@ -70,7 +70,8 @@ function readVariable(
 
 /** `void register_ops(torch::Library& m) { … }`. The block that calls it holds back the claims about its namespace. */
 function readParameter(code: Code, at: number, calls: LibraryCalls): void {
-  const open = code.after(code.parent(at));
+  let open = code.after(code.parent(at));
+  while (/^(const|noexcept|override|mutable|->|void)$/.test(code.text(open))) open++;
   const isParameter = code.text(at + 1) === "&" && code.isIdentifier(at + 2) && code.text(code.parent(at)) === "(";
   if (!isParameter || code.text(open) !== "{" || calls.hasFollowed(code, open)) return;
   calls.read({
