@@ -90,4 +90,24 @@ suite(CODE, () => {
     //^^^ warning torch/overridden-kernel
     }
     `));
+
+  test("a project's own copy of the block macro loads like the real one", () =>
+    checkFindings(`
+    //- quiet.h
+    #define QUIET_IMPL(ns, key, m) \\
+      static void C10_CONCATENATE(fill_, __LINE__)(torch::Library&); \\
+      static const torch::detail::TorchLibraryInit C10_CONCATENATE(init_, __LINE__)( \\
+          torch::Library::IMPL, &C10_CONCATENATE(fill_, __LINE__), #ns, \\
+          std::make_optional(c10::DispatchKey::key), __FILE__, __LINE__); \\
+      void C10_CONCATENATE(fill_, __LINE__)(torch::Library& m)
+    //- a.cpp
+    TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); m.impl("f", torch::kCPU, slow); }
+    //- b.cpp
+    #include "quiet.h"
+    QUIET_IMPL(demo, CUDA, lib) { lib.impl("f", fast); }
+    QUIET_IMPL(demo, CPU, lib) {
+      lib.impl("f", fast);
+    //^^^ warning torch/overridden-kernel
+    }
+    `));
 });

@@ -21,7 +21,7 @@ export function* arityMismatch(group: SymbolicGroup, registry: Registry): Iterab
   for (const symbolic of described) {
     const { descriptors } = symbolic;
     if (!shortest || !descriptors || descriptors.count >= shortest.arguments.length) continue;
-    if (isIncomplete("definition", shortest.namespace, symbolic, registry)) continue;
+    if (isIncomplete("definition", { ...shortest, name: group.name }, symbolic, registry)) continue;
     const isBeside = descriptors.span.file === symbolic.span.file;
     yield {
       code: "onnx/arity-mismatch",

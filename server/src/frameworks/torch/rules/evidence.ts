@@ -6,13 +6,15 @@ import { kernels, libraries, refusals, unreadKey, UNRESOLVED_NAMESPACE, type Ker
 import { isShipped, type TorchOp } from "../op";
 import { withoutNamespace } from "../op-name";
 
+type Named = Pick<TorchOp, "name" | "namespace">;
+
 /** Whether `other` can be counted on where `fact` runs: a test's registrations serve only that test. */
 export function serves(other: Fact, fact: Fact): boolean {
   return isShipped(other) || other.scope.unit === fact.scope.unit;
 }
 
 /** Whether something that was not read, or whose namespace the build supplies, may add to the op as `fact` sees it. */
-export function isIncomplete(what: "definition" | "kernel", op: TorchOp, fact: Fact, registry: Registry): boolean {
+export function isIncomplete(what: "definition" | "kernel", op: Named, fact: Fact, registry: Registry): boolean {
   if (isPartOfPyTorch(registry)) return true;
   if (what === "kernel" && hasUnresolvedTwin(kernels, op, registry)) return true;
   return [op.namespace, undefined, ...unresolvedNamespaces(registry)].some((namespace) =>
@@ -21,7 +23,7 @@ export function isIncomplete(what: "definition" | "kernel", op: TorchOp, fact: F
 }
 
 /** Whether the op's name has such a fact in another namespace, which the build may make the same as the op's. */
-export function hasUnresolvedTwin(topic: Topic, op: TorchOp, registry: Registry): boolean {
+export function hasUnresolvedTwin(topic: Topic, op: Named, registry: Registry): boolean {
   const name = withoutNamespace(op.name);
   if (UNRESOLVED_NAMESPACE.test(op.namespace)) {
     return registry.keys(topic).some((other) => other !== op.name && other.endsWith(`::${name}`));

@@ -17,12 +17,15 @@ export interface Binding {
   readonly block?: CppBlock;
   /** The flow's body for a library that ends before its function does. */
   readonly lifetime?: string;
+  /** Its code stands in a function that a static object calls. */
+  readonly atLoad?: boolean;
 }
 
-export function siteAt(range: TokenRange, sink: FactSink, { library, lifetime }: Partial<Binding> = {}): Site {
+export function siteAt(range: TokenRange, sink: FactSink, { library, lifetime, atLoad }: Partial<Binding> = {}): Site {
   const flow = flowAt(range.code, range.from);
   // A namespace that the build supplies may be another in each file, so the file's registrations keep to themselves.
-  const body = lifetime ?? flow.body ?? (isUnresolved(library) ? range.code.unit.file : undefined);
+  const body =
+    lifetime ?? (atLoad ? undefined : flow.body) ?? (isUnresolved(library) ? range.code.unit.file : undefined);
   return { sink, span: spanOf(range), flow: body === flow.body ? flow : { ...flow, body } };
 }
 

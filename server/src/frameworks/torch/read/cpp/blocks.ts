@@ -51,7 +51,7 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
 }
 
 /** A block that is still being typed ends where the next one starts. */
-function bodyOf(code: Code, open: number): TokenRange {
+export function bodyOf(code: Code, open: number): TokenRange {
   const end = code.partner(open) > open ? code.partner(open) : code.tokens.length;
   let to = open + 1;
   while (to < end && !BLOCK_MACROS.includes(code.text(to))) to++;

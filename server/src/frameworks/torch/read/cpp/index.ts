@@ -3,13 +3,13 @@ import { AUTOCAST_MACROS } from "./autocast";
 import { BLOCK_MACROS, readBlocks } from "./blocks";
 import { LAZY_CONVERSIONS, readLazyConversions } from "./lazy-conversions";
 import { LibraryCalls } from "./library-calls";
-import { LIBRARY_MAKERS, readLibraryVariables } from "./library-variables";
+import { LIBRARY_INIT, LIBRARY_MAKERS, readLibraryVariables } from "./library-variables";
 import { readRegisterOperators } from "./register-operators";
 
 const WRAPPERS = ["TORCH_FN", "TORCH_BOX", "TORCH_SELECTIVE_NAME", "TORCH_SELECTIVE_SCHEMA", "ATEN_FN", "ATEN_FN2"];
 
 export const cppReader: CppReader = {
-  words: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
+  words: [...BLOCK_MACROS, ...LIBRARY_MAKERS, LIBRARY_INIT],
   localWords: ["Library", "RegisterOperators", ...LAZY_CONVERSIONS],
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
   prelude: () => AUTOCAST_MACROS,

@@ -3,8 +3,8 @@ import { evaluate, type Knowledge } from "../../../../syntax/cpp/constant";
 import { nameOf, type Expression } from "../../../../syntax/cpp/expression";
 import { cppDeviceKey, cppKey } from "../../keys";
 
-/** Calls that hand on the string that they are given first. */
-const TRANSPARENT = /^(TORCH_SELECTIVE_NAME|TORCH_SELECTIVE_SCHEMA|schema|parseSchema)$/;
+/** Calls that hand on the string or key that they are given first. */
+const TRANSPARENT = /^(TORCH_SELECTIVE_NAME|TORCH_SELECTIVE_SCHEMA|schema|parseSchema|make_optional)$/;
 
 const TORCH: Knowledge = {
   fixed(expression, part) {
