@@ -51,6 +51,7 @@ suite("Generation:", () => {
     const generate = async () => {
       await workbench.runFromPalette("OpLens: Add Kernel");
       await workbench.pick("Pick an op", "demo::scale");
+      await workbench.pick("Add Kernel to demo::scale", "PyTorch kernel in C++");
       await workbench.pick("Add Kernel to demo::scale", "XPU");
     };
     await assertGenerates(

@@ -45,6 +45,7 @@ suite("Views:", () => {
 
     await shift.click({ button: "right" });
     await workbench.pickFromMenu("Add Kernel");
+    await workbench.pick("Add Kernel to demo::shift", "PyTorch kernel in C++");
     await workbench.pick("Add Kernel to demo::shift", "XPU");
     await assertCursorOn("pytorch/ops.cpp", /shift_xpu|TODO|TORCH_CHECK/);
   });
