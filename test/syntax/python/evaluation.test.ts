@@ -31,6 +31,10 @@ suite("Python values", () => {
       "pxx0 qzz1",
     ],
     "a name that a loop does not get to assign": [`n = "a"\nfor i in [1]:\n  if i > 1: n = "b"\nmark(n)`, "a"],
+    "a loop that may break early leaves its variable unknown": [
+      `import os\nfor n in "a", "b":\n  if os.name: break\nmark(n)`,
+      "?",
+    ],
     "continue and break": [
       `for n in "a", "b", "c", "d":\n  if n == "b": continue\n  if n == "d": break\n  mark(n)`,
       "a c",
@@ -214,6 +218,11 @@ suite("Python limits", () => {
 
   test("a string that doubles is unread long before the memory is full", async () => {
     assert.equal(await marked(`s = "ab"\n${"s = s + s\n".repeat(60)}mark(s)`), "?");
+  });
+
+  test("nor do a function's long loops", async () => {
+    const loops = "def sweep():\n for a in range(9999):\n  for b in range(9999):\n   if a < 0: mark(f'x{a}')";
+    assert.equal(await marked(`${loops}\nmark("b")`), "b ?");
   });
 
   test("ordinary code around a registration reaches no limit", async () => {

@@ -42,6 +42,17 @@ suite("Python across modules", () => {
     assert.deepEqual(await registrations(files), ["t::f1() -> ()", "t::f2() -> ()"]);
   });
 
+  test("what a function cannot name is unread there, and not at each of its callers", async () => {
+    const { workspace, file } = await openFixture({
+      "passes.py": 'import os, torch\ndef lower(model):\n  torch.library.define(os.environ["OP"], "() -> ()")',
+      "user.py": "from passes import lower\nlower(1)\ndef main():\n  lower(2)",
+    });
+    assert.deepEqual(
+      workspace.unread().map(({ span }) => span.file),
+      [file("passes.py")],
+    );
+  });
+
   test("a wrapper outside the given paths is followed", async () => {
     const files = { ...PACKAGE, "src/pkg/user.py": 'from pkg import declare\ndeclare("f")' };
     assert.deepEqual(await registrations(files, { paths: ["src/pkg/user.py"] }), ["t::f() -> ()"]);

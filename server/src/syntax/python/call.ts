@@ -114,9 +114,10 @@ export class CallSite implements Call {
   }
 
   unread(key: string, reason: string, cause?: Value): void {
-    const wrapper = cause?.kind === "unknown" ? cause.parameterOf : undefined;
+    const { parameterOf: wrapper, passedAt } = cause?.kind === "unknown" ? cause : UNKNOWN;
+    const span = cause?.kind === "unknown" ? (passedAt ?? this.span) : this.place();
     if (wrapper) this.add(unread, wrapperKey(wrapper), { span: this.span, reason: `${reason}, and no call was found` });
-    else this.add(unread, key, { span: this.place(), reason });
+    else this.add(unread, key, { span, reason });
   }
 
   openScope(): void {

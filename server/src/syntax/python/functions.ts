@@ -118,7 +118,11 @@ function bindArguments(
       scope.given.set(name, call.more ?? keywordsOf({ keywords, span: call.span }));
     } else {
       const argument = call.argument(kind === "keyword-only" ? undefined : index, name);
-      scope.given.set(name, argument?.value ?? defaultOf(parameter) ?? UNKNOWN);
+      const value = argument?.value ?? defaultOf(parameter) ?? UNKNOWN;
+      scope.given.set(
+        name,
+        argument && value.kind === "unknown" ? { ...value, passedAt: value.passedAt ?? call.span } : value,
+      );
     }
   }
 }

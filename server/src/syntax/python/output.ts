@@ -1,4 +1,4 @@
-import { readElsewhere, type Fact, type FactSink, type Topic, type Unscoped } from "../../core/fact";
+import { readElsewhere, unread, type Fact, type FactSink, type Topic, type Unscoped } from "../../core/fact";
 import type { Flow } from "../../core/scope";
 import { spanKey, type Span } from "../../core/span";
 import type { Place, Scope } from "./scope";
@@ -38,7 +38,7 @@ export class Output {
     // A helper that several functions call registers once, as far as its readers care.
     const identity = `${topic.name} ${key} ${spanKey(fact.span)}`;
     const first = this.firstSeenIn.get(identity) ?? root.scope;
-    if (first !== root.scope || (!atLoad && fact.span.file !== this.file)) return;
+    if (first !== root.scope || (!atLoad && fact.span.file !== this.file && topic !== unread)) return;
     this.firstSeenIn.set(identity, first);
     this.facts.push({ ...emitted, offset: atLoad ? (root.statement?.start ?? 0) : Infinity });
   }

@@ -12,9 +12,9 @@ import { Relevance, type Word } from "./relevance";
 const MAX_IMPORT_DEPTH = 4;
 /** A larger module that never names a framework is not searched for wrappers of wrappers. */
 const SMALL_MODULE_BYTES = 4096;
-const NO_NAMES: ReadonlySet<string> = new Set();
+const NO_NAMES: ReadonlyMap<string, number> = new Map();
 
-export interface SourceFiles extends FileAccess {
+interface SourceFiles extends FileAccess {
   bytes(file: string): Buffer | undefined;
 }
 
@@ -67,11 +67,11 @@ export class Project {
   relevance(module: PythonModule, depth = MAX_IMPORT_DEPTH): Relevance {
     const imported = this.importedWords(module.file, depth);
     const { relevances } = this.load(module.file);
-    const key = imported.map(({ as, text }) => as + text).join();
+    const key = imported.map(({ as, text, distance }) => `${as} ${text} ${distance}`).join();
     if (relevances.size > MAX_IMPORT_DEPTH) relevances.clear();
     return ensure(relevances, key, () => {
       const words = [...this.api.words, ...imported];
-      const loose = module.hasStarImport() ? words.map(({ text }): Word => ({ text, as: "anything" })) : words;
+      const loose = module.hasStarImport() ? words.map((word): Word => ({ ...word, as: "anything" })) : words;
       return new Relevance(module.text, module.outline, loose);
     });
   }
@@ -198,13 +198,14 @@ export class Project {
     );
     return targets.flatMap(({ each, module, submodule }) => {
       const exports = this.exportsOf(module, depth - 1);
-      if (each.name !== undefined && exports.has(each.name)) return [{ text: boundName(each), as: "name" }];
+      const distance = exports.get(each.name ?? "");
+      if (distance !== undefined) return [{ text: boundName(each), as: "name", distance }];
       const names = each.name === undefined || each.name === "*" ? exports : this.exportsOf(submodule, depth - 1);
-      return [...names].map((text): Word => ({ text, as: "attribute" }));
+      return [...names].map(([text, distance]): Word => ({ text, as: "attribute", distance }));
     });
   }
 
-  private exportsOf(file: string | undefined, depth: number): ReadonlySet<string> {
+  private exportsOf(file: string | undefined, depth: number): ReadonlyMap<string, number> {
     if (file === undefined) return NO_NAMES;
     return this.memo.get(`exports ${depth} ${file}`, () => {
       const { usesApi, mayWrap } = this.summary(file);
@@ -212,7 +213,8 @@ export class Project {
       if (!usesApi && imported.length === 0) return NO_NAMES;
       const module = this.module(file);
       const { exports } = this.relevance(module, depth);
-      return module.hasStarImport() ? new Set([...exports, ...imported.map(({ text }) => text)]) : exports;
+      if (!module.hasStarImport()) return exports;
+      return new Map([...imported.map(({ text, distance = 0 }) => [text, distance] as const), ...exports]);
     });
   }
 }

@@ -4,12 +4,17 @@ import { definedName, nameChanged, namesBound } from "./names";
 import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "./outline";
 
 const FEW_WORDS = 8;
+/** A wrapper is close to the API. Much of a program reaches some registration in the end, and wraps nothing. */
+const MAX_EXPORTED_DISTANCE = 2;
+const MAX_DISTANCE = 5;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
 export interface Word {
   readonly text: string;
   readonly as: "name" | "attribute" | "anything";
+  /** How many functions stand between it and the API. None where absent. */
+  readonly distance?: number;
 }
 
 /**
@@ -18,13 +23,15 @@ export interface Word {
  */
 export class Relevance {
   /** The module's own names among the words, which make a file that imports them worth reading. */
-  readonly exports = new Set<string>();
+  readonly exports = new Map<string, number>();
   private readonly mentions = new Map<Statement, number[]>();
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
-  private readonly pending = new Map<Statement | undefined, Word[]>();
+  /** The words still to search for, by distance and then by scope. */
+  private readonly pending = Array.from({ length: MAX_DISTANCE + 1 }, () => new Map<Statement | undefined, Word[]>());
+  private distance = 0;
 
   constructor(
     private readonly text: string,
@@ -32,9 +39,12 @@ export class Relevance {
     words: Iterable<Word>,
   ) {
     for (const word of words) this.addWord(word, undefined);
-    for (const [owner, found] of this.pending) {
-      this.pending.delete(owner);
-      this.search(found, owner);
+    for (const pending of this.pending) {
+      for (const [owner, found] of pending) {
+        pending.delete(owner);
+        this.search(found, owner);
+      }
+      this.distance++;
     }
     this.code.clear();
   }
@@ -54,16 +64,19 @@ export class Relevance {
   }
 
   private addWord(word: Word, owner: Statement | undefined): void {
+    const { text, as, distance = this.distance } = word;
     const words = ensure(this.words, owner, () => new Set());
-    const key = `${word.as} ${word.text}`;
-    if (words.has(key) || /^([_*]?$|__)/.test(word.text)) return;
+    const key = `${as} ${text} ${distance}`;
+    const pending = this.pending[distance];
+    if (!pending || words.has(key) || /^([_*]?$|__)/.test(text)) return;
     words.add(key);
-    ensure(this.pending, owner, () => []).push(word);
+    ensure(pending, owner, () => []).push(word);
   }
 
-  private bind(name: string, owner: Statement | undefined): void {
-    if (!owner && name !== "_") this.exports.add(name);
-    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name" }, owner);
+  private bind(name: string, owner: Statement | undefined, distance = this.distance): void {
+    const isExported = !owner && name !== "_" && distance <= MAX_EXPORTED_DISTANCE;
+    if (isExported) this.exports.set(name, Math.min(distance, this.exports.get(name) ?? distance));
+    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name", distance }, owner);
   }
 
   /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
@@ -125,7 +138,7 @@ export class Relevance {
     if (this.leading.has(definition)) return;
     this.leading.add(definition);
     const owner = ownerOf(definition);
-    this.bind(definedName(this.text, definition).name, owner);
+    this.bind(definedName(this.text, definition).name, owner, this.distance + 1);
     if (owner) this.lead(owner);
   }
 }

@@ -16,7 +16,7 @@ export interface Place {
   readonly statement: Statement | undefined;
 }
 
-export interface ScopeOptions {
+interface ScopeOptions {
   /** The `def`, `class` or loop whose block it runs. A lambda or comprehension has none. */
   readonly owner?: Statement;
   readonly parent?: Scope;

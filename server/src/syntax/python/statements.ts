@@ -153,14 +153,19 @@ function runLoop(loop: Statement, scope: Scope, run: Run): { bindings: Bindings;
   const items = header ? itemsOf(evaluate(header.value, scope)) : [UNKNOWN];
   let last: Scope | undefined;
   let exit: Exit | undefined;
-  for (const item of items) {
+  const exitsBefore = run.scope.exits.size;
+  for (const each of items) {
+    // One unknown pass stands for the rest of a function's long loop that registers nothing.
+    const isCutShort = last !== undefined && run.scope.options.owner !== undefined && scope.evaluation.isFruitless;
+    const item = isCutShort ? UNKNOWN : each;
     const isSure = item.kind !== "unknown";
     last = scope.nested({ owner: loop, repeated: last !== undefined || !isSure });
     for (const target of header?.targets ?? []) assign(target, item, last, last.given);
     exit = runBlock(loop.body, last, run);
     if (!isSure) exit = undefined;
-    if (exit && exit !== "continue") break;
+    if (isCutShort || (exit && exit !== "continue")) break;
   }
+  if (run.scope.exits.size > exitsBefore) return { bindings: () => UNKNOWN, exit: undefined };
   return {
     bindings: (name) => (last ?? scope).at(last ? undefined : loop, () => (last ?? scope).lookUp(name)),
     exit: exit === "return" || exit === "raise" ? exit : undefined,

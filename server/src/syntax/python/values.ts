@@ -101,6 +101,8 @@ export interface Unknown {
   readonly prefix?: string;
   /** It depends on a parameter of this function, which is being read without a caller. */
   readonly parameterOf?: Span;
+  /** The outermost call that handed it to a function, which is where it stopped being known. */
+  readonly passedAt?: Span;
   /** What its being true would mean. */
   readonly tests?: readonly Test[];
 }
@@ -122,10 +124,14 @@ export function callable(call: (call: Call) => Value): Native {
 
 /** The result of an operation that could not be carried out on these values. */
 export function unknownFrom(values: readonly (Value | undefined)[]): Unknown {
+  let parameterOf: Span | undefined;
+  let passedAt: Span | undefined;
   for (const value of values) {
-    if (value?.kind === "unknown" && value.parameterOf) return { kind: "unknown", parameterOf: value.parameterOf };
+    if (value?.kind !== "unknown") continue;
+    parameterOf ??= value.parameterOf;
+    passedAt ??= value.passedAt;
   }
-  return UNKNOWN;
+  return (parameterOf ?? passedAt) ? { kind: "unknown", parameterOf, passedAt } : UNKNOWN;
 }
 
 /** The result of a check that only the running program can make. */

@@ -19,7 +19,7 @@ export function parameterName({ name }: Argument): string {
 }
 
 /** An argument's default as Python writes it. */
-export function pythonDefault(argument: Argument): string | undefined {
+function pythonDefault(argument: Argument): string | undefined {
   const { default: printed, type } = argument;
   if (printed === undefined || printed === "None") return printed;
   const base = innermost(type);

@@ -10,7 +10,7 @@ export function importsFor(file: string, text: string, code: string): Edit[] {
   return lines === "" ? [] : [insertAt(file, importOffset(text), lines)];
 }
 
-export function missingImports(text: string, code: string): string {
+function missingImports(text: string, code: string): string {
   const imports = outline(text).all.filter(({ keyword, parent }) => !parent && isImport(keyword));
   const bound = new Set(imports.flatMap(({ head }) => parseImports(text.slice(head.start, head.end)).map(boundName)));
   const lacks = (name: string) => !bound.has(name) && new RegExp(`(?<![\\w.])${name}[.[]`).test(code);
