@@ -43,14 +43,19 @@ export interface Scope extends Flow {
 
 export const CATALOG_SCOPE: Scope = { unit: "", role: "catalog", stage: Stage.catalog };
 
-/** Whether one process can hold both registrations. */
+/** Whether one run of a process can make both registrations. */
 export function loadsWith(a: Scope, b: Scope): boolean {
+  if (!linksWith(a, b)) return false;
+  return a.role === "catalog" || b.role === "catalog" || (a.body === b.body && onOnePath(a, b));
+}
+
+/** Whether one process can hold the code of both, whichever functions and branches then run. */
+export function linksWith(a: Scope, b: Scope): boolean {
   if (a.off !== undefined || b.off !== undefined || a.template || b.template) return false;
   if ((a.restates || b.restates) && a.unit !== b.unit && isFrameworks(a) && isFrameworks(b)) return false;
   if (a.role === "catalog" || b.role === "catalog") return true;
   if (!overlap(a.only, b.only) || !overlap(a.targets, b.targets)) return false;
-  if (a.unit !== b.unit && a.role !== "main" && b.role !== "main") return false;
-  return a.body === b.body && onOnePath(a, b);
+  return a.unit === b.unit || a.role === "main" || b.role === "main";
 }
 
 /** The configurations that have both. Undefined where all do. */

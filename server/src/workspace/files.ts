@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { ensure } from "../core/collections";
 import { LimitError } from "../core/errors";
 import type { FileAccess } from "../core/files";
@@ -9,6 +9,9 @@ import type { SourceList } from "./source-list";
 
 const LARGEST_FILE_MB = 64;
 const HEAD_BYTES = 8192;
+
+/** Nearly every file fits, and is decoded at once, so that reading thousands allocates nothing. */
+const scratch = Buffer.allocUnsafeSlow(2 ** 20);
 
 /** The disk, with the editor's unsaved texts over it. */
 export class Files implements FileAccess {
@@ -60,7 +63,8 @@ export class Files implements FileAccess {
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
       bytes: (file) => {
         const unsaved = this.unsaved.get(file === unit ? file : noted(file));
-        return unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+        const bytes = unsaved ?? this.read(file);
+        return bytes === undefined ? undefined : Buffer.from(bytes);
       },
       head: (file) => {
         const unsaved = this.unsaved.get(file === unit ? file : noted(file));
@@ -71,14 +75,16 @@ export class Files implements FileAccess {
     };
   }
 
+  /** The bytes are good only until the next read. */
   private read(file: string, most?: number): Buffer | undefined {
     let descriptor: number | undefined;
     try {
       descriptor = openSync(file, "r");
-      const size = most ?? fstatSync(descriptor).size;
-      if (size > LARGEST_FILE_MB * 2 ** 20) throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
-      const bytes = Buffer.allocUnsafe(size);
-      return bytes.subarray(0, readSync(descriptor, bytes));
+      const length = readSync(descriptor, scratch, 0, most ?? scratch.length, 0);
+      if (length < scratch.length) return scratch.subarray(0, length);
+      if (fstatSync(descriptor).size > LARGEST_FILE_MB * 2 ** 20)
+        throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
+      return readFileSync(descriptor);
     } catch (error) {
       if (error instanceof LimitError) throw error;
       if (statOf(file)?.isFile() && !this.reported.has(file)) this.log(cannotRead(file, error));

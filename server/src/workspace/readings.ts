@@ -65,16 +65,20 @@ export class Readings {
     const plain: Scope = { unit, stage, role: roleOf(unit, this.settings), targets: targetsOf(unit, this.settings) };
     return facts.map(({ topic, key, fact, flow, only }, sequence) => {
       const isPlain = only === undefined && Object.values(flow).every((value) => value === undefined);
-      return { topic, key, fact: { ...fact, scope: isPlain ? plain : { ...plain, ...flow, only }, sequence } };
+      const scope = isPlain ? plain : Object.assign({}, plain, flow, { only });
+      // Not a spread, which is several times slower on objects of many shapes.
+      return { topic, key, fact: Object.assign({}, fact, { scope, sequence }) };
     });
   }
 
   private store(unit: string, entry: Entry): void {
     const old = this.entries.get(unit);
+    const isEmpty = entry.facts.length + entry.looked.length + entry.absorbs.length === 0;
+    if (isEmpty && !old) return;
     for (const file of old?.looked ?? []) removeFrom(this.readersOf, file, unit);
     for (const file of old?.absorbs ?? []) removeFrom(this.absorbers, file, unit);
-    if (entry.facts.length + entry.looked.length + entry.absorbs.length > 0) this.entries.set(unit, entry);
-    else this.entries.delete(unit);
+    if (isEmpty) this.entries.delete(unit);
+    else this.entries.set(unit, entry);
     this.link(unit, entry);
     for (const file of entry.absorbs) ensure(this.absorbers, file, () => new Set()).add(unit);
 

@@ -1,8 +1,8 @@
-import { ensure } from "../../core/collections";
 import type { Span } from "../../core/span";
+import { Derivable } from "./derivable";
 import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
-import { siteOf, spell, spellingOf, type Token } from "./token";
+import { spell, spellingOf, type Token } from "./token";
 import type { Unit } from "./unit";
 
 /** The tokens of `code` from index `from` up to, and without, `to`. */
@@ -16,21 +16,23 @@ export interface TokenRange {
  * Macro-expanded C++: a unit's own file with the headers that register something, or one header that a look-up opened.
  * Function bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
  */
-export class Code {
+export class Code extends Derivable {
   readonly tokens: readonly Token[];
-  private occurrences: Map<string, number[]> | undefined;
 
   constructor(
     readonly unit: Unit,
     private readonly outline: Outline,
     readonly segments: readonly Segment[],
+    /** Holds for the names whose uses the outline has noted. */
+    private readonly isNoted: (name: string) => boolean,
   ) {
+    super();
     this.tokens = outline.tokens;
   }
 
   /** Empty beyond either end. */
   text(index: number): string {
-    return this.tokens[index]?.text ?? "";
+    return (index >= 0 && this.tokens[index]?.text) || "";
   }
 
   isIdentifier(index: number): boolean {
@@ -39,18 +41,12 @@ export class Code {
 
   /** The indices of an identifier, in order. */
   uses(name: string): readonly number[] {
-    if (!this.occurrences) {
-      const occurrences = (this.occurrences = new Map<string, number[]>());
-      this.tokens.forEach((token, index) => {
-        if (token.kind === "identifier") ensure(occurrences, token.text, () => []).push(index);
-      });
-    }
-    return this.occurrences.get(name) ?? [];
+    return (this.isNoted(name) ? this.outline.words : this.derived(occurrencesIn)).get(name) ?? [];
   }
 
   /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */
   partner(index: number): number {
-    return this.outline.partners[index] ?? -1;
+    return index < 0 ? -1 : (this.outline.partners[index] ?? -1);
   }
 
   /** The bracket that is open around a token, or -1. */
@@ -88,6 +84,14 @@ export class Code {
   }
 }
 
+function occurrencesIn({ tokens }: Code): ReadonlyMap<string, readonly number[]> {
+  const occurrences = new Map<string, number[]>();
+  tokens.forEach(({ kind, text }, index) => {
+    if (kind === "identifier" && !occurrences.get(text)?.push(index)) occurrences.set(text, [index]);
+  });
+  return occurrences;
+}
+
 export function tokensOf({ code, from, to }: TokenRange): readonly Token[] {
   return code.tokens.slice(from, to);
 }
@@ -101,8 +105,10 @@ export function textOf(range: TokenRange): string {
 export function spanOf({ code, from, to }: TokenRange): Span {
   const first = code.tokens[from] ?? code.tokens.at(-1);
   if (!first) return { file: code.unit.file, start: 0, end: 0 };
-  const [start, end] = [siteOf(first), siteOf(code.tokens[Math.max(from, to - 1)] ?? first)];
-  return start.file === end.file && start.start <= end.end ? { ...start, end: end.end } : start;
+  const last = code.tokens[Math.max(from, to - 1)] ?? first;
+  const { file, start, end } = first.expansion?.use ?? first;
+  const close = last.expansion?.use ?? last;
+  return { file, start, end: close.file === file && start <= close.end ? close.end : end };
 }
 
 /**
@@ -121,7 +127,7 @@ export function spelledSpan(range: TokenRange): Span | undefined {
       return undefined;
     end = token.end;
   }
-  return { ...first, end };
+  return { file: first.file, start: first.start, end };
 }
 
 /** The text whose deletion removes just this statement, with its semicolon. Undefined where more would go or break. */

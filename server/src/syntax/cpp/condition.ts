@@ -1,7 +1,7 @@
 import { Expander } from "./expander";
 import { checkNesting } from "./limits";
 import { integerValue } from "./literals";
-import { closingParenthesis } from "./macro";
+import { closingParenthesis, type Macro } from "./macro";
 import type { MacroTable } from "./macro-table";
 import { makeToken, spell, type Token } from "./token";
 
@@ -9,6 +9,12 @@ export interface Verdict {
   readonly holds: boolean;
   /** An undecided name that was taken as 0, where another value could change the result. */
   readonly assumes: string | undefined;
+}
+
+/** A verdict with the names that it asked for. Null is a name that is decided to be no macro. */
+export interface RememberedVerdict {
+  readonly inputs: readonly { readonly name: string; readonly meaning: Macro | null | undefined }[];
+  readonly verdict: Verdict;
 }
 
 /** The preprocessor computes in 64 bits, and one unsigned operand makes the operation unsigned. */

@@ -30,10 +30,12 @@ const DEEPEST = 64;
 
 /** Follows constants, arrays, concatenation and functions of one `return`, through headers and their source files. */
 export function evaluate(expression: Expression, knowledge: Knowledge = {}): Constant {
-  return new Evaluation(knowledge).of(expression, new Map(), 0);
+  return new Evaluation(knowledge).of(expression, NO_ARGUMENTS, 0);
 }
 
 type Arguments = ReadonlyMap<string, Constant>;
+
+const NO_ARGUMENTS: Arguments = new Map();
 
 class Evaluation {
   private steps = 0;
@@ -45,7 +47,7 @@ class Evaluation {
     if (expression.kind === "number") return { kind: "number", value: expression.value };
     if (++this.steps > MOST_STEPS || depth > DEEPEST) return unknown(expression);
     const part = (inner: Expression) => this.of(inner, bound, depth + 1);
-    const argument = expression.kind === "name" ? bound.get(expression.path.join("::")) : undefined;
+    const argument = expression.kind === "name" && bound.size > 0 ? bound.get(expression.path.join("::")) : undefined;
     const found = argument ?? this.knowledge.fixed?.(expression, part) ?? this.fromSource(expression, part, depth);
     return found.kind === "unknown" ? (this.knowledge.fallback?.(expression, part) ?? found) : found;
   }
@@ -57,7 +59,7 @@ class Evaluation {
         if (name === "true" || name === "false") return { kind: "boolean", value: name === "true" };
         const definition = definitionOf(lookUp(expression.path, expression));
         if (definition?.kind !== "variable" || !definition.initializer) return unknown(expression);
-        return this.of(initialValue(definition, definition.initializer), new Map(), depth + 1);
+        return this.of(initialValue(definition, definition.initializer), NO_ARGUMENTS, depth + 1);
       }
       case "braces": {
         const items = expression.items.map(part);

@@ -1,6 +1,7 @@
 import { ensure } from "../../core/collections";
-import { hashOf, IdentifierFilter } from "./identifier-filter";
+import { IdentifierFilter } from "./identifier-filter";
 import { MacroTable } from "./macro-table";
+import { hashOf } from "./names";
 import { outline } from "./outline";
 import type { Segment } from "./preprocessor";
 import { EVERYTHING, SegmentSource } from "./segment-source";
@@ -9,8 +10,6 @@ import type { SourceFile } from "./source-file";
 /** For each name, the classes that may have it as a member. The empty name stands for any namespace. */
 type Owners = ReadonlyMap<string, readonly string[]>;
 
-const filters = new WeakMap<SourceFile, IdentifierFilter>();
-const owners = new WeakMap<SourceFile, Owners>();
 const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<string>() };
 
 /**
@@ -20,11 +19,14 @@ const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<s
 export function mayDeclare(name: string, classes: readonly string[]): (file: SourceFile) => boolean {
   const hash = hashOf(name);
   return (file) => {
-    if (!(filters.get(file) ?? ensure(filters, file, () => new IdentifierFilter(file.text))).mayHave(hash))
-      return false;
-    const found = ensure(owners, file, () => findOwners(file)).get(name) ?? [];
+    if (!file.derived(filterOf).mayHave(hash)) return false;
+    const found = file.derived(findOwners).get(name) ?? [];
     return found.some((owner) => owner === "" || classes.includes(owner));
   };
+}
+
+function filterOf(file: SourceFile): IdentifierFilter {
+  return new IdentifierFilter(file.text);
 }
 
 function findOwners(file: SourceFile): Owners {

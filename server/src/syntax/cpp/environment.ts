@@ -17,7 +17,9 @@ export function createEnvironment(defines: Defines, readers: readonly CppReader[
   }
   const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
   const { macros } = preprocess(preludeOf(readers), bare, () => undefined);
-  const builtIn = [...macros.bindings()].map(([name, binding]) => [name, { ...binding, assumes: undefined }] as const);
+  const builtIn = [...macros.bindings()].map(
+    ([name, binding]) => [name, { macro: binding.macro, moment: 0, assumes: undefined, earlier: undefined }] as const,
+  );
   return { ...bare, builtIn: new Map(builtIn) };
 }
 

@@ -9,6 +9,7 @@ import type { Token, TokenSource } from "./token";
 interface Context {
   readonly tokens: readonly Token[];
   readonly macro: Macro | undefined;
+  readonly outer: Context | undefined;
   index: number;
 }
 
@@ -16,7 +17,7 @@ const NO_TOKENS: TokenSource = { next: () => undefined };
 
 /** Expands macros as they were defined at each token's own place in the unit. */
 export class Expander implements TokenSource {
-  private readonly contexts: Context[] = [];
+  private innermost: Context | undefined;
   private pendingSpace = false;
 
   constructor(
@@ -30,7 +31,9 @@ export class Expander implements TokenSource {
 
   /** The next token will come straight from the source. */
   get idle(): boolean {
-    return this.contexts.every((context) => context.index >= context.tokens.length);
+    let context = this.innermost;
+    while (context && context.index >= context.tokens.length) context = context.outer;
+    return context === undefined;
   }
 
   next(): Token | undefined {
@@ -44,7 +47,7 @@ export class Expander implements TokenSource {
       return undefined;
     } catch (error) {
       // Macros are shared between units, so none may stay marked as busy.
-      while (this.contexts.length > 0) this.leave();
+      while (this.innermost) this.leave();
       throw error;
     }
   }
@@ -65,9 +68,9 @@ export class Expander implements TokenSource {
 
   private read(): Token | undefined {
     let token: Token | undefined;
-    for (let context; !token && (context = this.contexts[this.contexts.length - 1]);) {
-      token = context.tokens[context.index++];
-      if (!token) this.leave();
+    for (let context; !token && (context = this.innermost);) {
+      if (context.index < context.tokens.length) token = context.tokens[context.index++];
+      else this.leave();
     }
     token ??= this.source.next();
     if (token && token.moment > 0) this.moment = token.moment;
@@ -141,11 +144,12 @@ export class Expander implements TokenSource {
 
   private push(tokens: readonly Token[], macro: Macro | undefined): void {
     if (macro) macro.busy = true;
-    this.contexts.push({ tokens, macro, index: 0 });
+    this.innermost = { tokens, macro, outer: this.innermost, index: 0 };
   }
 
   private leave(): void {
-    const macro = this.contexts.pop()?.macro;
+    const macro = this.innermost?.macro;
+    this.innermost = this.innermost?.outer;
     if (macro) macro.busy = false;
   }
 }

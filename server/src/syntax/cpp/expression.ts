@@ -36,6 +36,8 @@ export interface MethodCall extends TokenRange {
   readonly args: readonly Expression[];
 }
 
+const UNARY_OPERATORS = new Set(["&", "*", "!", "-", "new"]);
+
 /** The whole range as one expression, else `unknown`. */
 export function parseExpression(range: TokenRange, depth = 0): Expression {
   const { code, from, to } = range;
@@ -51,7 +53,7 @@ export function parseExpression(range: TokenRange, depth = 0): Expression {
 export function parseOperand(code: Code, from: number, end = code.tokens.length, depth = 0): Expression {
   checkNesting(depth);
   const operator = code.text(from);
-  if (from < end && /^(?:[&*!-]|new)$/.test(operator)) {
+  if (from < end && UNARY_OPERATORS.has(operator)) {
     const operand = parseOperand(code, from + 1, end, depth + 1);
     return { code, from, to: operand.to, kind: "unary", operator, operand };
   }

@@ -9,7 +9,7 @@ interface Arm extends Branch {
   readonly to: number;
 }
 
-const armsByCode = new WeakMap<Code, Map<number, Arm[]>>();
+const armsByBody = () => new Map<number, Arm[]>();
 
 /** When the code at a token runs: under which `#if`, in which function, and in which arms of `if`, `switch` or `try`. */
 export function flowAt(code: Code, index: number): Flow {
@@ -53,11 +53,7 @@ function placeName(code: Code, index: number): string {
 }
 
 function armsOf(code: Code, body: number): Arm[] {
-  return ensure(
-    ensure(armsByCode, code, () => new Map()),
-    body,
-    () => findArms(code, body),
-  );
+  return ensure(code.derived(armsByBody), body, () => findArms(code, body));
 }
 
 /** Outer arms come before those inside them. */

@@ -1,4 +1,5 @@
 import { isWordCharacter, step } from "./characters";
+import { hashOf } from "./names";
 
 /** Says at once that a text's code lacks an identifier. Now and then it says yes wrongly, never no. */
 export class IdentifierFilter {
@@ -31,13 +32,6 @@ export class IdentifierFilter {
   private isSet(hash: number): boolean {
     return ((this.bits[(hash >>> 3) & (this.bits.length - 1)] ?? 0) & (1 << (hash & 7))) !== 0;
   }
-}
-
-/** FNV-1a. */
-export function hashOf(text: string, start = 0, end = text.length): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash;
 }
 
 function rehash(hash: number): number {

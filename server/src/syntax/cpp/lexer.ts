@@ -11,16 +11,22 @@ import {
   SLASH,
   withoutContinuations,
 } from "./characters";
+import { nameAt } from "./names";
 import type { Token, TokenKind, TokenSource } from "./token";
 
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.]|\\[ \t\r]*\n)*/y;
 const PUNCTUATOR = /\.\.\.|<=>|->\*?|<<=?|>>=?|::|##|\.\*|\+\+|--|&&|\|\||[-+*/%&|^!=<>]=|[^]/y;
-const LONE_PUNCTUATORS = "(){}[];,";
+/** A punctuator is longer than one character only where one of these comes second. */
+const CONTINUES_PUNCTUATOR = new Uint8Array(128).map((_, code) =>
+  Number(".=<>:#*+-&|".includes(String.fromCharCode(code))),
+);
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
 
 /** Splits a stretch of text into preprocessing tokens. Text with no file of its own, such as a `-D`, has `file` empty. */
 export class Lexer implements TokenSource {
   private readonly from: number;
+  /** Some identifier so far ran over a continued line. */
+  private continued = false;
 
   constructor(
     private readonly file: string,
@@ -38,8 +44,9 @@ export class Lexer implements TokenSource {
     if (start >= this.end) return undefined;
     const kind = this.advance();
     const end = this.offset;
-    const written = text.slice(start, end);
-    const spelled = kind !== "punctuator" && written.includes("\n") ? joinLines(written) : written;
+    const isName = kind === "identifier" || kind === "punctuator";
+    const written = end === start + 1 ? text.charAt(start) : isName ? nameAt(text, start, end) : text.slice(start, end);
+    const spelled = (this.continued || !isName) && written.includes("\n") ? joinLines(written) : written;
     const synthetic = file === "";
     return { file, start, end, kind, text: spelled, spaced, expansion: undefined, synthetic, painted: false, moment };
   }
@@ -68,7 +75,7 @@ export class Lexer implements TokenSource {
     if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(start + 1)))) return this.match(NUMBER, "number");
     if (code === QUOTE || code === APOSTROPHE) return this.literal(start);
     if (!isWordCharacter(code)) {
-      if (!LONE_PUNCTUATORS.includes(text.charAt(start))) return this.match(PUNCTUATOR, "punctuator");
+      if (CONTINUES_PUNCTUATOR[text.charCodeAt(start + 1)]) return this.match(PUNCTUATOR, "punctuator");
       this.offset++;
       return "punctuator";
     }
@@ -78,6 +85,7 @@ export class Lexer implements TokenSource {
       const resumed = afterContinuation(text, at);
       if (resumed === at || !isWordCharacter(text.charCodeAt(resumed))) break;
       at = resumed;
+      this.continued = true;
     }
     const next = text.charCodeAt(at);
     if ((next === QUOTE || next === APOSTROPHE) && LITERAL_PREFIX.test(text.slice(start, at))) return this.literal(at);

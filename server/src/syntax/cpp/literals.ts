@@ -4,6 +4,7 @@ import { isRawString } from "./lexer";
 import type { Token } from "./token";
 
 const ESCAPE = /\\(?:[0-7]{1,3}|x[\da-fA-F]+|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[^])/g;
+const PLAIN_STRING = /^"[^\\"]*"$/;
 const NAMED_ESCAPES = new Map(Object.entries({ n: "\n", t: "\t", r: "\r", a: "\x07", b: "\b", f: "\f", v: "\v" }));
 
 /** The value of an integer or character literal. */
@@ -16,6 +17,17 @@ export function integerValue(text: string): bigint | undefined {
 
 /** Adjacent string literals as one value. Undefined while one of them lacks its closing quote. */
 export function stringValue(tokens: readonly Token[], span: Span): SourceString | undefined {
+  const [only] = tokens;
+  if (
+    tokens.length === 1 &&
+    only &&
+    !only.synthetic &&
+    PLAIN_STRING.test(only.text) &&
+    only.text.length === only.end - only.start
+  ) {
+    const inside = { file: only.file, start: only.start + 1, end: only.end - 1 };
+    return { value: only.text.slice(1, -1), span, pieces: [{ offset: 0, span: inside }] };
+  }
   const parts: SourceString[] = [];
   for (const token of tokens) {
     const raw = isRawString(token.text);

@@ -12,7 +12,6 @@ interface Memo {
   readonly opened: ReadonlySet<string>;
 }
 
-const memos = new WeakMap<Code, Memo>();
 const MOST_IMPORT_STEPS = 8;
 
 /**
@@ -25,7 +24,7 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   if (local) return local;
 
   const scope = at.code.scopeAt(at.from);
-  const { opened } = memoOf(at.code);
+  const { opened } = at.code.derived(memoOf);
   let best: Match | undefined;
   for (const code of codesToSearch(at.code, name, [...scope, ...path.slice(0, -1)])) {
     const match = bestMatch(declarationsOf(code, name), path, scope, opened);
@@ -79,7 +78,7 @@ function lookUpLocal(name: string, { code, from }: TokenRange): readonly Declara
 
 /** The places that give the name a value. A parameter or an assignment has no declaration to evaluate. */
 function bindingsOf(code: Code, name: string): readonly NameBinding[] {
-  return ensure(memoOf(code).bindings, name, () =>
+  return ensure(code.derived(memoOf).bindings, name, () =>
     code.uses(name).flatMap((at) => {
       const declaration = declarationAt(code, at);
       const isAssigned = code.text(at + 1) === "=" && !/^(?:\.|->)$/.test(code.text(at - 1));
@@ -100,7 +99,7 @@ function declarationsOf(code: Code, name: string): readonly Declaration[] {
 }
 
 function memoOf(code: Code): Memo {
-  return ensure(memos, code, () => ({ bindings: new Map(), opened: namespacesUsedIn(code) }));
+  return { bindings: new Map(), opened: namespacesUsedIn(code) };
 }
 
 /** The parts of the names in `using namespace` directives. */

@@ -27,8 +27,9 @@ export interface Environment {
 export class MacroTable {
   /** Tokens with no moment of their own have 0. */
   now = 1;
-  /** While set, takes each name that is asked for. */
-  consulted: Set<string> | undefined;
+  private noted: Set<string> | undefined;
+  /** Once the directives have run: the last binding of each name that expansion asked for. */
+  private consulted: Map<string, Binding | null> | undefined;
   private readonly latest = new Map<string, Binding>();
   /** The names that directives found among the predefined ones. */
   private readonly inherited = new Set<string>();
@@ -40,18 +41,35 @@ export class MacroTable {
     this.latest.set(name, { macro, moment: ++this.now, assumes, earlier: this.latest.get(name) });
   }
 
+  /** No directive is left to run. */
+  seal(): void {
+    this.consulted = new Map();
+  }
+
+  /** Runs `work`, and adds each name that it asks for to `names`. */
+  noting<T>(names: Set<string>, work: () => T): T {
+    this.noted = names;
+    const result = work();
+    this.noted = undefined;
+    return result;
+  }
+
   /** For `#if` and `#ifdef`. Undefined where nothing decides the name. */
   current(name: string): Binding | undefined {
-    this.consulted?.add(name);
+    this.noted?.add(name);
     return this.latest.get(name) ?? this.predefined(name);
   }
 
   at(name: string, moment: number): Binding | undefined {
-    this.consulted?.add(name);
-    let binding = this.latest.get(name);
+    let last = this.consulted?.get(name);
+    if (last === undefined) {
+      last = (!this.environment.opaque.has(name) && (this.current(name) ?? this.environment.builtIn.get(name))) || null;
+      this.consulted?.set(name, last);
+    }
+    if (last === null) return undefined;
+    let binding: Binding | undefined = last;
     while (binding && binding.moment > moment) binding = binding.earlier;
-    binding ??= this.predefined(name) ?? this.environment.builtIn.get(name);
-    return binding && !this.environment.opaque.has(name) ? binding : undefined;
+    return binding ?? this.predefined(name) ?? this.environment.builtIn.get(name);
   }
 
   bindings(): ReadonlyMap<string, Binding> {
@@ -71,7 +89,7 @@ export class MacroTable {
 
   /** Whether every consulted name has the same definitions in the other table. */
   agreesWith(other: MacroTable): boolean {
-    for (const name of this.consulted ?? []) {
+    for (const name of this.consulted?.keys() ?? []) {
       let [ours, theirs] = [this.latest.get(name), other.latest.get(name)];
       for (; ours || theirs; [ours, theirs] = [ours?.earlier, theirs?.earlier]) if (!alike(ours, theirs)) return false;
       if (!alike(this.environment.predefined.get(name), other.environment.predefined.get(name))) return false;
@@ -80,7 +98,7 @@ export class MacroTable {
   }
 
   private builtInsAgreeWith({ builtIn }: Environment): boolean {
-    for (const name of this.consulted ?? [])
+    for (const name of this.consulted?.keys() ?? [])
       if (!alike(this.environment.builtIn.get(name), builtIn.get(name))) return false;
     return true;
   }

@@ -1,3 +1,4 @@
+import { ensure } from "../../core/collections";
 import { Expander } from "./expander";
 import { checkNesting, checkTokens } from "./limits";
 import type { MacroTable } from "./macro-table";
@@ -20,9 +21,10 @@ export interface Outline {
   readonly parents: readonly number[];
   /** By the index of the opening brace. */
   readonly blocks: ReadonlyMap<number, Block>;
+  /** The indices of each identifier for which `isWord` held. */
+  readonly words: ReadonlyMap<string, readonly number[]>;
 }
 
-const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
 const FUNCTION_QUALIFIERS = new Set(["const", "noexcept", "override", "final", "mutable", "try", "&", "&&"]);
 const CLASS_KEYWORDS = new Set(["class", "struct", "union", "enum"]);
 const TYPE_PUNCTUATORS = new Set(["::", "<", ">", ",", "*", "&", ":"]);
@@ -40,9 +42,14 @@ export function outline(source: SegmentSource, macros: MacroTable, isWord: (text
     }
     const atTop = builder.atDeclarationLevel;
     const block = builder.add(token);
-    if (token.kind === "identifier") wordInStatement ||= isWord(token.text);
-    else if (block?.kind === "function" && !(atTop && wordInStatement) && expander.idle) source.skipBody();
-    if (token.text === ";" || token.text === "}" || block?.kind === "namespace") wordInStatement = false;
+    if (token.kind === "identifier" && isWord(token.text)) {
+      ensure(builder.words, token.text, () => []).push(builder.tokens.length - 1);
+      wordInStatement = true;
+    } else if (token.text === ";" || token.text === "}" || block?.kind === "namespace") {
+      wordInStatement = false;
+    } else if (block?.kind === "function" && !(atTop && wordInStatement) && expander.idle) {
+      source.skipBody();
+    }
     source.insideBlock = !builder.atDeclarationLevel;
   }
   return builder;
@@ -53,6 +60,7 @@ class Builder implements Outline {
   readonly partners: number[] = [];
   readonly parents: number[] = [];
   readonly blocks = new Map<number, Block>();
+  readonly words = new Map<string, number[]>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
   private open = -1;
@@ -64,7 +72,9 @@ class Builder implements Outline {
     const { text } = token;
     checkTokens(this.tokens.push(token));
     this.partners.push(-1);
-    if (text === ")" || text === "]" || text === "}") this.close(index, OPENERS[text]);
+    if (text === ")") this.close(index, "(");
+    else if (text === "]") this.close(index, "[");
+    else if (text === "}") this.close(index, "{");
     else if (text === ";") this.endStatement();
     this.parents.push(this.open);
     if (text !== "(" && text !== "[" && text !== "{") return undefined;
@@ -77,7 +87,7 @@ class Builder implements Outline {
     return block;
   }
 
-  private close(index: number, opener: string | undefined): void {
+  private close(index: number, opener: string): void {
     if (opener === "{") while (this.open >= 0 && this.textAt(this.open) !== "{") this.pop();
     if (this.textAt(this.open) !== opener) return;
     this.partners[index] = this.open;
@@ -87,6 +97,7 @@ class Builder implements Outline {
 
   /** A semicolon ends the parentheses that a half-typed statement left open, so that the next one is read. */
   private endStatement(): void {
+    if (this.atDeclarationLevel) return;
     const holdsStatements = () =>
       this.textAt(this.open) === "{" || /^(for|if|constexpr|switch)$/.test(this.textAt(this.open - 1));
     while (this.open >= 0 && !this.atDeclarationLevel && !holdsStatements()) this.pop();
@@ -103,7 +114,7 @@ class Builder implements Outline {
 
   private moveInto(open: number): void {
     this.open = open;
-    const kind = this.blocks.get(open)?.kind;
+    const kind = this.textAt(open) === "{" ? this.blocks.get(open)?.kind : undefined;
     this.atDeclarationLevel = open < 0 || kind === "namespace" || kind === "class";
   }
 
@@ -129,7 +140,7 @@ class Builder implements Outline {
   }
 
   private textAt(index: number): string {
-    return this.tokens[index]?.text ?? "";
+    return (index >= 0 && this.tokens[index]?.text) || "";
   }
 }
 

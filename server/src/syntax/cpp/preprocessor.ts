@@ -4,7 +4,7 @@ import { tokenize } from "./lexer";
 import { checkIncludeDepth, checkIncludes, checkNesting } from "./limits";
 import type { Macro } from "./macro";
 import { MacroTable, type Environment } from "./macro-table";
-import { interned, type Directive, type FindInclude, type SourceFile } from "./source-file";
+import type { Directive, FindInclude, SourceFile } from "./source-file";
 import { spell } from "./token";
 
 /** Why a stretch of a file is read. */
@@ -37,11 +37,7 @@ export interface Preprocessed {
   readonly assumedOff: readonly { readonly start: number; readonly end: number }[];
 }
 
-/** A macro, null for a name that is decided to be none, or undefined for an undecided one. */
-type Meaning = Macro | null | undefined;
-
 const REMEMBERED_VERDICTS = 8;
-const verdicts = new WeakMap<Directive, { inputs: { name: string; meaning: Meaning }[]; verdict: Verdict }[]>();
 
 let runs = 0;
 
@@ -63,7 +59,7 @@ export function preprocess(
 ): Preprocessed {
   const run = new Run(main, new MacroTable(environment), findInclude, options);
   run.enter(main, UNCONDITIONAL, 0);
-  run.macros.consulted = new Set();
+  run.macros.seal();
   return run;
 }
 
@@ -171,18 +167,17 @@ class Run implements Preprocessed {
   /** A header's condition is met in every unit, and nearly always with the same macros as the time before. */
   private evaluate(file: SourceFile, directive: Directive): Verdict {
     const { macros } = this;
-    const earlier = verdicts.get(directive) ?? [];
+    const earlier = directive.verdicts ?? [];
     for (const { inputs, verdict } of earlier) {
       if (inputs.every(({ name, meaning }) => meaningOf(name, macros) === meaning)) return verdict;
     }
 
-    const consulted = (macros.consulted = new Set());
+    const consulted = new Set<string>();
     const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
-    const verdict = evaluateCondition(file.tokensOf(directive), macros, hasInclude);
-    macros.consulted = undefined;
+    const verdict = macros.noting(consulted, () => evaluateCondition(file.tokensOf(directive), macros, hasInclude));
     if (!consulted.has("__has_include")) {
-      const inputs = [...consulted].map((name) => ({ name: interned(name), meaning: meaningOf(name, macros) }));
-      verdicts.set(directive, [{ inputs, verdict }, ...earlier.slice(0, REMEMBERED_VERDICTS - 1)]);
+      const inputs = [...consulted].map((name) => ({ name, meaning: meaningOf(name, macros) }));
+      directive.verdicts = [{ inputs, verdict }, ...earlier.slice(0, REMEMBERED_VERDICTS - 1)];
     }
     return verdict;
   }
@@ -193,7 +188,7 @@ class Run implements Preprocessed {
   }
 }
 
-function meaningOf(name: string, macros: MacroTable): Meaning {
+function meaningOf(name: string, macros: MacroTable): Macro | null | undefined {
   const binding = macros.current(name);
   return binding && (binding.macro ?? null);
 }

@@ -10,6 +10,8 @@ import {
   SPACE,
   step,
 } from "./characters";
+import type { RememberedVerdict } from "./condition";
+import { Derivable } from "./derivable";
 import { Lexer, tokenize } from "./lexer";
 import { Macro } from "./macro";
 import type { Token } from "./token";
@@ -35,6 +37,8 @@ export interface Directive {
   /** For an `include`: what it led to, and who was asked. Headers are run thousands of times. */
   included: SourceFile | undefined;
   includedBy: FindInclude | undefined;
+  /** For an `if`: its latest results. */
+  verdicts: readonly RememberedVerdict[] | undefined;
 }
 
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
@@ -44,7 +48,7 @@ const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
 
 /** A file with its directives found, once for all units that include it. */
-export class SourceFile {
+export class SourceFile extends Derivable {
   /** The last one is a made-up `end`, so that all code comes before some directive. */
   readonly directives: Directive[] = [];
   /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
@@ -58,6 +62,7 @@ export class SourceFile {
     readonly path: string,
     readonly text: string,
   ) {
+    super();
     this.scan();
     this.linkGroups();
     const [first, second] = this.directives;
@@ -104,7 +109,7 @@ export class SourceFile {
       end = code === BACKSLASH ? Math.max(end + 1, afterContinuation(text, end)) : step(text, end);
     }
     const lexer = new Lexer(path, text, start + 1, end);
-    const keyword = interned(lexer.next()?.text ?? "");
+    const keyword = lexer.next()?.text ?? "";
     const rest = lexer.offset;
     let name: string;
     if (keyword === "include") {
@@ -112,7 +117,7 @@ export class SourceFile {
       const match = INCLUDED_PATH.exec(text);
       name = match?.[1] ?? match?.[2] ?? "";
     } else {
-      name = interned(lexer.next()?.text ?? "");
+      name = lexer.next()?.text ?? "";
     }
     const macro = keyword === "define" ? new Macro(name, path, text, lexer.offset, end) : undefined;
     this.directives.push(directive(keyword, start, end, rest, name, macro, followsCode));
@@ -129,13 +134,6 @@ export class SourceFile {
     }
     for (const unclosed of open) unclosed.sibling = this.directives.length - 1;
   }
-}
-
-/** A property name is one string wherever it was cut from, so that comparing it is comparing pointers. */
-export function interned(text: string): string {
-  const holder = Object.create(null) as Record<string, true>;
-  holder[text] = true;
-  return Object.keys(holder)[0] ?? text;
 }
 
 function startsHole(text: string, at: number): boolean {
@@ -164,5 +162,6 @@ function directive(
     tokens: undefined,
     included: undefined,
     includedBy: undefined,
+    verdicts: undefined,
   };
 }

@@ -13,7 +13,7 @@ export interface Invocation {
 }
 
 /** A macro's body with the arguments put in and `#` and `##` applied, ready to be rescanned. */
-export function substitute(invocation: Invocation): Token[] {
+export function substitute(invocation: Invocation): readonly Token[] {
   return withoutPlacemarkers(substituteParts(invocation.shape.body, invocation));
 }
 
@@ -94,7 +94,8 @@ function paste(output: Token[], at: number, invocation: Invocation): void {
 }
 
 /** An empty argument stands as an empty token while pasting goes on, and leaves only its white space behind. */
-function withoutPlacemarkers(tokens: readonly Token[]): Token[] {
+function withoutPlacemarkers(tokens: readonly Token[]): readonly Token[] {
+  if (!tokens.some((token) => token.text === "")) return tokens;
   let spaced = false;
   return tokens.filter((token) => {
     token.spaced ||= spaced;

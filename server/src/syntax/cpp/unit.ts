@@ -1,6 +1,7 @@
 import { ensure } from "../../core/collections";
 import { Code } from "./code";
 import { mayDeclare } from "./declared-names";
+import { Derivable } from "./derivable";
 import { outline } from "./outline";
 import type { Preprocessed, Segment } from "./preprocessor";
 import { EVERYTHING, SegmentSource, type Interest } from "./segment-source";
@@ -19,7 +20,7 @@ export interface Lexicon {
 export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
 
 /** One translation unit in one configuration. It tokenizes only what is asked for, and notes what that was. */
-export class Unit {
+export class Unit extends Derivable {
   readonly file: string;
   private ownCode: Code | undefined;
   private readonly headers = new Map<SourceFile, Code>();
@@ -31,6 +32,7 @@ export class Unit {
     private readonly lexicon: Lexicon,
     readonly companions: FindCompanions,
   ) {
+    super();
     this.file = preprocessed.main.path;
   }
 
@@ -96,7 +98,7 @@ export class Unit {
   private tokenize(segments: readonly Segment[], interest: Interest): Code {
     const source = new SegmentSource(segments, interest);
     const isWord = (text: string) => interest !== EVERYTHING && this.lexicon.own.words.has(text);
-    return new Code(this, outline(source, this.preprocessed.macros, isWord), source.opened);
+    return new Code(this, outline(source, this.preprocessed.macros, isWord), source.opened, isWord);
   }
 }
 

@@ -9,6 +9,8 @@ export interface Variant {
 
 interface Merged {
   readonly read: ReadFact;
+  /** The latest variant that has it. */
+  variant: number;
   readonly configurations: string[];
   /** The facts that only later variants have, and that follow this one there. */
   readonly followers: Merged[];
@@ -18,33 +20,51 @@ interface Merged {
 export function mergeVariants(variants: readonly Variant[], all: readonly string[]): readonly ReadFact[] {
   const filled = variants.filter(({ facts }) => facts.length > 0);
   const mark = (read: ReadFact, names: readonly string[]): ReadFact =>
-    names.length === all.length ? read : { ...read, only: all.filter((name) => names.includes(name)) };
+    names.length === all.length
+      ? read
+      : {
+          topic: read.topic,
+          key: read.key,
+          fact: read.fact,
+          flow: read.flow,
+          only: all.filter((name) => names.includes(name)),
+        };
   if (filled.length < 2)
     return filled.flatMap(({ facts, configurations }) => facts.map((read) => mark(read, configurations)));
 
   const top: Merged[] = [];
-  const byContent = new Map<string, Merged[]>();
-  for (const { facts, configurations } of filled) {
-    const repeats = new Map<Merged[], number>();
+  const byPlace = new Map<string, Merged[]>();
+  for (const [variant, { facts, configurations }] of filled.entries()) {
     let list = top;
     for (const read of facts) {
-      const twins = ensure(
-        byContent,
-        `${read.topic.name} ${read.key} ${JSON.stringify([read.fact, read.flow])}`,
-        () => [],
-      );
-      const repeat = repeats.get(twins) ?? 0;
-      repeats.set(twins, repeat + 1);
-      const known = twins[repeat];
+      const neighbours = ensure(byPlace, `${read.fact.span.start} ${read.key}`, () => []);
+      const known = neighbours.find((each) => each.variant < variant && isSameFact(each.read, read));
       if (known) {
+        known.variant = variant;
         known.configurations.push(...configurations);
         list = known.followers;
       } else {
-        list.push((twins[repeat] = { read, configurations: [...configurations], followers: [] }));
+        const added = { read, variant, configurations: [...configurations], followers: [] };
+        neighbours.push(added);
+        list.push(added);
       }
     }
   }
   const flatten = (list: readonly Merged[]): ReadFact[] =>
     list.flatMap(({ read, configurations, followers }) => [mark(read, configurations), ...flatten(followers)]);
   return flatten(top);
+}
+
+function isSameFact(a: ReadFact, b: ReadFact): boolean {
+  return a.topic === b.topic && isSameData(a.fact, b.fact) && isSameData(a.flow, b.flow);
+}
+
+/** Facts are plain data, and Node's general comparison takes ten times as long. */
+function isSameData(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, at) => isSameData(item, b[at]));
+  for (const key in a) if (!isSameData(a[key as keyof object], b[key as keyof object])) return false;
+  return Object.keys(a).length === Object.keys(b).length;
 }

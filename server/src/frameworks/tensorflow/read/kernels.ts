@@ -22,12 +22,12 @@ export function readKernels(code: Code, sink: FactSink): void {
   for (const site of sitesOf(code, KERNEL_MACROS)) {
     const { name, calls, className, chain } = builderOf(site);
     readOrList(site, "kernel", sink, name, (op) => {
-      const kernel = { ...registrationOf(site, op, chain), ...readBuilder(calls), className };
+      const kernel = Object.assign(registrationOf(site, op, chain), readBuilder(calls), { className });
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }
   code.tokens.forEach(({ text }, index) => {
-    if (!text.startsWith("TF_CALL_") || code.text(index + 1) !== "(" || code.functionAround(index) >= 0) return;
+    if (code.text(index + 1) !== "(" || !text.startsWith("TF_CALL_") || code.functionAround(index) >= 0) return;
     listUnread(
       code.range(index, code.after(index + 1)),
       unreadKey("kernel"),

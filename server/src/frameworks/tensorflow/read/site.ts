@@ -1,3 +1,4 @@
+import { ensure } from "../../../core/collections";
 import { unread, type FactSink, type Unscoped } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
@@ -67,17 +68,17 @@ export function registrationOf(site: Site, name: SourceString, chain: TokenRange
     via: token?.expansion && withoutInnerHelpers(macroPath(token)),
     statement,
     removal: statement?.registrations === 1 ? statement.span : undefined,
-    chainEnd: end && { ...end, start: end.end },
+    chainEnd: end && { file: end.file, start: end.end, end: end.end },
   };
 }
 
 /** That one type family is made of others is of no interest to the person who wrote its name. */
 function withoutInnerHelpers(path: readonly string[]): string[] {
-  const familyOf = (macro = "") => /^TF_CALL_|^REGISTER(?=\d?$)/.exec(macro)?.[0];
-  return path.filter((macro, index) => !familyOf(macro) || familyOf(macro) !== familyOf(path[index - 1]));
+  const families = path.map((macro) => /^TF_CALL_|^REGISTER(?=\d?$)/.exec(macro)?.[0]);
+  return path.filter((_, index) => index === 0 || !families[index] || families[index] !== families[index - 1]);
 }
 
-const statements = new WeakMap<Expansion["use"], Registration["statement"]>();
+const statementsByUse = () => new Map<Expansion["use"], Registration["statement"]>();
 
 function statementOf(site: Site): Registration["statement"] {
   const { code } = site;
@@ -86,12 +87,8 @@ function statementOf(site: Site): Registration["statement"] {
     const span = removalOf(site);
     return span && { span, registrations: 1 };
   }
-  if (!statements.has(use))
-    statements.set(
-      use,
-      statementOfUse(site, (index) => code.tokens[index]?.expansion?.use === use),
-    );
-  return statements.get(use);
+  const isInUse = (index: number) => code.tokens[index]?.expansion?.use === use;
+  return ensure(code.derived(statementsByUse), use, () => statementOfUse(site, isInUse));
 }
 
 /** Undefined where the macro use also makes other code, which deleting it would take along. */

@@ -63,23 +63,14 @@ function text(value: string | undefined, at: Expression): Constant | undefined {
 }
 
 const DEVICE_DECLARATION = /[*\w][ \t]+DEVICE_[A-Z_]+\s*(?:\[\])?\s*[=;{]/;
-const ownDevices = new WeakMap<Unit | SourceFile, boolean>();
 
 /** A plug-in may give `DEVICE_GPU` a value of its own. TensorFlow's headers are known, and not worth a search. */
 function hasOwnDevices(unit: Unit): boolean {
-  const once = (key: Unit | SourceFile, test: () => boolean) => {
-    if (!ownDevices.has(key)) ownDevices.set(key, test());
-    return ownDevices.get(key) === true;
-  };
-  const declares = (file: SourceFile) =>
-    once(
-      file,
-      () =>
-        !/\/tensorflow\/(?:core|compiler)\//.test(file.path) &&
-        file.text.includes("DEVICE_") &&
-        DEVICE_DECLARATION.test(file.text),
-    );
-  return once(unit, () => [...unit.preprocessed.files.keys()].some(declares));
+  return [...unit.preprocessed.files.keys()].some((file) => file.derived(declaresDevice));
+}
+
+function declaresDevice({ path, text }: SourceFile): boolean {
+  return !/\/tensorflow\/(?:core|compiler)\//.test(path) && text.includes("DEVICE_") && DEVICE_DECLARATION.test(text);
 }
 
 const KNOWLEDGE: Knowledge = {
@@ -92,7 +83,7 @@ const KNOWLEDGE: Knowledge = {
     const dtype = type && named.path.at(-2) === "DataTypeToEnum" ? findDType(type) : name.replace(/^TF_/, "DT_");
     if (isDType(dtype)) return symbol(dtype);
     const device = DEVICE_CONSTANTS.get(name);
-    return device === undefined || hasOwnDevices(expression.code.unit) ? undefined : text(device, expression);
+    return device === undefined || expression.code.unit.derived(hasOwnDevices) ? undefined : text(device, expression);
   },
   fallback(expression) {
     const name = nameOf(expression) ?? "";
@@ -116,8 +107,9 @@ export function stringsOf(expression: Expression | undefined): SourceString[] {
 }
 
 export function stringOf(expression: Expression | undefined): SourceString {
-  const [only, ...others] = stringsOf(expression);
-  return only && others.length === 0 ? only : refuse("one string");
+  if (expression?.kind === "string") return expression.value;
+  const [only, other] = stringsOf(expression);
+  return only && !other ? only : refuse("one string");
 }
 
 export function numberOf(expression: Expression | undefined): number {
