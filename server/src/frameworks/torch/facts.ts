@@ -17,6 +17,8 @@ export interface Library extends Fact {
   /** The C++ block's or the Python object's variable. */
   readonly variable?: string;
   readonly block?: CppBlock;
+  /** Its refusal is caught. */
+  readonly guarded?: boolean;
   /** Turns a defining library into a fragment. */
   readonly asFragment?: Fix;
 }
@@ -146,7 +148,7 @@ export const kernels: OpTopic<Kernel> = {
   label: (kernel) => (kernel.fake ? "fake" : kernel.key),
 };
 
-/** The key in `unread` for what may define ops, or register kernels, in a namespace or for one op: `?` for any. */
+/** The key in `unread` for what may define ops, or register kernels, in a namespace: `?` for any, `::f` for one name. */
 export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
   return `torch/${what}:${namespace}`;
 }

@@ -86,7 +86,8 @@ export function assign(target: Expression, value: Value, scope: Scope, names: Ma
 /** Most of a statement that holds a registration is of no interest, and following it would cost the whole file. */
 function evaluateForEffect(expression: Expression, scope: Scope): Value {
   const matters = scope.evaluation.relevanceOf(scope.module).hasWord(scope.cursor, expression);
-  return matters || expression.kind === "name" ? scope.evaluation.evaluate(expression, scope) : UNKNOWN;
+  const isPlain = expression.kind === "name" || expression.kind === "string";
+  return matters || isPlain ? scope.evaluation.evaluate(expression, scope) : UNKNOWN;
 }
 
 function attribute(object: Value, { name, end }: ExpressionOf<"attribute">, scope: Scope): Value {
@@ -113,18 +114,26 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
   const site = (valueOf = evaluate) =>
     new CallSite(scope.here, module.span(expression), argumentsOf(items, scope, valueOf));
 
-  if (callee.kind === "function" || callee.kind === "native") return site().passTo(callee);
+  if (callee.kind === "function" || callee.kind === "native") return asking(site(), callee);
   if (callee.kind === "reference") {
     if (evaluation.api.functionNamed(callee.name)) return site().passTo(callee);
     if (callee.name === "builtins.super") return superOf(scope);
     if (callee.name === "builtins.hasattr" || callee.name === "builtins.getattr") return reflect(callee.name, site());
   }
   if (written.kind !== "attribute" || !evaluation.api.attributes.has(written.name)) {
-    return site(evaluateForEffect).passTo(callee);
+    return asking(site(evaluateForEffect), callee);
   }
   const stray = site();
   for (const reader of evaluation.api.readers) reader.strayMethod?.(written.name, stray, object ?? UNKNOWN);
   return unknownFrom([callee]);
+}
+
+/** An unknown result may be the answer to a question about the strings that the call is given. */
+function asking(site: CallSite, callee: Value): Value {
+  const result = site.passTo(callee);
+  if (result.kind !== "unknown" || result.tests?.length) return result;
+  const operands = site.positional.map(({ value }) => value).filter(({ kind }) => kind === "string");
+  return operands.length > 0 ? { ...result, tests: outcomeOf("call", operands).tests } : result;
 }
 
 function argumentsOf(items: readonly Item[], scope: Scope, valueOf: typeof evaluate): Arguments {

@@ -26,11 +26,21 @@ export function flowAt(stack: readonly Place[]): Flow {
 }
 
 export function testsAt(stack: readonly Place[]): Test[] {
-  return stack.flatMap(({ scope, statement }) =>
-    choicesAt(scope, statement).flatMap(({ arm, left }) =>
+  return stack.flatMap(({ scope, statement }) => [
+    ...choicesAt(scope, statement).flatMap(({ arm, left }) =>
       left ? negated(scope.exits.get(arm)) : scope.choice(arm).tests,
     ),
-  );
+    ...scope.around(statement).flatMap((outer) => suppressedBy(outer, scope)),
+  ]);
+}
+
+/** `with contextlib.suppress(…)` is a `try` that catches those classes. */
+function suppressedBy({ keyword, head }: Statement, { module }: Scope): Test[] {
+  const classes = keyword === "with" && /\bsuppress\(([^)]*)\)/.exec(module.slice(head))?.[1]?.match(/\w+/g);
+  if (!classes) return [];
+  return [
+    { name: "try", operands: classes.map((name) => ({ kind: "reference", name: `builtins.${name}` })), holds: true },
+  ];
 }
 
 /** The undecided arms around a statement, and the earlier ones that would have left the scope. */

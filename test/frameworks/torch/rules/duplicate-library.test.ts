@@ -41,4 +41,14 @@ suite(CODE, () => {
     //- b.cpp
     TORCH_LIBRARY(TORCH_EXTENSION_NAME, m) { m.def("f(Tensor x) -> Tensor", &f); m.impl("g", &g); }
   `));
+
+  test("a refusal that is caught is no fault", () =>
+    checkFindings(`
+    //- ops.py
+    from torch.library import Library
+    try:
+        lib = Library("aten", "DEF")
+    except RuntimeError:
+        lib = Library("aten", "FRAGMENT")
+    `));
 });

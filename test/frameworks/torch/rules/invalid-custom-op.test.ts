@@ -49,4 +49,29 @@ suite("torch/invalid-custom-op", () => {
     checkFindings(
       op("(x: Thing, y: Optional[Thing]) -> Thing", '"unknown"', "from typing import *\nfrom other import Thing\n"),
     ));
+
+  test("mutates_args cannot be left out", async () => {
+    const fixture = `
+    //- ops.py
+    import torch
+    @torch.library.custom_op("demo::f")
+    def f(x: torch.Tensor) -> torch.Tensor: ...
+    `;
+    assert.match((await applyFix(fixture, "torch/invalid-custom-op"))["ops.py"], /"demo::f", mutates_args=\(\)\)/);
+  });
+
+  test("device types need a tensor or a device, and a grad mode hides no parameter", () =>
+    checkFindings(`
+    //- ops.py
+    import torch
+    @torch.library.custom_op("demo::noise", mutates_args=(), device_types="cpu")
+    def noise(count: int) -> torch.Tensor: ...
+    #   ^^^^^ error torch/invalid-custom-op
+    @torch.library.custom_op("demo::ones", mutates_args=(), device_types="cpu")
+    def ones(count: int, device: torch.device) -> torch.Tensor: ...
+    @torch.library.custom_op("demo::pad", mutates_args=())
+    @torch.no_grad()
+    def pad(x: torch.Tensor, by) -> torch.Tensor: ...
+    #                        ^^ error torch/invalid-custom-op
+    `));
 });

@@ -138,4 +138,22 @@ suite(CODE, () => {
     }
     STABLE_TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("f", TORCH_BOX(&boxed)); }
   `));
+
+  test("a file's own Scalar is not PyTorch's, and a schema under an assumed #else may not be the one built", () =>
+    checkFindings(`
+    //- own.cpp
+    using Scalar = double;
+    at::Tensor scale(const at::Tensor& x, Scalar by);
+    TORCH_LIBRARY(own, m) { m.def("scale(Tensor x, float by) -> Tensor", scale); }
+    //- release.cpp
+    at::Tensor pad(const at::Tensor& x, c10::SymInt by);
+    TORCH_LIBRARY(release, m) {
+    #if TORCH_VERSION_MAJOR >= 2
+      m.def("pad(Tensor x, SymInt by) -> Tensor");
+    #else
+      m.def("pad(Tensor x, int by) -> Tensor");
+    #endif
+      m.impl("pad", torch::kCPU, pad);
+    }
+    `));
 });

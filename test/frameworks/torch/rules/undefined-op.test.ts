@@ -148,4 +148,42 @@ suite(CODE, () => {
     import torch
     torch.library.define("_C::resize2", "(Tensor x) -> Tensor")
     `));
+
+  test("a function that is handed its library may define the names written in it", () =>
+    checkFindings(`
+    //- define.cpp
+    void define_more(torch::Library& m) { m.def("pool1d(Tensor x) -> Tensor"); }
+    //- ops.cpp
+    TORCH_LIBRARY(demo, m) { m.def("pool2d(Tensor x) -> Tensor", pool2d); define_more(m); }
+    TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("pool1d", pool1d); }
+    `));
+
+  test("a project's own test that names the op is a guard, and so is suppressing the error", () =>
+    checkFindings(`
+    //- ops.cpp
+    ${defined}
+    //- fakes.py
+    import contextlib
+    import torch
+    from elsewhere import has_op, wanted
+    def exists(name):
+        try:
+            getattr(torch.ops.demo, name)
+            return True
+        except AttributeError:
+            return False
+    if exists("blur"):
+        torch.library.register_fake("demo::blur", fake)
+    if has_op("demo::crop"):
+        torch.library.register_fake("demo::crop", fake)
+    if "flip" in dir(torch.ops.demo):
+        torch.library.register_fake("demo::flip", fake)
+    with contextlib.suppress(RuntimeError):
+        torch.library.register_fake("demo::tilt", fake)
+    if not exists("resize"):
+        torch.library.define("demo::resize", "(Tensor x) -> Tensor")
+    if wanted("fakes"):
+        torch.library.register_fake("demo::sharpen", fake)
+    #   ^^^ error torch/undefined-op
+    `));
 });

@@ -130,7 +130,7 @@ export function leadingName(text: string): OpName | undefined {
   return name === undefined ? undefined : splitOpName(name.replace(/\.default$/, ""));
 }
 
-export function qualified(name: OpName, library: Target): string {
+function qualified(name: OpName, library: Target): string {
   return joinOpName({ ...name, namespace: name.namespace || (library.namespace ?? "") });
 }
 

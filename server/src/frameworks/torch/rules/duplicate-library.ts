@@ -12,6 +12,7 @@ export function* duplicateLibrary(namespace: string, registry: Registry): Iterab
     defining.unshift({ ...BUILT_IN, namespace, kind: "DEF", origin: "catalog" });
   }
   for (const [earlier, library] of rivals<Library>(defining)) {
+    if (library.guarded) continue;
     const owner = isBuiltIn(earlier) ? "PyTorch itself" : "Another library";
     yield {
       code: "torch/duplicate-library",

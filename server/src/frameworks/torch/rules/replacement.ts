@@ -11,8 +11,10 @@ export function* replacements(op: TorchOp): Iterable<[earlier: Kernel, later: Ke
   for (const [earlier, later] of rivals(kernelsApartFromRepeats(op), (kernel) => kernel.key)) {
     const oneUnit = earlier.scope.unit === later.scope.unit;
     if (later.guard === "key-free" || (earlier.guard === "key-free" && !oneUnit)) continue;
-    // The generator takes one backend file, so two are for different builds.
-    if (earlier.origin !== "backend_yaml" || later.origin !== "backend_yaml") yield [earlier, later];
+    // The generator takes a backend's kernels from one file, so two are for different builds.
+    const origins = [earlier.origin, later.origin];
+    if (!origins.includes("backend_yaml") || !origins.every((origin) => origin.endsWith("_yaml")))
+      yield [earlier, later];
   }
 }
 

@@ -3,7 +3,7 @@ import { areRivals, isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../catalog";
-import type { Definition, Kernel } from "../facts";
+import { definitions, type Definition, type Kernel } from "../facts";
 import type { TorchOp } from "../op";
 import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
@@ -34,6 +34,7 @@ export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fa
     if (refusal) {
       yield { ...fault(refusal, "It does not compile."), fixes: () => followingSchema(op, kernel, schema, registry) };
     } else if (difference) {
+      if (fitsOtherBranch(definition, signature, registry)) continue;
       const release = otherRelease(definition, schema, signature, registry);
       yield {
         ...fault(
@@ -62,6 +63,16 @@ export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fa
       }
     }
   }
+}
+
+/** The schema was chosen by taking a macro such as the release's number as 0, and the build may well choose another. */
+function fitsOtherBranch({ op, scope }: Definition, signature: Signature, registry: Registry): boolean {
+  return (
+    scope.assumes !== undefined &&
+    registry
+      .getAnywhere(definitions, op)
+      .some((other) => other.scope.off !== undefined && fits(parsePrinted(other.schema), signature))
+  );
 }
 
 /** Undefined where the kernel loads with several that disagree, which have their own finding. */

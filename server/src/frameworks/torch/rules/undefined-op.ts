@@ -59,7 +59,7 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
 function mayBeDefined(op: TorchOp, registry: Registry): boolean {
   if (isPartOfPyTorch(registry) || hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry))
     return true;
-  if (registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return true;
+  if (registry.getAnywhere(unread, unreadKey("definition", `::${withoutNamespace(op.name)}`)).length > 0) return true;
   if (!isBuiltInNamespace(op.namespace, registry)) return hasUnresolvedTwin(definitions, op, registry);
   return isNamedTensorOp(op.name) && !registry.catalog(torchCatalog)?.isSnapshot;
 }

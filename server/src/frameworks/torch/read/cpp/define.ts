@@ -1,9 +1,11 @@
 import { computed, type SourceString } from "../../../../core/source-string";
 import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/code";
+import type { Expression } from "../../../../syntax/cpp/expression";
+import { joinOpName } from "../../op-name";
 import { parseOpName } from "../../schema";
 import { inferShape } from "../../signature/compare";
-import { markUnread, registerDefinition, registerInferredDefinition, registerKernel } from "../register";
+import { leadingName, markUnread, registerDefinition, registerInferredDefinition, registerKernel } from "../register";
 import type { KernelDetails, Site, Target } from "../register";
 import type { KernelFunction } from "./kernel-function";
 import { keyOf } from "./values";
@@ -38,4 +40,10 @@ export function defineWithKernels(
   const name = parseOpName(spelled.value).value ? spelled : computed(op, written.span);
   if (parseOpName(name.value).problem) return;
   for (const { details, removal } of kernels) registerKernel({ ...site, removal }, library, name, details);
+}
+
+/** For a name or schema that goes where it is not followed, so that an op of that name is not called undefined. */
+export function markMaybeDefined(site: Site, argument: Expression, reason: string): void {
+  const name = argument.kind === "string" ? leadingName(argument.value.value) : undefined;
+  if (name) markUnread(site, "definition", `::${joinOpName({ ...name, namespace: "" })}`, reason);
 }

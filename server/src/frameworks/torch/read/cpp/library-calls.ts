@@ -3,8 +3,9 @@ import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/co
 import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/expression";
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
-import { leadingName, markUnread, qualified } from "../register";
+import { markUnread } from "../register";
 import { linkRemoval, siteAt, type Binding } from "./binding";
+import { markMaybeDefined } from "./define";
 import { readMethod } from "./methods";
 
 const MACRO_NAME = /^_*[A-Z][A-Z\d_]{2,}$/;
@@ -71,7 +72,9 @@ export class LibraryCalls {
     if (!callee || depth >= DEEPEST_CALL || this.followed.length >= MOST_FOLLOWED_CALLS) {
       const range = code.text(open) === "(" ? code.range(open - 1, code.after(open)) : code.range(at, at + 1);
       const reason = "the library is passed to code that is not followed";
-      for (const op of opsNamedBeside(binding, open)) markUnread(siteAt(range, this.sink), "definition", op, reason);
+      // A helper that is given a library and a name may well define that op.
+      const items = code.text(open) === "(" && binding.library.kind !== "IMPL" ? itemsIn(code, open) : undefined;
+      for (const item of items ?? []) markMaybeDefined(siteAt(range, this.sink), parseExpression(item), reason);
       return this.unread(binding, range, reason);
     }
     this.followed.push(callee.range.code.range(callee.range.from - 1, callee.range.to));
@@ -109,15 +112,6 @@ export class LibraryCalls {
   private unread({ library }: Binding, range: TokenRange, reason: string): void {
     markUnread(siteAt(range, this.sink), library.kind === "IMPL" ? "kernel" : "both", library.namespace, reason);
   }
-}
-
-/** A helper that is given a library and an op's name may well define that op. */
-function opsNamedBeside({ range: { code }, library }: Binding, open: number): string[] {
-  return (code.text(open) === "(" ? (itemsIn(code, open) ?? []) : []).flatMap((item) => {
-    const argument = parseExpression(item);
-    const name = argument.kind === "string" ? leadingName(argument.value.value) : undefined;
-    return name && library.kind !== "IMPL" ? [qualified(name, library)] : [];
-  });
 }
 
 function isUnknownMacro(code: Code, at: number): boolean {

@@ -7,7 +7,7 @@ import type { CppCall } from "../../facts";
 import { moveToBlock } from "../../generate/cpp-move";
 import { markUnread, registerFallback, registerKernel, type KernelDetails, type Site, type Target } from "../register";
 import { isUnresolved, ownSpan, type Binding } from "./binding";
-import { defineWithKernels, keyedKernel } from "./define";
+import { defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
 import { readKernelFunction } from "./kernel-function";
 import { stringOf } from "./values";
 
@@ -19,6 +19,7 @@ export function readMethod(method: MethodCall, binding: Binding, at: Site, state
   if (!first || !/^(def|impl|fallback)$/.test(method.name)) return;
   const { library, block } = binding;
   const what = method.name === "def" ? "definition" : "kernel";
+  if (binding.unknown && what === "definition") markMaybeDefined(at, first, binding.unknown);
   if (binding.unknown) return markUnread(at, what, library.namespace, binding.unknown);
 
   const { function: given, key } = partsOf(method);

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../../../core/collections";
 import { spanKey, type Span } from "../../../../core/span";
-import { spanOf, type TokenRange } from "../../../../syntax/cpp/code";
+import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import type { Declaration } from "../../../../syntax/cpp/declaration";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
 import type { Signature as Declared } from "../../../../syntax/cpp/signature";
@@ -53,9 +53,17 @@ export function signatureOf(declared: readonly Declared[]): Signature | undefine
 const UNCOUNTABLE = /\.\.\.|^[A-Z][A-Z\d_]+(\(|$)/;
 
 function typesOf(declared: Declared): Pick<Signature, "parameters" | "result"> {
-  const read = (type: TokenRange) => readCppType(typeText(type, isKnownType));
+  const read = (type: TokenRange) => readCppType(typeText(type, (path) => isPyTorchs(path, type.code)));
   const parameters = argumentsOf(declared).map(({ type, name }) => ({ ...read(type), name }));
   return { parameters, result: declared.result && read(declared.result) };
+}
+
+/** A file may mean a type of its own by a bare `Scalar` or `Layout`. */
+function isPyTorchs(path: readonly string[], code: Code): boolean {
+  const [name = "", more] = path;
+  const mayBeOwn = more === undefined && /^(Scalar|Layout|Stream|Device|Dtype|Storage|Generator)$/.test(name);
+  const isAlias = (at: number) => code.text(at + 1) === "=" || code.text(at + 1) === ";";
+  return isKnownType(path) && !(mayBeOwn && code.uses(name).some((at) => isAlias(at) && code.functionAround(at) < 0));
 }
 
 /** The dispatcher passes a kernel the key set, if that is what it asks for first. */

@@ -22,7 +22,7 @@ const NAMED_TYPES: Readonly<Record<string, string>> = {
 
 /** Any other class may have been registered as an opaque type, which recent releases take. */
 const NEVER_SUPPORTED =
-  /^(builtins\.|typing\.|collections\.|numbers\.|torch\.(Size|Sym[A-Z]\w+|layout|memory_format|[A-Z]\w+Tensor|nn\.Parameter|types\.Device)$)/;
+  /^(builtins\.|typing\.|collections\.|numbers\.|numpy\.ndarray$|torch\.(Size|Sym[A-Z]\w+|layout|memory_format|[A-Z]\w+Tensor|nn\.Parameter|types\.Device)$)/;
 const LISTS = /^(builtins\.list|typing\.List)$/;
 const SEQUENCES = /^(typing|collections\.abc)\.Sequence$/;
 const TUPLES = /^(builtins\.tuple|typing\.Tuple)$/;

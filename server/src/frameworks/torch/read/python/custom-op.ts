@@ -1,17 +1,17 @@
 import { computed, concatenate, type SourceString } from "../../../../core/source-string";
-import { encloses, spanKey } from "../../../../core/span";
+import { encloses } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/strings";
 import { callable, NONE, unknownFrom, type Native, type Value } from "../../../../syntax/python/values";
 import { EXPLICIT } from "../../keys";
 import { splitOpName } from "../../op-name";
-import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parseSchema, type Schema } from "../../schema";
+import { aliasOf, hasTensorArgument, isMutated, parseSchema, type Schema } from "../../schema";
 import { registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";
+import { refuseKeywordTensors, refuseMissingDevice, refuseMissingMutations, report } from "./custom-op-problems";
 import { defineBySchema } from "./definition";
-import { customOpProblems } from "./facts";
 import { isGuarded } from "./guards";
-import { inferSchema, type Problem } from "./infer-schema";
+import { inferSchema } from "./infer-schema";
 import { addKernel, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
 import { siteOf } from "./site";
@@ -108,7 +108,7 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
     const written = qualifiedNameIn(name, last, "definition");
     if (!written) return unknownFrom([name]);
     const site = { ...siteOf(last, name), removal: undefined };
-    const details = { guarded: isGuarded(last) || undefined };
+    const details = { guarded: isGuarded(last, written) || undefined };
     const explicit = call.keywords.get("schema")?.value ?? NONE;
 
     let schema: Schema | undefined;
@@ -123,6 +123,9 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
 
     const op = new CustomOp(written, schema);
     const devices = call.keywords.get("device_types")?.value ?? NONE;
+    if (!call.argument(undefined, "mutates_args")) refuseMissingMutations(call, written);
+    if (given?.value.kind === "function" && schema && (devices.kind === "string" || devices.kind === "sequence"))
+      refuseMissingDevice(last, given.value, schema, written);
     op.addSlots(
       last,
       devices.kind !== "none",
@@ -165,21 +168,4 @@ function withParentheses(argument: Argument, call: Call): Argument {
 function hasAliasingTag(call: Call): boolean {
   const tags = call.keywords.get("tags");
   return tags !== undefined && /\.(inplace|out)\b/.test(call.text(tags.span));
-}
-
-function refuseKeywordTensors(
-  call: Call,
-  given: Value & { kind: "function" },
-  schema: Schema | undefined,
-  op: SourceString,
-) {
-  for (const { name, type, keywordOnly } of given.decorated ? [] : (schema?.arguments ?? [])) {
-    if (!keywordOnly || !isDispatchedOn(type)) continue;
-    const span = given.signature()?.parameters.find((each) => each.name === name)?.nameSpan ?? given.span;
-    report(call, { span, message: `${name} is a keyword-only tensor`, repairs: [] }, op.value);
-  }
-}
-
-function report(call: Call, problem: Problem, op: string | undefined): void {
-  call.add(customOpProblems, spanKey(problem.span), { ...problem, op });
 }

@@ -29,7 +29,7 @@ export function define(call: Call): Value {
   const written = qualifiedNameIn(name, call, "definition");
   if (!written) return NONE;
   const { site, target, name: own } = withLibrary(call, call, name, written);
-  const details = { guarded: isGuarded(call) || undefined };
+  const details = { guarded: isGuarded(call, written) || undefined };
   if (schema?.kind !== "string") {
     registerInferredDefinition(site, target, own, undefined, details);
     return NONE;

@@ -1,6 +1,8 @@
+import type { SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values";
 import type { Kernel } from "../../facts";
+import { leadingName } from "../register";
 
 const KEY_TAKEN = "torch: the key has a kernel";
 const OP_DEFINED = "torch: the op is defined";
@@ -16,14 +18,23 @@ export const PROBES: Readonly<Record<string, () => Value>> = {
 };
 
 /** Whether a definition is made only where the op has none yet, or its failure is caught. */
-export function isGuarded(call: Call): boolean {
-  return call.tests().some((test) => findsNoOp(test) || catchesRefusal(test));
+export function isGuarded(call: Call, written: SourceString): boolean {
+  return call.tests().some((test) => findsNoOp(test) || catchesRefusal(test) || mentions(test, written));
 }
 
-export function kernelGuards(call: Call): Pick<Kernel, "guard" | "needsOp"> {
+/** Whether PyTorch's refusal of the call is caught. */
+export function isCaught(call: Call): boolean {
+  return call.tests().some(catchesRefusal);
+}
+
+export function kernelGuards(call: Call, written: SourceString): Pick<Kernel, "guard" | "needsOp"> {
   const tests = call.tests();
   const needsOp = tests.some(
-    (test) => catchesRefusal(test) || names(test, "try", /AttributeError$/) || (asksForOp(test) && test.holds),
+    (test) =>
+      catchesRefusal(test) ||
+      names(test, "try", /AttributeError$/) ||
+      (asksForOp(test) && test.holds) ||
+      mentions(test, written),
   );
   const isKeyFree = tests.some((test) => findsNoOp(test) || (asksForKernel(test) && !test.holds));
   if (isKeyFree) return { guard: "key-free", needsOp: needsOp || undefined };
@@ -36,6 +47,15 @@ function findsNoOp(test: Test): boolean {
 
 function asksForOp(test: Test): boolean {
   return test.name === OP_DEFINED || names(test, "hasattr", OPS) || names(test, "in", /^torch\.library\._defs$/);
+}
+
+/** Projects ask for an op in many ways of their own, such as `has_op("scale")`, but each has to name it. */
+function mentions(test: Test, written: SourceString): boolean {
+  if ((test.name !== "call" && test.name !== "in") || asksForOp(test) || asksForKernel(test)) return false;
+  const name = leadingName(written.value)?.name;
+  return test.operands.some(
+    (each) => each.kind === "string" && each.text.value.split(/\W+/).some((word) => word === name),
+  );
 }
 
 function asksForKernel(test: Test): boolean {

@@ -1,5 +1,5 @@
 import type { Call, PythonReader } from "../../../../syntax/python/reader";
-import type { Value } from "../../../../syntax/python/values";
+import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values";
 import { unreadKey } from "../../facts";
 import { TYPE_NAMES } from "./annotations";
 import { defineCustomOp, inferSchemaCall } from "./custom-op";
@@ -12,6 +12,13 @@ const REGISTERING = ["fake", "kernel", "autograd", "vmap", "autocast", "torch_di
   (what) => `register_${what}`,
 );
 const BY_OP = [...REGISTERING, "impl_abstract"];
+const GRAD_MODES = ["no_grad", "enable_grad", "inference_mode"];
+
+/** A decorator, with or without parentheses, that hands on its arguments as they come. */
+function keepSignature(call: Call): Value {
+  const given = call.argument(0)?.value;
+  return given?.kind === "function" ? given : callable((apply) => apply.argument(0)?.value ?? UNKNOWN);
+}
 
 function openScopedLibrary(call: Call): Value {
   call.openScope();
@@ -52,6 +59,7 @@ export const pythonReader: PythonReader = {
     "torch._custom_op.impl.custom_op": legacyCustomOp,
     "torch._custom_ops.custom_op": legacyCustomOp,
     "torch._python_dispatcher.PythonDispatcher": openDispatcher,
+    ...Object.fromEntries(GRAD_MODES.map((name) => [`torch.${name}`, keepSignature])),
     ...PROBES,
   },
   constants: [

@@ -24,7 +24,7 @@ export interface Registration {
 
 export function addKernel(registration: Registration, details: Partial<KernelDetails>): void {
   const { call, site, target, name, receives } = registration;
-  const kernel = { ...describeKernel(registration.function, call), ...kernelGuards(call), ...details };
+  const kernel = { ...describeKernel(registration.function, call), ...kernelGuards(call, name), ...details };
   const op = registerKernel(site, target, name, kernel);
   const value = registration.function?.value;
   if (op === undefined || !receives || value?.kind !== "function" || value.decorated) return;

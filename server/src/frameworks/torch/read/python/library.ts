@@ -10,7 +10,7 @@ import { registerFallback, registerInferredDefinition, registerLibrary } from ".
 import type { Site, Target } from "../register";
 import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
-import { isGuarded } from "./guards";
+import { isCaught, isGuarded } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
 import { noteIfLocal } from "./local-library";
 import { markComputed, siteOf } from "./site";
@@ -70,11 +70,11 @@ export class LibraryObject implements Native {
   /** Gives the op's name, as `Library.define` does. */
   define(call: Call, schema: Value | undefined, receiver?: Span): Value {
     const site = siteOf(call, schema, { object: this, span: receiver });
-    const details = { guarded: isGuarded(call) || undefined };
     // A wrapper often joins a name to a schema that it infers.
     const name = schema?.kind === "unknown" ? /^([\w:.]+)\(/.exec(schema.prefix ?? "")?.[1] : undefined;
     const written = schema?.kind === "string" ? schema.text : name === undefined ? name : computed(name, site.span);
     if (!this.isReadable(call, "definition", written, schema)) return UNKNOWN;
+    const details = { guarded: isGuarded(call, written) || undefined };
     const op =
       name === undefined
         ? defineBySchema(site, this.target, written, details)?.op
@@ -166,7 +166,8 @@ export function openLibrary(call: Call): LibraryObject {
       "FRAGMENT",
     );
     const variable = call.isDirect() ? call.holder()?.name : undefined;
-    registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment });
+    const guarded = (kind === "DEF" && isCaught(call)) || undefined;
+    registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment, guarded });
   }
   noteIfLocal(call, library);
   return library;
