@@ -29,12 +29,13 @@ suite("lenses and hints", () => {
   test("a file of many definitions has its lenses worked out one by one", async () => {
     const entries = Array.from(
       { length: 150 },
-      (_, n) => `- func: op${n}(Tensor self) -> Tensor\n  dispatch:\n    CPU: op${n}\n`,
+      (_, n) => `- func: op${n}(Tensor self) -> Tensor\n  dispatch:\n    CPU: op${n}\n  autogen: op${n}.out\n`,
     );
     const editor = await openEditor({ "native_functions.yaml": entries.join("") }, { init: { clientCommands: true } });
     const all = await lenses(editor, "native_functions.yaml");
-    assert.deepEqual([all.length, all[7].command], [150, undefined]);
-    const { command } = await editor.request("codeLens/resolve", all[7]);
+    assert.deepEqual([all.length, all[14].command], [300, undefined]);
+    assert.deepEqual(await hints(editor, "native_functions.yaml"), []);
+    const { command } = await editor.request("codeLens/resolve", all[14]);
     assert.match(command.title, /^CPU/);
     assert.deepEqual([command.command, command.arguments[0].op], ["oplens.showDispatchTable", "aten::op7"]);
   });

@@ -6,6 +6,8 @@ import { opsOfKey, type Op, type Registration } from "./ops";
 import { registrationsIn } from "./targets";
 
 const MOST_LABELS = 3;
+/** Entries and calls in these make several registrations too, but say so themselves. */
+const WITHOUT_MACROS = /\.(ya?ml|pyi?)$/;
 
 export interface Definition {
   readonly span: Span;
@@ -37,6 +39,7 @@ export function definitionsIn(
 
 /** The macro uses in a span whose own text does not show what they register. */
 export function macroUsesIn(workspace: Workspace, within: Span): MacroUse[] {
+  if (WITHOUT_MACROS.test(within.file)) return [];
   const text = workspace.registry.text(within.file) ?? "";
   const inView = registrationsIn(workspace, within.file).filter(
     ({ topic, fact }) => topic.role !== "reference" && within.start <= fact.span.end && fact.span.end <= within.end,
