@@ -1,13 +1,12 @@
 import { groupBy, unique, uniqueBy } from "../../core/collections";
 import { encloses, spanKey, type Span } from "../../core/span";
 import { counted } from "../../core/wording";
+import { isCpp } from "../../syntax/cpp/file-names";
 import type { Workspace } from "../workspace";
 import { opsOfKey, type Op, type Registration } from "./ops";
 import { registrationsIn } from "./targets";
 
 const MOST_LABELS = 3;
-/** Entries and calls in these make several registrations too, but say so themselves. */
-const WITHOUT_MACROS = /\.(ya?ml|pyi?)$/;
 
 export interface Definition {
   readonly span: Span;
@@ -39,7 +38,7 @@ export function definitionsIn(
 
 /** The macro uses in a span whose own text does not show what they register. */
 export function macroUsesIn(workspace: Workspace, within: Span): MacroUse[] {
-  if (WITHOUT_MACROS.test(within.file)) return [];
+  if (!isCpp(within.file)) return [];
   const text = workspace.registry.text(within.file) ?? "";
   const inView = registrationsIn(workspace, within.file).filter(
     ({ topic, fact }) => topic.role !== "reference" && within.start <= fact.span.end && fact.span.end <= within.end,

@@ -1,5 +1,6 @@
 import { indentationAt, insertAt, lineStart, nextLineStart, type Edit, type Fix } from "../../core/edit";
 import { encloses, type Span } from "../../core/span";
+import { isCpp } from "../../syntax/cpp/file-names";
 import type { Workspace } from "../workspace";
 
 /** Silences a code at one place with a comment. There is none for JSON, or inside a string of several lines. */
@@ -11,7 +12,7 @@ export function ignoreFix(workspace: Workspace, code: string, span: Span): Fix[]
 }
 
 function commenting(text: string, { file, start }: Span, words: string): Edit | undefined {
-  const mark = /\.(pyi?|ya?ml|pbtxt)$/.test(file) ? "#" : "//";
+  const mark = isCpp(file) ? "//" : "#";
   const line = lineStart(text, start);
   const isContinued = /\\\r?\n$/.test(text.slice(Math.max(0, line - 3), line));
   if (!isContinued) return insertAt(file, line, `${indentationAt(text, line)}${mark} ${words}\n`);
