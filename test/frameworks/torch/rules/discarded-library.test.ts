@@ -21,4 +21,16 @@ suite("torch/discarded-library", () => {
   for (const last of [...kept, "return lambda: lib", "torch.ops.t.f(x)", "run_model()", "yield"]) {
     test(`nothing is said before ${last}`, () => checkFindings(setup(last)));
   }
+
+  test("registering more afterwards is no use of the ops", () =>
+    checkFindings(`
+    //- ops.py
+    import torch
+    def register():
+        lib = torch.library.Library("demo", "FRAGMENT")
+    #   ^^^ warning torch/discarded-library
+        lib.define("f(Tensor x) -> Tensor")
+        lib.impl("f", kernel, "CPU")
+        torch.library.register_fake("demo::f", fake)
+    `));
 });

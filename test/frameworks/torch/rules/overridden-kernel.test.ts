@@ -110,4 +110,15 @@ suite(CODE, () => {
     //^^^ warning torch/overridden-kernel
     }
     `));
+
+  test("a key may be the name of an enumerator", () =>
+    checkFindings(`
+    //- ops.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    lib.define("f(Tensor x) -> Tensor")
+    lib.impl("f", slow, torch._C.DispatchKey.CPU.name)
+    lib.impl("f", fast, "CPU")
+    #^^^ warning torch/overridden-kernel
+    `));
 });

@@ -1,4 +1,4 @@
-import { unique } from "../../../core/collections";
+import { ensure, unique } from "../../../core/collections";
 import { areRivals, isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
@@ -13,12 +13,12 @@ import { followingKernel, followingSchema, followingTypes } from "./signature-fi
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
 export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fault> {
   const sound: Kernel[] = [];
-  const schemas = new Map(op.definitions.map((definition) => [definition, parsePrinted(definition.schema)]));
+  const schemas = new Map<Definition, Schema | undefined>();
   for (const kernel of op.kernels) {
     const { signature } = kernel;
     if (!signature) continue;
     const definition = definitionFor(kernel, op);
-    const schema = definition && schemas.get(definition);
+    const schema = definition && ensure(schemas, definition, () => parsePrinted(definition.schema));
     const fault = (problem: string, outcome: string) => ({
       code: "torch/signature-mismatch",
       severity: "error" as const,

@@ -50,12 +50,12 @@ export function qualifiedNameIn(value: Value | undefined, call: Call, what: "def
 export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, op: string | undefined): string[] {
   const namespace = op && splitOpName(op).namespace;
   const keys = new Set<string>();
-  for (const item of value.kind === "string" ? [value] : itemsOf(value)) {
-    if (item.kind !== "string") {
+  for (const item of value.kind === "string" || value.kind === "reference" ? [value] : itemsOf(value)) {
+    const written = item.kind === "string" ? item.text : enumeratorName(item, call);
+    if (!written) {
       markComputed(call, "kernel", SUBJECTS[accepts], item, namespace);
       continue;
     }
-    const written = item.text;
     const key = keyNamed(written.value, accepts);
     if (key !== undefined) {
       keys.add(key);
@@ -67,6 +67,13 @@ export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, o
     }
   }
   return [...keys];
+}
+
+/** `DispatchKey.CPU.name`. */
+function enumeratorName(value: Value, call: Call): SourceString | undefined {
+  const name =
+    value.kind === "reference" ? /^torch\.(?:_C\.)?DispatchKey\.(\w+)\.name$/.exec(value.name)?.[1] : undefined;
+  return name !== undefined && PYTHON_KEYS.has(name) ? computed(name, call.span) : undefined;
 }
 
 function keyNamed(name: string, accepts: Accepts): string | undefined {

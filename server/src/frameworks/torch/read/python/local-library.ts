@@ -5,6 +5,7 @@ import type { Native } from "../../../../syntax/python/values";
 import { localLibraries } from "./facts";
 
 const TAKES_LIBRARY = /\b(define|impl|impl_abstract|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch))\(/;
+const REGISTERS = /^(\w+\.)*library\.\w+\(|^register_(fake|kernel|autograd|vmap|autocast)\(/;
 const HARMLESS = /^(@|def\b|class\b|print\(|warnings\.warn\(|_?log\w*\.\w+\()/i;
 
 /** A `Library` that only a local variable holds ends with its function. That is a fault unless the function used it. */
@@ -24,7 +25,8 @@ export function noteIfLocal(call: Call, library: Native): void {
 
   if (local.isCalled) call.retire(library);
 
-  const mayUseOps = ({ code }: { code: string }) => !HARMLESS.test(code) && /[(@]|\b(yield|await|ops)\b/.test(code);
+  const mayUseOps = ({ code }: { code: string }) =>
+    !HARMLESS.test(code) && !REGISTERS.test(code) && /[(@]|\b(yield|await|ops)\b/.test(code);
   const own = later.filter((each) => !each.nested || each === last);
   const isUsedBetween = own.some((each) => !uses.includes(each) && /\bops\.[\w.]+\(|\byield\b/.test(each.code));
   if (isUsedBetween || own.slice(own.indexOf(last) + 1).some(mayUseOps)) return;

@@ -4,21 +4,29 @@ import type { Registry } from "../../../../core/registry";
 import type { Kernel } from "../../facts";
 import { overloadsOf, schemaOf } from "../../known-ops";
 import { parsePrinted } from "../../schema";
-import { listings } from "./facts";
+import { listings, type Listing } from "./facts";
 import { kindOf, variantPackets, variantRoot, variantSignature, type VariantKind } from "./variant-schemas";
 
 /** The kernels that a backend's generator adds for this op because the file lists its functional variant. */
 export function variantKernels(op: string, registry: Registry): Kernel[] {
   const listed = registry.get(listings, variantRoot(op));
-  const group = listed.some(({ wrapsVariants }) => wrapsVariants) ? groupOf(op, registry) : undefined;
-  if (!group?.size || group.get(op) === "functional") return [];
-  const own = listed.filter((listing) => listing.op === op);
-  return listed
-    .filter((listing) => listing.wrapsVariants && group.get(listing.op) === "functional")
-    .filter(({ scope, key }) => !own.some((other) => other.scope.unit === scope.unit && other.key === key))
-    .map(({ span, scope, sequence, key, kernel }) => {
-      return { span, scope, sequence, key, op, origin: "backend_yaml", kernel: `wrapper of ${kernel}`, implied: true };
-    });
+  const isListedToo = ({ scope, key }: Listing) =>
+    listed.some((own) => own.op === op && own.scope.unit === scope.unit && own.key === key);
+  const wrapping = listed.filter((listing) => listing.wrapsVariants && !isListedToo(listing));
+  // Every op is asked about, so a schema is parsed only if it writes to something.
+  const printed = wrapping.length > 0 ? schemaOf(op, registry) : undefined;
+  const own = printed?.includes("!") ? parsePrinted(printed) : undefined;
+  if (!own || kindOf(own) === "functional") return [];
+
+  const signature = variantSignature(own);
+  const sources = wrapping.filter((listing) => {
+    const schema = parsePrinted(schemaOf(listing.op, registry));
+    return schema && kindOf(schema) === "functional" && variantSignature(schema) === signature;
+  });
+  if (sources.length === 0 || (kindOf(own) !== "out" && groupOf(op, registry).size === 0)) return [];
+  return sources.map(({ span, scope, sequence, key, kernel }) => {
+    return { span, scope, sequence, key, op, origin: "backend_yaml", kernel: `wrapper of ${kernel}`, implied: true };
+  });
 }
 
 /** The ops for which `variantKernels` gives something. */
