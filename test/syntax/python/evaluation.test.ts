@@ -160,6 +160,18 @@ suite("Python flows", () => {
       `),
     ));
 
+  test("so is that of a wrapper which builds the name", () =>
+    checkFindings(
+      library(`
+      def add(name): torch.library.impl(f"t::{name}", "CPU", a)
+      def add_all(verbose):
+          add("f")
+          add("f")
+          #^^ warning torch/overridden-kernel
+      add_all(True)
+      `),
+    ));
+
   test("a template gives no findings", () =>
     checkFindings(
       library(`

@@ -58,14 +58,15 @@ export class CallSite implements Call {
 
   place(name?: Value): Span {
     const { file } = this.at.scope.evaluation.unit;
-    const written =
-      name?.kind === "string" ? name.text.span : name?.kind === "reference" ? name.spans?.at(-2) : undefined;
+    let unseen = name ? spellingOf(name) : [];
+    const isSpelled = unseen.length > 0;
     let span = this.span;
     for (const { scope } of this.stack.toReversed()) {
       const { call } = scope.options;
       if (!call) continue;
+      unseen = unseen.filter((part) => !encloses(span, part));
       // A function without arguments is no wrapper: what it registers is written in it.
-      if (!call.hasArguments || (span.file === file && written && encloses(span, written))) break;
+      if (!call.hasArguments || (span.file === file && isSpelled && unseen.length === 0)) break;
       span = call.span;
     }
     return span;
@@ -128,4 +129,15 @@ export class CallSite implements Call {
   retire(owner: Native): void {
     this.at.scope.evaluation.output.retire(owner);
   }
+}
+
+/** Where the parts of a name are written, but for a qualifier, which many names share. */
+function spellingOf(name: Value): Span[] {
+  if (name.kind === "reference") return name.spans?.slice(-2, -1) ?? [];
+  if (name.kind !== "string") return [];
+  const own = /^\w*::/.exec(name.text.value)?.[0].length ?? 0;
+  const parts = name.text.pieces.filter(
+    ({ offset, span }) => span.end > span.start && offset + span.end - span.start > own,
+  );
+  return parts.map(({ span }) => span);
 }
