@@ -47,7 +47,7 @@ const comparable = (workspace) =>
 suite("the incremental index", () => {
   test("after any changes it equals a cold run", () =>
     fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 14 }), async (steps: any[]) => {
+      fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 14 }), async (steps) => {
         const root = scratchFolder();
         const warm = await openFolder(root);
         const unsaved = new Map();

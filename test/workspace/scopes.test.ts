@@ -35,6 +35,14 @@ suite("what is loaded together", () => {
     assert.deepEqual(await summary({ "examples/a.cpp": `${DEFINE}\n${DEFINE}` }), ["examples/a.cpp error"]);
   });
 
+  test("a conflict with a file that the build's list leaves out is a hint", async () => {
+    const files = { "new.cpp": DEFINE, "old.cpp": DEFINE };
+    const withList = (list) => summary({ ...files, "CMakeLists.txt": list });
+    assert.deepEqual(await withList("add_library(ops new.cpp) # old.cpp"), ["old.cpp hint"]);
+    assert.deepEqual(await withList("add_library(ops new.cpp old.cpp)"), ["old.cpp error"]);
+    assert.deepEqual(await withList("file(GLOB more o*)\nadd_library(ops new.cpp ${more})"), ["old.cpp error"]);
+  });
+
   test("a template yields no findings", async () => {
     assert.deepEqual(await summary({ "a.cpp": DEFINE, "b.cpp": `{% if x %}\n${DEFINE}\n{% endif %}` }), []);
   });

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { uniqueBy } from "../core/collections";
-import { isOpTopic, readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
+import { readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
 import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
-import { compareSpans, compareText, spanKey } from "../core/span";
+import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs";
 import { FactIndex, type Observing } from "./fact-index";
@@ -13,11 +13,9 @@ import type { Files } from "./files";
 import { Judgements } from "./judgements";
 import type { FileChange } from "./languages/language";
 import { Readings } from "./readings";
-import { limitFinding } from "./rules/limit";
-import { withSeparateTargets } from "./rules/separate-targets";
+import { Review } from "./review";
 import { loadSettings, type Settings } from "./settings";
 import { readOnTwoThreads } from "./second-thread";
-import { Suppressions } from "./suppressions";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
@@ -48,8 +46,7 @@ class OpenWorkspace implements Workspace {
   private readonly index = new FactIndex((topic, key) => this.judgements.touch(topic, key));
   private readonly judgements: Judgements;
   private readonly readings: Readings;
-  private readonly suppressions = new Suppressions((file) => this.files.textIfSmall(file));
-  private readonly regraded = new WeakMap<Finding, Finding>();
+  private readonly review: Review;
   private readonly changedPaths = new Set<string>();
   private readonly editedFiles = new Set<string>();
   private started = false;
@@ -62,6 +59,7 @@ class OpenWorkspace implements Workspace {
     this.settingsFiles = settings.watched;
     this.reader = new FileReader(settings, log);
     this.files = this.reader.files;
+    this.review = new Review(settings, this.files, this.index);
     this.catalogs = new Catalogs(settings, this.files);
     this.readings = new Readings(this.reader, this.index, settings);
     this.judgements = new Judgements(
@@ -116,19 +114,7 @@ class OpenWorkspace implements Workspace {
   }
 
   findings(): readonly Finding[] {
-    const { settingsFile, severity } = this.settings;
-    const { files } = this;
-    const isDefinition = (fact: Fact) =>
-      this.factsIn(fact.span.file).some(
-        (each) => each.fact === fact && isOpTopic(each.topic) && each.topic.role === "definition",
-      );
-    return [
-      ...withSeparateTargets(this.judgements.all(), { settingsFile, files, isDefinition }),
-      ...[...this.readings.limits].map(([file, limit]) => limitFinding(file, limit, settingsFile, files)),
-    ]
-      .flatMap((finding) => this.withSeverity(finding, severity[finding.code]))
-      .filter((finding) => !this.suppressions.hide(finding))
-      .sort((a, b) => compareSpans(a.span, b.span) || compareText(a.code, b.code) || compareText(a.message, b.message));
+    return this.review.findings(this.judgements.all(), this.readings.limits);
   }
 
   unread(): readonly Unread[] {
@@ -150,13 +136,6 @@ class OpenWorkspace implements Workspace {
     });
   }
 
-  private withSeverity(finding: Finding, severity: Finding["severity"] | "off" | undefined): Finding[] {
-    if (severity === "off") return [];
-    if (severity === undefined) return [finding];
-    if (!this.regraded.has(finding)) this.regraded.set(finding, { ...finding, severity });
-    return [this.regraded.get(finding) ?? finding];
-  }
-
   private *outdatedInOrder(): Iterable<string> {
     for (const file of this.files.unsaved.keys()) if (this.readings.outdated.has(file)) yield file;
     yield* this.readings.outdated;
@@ -172,7 +151,7 @@ class OpenWorkspace implements Workspace {
       this.started = true;
       for (const file of this.files.list.sources) this.readings.outdated.add(file);
     } else if (changes.length > 0) {
-      for (const { file } of changes) this.suppressions.forget(file);
+      for (const { file } of changes) this.review.forget(file);
       this.readings.noteChanges(changes);
       if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider()) this.judgements.outdateAll();
     }

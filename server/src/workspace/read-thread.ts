@@ -28,7 +28,8 @@ async function readFromTheBack(task: ThreadTask): Promise<void> {
   post({ outcomes, last: true });
 }
 
-// With both cores busy, the optimizing compiler's time comes out of ours, and inlining is most of it. The flag holds for
-// the whole process. Set any earlier, it would keep this thread from using Node's cache of its own compiled modules.
-setFlagsFromString("--no-turbo-inlining");
+// With both cores busy, the engine's helper threads take their time from ours: inlining is most of the compiler's, and
+// collecting in parallel only spins. The flags hold for the whole process. Set any earlier, they would keep this thread
+// from using Node's cache of its own compiled modules.
+setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge");
 void readFromTheBack(workerData as ThreadTask);

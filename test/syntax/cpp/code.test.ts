@@ -9,7 +9,7 @@ import { typeText } from "../../../server/src/syntax/cpp/type-text";
 import { codeOf } from "./support";
 
 /** Each `REG(…)` of the source, as an expression. */
-function registrations(source, options?): any[] {
+function registrations(source, options?) {
   const code = codeOf(source, options);
   return code.uses("REG").map((index) => parseOperand(code, index));
 }
@@ -75,7 +75,7 @@ suite("C++ code", () => {
       namespace ops { [[nodiscard]] static MY_API List f(const List& a, Index /*unused*/, unsigned int b = 1) { g(); } }
       using ops::f;
       REG(f);`);
-    const [{ signature }] = lookUp(["f"], call.args[0]) as any;
+    const [{ signature }] = lookUp(["f"], call.args[0]);
     const types = [signature.result, ...signature.parameters.map((each) => each.type)];
     assert.deepEqual(
       types.map((type) => typeText(type, () => false)),
