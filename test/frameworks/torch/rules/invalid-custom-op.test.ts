@@ -74,4 +74,18 @@ suite("torch/invalid-custom-op", () => {
     def pad(x: torch.Tensor, by) -> torch.Tensor: ...
     #                        ^^ error torch/invalid-custom-op
     `));
+
+  test("a function that is given another signature is not judged by its own", () =>
+    checkFindings(`
+    //- ops.py
+    import functools, inspect, torch
+    def logged(function):
+        def inner(*args, **kwargs): ...
+        functools.update_wrapper(inner, function)
+        return torch.library.custom_op("demo::f", inner, mutates_args=())
+    def timed(function):
+        def outer(*args, **kwargs): ...
+        outer.__signature__ = inspect.signature(function)
+        return torch.library.custom_op("demo::g", outer, mutates_args=())
+    `));
 });

@@ -186,4 +186,19 @@ suite(CODE, () => {
         torch.library.register_fake("demo::sharpen", fake)
     #   ^^^ error torch/undefined-op
     `));
+
+  test("a block whose macro comes from a missing header is unread, unless it is the usual _EXPAND", () =>
+    checkFindings(`
+    //- expanded.cpp
+    #include "core/registration.h"
+    TORCH_LIBRARY_EXPAND(demo, m) { m.def("blur(Tensor x) -> Tensor"); }
+    //- ops.cpp
+    TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("blur", blur); }
+    TORCH_LIBRARY(other, m) { m.def("resize(Tensor x) -> Tensor", resize); }
+    QUIET_TORCH_LIBRARY_FRAGMENT(other, m) { m.def("crop(Tensor x) -> Tensor"); }
+    TORCH_LIBRARY_IMPL(other, CPU, m) {
+      m.impl("crop", crop);
+    //^^^ hint torch/undefined-op
+    }
+    `));
 });

@@ -1,4 +1,5 @@
 import type { Fix } from "../../../../core/edit";
+import type { FactSink } from "../../../../core/fact";
 import { computed, verbatim } from "../../../../core/source-string";
 import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import { itemsIn } from "../../../../syntax/cpp/lists";
@@ -13,12 +14,30 @@ export const BLOCK_MACROS = ["", "STABLE_"].flatMap((abi) =>
   ["", "_FRAGMENT", "_IMPL"].map((kind) => `${abi}TORCH_LIBRARY${kind}`),
 );
 
+/** Many projects share these wrappers, which let a macro name the namespace, and take them from another's headers. */
+export const EXPANDING_MACROS = BLOCK_MACROS.map(
+  (macro) => `#define ${macro}_EXPAND(...) ${macro}(__VA_ARGS__)\n`,
+).join("");
+
 /** Reads each `TORCH_LIBRARY…(namespace, [key,] m) { … }`, in the order that they run. */
 export function readBlocks(code: Code, calls: LibraryCalls): void {
   for (const at of BLOCK_MACROS.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b)) {
     const items = code.text(at + 1) === "(" ? itemsIn(code, at + 1) : undefined;
     const open = code.after(at + 1);
     if (items && code.text(open) === "{") readBlock(code.range(at, open), items, calls);
+  }
+}
+
+/** A block whose head is a macro of the project's, such as `MY_TORCH_LIBRARY`, from a header that was not found. */
+export function markUnknownBlocks(code: Code, sink: FactSink): void {
+  for (let at = 0; at < code.tokens.length; at++) {
+    const macro = code.text(at);
+    if (!macro.includes("TORCH_LIBRARY") || BLOCK_MACROS.includes(macro) || code.text(at + 1) !== "(") continue;
+    const open = code.after(at + 1);
+    if (!code.isIdentifier(at) || code.text(open) !== "{") continue;
+    const site = siteAt(code.range(at, open), sink);
+    const reason = `the macro \`${macro}\` is not defined in any header that was found`;
+    markUnread(site, macro.includes("IMPL") ? "kernel" : "both", identifierIn(itemsIn(code, at + 1)?.[0]), reason);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { CppReader } from "../../../../syntax/cpp/reader";
 import { AUTOCAST_MACROS } from "./autocast";
-import { BLOCK_MACROS, readBlocks } from "./blocks";
+import { BLOCK_MACROS, EXPANDING_MACROS, markUnknownBlocks, readBlocks } from "./blocks";
 import { LAZY_CONVERSIONS, readLazyConversions } from "./lazy-conversions";
 import { LibraryCalls } from "./library-calls";
 import { LIBRARY_INIT, LIBRARY_MAKERS, readLibraryVariables } from "./library-variables";
@@ -12,10 +12,11 @@ export const cppReader: CppReader = {
   words: [...BLOCK_MACROS, ...LIBRARY_MAKERS, LIBRARY_INIT],
   localWords: ["Library", "RegisterOperators", ...LAZY_CONVERSIONS],
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
-  prelude: () => AUTOCAST_MACROS,
+  prelude: () => AUTOCAST_MACROS + EXPANDING_MACROS,
   read(code, sink) {
     const calls = new LibraryCalls(sink);
     readBlocks(code, calls);
+    markUnknownBlocks(code, sink);
     readLibraryVariables(code, calls);
     readRegisterOperators(code, sink);
     readLazyConversions(code, sink);

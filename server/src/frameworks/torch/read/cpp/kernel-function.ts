@@ -31,7 +31,7 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
       return { details: { kernel: "lambda", kernelSpan: spanOf(expression), signature } };
     }
     case "name": {
-      const held = heldKernel(expression);
+      const held = expression.path.length === 1 ? heldKernel(expression) : undefined;
       if (held) return inner(held);
       const { kernelSpan, signature } = lookUpKernel(expression.path, expression);
       const isPlain = checked && expression.typeArguments.length === 0;

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../../../core/collections";
 import { spanKey, type Span } from "../../../../core/span";
-import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
+import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import type { Declaration } from "../../../../syntax/cpp/declaration";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
 import type { Signature as Declared } from "../../../../syntax/cpp/signature";
@@ -52,10 +52,18 @@ export function signatureOf(declared: readonly Declared[]): Signature | undefine
 /** A pack, or a macro whose header is missing and which may stand for several parameters. */
 const UNCOUNTABLE = /\.\.\.|^[A-Z][A-Z\d_]+(\(|$)/;
 
+const UNCOMPARED = /^(DispatchKeySet|Dimname|DimnameList)$/;
+
 function typesOf(declared: Declared): Pick<Signature, "parameters" | "result"> {
-  const read = (type: TokenRange) => readCppType(typeText(type, (path) => isPyTorchs(path, type.code)));
+  const read = (type: TokenRange) => readCppType(resolved(type));
   const parameters = argumentsOf(declared).map(({ type, name }) => ({ ...read(type), name }));
   return { parameters, result: declared.result && read(declared.result) };
+}
+
+/** Searching the headers for an alias is costly, and a custom class is not compared whatever its name. */
+function resolved(type: TokenRange): string {
+  const isClass = textOf(type).includes("intrusive_ptr");
+  return typeText(type, (path) => isClass || UNCOMPARED.test(path.at(-1) ?? "") || isPyTorchs(path, type.code));
 }
 
 /** A file may mean a type of its own by a bare `Scalar` or `Layout`. */
@@ -69,11 +77,7 @@ function isPyTorchs(path: readonly string[], code: Code): boolean {
 /** The dispatcher passes a kernel the key set, if that is what it asks for first. */
 function argumentsOf({ parameters }: Declared): Declared["parameters"] {
   const [first] = parameters;
-  return first && /\bDispatchKeySet\b/.test(typeText(first.type, isKeySet)) ? parameters.slice(1) : parameters;
-}
-
-function isKeySet(path: readonly string[]): boolean {
-  return isKnownType(path) || path.at(-1) === "DispatchKeySet";
+  return first && /\bDispatchKeySet\b/.test(resolved(first.type)) ? parameters.slice(1) : parameters;
 }
 
 function placesOf(declared: Declared): WrittenSignature | undefined {

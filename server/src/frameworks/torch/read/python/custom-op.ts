@@ -2,7 +2,14 @@ import { computed, concatenate, type SourceString } from "../../../../core/sourc
 import { encloses } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/strings";
-import { callable, NONE, unknownFrom, type Native, type Value } from "../../../../syntax/python/values";
+import {
+  callable,
+  NONE,
+  unknownFrom,
+  type Native,
+  type PythonFunction,
+  type Value,
+} from "../../../../syntax/python/values";
 import { EXPLICIT } from "../../keys";
 import { splitOpName } from "../../op-name";
 import { aliasOf, hasTensorArgument, isMutated, parseSchema, type Schema } from "../../schema";
@@ -153,9 +160,16 @@ function inferred(call: Call, given: Value | undefined, options: Call, op: strin
   const mutates = options.keywords.get("mutates_args") ?? (op === undefined ? options.argument(1) : undefined);
   const { schema: text, problems } = inferSchema(signature, given.span, mutates && withParentheses(mutates, options));
   // A decorator nearly always passes the signature on, but that is too little to base an error on.
-  if (!given.decorated) for (const problem of problems) report(call, problem, op);
+  if (problems.length > 0 && !given.decorated && !isResigned(given, call))
+    for (const problem of problems) report(call, problem, op);
   const schema = text === undefined || hasAliasingTag(options) ? undefined : parseSchema(`op${text}`).value;
   return schema && { schema, text };
+}
+
+/** Whether its module gives the function another signature than the one that it is written with. */
+function isResigned({ name, span }: PythonFunction, call: Call): boolean {
+  const pattern = String.raw`\b${name}\.__(signature|annotations|wrapped)__|\bupdate_wrapper\(\s*${name}\b`;
+  return new RegExp(pattern).test(call.text({ ...span, start: 0, end: Infinity }));
 }
 
 /** `("out")` is a string to which only a comma is lacking, so a fix replaces the parentheses too. */
