@@ -3,7 +3,7 @@ import type { Finding } from "../core/finding";
 import { ancestry, baseName, childOf, folderOf, isWithin } from "./paths";
 
 const BUILD_FILES = ["CMakeLists.txt", "BUILD", "BUILD.bazel"];
-const FINDS_FILES_ITSELF = /\bglob|aux_source_directory|\*\.c|\}\.c|["'] *\+|%s\.c/i;
+const FINDS_FILES_ITSELF = /aux_source_directory|\*[\w-]*\.c|[\w.]\*|(?:\}|%s)[\w-]*\.c|["'] *\+ *\w/i;
 
 interface BuildList {
   /** It also takes files by a pattern or a computed name. */
