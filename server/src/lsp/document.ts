@@ -5,7 +5,7 @@ import type { Session } from "./session";
 import { fileOf } from "./uris";
 
 /** The file that a request is about, read up to date. The rest of its folder may still be indexing. */
-export interface Document {
+interface Document {
   readonly file: string;
   readonly folder: Folder;
   offsetOf(position: Position): number;

@@ -7,7 +7,7 @@ import type { Span } from "../core/span";
 import { codeLink } from "./code-link";
 import type { Positions } from "./positions";
 
-export interface Tool {
+interface Tool {
   readonly version: string;
   /** One sentence for each code. */
   readonly codes: Readonly<Record<string, string>>;

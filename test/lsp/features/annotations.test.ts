@@ -37,7 +37,10 @@ suite("lenses and hints", () => {
     assert.deepEqual(await hints(editor, "native_functions.yaml"), []);
     const { command } = await editor.request("codeLens/resolve", all[14]);
     assert.match(command.title, /^CPU/);
-    assert.deepEqual([command.command, command.arguments[0].op], ["oplens.showDispatchTable", "aten::op7"]);
+    assert.deepEqual(
+      [command.command, command.arguments[0].op],
+      ["oplens.showDispatchTable", `aten::op${Math.floor(all[14].range.start.line / 4)}`],
+    );
   });
 
   test("a hint follows each macro use in view, and no plain registration", async () => {

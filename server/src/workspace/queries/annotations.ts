@@ -14,7 +14,7 @@ export interface Definition {
   readonly ops: readonly Op[];
 }
 
-export interface MacroUse {
+interface MacroUse {
   readonly span: Span;
   /** `12 kernels: half, float, …` */
   readonly summary: string;

@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace";
 import { focusOf } from "./navigation";
 import { families, homeOf, listOps, membersOf, registrationsOf, splitName, summaryOf, type Op } from "./ops";
 
-export interface OutlineItem {
+interface OutlineItem {
   /** Family, namespace, op and registration, as far as it goes. */
   readonly trail: readonly string[];
   readonly kind: "framework" | "namespace" | "op" | OpTopic["role"];

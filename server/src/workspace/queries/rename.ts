@@ -11,7 +11,7 @@ import { registrationsIn, type Target } from "./targets";
 /** Says where a span is, for a refusal. */
 type Where = (span: Span) => string;
 
-export interface Renaming {
+interface Renaming {
   readonly op: Op;
   /** The name without namespace or overload. */
   readonly base: string;
