@@ -26,3 +26,14 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
   for (const item of items) ensure(firsts, keyOf(item), () => item);
   return [...firsts.values()];
 }
+
+/** Where `value` is, or would be inserted, in a sorted list. */
+export function firstNotBefore<T extends string | number>(sorted: readonly T[], value: T): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? value) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

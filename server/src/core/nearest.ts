@@ -3,10 +3,13 @@ import { distance } from "fastest-levenshtein";
 /** The candidate that `word` is most likely a typo of. Case costs nothing. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
+  const letters = lettersOf(word);
   let best: string | undefined;
   let bestDistance = Math.min(3, Math.ceil(typed.length / 3)) + 1;
   for (const candidate of candidates) {
-    if (candidate === word || Math.abs(candidate.length - word.length) >= bestDistance) continue;
+    if (Math.abs(candidate.length - word.length) >= bestDistance || candidate === word) continue;
+    // One edit brings at most one letter and takes at most one, which rules out nearly all candidates at once.
+    if (bitsIn(lettersOf(candidate) ^ letters) > 2 * Math.max(bestDistance - 1, 1)) continue;
     const edits = editsBetween(typed, candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
@@ -16,6 +19,19 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 /** Swapping two letters is the likeliest slip of all, though it takes two edits. */
 function editsBetween(a: string, b: string): number {
   const edits = distance(a, b);
-  const letters = (word: string) => [...word].sort().join("");
-  return edits === 2 && letters(a) === letters(b) ? 0.9 : edits;
+  const sorted = (word: string) => [...word].sort().join("");
+  return edits === 2 && sorted(a) === sorted(b) ? 0.9 : edits;
+}
+
+/** One bit for each character that occurs, whatever its case. */
+function lettersOf(word: string): number {
+  let bits = 0;
+  for (let at = 0; at < word.length; at++) bits |= 1 << word.charCodeAt(at);
+  return bits;
+}
+
+function bitsIn(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
 }

@@ -1,4 +1,4 @@
-import { ensure, uniqueBy } from "../core/collections";
+import { ensure, firstNotBefore, uniqueBy } from "../core/collections";
 import { compareLoadOrder, type Fact, type OpFact, type Topic } from "../core/fact";
 import type { IndexedFact } from "./workspace";
 
@@ -49,13 +49,14 @@ export class FactIndex {
     if (facts.length > 0) this.byUnit.set(unit, facts);
     else this.byUnit.delete(unit);
 
+    const isSmallChange = wasFilled.size < 100;
     for (const [slot, [filled, { topic, key }]] of wasFilled) {
       const shelf = this.shelf(topic);
       slot.anywhere = slot.active = undefined;
       notify(slot.observers);
       if (slot.byUnit.size === 0) shelf.slots.delete(key);
       if (filled !== slot.byUnit.size > 0) {
-        shelf.keys = undefined;
+        shelf.keys = shelf.keys && isSmallChange ? toggled(shelf.keys, key) : undefined;
         notify(shelf.keyObservers);
       }
       this.onChange(topic, key);
@@ -113,6 +114,12 @@ export class FactIndex {
 export interface Observing {
   readonly observer: Observer;
   readonly undo: (() => void)[];
+}
+
+/** The sorted keys with this one added or, if it is among them, removed. */
+function toggled(keys: readonly string[], key: string): readonly string[] {
+  const at = firstNotBefore(keys, key);
+  return keys[at] === key ? keys.toSpliced(at, 1) : keys.toSpliced(at, 0, key);
 }
 
 function notify(observers: Set<Observer> | undefined): void {

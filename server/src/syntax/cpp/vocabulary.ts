@@ -1,4 +1,4 @@
-import { ensure, unique } from "../../core/collections";
+import { ensure, firstNotBefore, unique } from "../../core/collections";
 import { isWordCharacter, step } from "./characters";
 import type { SourceFile } from "./source-file";
 
@@ -74,11 +74,5 @@ export class Vocabulary {
 
 /** Whether one of the sorted offsets lies from `start` up to `end`. */
 export function anyBetween(offsets: readonly number[], start: number, end: number): boolean {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((offsets[middle] ?? 0) < start) low = middle + 1;
-    else high = middle;
-  }
-  return (offsets[low] ?? end) < end;
+  return (offsets[firstNotBefore(offsets, start)] ?? end) < end;
 }
