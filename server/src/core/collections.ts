@@ -27,13 +27,18 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
   return [...firsts.values()];
 }
 
-/** Where `value` is, or would be inserted, in a sorted list. */
-export function firstNotBefore<T extends string | number>(sorted: readonly T[], value: T): number {
+/** How many items at the start of a sorted list pass the test, by binary search. */
+export function countLeading<T>(sorted: readonly T[], isBefore: (item: T) => boolean): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? value) < value) low = middle + 1;
+    if (isBefore(sorted[middle] as T)) low = middle + 1;
     else high = middle;
   }
   return low;
+}
+
+/** Where `value` is, or would be inserted, in a sorted list. */
+export function firstNotBefore<T extends string | number>(sorted: readonly T[], value: T): number {
+  return countLeading(sorted, (item) => item < value);
 }

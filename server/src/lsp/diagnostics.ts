@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
 import { ensure, groupBy, uniqueBy } from "../core/collections";
 import type { Finding } from "../core/finding";
-import { sameSpan, spanKey, type Span } from "../core/span";
+import { sameSpan, type Span } from "../core/span";
 import { codeLink, FINDINGS_PAGE } from "../render/code-link";
 import { packagedFile } from "../workspace/paths";
 import type { Converter } from "./convert";
@@ -24,12 +24,17 @@ export interface Underline {
 
 /** A conflict is underlined at both places, unless the other has that very finding of its own. */
 export function underlines(findings: readonly Finding[]): Underline[] {
-  const keyOf = (finding: Finding, span: Span) => `${spanKey(span)} ${finding.code} ${finding.message}`;
-  const own = new Set(findings.map((finding) => keyOf(finding, finding.span)));
-  return findings.flatMap((finding) => {
-    const { span, twin } = finding;
-    return [{ finding, span }, ...(twin && !own.has(keyOf(finding, twin)) ? [{ finding, span: twin }] : [])];
-  });
+  const byStart = groupBy(findings, ({ span }) => span.start);
+  const standsAt = (place: Span, { code, message }: Finding) =>
+    byStart
+      .get(place.start)
+      ?.some((other) => sameSpan(other.span, place) && other.code === code && other.message === message);
+  const all: Underline[] = [];
+  for (const finding of findings) {
+    all.push({ finding, span: finding.span });
+    if (finding.twin && !standsAt(finding.twin, finding)) all.push({ finding, span: finding.twin });
+  }
+  return all;
 }
 
 export function diagnosticOf({ finding, span }: Underline, convert: Converter): Diagnostic {
@@ -69,7 +74,9 @@ export class Publisher {
     const shown = ensure(this.byFolder, folder, () => new Map());
     const byFile = groupBy(underlines(findings), ({ span }) => span.file);
     const isCurrent = ({ finding }: Underline, before?: Underline) =>
-      finding === before?.finding && ![finding, ...finding.related].some(({ span }) => edited.has(span.file));
+      finding === before?.finding &&
+      !edited.has(finding.span.file) &&
+      !finding.related.some(({ span }) => edited.has(span.file));
     for (const file of new Set([...shown.keys(), ...byFile.keys()])) {
       const [before, now] = [shown.get(file)?.underlines ?? [], byFile.get(file) ?? []];
       if (before.length === now.length && now.every((each, index) => isCurrent(each, before[index]))) continue;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { ensure } from "../core/collections";
+import { countLeading, ensure } from "../core/collections";
 import type { Span } from "../core/span";
 
 /** As in LSP: both count from 0, and characters are UTF-16 units. */
@@ -27,13 +27,8 @@ export class Positions {
 
   position(file: string, offset: number): Position {
     const { lineStarts } = this.lines(file);
-    let [low, high] = [0, lineStarts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - (lineStarts[low] ?? 0) };
+    const line = Math.max(0, countLeading(lineStarts, (start) => start <= offset) - 1);
+    return { line, character: offset - (lineStarts[line] ?? 0) };
   }
 
   range(span: Span): { start: Position; end: Position } {

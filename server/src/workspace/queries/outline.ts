@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../core/collections";
+import { countLeading, groupBy, unique } from "../../core/collections";
 import type { OpTopic } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";
@@ -105,16 +105,8 @@ function placeFinder(findings: readonly Finding[]): (outer: Span) => Finding[] {
   const places = findings
     .flatMap((finding) => [finding.span, ...(finding.twin ? [finding.twin] : [])].map((span) => ({ span, finding })))
     .sort((a, b) => compareSpans(a.span, b.span));
-  const firstFrom = (file: string, start: number) => {
-    let [low, high] = [0, places.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const place = places[middle];
-      if (place && compareSpans(place.span, { file, start, end: start }) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const firstFrom = (file: string, start: number) =>
+    countLeading(places, ({ span }) => compareSpans(span, { file, start, end: start }) < 0);
   return (outer) => {
     const starting = places.slice(firstFrom(outer.file, outer.start), firstFrom(outer.file, outer.end));
     return unique(starting.filter(({ span }) => encloses(outer, span)).map(({ finding }) => finding));
