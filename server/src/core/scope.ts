@@ -12,6 +12,8 @@ export interface Flow {
   readonly template?: boolean;
   /** It stands in a copy of a file that the framework is built from, and loads instead of the catalog and other copies. */
   readonly restates?: boolean;
+  /** The choices that decide whether its whole file loads, each with the option that loads it. */
+  readonly alternatives?: Readonly<Record<string, string>>;
   /** Files that have surely run before it, such as imported modules. */
   readonly after?: readonly string[];
 }
@@ -54,6 +56,7 @@ export function linksWith(a: Scope, b: Scope): boolean {
   if (a.off !== undefined || b.off !== undefined || a.template || b.template) return false;
   if ((a.restates || b.restates) && a.unit !== b.unit && isFrameworks(a) && isFrameworks(b)) return false;
   if (a.role === "catalog" || b.role === "catalog") return true;
+  if (areAlternatives(a, b)) return false;
   if (!overlap(a.only, b.only) || !overlap(a.targets, b.targets)) return false;
   return a.unit === b.unit || a.role === "main" || b.role === "main";
 }
@@ -62,6 +65,10 @@ export function linksWith(a: Scope, b: Scope): boolean {
 export function sharedConfigurations(a: Scope, b: Scope): readonly string[] | undefined {
   const other = b.only;
   return a.only && other ? a.only.filter((name) => other.includes(name)) : (a.only ?? other);
+}
+
+function areAlternatives({ alternatives: ours }: Scope, { alternatives: theirs }: Scope): boolean {
+  return !!ours && !!theirs && Object.entries(ours).some(([choice, option]) => (theirs[choice] ?? option) !== option);
 }
 
 function isFrameworks(scope: Scope): boolean {

@@ -9,7 +9,7 @@ import { Instance } from "./classes";
 import { runUncalled } from "./definitions";
 import { evaluate } from "./expressions";
 import { flowAt, stackOf } from "./flow";
-import { importsBefore } from "./load-order";
+import { alternativesOf, importsBefore } from "./load-order";
 import type { PythonModule } from "./module";
 import { definedName } from "./names";
 import type { Range, Statement } from "./outline";
@@ -65,7 +65,11 @@ export class Evaluation {
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);
     }
-    this.output.flush(sink, this.unit.isTemplate(), importsBefore(this.unit, this.project));
+    const fileFlow = () => ({
+      template: this.unit.isTemplate() || undefined,
+      alternatives: alternativesOf(this.unit, this.project),
+    });
+    this.output.flush(sink, fileFlow, importsBefore(this.unit, this.project));
   }
 
   readonly evaluate = (expression: Expression, scope: Scope): Value => this.deeper(() => evaluate(expression, scope));

@@ -5,6 +5,7 @@ import { CallSite, type Arguments } from "./call";
 import { Instance, superOf } from "./classes";
 import { dictionaryOf, extend, itemAt, setEntry, sliceOf, update } from "./containers";
 import { functionOf } from "./functions";
+import { topPackage } from "./imports";
 import { operate } from "./operators";
 import type { Argument } from "./reader";
 import type { Scope } from "./scope";
@@ -121,11 +122,19 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
     if (callee.name === "builtins.hasattr" || callee.name === "builtins.getattr") return reflect(callee.name, site());
   }
   if (written.kind !== "attribute" || !evaluation.api.attributes.has(written.name)) {
-    return asking(site(evaluateForEffect), callee);
+    const outside = site(evaluateForEffect);
+    if (callee.kind === "reference" && !evaluation.api.knows(topPackage(callee.name))) giveAway(outside);
+    return asking(outside, callee);
   }
   const stray = site();
   for (const reader of evaluation.api.readers) reader.strayMethod?.(written.name, stray, object ?? UNKNOWN);
   return unknownFrom([callee]);
+}
+
+function giveAway(site: CallSite): void {
+  for (const { value } of [...site.positional, ...site.keywords.values()]) {
+    if (value.kind === "native") value.givenAway?.(site);
+  }
 }
 
 /** An unknown result may be the answer to a question about the strings that the call is given. */

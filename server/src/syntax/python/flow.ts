@@ -51,7 +51,7 @@ function choicesAt(scope: Scope, statement: Statement | undefined): { arm: State
 }
 
 /** A `try` body and its `else` are one path. */
-function pathOf(arm: Statement): number {
+export function pathOf(arm: Statement): number {
   return arm.keyword === "else" && arm.arms?.[0]?.keyword === "try" ? 0 : (arm.arms?.indexOf(arm) ?? 0);
 }
 

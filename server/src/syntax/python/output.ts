@@ -52,14 +52,16 @@ export class Output {
   }
 
   /** `importsBefore` gives the files that have run by an offset of this one. */
-  flush(sink: FactSink, isTemplate: boolean, importsBefore: (offset: number) => readonly string[]): void {
+  flush(sink: FactSink, fileFlow: () => Flow, importsBefore: (offset: number) => readonly string[]): void {
+    const { template, alternatives } = this.facts.length > 0 ? fileFlow() : {};
     for (const { topic, key, fact, owner, flow, offset } of this.facts) {
       const body = (owner && this.retired.get(owner)) ?? flow.body;
       const after = importsBefore(offset);
       sink.add(topic, key, fact, {
         ...flow,
         body,
-        template: isTemplate || undefined,
+        template,
+        alternatives,
         after: after.length > 0 ? after : undefined,
       });
     }

@@ -176,7 +176,8 @@ export class Project {
         // The framework's own package uses its API everywhere, and following that would cost the whole tree.
         const isOwnTree = this.api.packages.has(this.packageOf(posix.dirname(file)));
         return {
-          usesApi: mentionsApi && this.api.isUsedIn(bytes),
+          // A method of an imported op, as in `scale.register_fake`, needs no import of the framework.
+          usesApi: (mentionsApi || bytes.includes(".register_")) && this.api.isUsedIn(bytes),
           mayWrap: mentionsApi || bytes.length <= SMALL_MODULE_BYTES || file.endsWith("/__init__.py"),
           imports: isOwnTree ? [] : scanImports(bytes).filter(({ module }) => !this.api.knows(topPackage(module))),
         };

@@ -93,6 +93,8 @@ export interface Native {
   readonly kind: "native";
   call?(call: Call): Value;
   attribute?(name: string): Value | undefined;
+  /** Sees each call that hands it to a function from outside the workspace. */
+  givenAway?(call: Call): void;
 }
 
 export interface Unknown {

@@ -29,4 +29,17 @@ suite(CODE, () => {
     f.register_fake(lambda x: x)
     #^^^^^^^^^^^^^^ warning torch/duplicate-fake
   `));
+
+  test("a module that only imports the op, and not PyTorch, is read too", () =>
+    checkFindings(`
+    //- ops.py
+    import torch
+    @torch.library.custom_op("demo::f", mutates_args=())
+    def f(x: torch.Tensor) -> torch.Tensor: ...
+    f.register_fake(rough)
+    //- fakes.py
+    from ops import f
+    f.register_fake(exact)
+    #^^^ warning torch/duplicate-fake
+    `));
 });

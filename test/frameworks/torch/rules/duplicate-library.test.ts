@@ -51,4 +51,47 @@ suite(CODE, () => {
     except RuntimeError:
         lib = Library("aten", "FRAGMENT")
     `));
+
+  test("modules that their package imports in different arms never load together", () =>
+    checkFindings(`
+    //- pkg/__init__.py
+    import torch
+    from . import core
+    if torch.version.hip:
+        from . import rocm
+    else:
+        from .cuda import ops
+        from . import extra
+    //- pkg/core.py
+    //- pkg/rocm.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    //- pkg/cuda/__init__.py
+    //- pkg/cuda/ops.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    other = torch.library.Library("other", "DEF")
+    //- pkg/extra.py
+    import torch
+    other = torch.library.Library("other", "DEF")
+    #       ^^^ error torch/duplicate-library
+    `));
+
+  test("two scripts are two processes, unless one imports the other", () =>
+    checkFindings(`
+    //- first.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    if __name__ == "__main__": run()
+    //- second.py
+    import torch
+    lib = torch.library.Library("demo", "DEF")
+    other = torch.library.Library("other", "DEF")
+    if __name__ == "__main__": run()
+    //- third.py
+    import torch, second
+    other = torch.library.Library("other", "DEF")
+    #       ^^^ error torch/duplicate-library
+    if __name__ == "__main__": run()
+    `));
 });

@@ -121,4 +121,17 @@ suite(CODE, () => {
     lib.impl("f", fast, "CPU")
     #^^^ warning torch/overridden-kernel
     `));
+
+  test("a .hip file is built in place of a .cu file, but not of a .cpp one", () =>
+    checkFindings(`
+    //- a.cu
+    TORCH_LIBRARY_IMPL(demo, CUDA, m) { m.impl("f", on_nvidia); }
+    //- b.hip
+    TORCH_LIBRARY_IMPL(demo, CUDA, m) { m.impl("f", on_amd); m.impl("g", on_amd); }
+    //- c.cpp
+    TORCH_LIBRARY_IMPL(demo, CUDA, m) {
+      m.impl("g", on_either);
+    //^^^ warning torch/overridden-kernel
+    }
+    `));
 });

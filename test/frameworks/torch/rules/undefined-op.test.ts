@@ -201,4 +201,16 @@ suite(CODE, () => {
     //^^^ hint torch/undefined-op
     }
     `));
+
+  test("another package's function that is given the Library may define ops with it", () =>
+    checkFindings(`
+    //- ops.py
+    import torch
+    from engine.utils import register_op
+    lib = torch.library.Library("demo", "FRAGMENT")
+    lib.define("resize(Tensor x) -> Tensor")
+    register_op(name="blur", kernel=blur, library=lib)
+    torch.library.register_fake("demo::blur", fake)
+    #^^^ hint torch/undefined-op
+    `));
 });

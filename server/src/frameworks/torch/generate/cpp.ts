@@ -7,11 +7,12 @@ import { cppKey, EXPLICIT, IMPLICIT } from "../keys";
 import { schemaOf } from "../known-ops";
 import { gatherOp } from "../op";
 import { joinOpName, withoutNamespace } from "../op-name";
-import { hasTensorArgument, parsePrinted, parseSchema, type Schema } from "../schema";
+import { hasTensorArgument, parsePrinted, type Schema } from "../schema";
 import { fits, refusalOf } from "../signature/compare";
 import { CppFile } from "./cpp-file";
 import { printBlock } from "./cpp-move";
 import { printStub, stubName } from "./cpp-stub";
+import { newSchema } from "./new-schema";
 
 const SOURCE_FILE = /\.(cpp|cc|cxx|c\+\+|cu|hip|mm)$/i;
 const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", "Meta", "Autograd", EXPLICIT];
@@ -26,17 +27,9 @@ export const newCppOperator: Generator = {
     example: `${ownNamespace(new CppFile(file, registry), registry) ?? "demo"}::blend(Tensor x, Tensor y, float weight=0.5) -> Tensor`,
   }),
   generate({ file: path, answer }, registry) {
-    const { value, problem } = parseSchema(answer.trim());
-    if (problem) throw new UserError(`That is not a schema: ${problem.message}.`);
     const file = new CppFile(path, registry);
-    const namespace = value.namespace || ownNamespace(file, registry);
-    if (!namespace) throw new UserError(`Start the schema with a namespace, as in demo::${value.name}.`);
-    const schema = { ...value, namespace };
-    if (schemaOf(joinOpName(schema), registry) !== undefined) {
-      throw new UserError(
-        `${joinOpName(schema)} is already defined. Give the new operator another name or an overload.`,
-      );
-    }
+    const schema = newSchema(answer, ownNamespace(file, registry), registry);
+    const { namespace } = schema;
     addKernel(file, schema, firstKeyFor(schema), registry);
     addDefinition(file, namespace, answer.trim().replace(/^\w+\s*::\s*/, ""), registry);
     file.include();

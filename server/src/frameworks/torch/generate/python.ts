@@ -11,8 +11,9 @@ import { schemaOf, startingWith } from "../known-ops";
 import { gatherOp, isShipped } from "../op";
 import { joinOpName, splitOpName } from "../op-name";
 import { isParameterType, isResultType } from "../read/python/annotations";
-import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parsePrinted, parseSchema, printType } from "../schema";
+import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parsePrinted, printType } from "../schema";
 import type { Schema } from "../schema";
+import { newSchema } from "./new-schema";
 import { parameterName } from "./python-signature";
 import { printStub } from "./python-stub";
 import { adding, freshName, indentUnit } from "./python-text";
@@ -29,16 +30,7 @@ export const newPythonOperator: Generator = {
     example: `${ownNamespace(file, registry) ?? "demo"}::blend(Tensor x, Tensor y, float weight=0.5) -> Tensor`,
   }),
   generate({ file, answer }, registry) {
-    const { value, problem } = parseSchema(answer.trim());
-    if (problem) throw new UserError(`That is not a schema: ${problem.message}.`);
-    const namespace = value.namespace || ownNamespace(file, registry);
-    if (!namespace) throw new UserError(`Start the schema with a namespace, as in demo::${value.name}.`);
-    const schema = { ...value, namespace };
-    if (schemaOf(joinOpName(schema), registry) !== undefined) {
-      throw new UserError(
-        `${joinOpName(schema)} is already defined. Give the new operator another name or an overload.`,
-      );
-    }
+    const schema = newSchema(answer, ownNamespace(file, registry), registry);
     const text = registry.text(file) ?? "";
     const written = answer
       .trim()

@@ -6,6 +6,9 @@ import { flowAt } from "../../../../syntax/cpp/flow";
 import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../facts";
 import type { Site, Target } from "../register";
 
+/** A ROCm build compiles the `.hip` form of a file in place of the `.cu` one, under the same dispatch key. */
+const [FOR_CUDA, FOR_HIP] = [{ toolkit: "CUDA" }, { toolkit: "HIP" }];
+
 /** A variable that holds a `torch::Library`, and the code in which it does. */
 export interface Binding {
   readonly variable: string;
@@ -22,11 +25,16 @@ export interface Binding {
 }
 
 export function siteAt(range: TokenRange, sink: FactSink, { library, lifetime, atLoad }: Partial<Binding> = {}): Site {
+  const { file } = range.code.unit;
   const flow = flowAt(range.code, range.from);
   // A namespace that the build supplies may be another in each file, so the file's registrations keep to themselves.
-  const body =
-    lifetime ?? (atLoad ? undefined : flow.body) ?? (isUnresolved(library) ? range.code.unit.file : undefined);
-  return { sink, span: spanOf(range), flow: body === flow.body ? flow : { ...flow, body } };
+  const body = lifetime ?? (atLoad ? undefined : flow.body) ?? (isUnresolved(library) ? file : undefined);
+  const alternatives = file.endsWith(".cu") ? FOR_CUDA : file.endsWith(".hip") ? FOR_HIP : undefined;
+  return {
+    sink,
+    span: spanOf(range),
+    flow: body === flow.body && !alternatives ? flow : { ...flow, body, alternatives },
+  };
 }
 
 /** An object unregisters everything when it goes: a temporary at once, a variable with the braces around it. */

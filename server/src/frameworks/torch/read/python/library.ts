@@ -67,6 +67,14 @@ export class LibraryObject implements Native {
     }
   }
 
+  /** A function that is given nothing else has nothing to register. */
+  givenAway(call: Call): void {
+    if (call.positional.length + call.keywords.size < 2) return;
+    for (const what of this.target.kind === "IMPL" ? (["kernel"] as const) : (["definition", "kernel"] as const)) {
+      call.unread(unreadKey(what, this.target.namespace), "the library is passed to code that is not followed");
+    }
+  }
+
   /** Gives the op's name, as `Library.define` does. */
   define(call: Call, schema: Value | undefined, receiver?: Span): Value {
     const site = siteOf(call, schema, { object: this, span: receiver });
