@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { closeEditors, openEditor } from "../support/editor";
 import { openFolder, scratchFolder, writeFiles } from "../support/fixture";
 import { DEFINITIONS, kernel } from "./samples";
+import { fuzzRuns } from "../support/fuzz";
 
 const tfKernel = (type: string) =>
   `REGISTER_KERNEL_BUILDER(Name("Boost").Device(DEVICE_CPU).TypeConstraint<${type}>("T"), BoostOp<${type}>);\n`;
@@ -131,7 +132,7 @@ suite("the incremental index", () => {
         await editor.notify("workspace/didChangeWorkspaceFolders", { event: { added: [], removed: folder } });
       }
     });
-    await fc.assert(property, { seed: 7, numRuns: Number(process.env.OPLENS_PROPERTY_RUNS ?? 15) });
+    await fc.assert(property, { seed: 7, numRuns: fuzzRuns(15) });
     assert.ok(compared > 100, `only ${compared} findings were compared`);
   }).timeout(0);
 });
