@@ -86,6 +86,12 @@ export function areRivals(a: Fact, b: Fact): boolean {
   return loadsWith(a.scope, b.scope) && (a.scope.unit === b.scope.unit || !sameSpan(a.span, b.span));
 }
 
+/** The last of `before` that can conflict with the fact. A main file's fault must not hide behind a test's, which is only a hint. */
+export function nearestRival<F extends Fact>(before: readonly F[], fact: F): F | undefined {
+  const isRival = (other: F) => areRivals(other, fact);
+  return before.findLast((other) => other.scope.role !== "test" && isRival(other)) ?? before.findLast(isRival);
+}
+
 /** Pairs each fact with the nearest earlier one of its slot that it loads with. `facts` are in load order. */
 export function* rivals<F extends Fact>(
   facts: readonly F[],
@@ -95,10 +101,7 @@ export function* rivals<F extends Fact>(
   for (const fact of facts) {
     const slot = slotOf(fact);
     const before = slots.get(slot);
-    // A main file's fault must not hide behind a test's, which is only a hint.
-    const earlier =
-      before?.findLast((other) => other.scope.role !== "test" && areRivals(other, fact)) ??
-      before?.findLast((other) => areRivals(other, fact));
+    const earlier = before && nearestRival(before, fact);
     if (earlier) yield [earlier, fact];
     if (before) before.push(fact);
     else slots.set(slot, [fact]);

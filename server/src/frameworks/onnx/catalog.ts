@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { validSection } from "../../core/catalog-shape";
 import { ensure } from "../../core/collections";
-import { UserError } from "../../core/errors";
 import { BUILT_IN } from "../../core/fact";
 import type { CatalogSection } from "../../core/registry";
 import { torchCatalog } from "../torch/catalog";
@@ -16,7 +16,8 @@ interface OnnxCatalog {
 export const onnxCatalog: CatalogSection<OnnxCatalog> = {
   name: "onnx",
   ownSourceMarker: torchCatalog.ownSourceMarker,
-  open: (data, source) => openRecord(source === "snapshot" ? validate(data) : (data as Recorded)),
+  open: (data, source) =>
+    openRecord(source === "snapshot" ? validSection("onnx", recordShape(), data) : (data as Recorded)),
 };
 
 function recordShape() {
@@ -26,13 +27,6 @@ function recordShape() {
 }
 
 type Recorded = z.infer<ReturnType<typeof recordShape>>;
-
-function validate(data: unknown): Recorded {
-  const result = z.safeParse(recordShape(), data);
-  if (result.success) return result.data;
-  const field = ["sections", "onnx", ...(result.error.issues[0]?.path ?? [])].join(".");
-  throw new UserError(`The catalog's "${field}" is missing or malformed. Record it again with "oplens snapshot".`);
-}
 
 function openRecord(record: Recorded): OnnxCatalog {
   const entries = new Map(Object.entries(record.symbolics));

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { validSection } from "../../core/catalog-shape";
 import { ensure } from "../../core/collections";
-import { UserError } from "../../core/errors";
 import { BUILT_IN } from "../../core/fact";
 import type { CatalogSection } from "../../core/registry";
 import type { Constraint, Definition, Kernel } from "./facts";
@@ -48,7 +48,7 @@ export const catalogSection: CatalogSection<Catalog> = {
   name: "tensorflow",
   ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
   open(data, source) {
-    if (source === "snapshot") validate(data);
+    if (source === "snapshot") validSection("tensorflow", recordShape(), data);
     const { version, devices, ops } = data as Recorded;
     const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
     const defines = (op: string) => recorded(op)?.opDef !== undefined;
@@ -95,7 +95,7 @@ function kindOfValue(value: Scalar | undefined): Constraint["kind"] {
   return value === undefined || value.startsWith("DT_") ? "type" : "string";
 }
 
-function validate(data: unknown): void {
+function recordShape() {
   const strings = z.array(z.string());
   const text = z.optional(z.string());
   const list = z.object({ s: z.optional(strings), type: z.optional(strings) });
@@ -114,12 +114,5 @@ function validate(data: unknown): void {
   ]);
   const kernels = z.optional(z.array(kernel));
   const op = z.object({ opDef: z.optional(opDef), kernels, xla: kernels });
-  const section = z.object({ version: z.string(), devices: strings, ops: z.record(z.string(), op) });
-
-  const issue = section.safeParse(data).error?.issues[0];
-  if (!issue) return;
-  const place = issue.path.join(".") || "its top level";
-  throw new UserError(
-    `The catalog's tensorflow section is malformed at ${place}. Record it again with oplens snapshot.`,
-  );
+  return z.object({ version: z.string(), devices: strings, ops: z.record(z.string(), op) });
 }

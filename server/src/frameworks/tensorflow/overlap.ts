@@ -1,5 +1,5 @@
 import { ensure } from "../../core/collections";
-import { areRivals } from "../../core/fact";
+import { nearestRival } from "../../core/fact";
 import { common, intersected } from "./constraints";
 import type { Constraint, Kernel } from "./facts";
 import type { Scalar } from "./op-def";
@@ -57,12 +57,6 @@ function collectRivals(branch: Branch, path: Path, depth: number, kernel: Kernel
     if (found.length >= MAX_PARTNERS) return;
     if (child !== unconstrained) collectRivals(child, path, depth + 1, kernel, found);
   }
-}
-
-/** A main file's fault must not hide behind a test's, which is only a hint. */
-function nearestRival(peers: readonly Kernel[], kernel: Kernel): Kernel | undefined {
-  const isRival = (peer: Kernel) => areRivals(peer, kernel);
-  return peers.findLast((peer) => peer.scope.role !== "test" && isRival(peer)) ?? peers.findLast(isRival);
 }
 
 function leafFor(root: Branch, path: Path): Branch {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { validSection } from "../../core/catalog-shape";
 import { ensure, groupBy } from "../../core/collections";
-import { UserError } from "../../core/errors";
 import { BUILT_IN } from "../../core/fact";
 import type { CatalogSection } from "../../core/registry";
 import type { Definition, Fallback, Kernel } from "./facts";
@@ -44,7 +44,9 @@ export const torchCatalog: CatalogSection<TorchCatalog> = {
   ownSourceMarker: "aten/src/ATen/native/native_functions.yaml",
   // The tests hold the bundled file to the same shape, which spares every run the cost.
   open: (data, source) =>
-    source === "snapshot" ? openRecord(validate(data), true) : openRecord(data as Recorded, false),
+    source === "snapshot"
+      ? openRecord(validSection("torch", recordShape(), data), true)
+      : openRecord(data as Recorded, false),
 };
 
 function recordShape() {
@@ -76,13 +78,6 @@ function recordShape() {
 }
 
 type Recorded = z.infer<ReturnType<typeof recordShape>>;
-
-function validate(data: unknown): Recorded {
-  const result = z.safeParse(recordShape(), data);
-  if (result.success) return result.data;
-  const field = ["sections", "torch", ...(result.error.issues[0]?.path ?? [])].join(".");
-  throw new UserError(`The catalog's "${field}" is missing or malformed. Record it again with "oplens snapshot".`);
-}
 
 function openRecord(record: Recorded, isSnapshot: boolean): TorchCatalog {
   const entryOf = (op: string) => (Object.hasOwn(record.ops, op) ? record.ops[op] : undefined);
