@@ -1,10 +1,12 @@
 /** A `word` is a name, a number or an enum value. A `mark` is any other single character. */
 export type TokenKind = "word" | "string" | "unclosed string" | "mark" | "end";
 
-const BLANKS = /\s*/y;
-const COMMENT = /#[^\r\n]*/y;
-const WORD = /[\w.+-]+/y;
+/** White space and comments. Plain spaces and line breaks are skipped without it. */
+const BLANK = /\s|#[^\r\n]*/y;
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.+-]/.test(String.fromCharCode(code))));
 
+const SPACE = 0x20;
+const HASH = 0x23;
 const BACKSLASH = 0x5c;
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -42,8 +44,7 @@ export class Scanner {
   advance(): void {
     const { text } = this;
     this.previousEnd = this.end;
-    let start = this.after(BLANKS, this.end);
-    while (text[start] === "#") start = this.after(BLANKS, this.after(COMMENT, start));
+    const start = this.afterBlanks(this.end);
     this.start = start;
 
     if (start === text.length) {
@@ -52,15 +53,27 @@ export class Scanner {
     } else if (text[start] === '"' || text[start] === "'") {
       this.scanString();
     } else {
-      const wordEnd = this.after(WORD, start);
+      let wordEnd = start;
+      while (wordEnd < text.length && IN_WORD[text.charCodeAt(wordEnd)] === 1) wordEnd++;
       this.kind = wordEnd > start ? "word" : "mark";
       this.end = Math.max(wordEnd, start + 1);
     }
   }
 
-  private after(pattern: RegExp, offset: number): number {
-    pattern.lastIndex = offset;
-    return pattern.test(this.text) ? pattern.lastIndex : offset;
+  private afterBlanks(offset: number): number {
+    const { text } = this;
+    while (offset < text.length) {
+      const code = text.charCodeAt(offset);
+      if (code === SPACE || code === LINE_FEED) {
+        offset++;
+        continue;
+      }
+      if (code > SPACE && code < IN_WORD.length && code !== HASH) break;
+      BLANK.lastIndex = offset;
+      if (!BLANK.test(text)) break;
+      offset = BLANK.lastIndex;
+    }
+    return offset;
   }
 
   // A regular expression would overflow its stack on a tensor of some megabytes.
