@@ -18,6 +18,7 @@ const BY_CPP_TYPE = new Map<string, DType>([
   ...DTYPES.filter((dtype) => /^DT_U?INT(8|\d\d)$/.test(dtype)).map(
     (dtype) => [`${specName(dtype)}_t`, dtype] as const,
   ),
+  ["size_t", "DT_UINT64"],
   ["tstring", "DT_STRING"],
   ["ResourceHandle", "DT_RESOURCE"],
   ["Variant", "DT_VARIANT"],
@@ -43,12 +44,16 @@ export function dtypeOfCppType(type: string): DType | undefined {
 
 /** TensorFlow's constants for device types. */
 export const DEVICE_CONSTANTS: ReadonlyMap<string, string> = new Map([
-  ...["CPU", "GPU", "DEFAULT", "TPU", "TPU_SYSTEM", "XLA_CPU", "XLA_GPU"].map(
+  ...["CPU", "GPU", "SYCL", "DEFAULT", "TPU", "TPU_SYSTEM", "XLA_CPU", "XLA_GPU"].map(
     (type) => [`DEVICE_${type}`, type] as const,
   ),
   ["DEVICE_TPU_NODE", "TPU"],
   ...["CPU", "GPU", "TPU"].map((type) => [`DEVICE_${type}_XLA_JIT`, `XLA_${type}_JIT`] as const),
 ]);
+
+export function isTensorFlowDevice(device: string): boolean {
+  return [...DEVICE_CONSTANTS.values()].includes(device);
+}
 
 /** The argument of `Device(…)` for a device type. */
 export function cppDeviceOf(device: string): string {

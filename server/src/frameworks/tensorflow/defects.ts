@@ -12,12 +12,14 @@ import { isFeasible } from "./support";
 
 export type Defect = "clash" | "unknown-attr" | "dead" | "unknown-host-memory";
 
-/** The overlaps that a call can meet: not those at a type that the op refuses. */
+/** The overlaps that a call can meet: not those at a type that the op refuses, nor where an unknown attr fails it first. */
 export function liveOverlaps(op: Op): Overlap[] {
   if (op.kernels.length < 2) return [];
-  return overlapsOf(op.kernels).filter((overlap) =>
-    isFeasible({ constraints: sharedConstraints(overlap) }, definitionFor(op, overlap.later)?.opDef),
-  );
+  return overlapsOf(op.kernels).filter((overlap) => {
+    const shared = { constraints: sharedConstraints(overlap) };
+    const opDef = definitionFor(op, overlap.later)?.opDef;
+    return isFeasible(shared, opDef) && (!opDef || unknownConstraints(shared, opDef).length === 0);
+  });
 }
 
 /** Whether the lookup fails on both, rather than preferring one. Among `DEFAULT` kernels it ignores priority. */
@@ -43,12 +45,23 @@ export function unknownHostMemory({ hostMemory }: Kernel, opDef: OpDef): Argumen
   return hostMemory.filter(({ name }) => !argsOf(opDef).some((arg) => arg.name === name));
 }
 
-/** The files' kernels, each with the definition that it is held against. */
-export function checkable(op: Op): { readonly kernel: Kernel; readonly opDef: OpDef }[] {
-  return op.kernels.flatMap((kernel) => {
+interface Checkable {
+  readonly kernel: Kernel;
+  readonly opDef: OpDef;
+}
+
+let lastChecked: { readonly op: Op; readonly kernels: readonly Checkable[] } | undefined;
+
+/** The files' kernels, each with the definition that it is held against. One rule after another asks for the same op. */
+export function checkable(op: Op): readonly Checkable[] {
+  if (lastChecked?.op === op) return lastChecked.kernels;
+  const kernels: Checkable[] = [];
+  for (const kernel of op.kernels) {
     const opDef = isBuiltIn(kernel) ? undefined : definitionFor(op, kernel)?.opDef;
-    return opDef ? [{ kernel, opDef }] : [];
-  });
+    if (opDef) kernels.push({ kernel, opDef });
+  }
+  lastChecked = { op, kernels };
+  return kernels;
 }
 
 export function defectsOf(op: Op): Map<Kernel, Set<Defect>> {

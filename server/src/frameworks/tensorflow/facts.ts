@@ -93,6 +93,9 @@ export const kernels: OpTopic<Kernel> = {
 /** Registrations of frameworks that build on this one, so that a fix that renames an op reaches them too. */
 export const dependents: Topic<OpFact> = { name: "tf/dependent" };
 
+/** The places that give the C API kernels whose op is chosen at run time. All have the empty key. */
+export const relays: Topic = { name: "tf/relay" };
+
 /** The key in `unread` for what may define an op, or register for it: `?` where even the op is unknown. */
 export function unreadKey(what: "definition" | "kernel" | "lowering" | "backend", op = "?"): string {
   return `tf/${what}:${op}`;

@@ -2,9 +2,9 @@ import { unique } from "../../core/collections";
 import { isBuiltIn, unread, type Fact } from "../../core/fact";
 import { nearest } from "../../core/nearest";
 import type { Registry } from "../../core/registry";
-import { loadsWith } from "../../core/scope";
+import { linksWith } from "../../core/scope";
 import { catalogSection, type Catalog } from "./catalog";
-import { definitions, kernels, unreadKey, type Definition, type Kernel } from "./facts";
+import { definitions, kernels, relays, unreadKey, type Definition, type Kernel } from "./facts";
 
 /** All that the catalog and the files say of one op name. */
 export interface Op {
@@ -44,17 +44,14 @@ export function withoutTests<F extends Fact>(facts: readonly F[]): readonly F[] 
 /** The definition to hold a registration against. Undefined where it is incomplete, or it is unclear which one loads. */
 export function definitionFor(op: Op, fact: Fact): Definition | undefined {
   if (op.catalog) return op.definition;
-  const loaded = op.definitions.filter((definition) =>
-    loadsWith({ ...fact.scope, ...AT_LOAD }, { ...definition.scope, ...AT_LOAD }),
-  );
+  // An op is defined for the whole process, whichever function or branch a kernel is registered in.
+  const loaded = op.definitions.filter((definition) => linksWith(fact.scope, definition.scope));
+  if (loaded.length < 2) return loaded[0]?.incomplete ? undefined : loaded[0];
   const beside = loaded.filter((definition) => definition.scope.unit === fact.scope.unit);
   const [first, ...others] = beside.length > 0 ? beside : withoutTests(loaded);
   const agree = others.every((other) => JSON.stringify(other.opDef) === JSON.stringify(first?.opDef));
   return agree && !first?.incomplete ? first : undefined;
 }
-
-/** An op is defined for the whole process, whichever function or branch a kernel is registered in. */
-const AT_LOAD = { body: undefined, branches: undefined };
 
 /** Whether "this op has no such kernel on that device" can be claimed from `op.kernels`. */
 export function knowsAllKernels(op: Op, device: string, registry: Registry): boolean {
@@ -63,6 +60,15 @@ export function knowsAllKernels(op: Op, device: string, registry: Registry): boo
   // A kernel whose very op is unknown casts doubt on the ops of its own file.
   const doubted = new Set(registry.get(unread, unreadKey("kernel")).map(({ scope }) => scope.unit));
   return doubted.size === 0 || !op.kernels.some(({ scope }) => doubted.has(scope.unit));
+}
+
+/**
+ * A plug-in with its own `REGISTER_KERNEL_BUILDER` hands its records to the C API from one place, and chooses there which
+ * to register and under which device name. So a conflict with TensorFlow's own registrations may never come about.
+ */
+export function doubtOverBuiltIn(registry: Registry): string | undefined {
+  const isRelayed = registry.get(relays, "").some(({ scope }) => scope.role === "main");
+  return isRelayed ? "This plug-in chooses at run time what it registers, so that may not happen." : undefined;
 }
 
 /** False where only a part of TensorFlow's own tree is read: the catalog steps aside, and the rest is not seen. */

@@ -32,9 +32,11 @@ export function declarationAt(code: Code, index: number): Declaration | undefine
 
   let nameStart = index;
   const qualifiers: string[] = [];
-  for (; code.text(nameStart - 1) === "::" && code.isIdentifier(nameStart - 2); nameStart -= 2) {
-    if (code.text(nameStart - 2) === "using") break;
-    qualifiers.unshift(code.text(nameStart - 2));
+  while (code.text(nameStart - 1) === "::") {
+    const qualifier = beforeTemplateArguments(code, nameStart - 2);
+    if (!code.isIdentifier(qualifier) || code.text(qualifier) === "using") break;
+    qualifiers.unshift(code.text(qualifier));
+    nameStart = qualifier;
   }
   const [before, next] = [code.text(nameStart - 1), code.text(index + 1)];
   const followsType = code.isIdentifier(nameStart - 1) ? !NOT_A_TYPE.test(before) : /^(?:[>*&]|::)$/.test(before);
@@ -69,6 +71,19 @@ export function declarationAt(code: Code, index: number): Declaration | undefine
   while (code.text(at) === "[") at = code.after(at);
   const initializer = code.text(at) === "=" ? rest(at + 1) : code.text(at) === ";" ? undefined : rest(at);
   return { ...base, kind: "variable", type, initializer };
+}
+
+/** The `Op` of an `Op<T, N>` that ends at `last`, where the arguments are plain names. Else `last`. */
+function beforeTemplateArguments(code: Code, last: number): number {
+  if (code.text(last) !== ">") return last;
+  let at = last - 1;
+  while (code.isIdentifier(at) || code.text(at) === ",") at--;
+  return code.text(at) === "<" && isTemplateDefinition(code, at) ? at - 1 : last;
+}
+
+function isTemplateDefinition(code: Code, index: number): boolean {
+  const start = statementStart(code, index);
+  return code.text(start) === "template" && code.text(start + 2) !== ">";
 }
 
 function statementStart(code: Code, index: number): number {

@@ -16,6 +16,7 @@ suite(CODE, () => {
     ["a built-in op", node("Softmax", "DT_STRING"), /no kernel for T = string/],
     ["a missing attr", node("Softmax"), /lacks the attr T/],
     ["a node in a function", inFunction(node("Taper", "2")), /node "n" in function "f" .* T = double/],
+    ["a type that XLA cannot compile either", inFunction(node("Softmax", "DT_INT32")), /no kernel for T = int32/],
     ["a label", node("Taper", "DT_FLOAT", 'attr { key: "_kernel" value { s: "fast" } }'), /_kernel = 'fast'/],
   ];
   for (const [title, graph, message] of faults) {
@@ -34,6 +35,11 @@ suite(CODE, () => {
     ["an op that is rewritten away", node("AccumulateNV2", "DT_FLOAT"), ""],
     ["a placeholder", inFunction(node("Softmax", "", 'attr { key: "T" value { placeholder: "T" } }')), ""],
     ["an op that XLA compiles", node("Taper"), taper('REGISTER_XLA_OP(Name("Taper"), TaperXlaOp);')],
+    [
+      "a function's node that only XLA takes",
+      inFunction(node("Taper", "DT_DOUBLE")),
+      taper('REGISTER_XLA_OP(Name("Taper"), X);'),
+    ],
     ["an unread kernel", node("Taper"), taper('REGISTER_KERNEL_BUILDER(Name("Taper").Device(Pick()), TaperOp);')],
     ["a node that a stray brace ends early", 'node { op: "Softmax" } attr { key: "T" value { type: 1 } } }', ""],
   ];

@@ -48,4 +48,32 @@ suite("reading TensorFlow's C API", () => {
     assert.deepEqual((await read(fixture)).unread, ["its C API builder is filled in at run time"]);
     await checkFindings(fixture);
   });
+
+  test("a function that is given the builder is followed", async () => {
+    const { ops, unread } = await read(
+      cc(`
+      void AddSpecs(TF_OpDefinitionBuilder* b) { TF_OpDefinitionBuilderAddInput(b, "x: float"); }
+      void Register() {
+        auto* op = TF_NewOpDefinitionBuilder("Scale");
+        AddSpecs(op);
+        TF_RegisterOpDefinition(op, status);
+      }`),
+    );
+    assert.deepEqual([ops[0].definition.opDef.inputArg, unread], [[{ name: "x", type: "DT_FLOAT" }], []]);
+  });
+
+  test("a plug-in that passes its kernels on at run time may not clash with TensorFlow's, but does with itself", () =>
+    checkFindings(
+      cc(`
+      void Record::Submit(const char* device) { auto* b = TF_NewKernelBuilder(op_.c_str(), device, f, g, h); }
+      ${kernel("", "Own", "Const")}
+      //^^^ hint tf/duplicate-kernel
+      ${kernel("", "Again", "Const")}
+      //^^^ error tf/duplicate-kernel
+      void IfAbsent() {
+        auto* op = TF_NewOpDefinitionBuilder("Relu");
+        //         ^^^ hint tf/shadowed-op
+        TF_RegisterOpDefinition(op, status);
+      }`),
+    ));
 });

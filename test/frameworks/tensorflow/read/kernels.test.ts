@@ -98,4 +98,11 @@ suite("reading TensorFlow kernels", () => {
     });
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
+
+  test("a namespace's alias, size_t and a DataTypeVector give their types", async () => {
+    const calls =
+      '.TypeConstraint<tf::int32>("A").TypeConstraint<std::size_t>("B").TypeConstraint("C", DataTypeVector({DT_BOOL}))';
+    const { kernels } = await read({ "a.cc": `namespace tf = tensorflow;\n${kernel(calls)}` });
+    assert.deepEqual(kernels[0].constraints, { A: ["DT_INT32"], B: ["DT_UINT64"], C: ["DT_BOOL"] });
+  });
 });

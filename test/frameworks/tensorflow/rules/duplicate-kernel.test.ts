@@ -133,4 +133,21 @@ suite(CODE, () => {
       ["a = 17 with b = 42"],
     );
   });
+
+  test("a family that repeats some types is written out without them", async () => {
+    const source = (last) => ({ "a.cc": `${ANY}\n${WRAPPER}\nTF_CALL_REAL_NUMBER_TYPES(CPU);\n${last};` });
+    assert.deepEqual(
+      await applyFix(source("TF_CALL_GPU_ALL_TYPES(CPU)"), CODE),
+      source("TF_CALL_complex64(CPU);\nTF_CALL_complex128(CPU);\nTF_CALL_bool(CPU)"),
+    );
+  });
+
+  test("a misspelled attr fails the call before two kernels can match it", () =>
+    checkFindings(
+      cc(`
+      ${ANY}
+      ${kernel('.TypeConstraint<int32>("U")')}
+      ${kernel('.TypeConstraint<int64>("V")')}
+      //^^^ error tf/unknown-attr`),
+    ));
 });

@@ -75,4 +75,11 @@ suite(CODE, () => {
     );
     assert.deepEqual(titles, ["Remove the registration"]);
   });
+
+  test("a built-in op has no unseen kernels on a plug-in's own device", () =>
+    checkFindings(
+      cc(`
+      REGISTER_KERNEL_BUILDER(Name("Softmax").Device("NPU").TypeConstraint<int32>("T"), SoftmaxOp);
+      //^^^ error tf/infeasible-constraint`),
+    ));
 });

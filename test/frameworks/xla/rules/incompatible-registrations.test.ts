@@ -18,4 +18,14 @@ suite("xla/incompatible-registrations", () => {
     });
     assert.deepEqual(await applyFix(source(""), "xla/incompatible-registrations"), source(".AllowStringType()"));
   });
+
+  test("one odd lowering between two that agree is reported once", () =>
+    checkFindings(
+      cc(`
+      ${SCALE}
+      ${lowering(ON_CPU)}
+      ${lowering(`${ON_GPU}.IsMetadataOp()`)}
+      //^^^ error xla/incompatible-registrations
+      ${lowering(".Device(DEVICE_TPU_XLA_JIT)")}`),
+    ));
 });

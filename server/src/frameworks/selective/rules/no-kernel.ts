@@ -1,14 +1,15 @@
 import { goingTo } from "../../../core/edit";
-import { isBuiltIn } from "../../../core/fact";
+import { isBuiltIn, unread } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { catalogSection } from "../../tensorflow/catalog";
 import { deviceTypeOf } from "../../tensorflow/device";
+import { unreadKey } from "../../tensorflow/facts";
 import { lookUpKernel } from "../../tensorflow/lookup";
 import { knowsAllKernels, type Op } from "../../tensorflow/op";
 import { attrOf } from "../../tensorflow/op-def";
 import { devicesOf } from "../../tensorflow/support";
 import { lowerings } from "../../xla/facts";
+import { gatherXlaOp, outcomeOn, targetsOf } from "../../xla/op";
 import { attrsOf, kernelsOnOffer, placeholderOf, REWRITTEN_OP, sharedAmongAlike, wantedKernel } from "../choice";
 import { mention, type GraphNode } from "../graph";
 import { registeringType } from "../register-type";
@@ -74,7 +75,17 @@ export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack 
 
 /** XLA compiles functions and the nodes on its own devices from its lowerings, with no ordinary kernel. */
 function mayBeCompiled(op: Op, node: GraphNode, device: string, registry: Registry): boolean {
-  if (node.inFunction === undefined && !/^(?:XLA_|TPU)/.test(device) && op.kernels.length > 0) return false;
-  const builtIn = registry.catalog(catalogSection)?.entry(op.name)?.xlaKernels ?? [];
-  return builtIn.length + registry.getAnywhere(lowerings, op.name).length > 0;
+  const isPlacedThere = /^(?:XLA_|TPU)/.test(device);
+  if (node.inFunction === undefined && !isPlacedThere && op.kernels.length > 0) return false;
+  const xlaOp = gatherXlaOp(op.name, registry);
+  if (registry.getAnywhere(unread, unreadKey("lowering", op.name)).length > 0) return true;
+  const all = registry.getAnywhere(lowerings, op.name);
+  if (isPlacedThere) return xlaOp.builtIn.length + all.length > 0;
+  const outcomes = all.flatMap((each) => targetsOf(each, xlaOp).map((backend) => outcomeOn(backend, each, xlaOp)));
+  const attrs = attrsOf(node, op);
+  return [...xlaOp.builtIn, ...outcomes].some((kernel) =>
+    typeof kernel === "string"
+      ? kernel === "unknown"
+      : lookUpKernel([kernel], { device: kernel.device, attrs }).outcome !== "none",
+  );
 }

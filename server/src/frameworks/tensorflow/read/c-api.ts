@@ -1,28 +1,35 @@
 import type { FactSink } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
-import { spanOf, type Code } from "../../../syntax/cpp/code";
+import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/code";
 import { parseOperand, type Expression } from "../../../syntax/cpp/expression";
 import { flowAt } from "../../../syntax/cpp/flow";
-import { definitions, kernels, type Argument, type Constraint } from "../facts";
+import { definitionOf, lookUp } from "../../../syntax/cpp/look-up";
+import { definitions, kernels, relays, type Argument, type Constraint } from "../facts";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { readOrList, sitesOf, type Site } from "./site";
-import { dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
+import { dtypesOf, isKnown, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 // The C API builds its records at run time. Only a builder that is filled in and registered in one straight run is read.
 
 const NEW_OP = "TF_NewOpDefinitionBuilder";
-const NEW_KERNEL = "TF_NewKernelBuilder";
-export const C_API_FUNCTIONS = [NEW_OP, NEW_KERNEL];
+const BUILDERS = [NEW_OP, "TF_NewKernelBuilder", "TF_NewAsyncKernelBuilder"];
+/** The others keep the bodies of functions that fill in a builder which they are given. */
+export const C_API_FUNCTIONS = [
+  ...BUILDERS,
+  ...["Attr", "Input", "Output"].map((part) => `TF_OpDefinitionBuilderAdd${part}`),
+  ...["TypeConstraint", "HostMemory"].map((part) => `TF_KernelBuilder_${part}`),
+];
 
 export function readCApi(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, C_API_FUNCTIONS)) {
+  for (const site of sitesOf(code, BUILDERS)) {
     if (code.functionAround(site.from) < 0) continue;
-    const isKernel = code.text(site.from) === NEW_KERNEL;
+    const isKernel = code.text(site.from) !== NEW_OP;
+    if (isKernel && site.args[0] && !isKnown(site.args[0])) sink.add(relays, "", { span: spanOf(site) });
     readOrList(site, isKernel ? "kernel" : "definition", sink, site.args[0], (name) => {
       const base = { op: name.value, span: spanOf(site), nameSpan: editableSpan(name) };
       const flow = flowAt(code, site.from);
       if (isKernel) sink.add(kernels, name.value, { ...base, ...kernelOf(site) }, flow);
-      else sink.add(definitions, name.value, { ...base, ...definitionOf(site, name) }, flow);
+      else sink.add(definitions, name.value, { ...base, ...opOf(site, name) }, flow);
     });
   }
 }
@@ -33,22 +40,41 @@ interface Step extends Site {
 
 /** The calls that take the builder's variable, the last of them being `register`. */
 function stepsOf({ code, from }: Site, register: string): Step[] {
-  const block = code.parent(from);
   const variable = code.text(from - 1) === "=" ? code.text(from - 2) : "";
   const steps: Step[] = [];
+  for (const step of callsTaking(variable, code.range(from, code.tokens.length), code.parent(from))) {
+    steps.push(...(step.name.startsWith("TF_") ? [step] : stepsInside(step)));
+    if (step.name === register) return steps;
+  }
+  return refuseRun();
+}
+
+/** Each use of the variable in the range, which must be as an argument in a statement of the block itself. */
+function* callsTaking(variable: string, { code, from, to }: TokenRange, block: number): Iterable<Step> {
   for (const use of code.uses(variable)) {
-    if (use < from) continue;
+    if (use < from || use >= to) continue;
     const start = code.parent(use) - 1;
     const isStatement = code.parent(start) === block && /^[;{}]$/.test(code.text(start - 1));
     const call = isStatement ? parseOperand(code, start) : undefined;
-    if (call?.kind !== "call") break;
-    steps.push({ code, from: start, to: call.to, name: code.text(start), args: call.args, calls: [] });
-    if (code.text(start) === register) return steps;
+    if (call?.kind !== "call") return refuseRun();
+    yield { code, from: start, to: call.to, name: code.text(start), args: call.args, calls: [] };
   }
+}
+
+/** What a function does that is given nothing but the builder. A body that was skipped looks empty. */
+function stepsInside(step: Step): Step[] {
+  const helper = step.args.length === 1 ? definitionOf(lookUp([step.name], step)) : undefined;
+  const { body, parameters } = helper?.kind === "function" ? helper.signature : refuseStep(step);
+  const builder = parameters[0]?.name;
+  const steps = body && builder ? [...callsTaking(builder, body, body.from)] : [];
+  return steps.length > 0 ? steps : refuseStep(step);
+}
+
+function refuseRun(): never {
   throw new Unreadable("its C API builder is filled in at run time");
 }
 
-function definitionOf(site: Site, name: SourceString) {
+function opOf(site: Site, name: SourceString) {
   const steps = stepsOf(site, "TF_RegisterOpDefinition").slice(0, -1);
   const calls = steps.flatMap((step): WrittenCall[] => {
     const [, first, second] = step.args;

@@ -1,24 +1,25 @@
 import type { FactSink } from "../../../core/fact";
+import { editableSpan, type SourceString } from "../../../core/source-string";
 import { spanOf, type Code } from "../../../syntax/cpp/code";
 import type { MethodCall } from "../../../syntax/cpp/expression";
 import { flowAt } from "../../../syntax/cpp/flow";
 import { definitions, unreadKey } from "../facts";
 import { SPEC_METHODS } from "../spec/definition";
 import { defineOp, type WrittenCall } from "../spec/written";
-import { callSpanOf, listUnread, readOrList, refuseMethod, registrationOf, sitesOf } from "./site";
-import { numberOf, stringOf, Unreadable } from "./values";
+import { shimCall } from "./shim";
+import { callSpanOf, listUnread, readOrList, refuseMethod, registrationOf, sitesOf, type Site } from "./site";
+import { numberOf, stringOf, stringsOf, Unreadable } from "./values";
 
-export const DEFINITION_MACROS = ["REGISTER_OP", "REGISTER_SYSTEM_OP"];
+const CHAIN_MACROS = ["REGISTER_OP", "REGISTER_SYSTEM_OP"];
+const SHIM_MACRO = "REGISTER_TF_OP_SHIM";
+export const DEFINITION_MACROS = [...CHAIN_MACROS, SHIM_MACRO];
 
 export function readDefinitions(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, DEFINITION_MACROS)) {
+  for (const site of sitesOf(code, [SHIM_MACRO])) readShim(site, sink);
+  for (const site of sitesOf(code, CHAIN_MACROS)) {
     // Other libraries have a REGISTER_OP too, which takes more than a name.
     if (site.args.length !== 1) continue;
     readOrList(site, "definition", sink, site.args[0], (name) => {
-      const unreadSpec = (reason: string): WrittenCall => {
-        listUnread(site, unreadKey("definition", name.value), reason, sink);
-        return { method: "Attr", span: spanOf(site) };
-      };
       const calls = site.calls.map((call) => {
         try {
           return readCall(call);
@@ -26,11 +27,11 @@ export function readDefinitions(code: Code, sink: FactSink): void {
           if (!(error instanceof Unreadable)) throw error;
           return call.name === "Doc" || call.name === "Deprecated"
             ? { method: call.name, span: spanOf(call) }
-            : unreadSpec(error.message);
+            : unreadSpec(site, name, error.message, sink);
         }
       });
       if (code.text(site.to) !== ";")
-        calls.push(unreadSpec("its chain of calls goes on in a way that is not understood"));
+        calls.push(unreadSpec(site, name, "its chain of calls goes on in a way that is not understood", sink));
       sink.add(
         definitions,
         name.value,
@@ -39,6 +40,32 @@ export function readDefinitions(code: Code, sink: FactSink): void {
       );
     });
   }
+}
+
+/** `REGISTER_TF_OP_SHIM(Kernel)`, which older releases give the op's name before the kernel. */
+function readShim(site: Site, sink: FactSink): void {
+  const { code, from, args } = site;
+  const named = args[0]?.kind === "string" ? args[0] : undefined;
+  const kernel = code.range(named ? named.to + 1 : from + 2, code.partner(from + 1));
+  readOrList(site, "definition", sink, named ?? shimCall(kernel, "OpName") ?? args[0], (name) => {
+    const span = spanOf(site);
+    const calls = ["Attr", "Input", "Output"].flatMap((method): WrittenCall[] => {
+      try {
+        return stringsOf(shimCall(kernel, `${method}s`)).map((text) => ({ method, span, text }));
+      } catch (error) {
+        if (!(error instanceof Unreadable)) throw error;
+        return [unreadSpec(site, name, `its class's ${method}s() is not known without a build`, sink)];
+      }
+    });
+    const base = { op: name.value, span, nameSpan: editableSpan(name) };
+    sink.add(definitions, name.value, { ...base, ...defineOp(name, calls) }, flowAt(code, from));
+  });
+}
+
+/** Lists a spec as unread, and gives a call with no text, which marks the definition as incomplete. */
+function unreadSpec(site: Site, name: SourceString, reason: string, sink: FactSink): WrittenCall {
+  listUnread(site, unreadKey("definition", name.value), reason, sink);
+  return { method: "Attr", span: spanOf(site) };
 }
 
 function readCall(call: MethodCall): WrittenCall {

@@ -7,6 +7,7 @@ import { typeText } from "../../../syntax/cpp/type-text";
 import type { Unit } from "../../../syntax/cpp/unit";
 import { DEVICE_CONSTANTS, dtypeOfCppType } from "../cpp-names";
 import { dtypes, isDType, TYPE_CLASSES, type DType } from "../dtypes";
+import { shimCall } from "./shim";
 
 /** Ends the reading of one registration, which is then listed as unread with this message as its reason. */
 export class Unreadable extends Error {}
@@ -27,6 +28,9 @@ const STRINGS = new Map([
   ["GetConvnetDataFormat2D3DAttrString", formatSpec("data_format", "NHWC NCHW NDHWC NCDHW")],
   ["GetConvnetFilterFormatAttrString", formatSpec("filter_format", "HWIO OIHW")],
   ["GetConvnet3dFilterFormatAttrString", formatSpec("filter_format", "DHWIO OIDHW")],
+  ["kMklLayoutDependentOpLabel", "MklLayoutDependentOp"],
+  ["kMklNameChangeOpLabel", "MklNameChangeOp"],
+  ["kMklQuantizedOpLabel", "QuantizedMklOp"],
   ["kArgOp", "_Arg"],
   ["kRetOp", "_Retval"],
   ["kDeviceArgOp", "_DeviceArg"],
@@ -85,14 +89,26 @@ const KNOWLEDGE: Knowledge = {
     const device = DEVICE_CONSTANTS.get(name);
     return device === undefined || expression.code.unit.derived(hasOwnDevices) ? undefined : text(device, expression);
   },
-  fallback(expression) {
+  fallback(expression, evaluatePart) {
     const name = nameOf(expression) ?? "";
+    const meant = expression.kind === "call" ? meaningOfCall(name, expression) : undefined;
+    if (meant) return evaluatePart(meant);
     const types = TYPE_LISTS.get(name);
     return types
       ? { kind: "list", items: types.map(symbol) }
       : text(STRINGS.get(name) ?? DEVICE_CONSTANTS.get(name), expression);
   },
 };
+
+function meaningOfCall(name: string, { callee, args }: Expression & { kind: "call" }): Expression | undefined {
+  if (/^DataType(?:Vector|Slice)$/.test(name)) return args.length === 1 ? args[0] : undefined;
+  const isOpName = name === "OpName" && callee.code.text(callee.to - 2) === "::";
+  return isOpName ? shimCall(callee.code.range(callee.from, callee.to - 2), name) : undefined;
+}
+
+export function isKnown(expression: Expression): boolean {
+  return evaluate(expression, KNOWLEDGE).kind !== "unknown";
+}
 
 /** The items of a list, or the one value. This and the functions below throw `Unreadable`. */
 export function valuesOf(expression: Expression | undefined): readonly Constant[] {
@@ -134,7 +150,8 @@ function findDType(type: TokenRange): DType | undefined {
   if (direct) return direct;
   const resolved = typeText(type, (path) => dtypeOfCppType(path.join("::")) !== undefined || isDType(path.at(-1)));
   const enumerator = /^(?:\w+::)*EnumToDataType<(?:\w+::)*(\w+)>::Type$/.exec(resolved)?.[1];
-  return isDType(enumerator) ? enumerator : dtypeOfCppType(resolved);
+  // Only the types that have a dtype compile here, so a qualifier that is left is a namespace's alias, as in `tf::int32`.
+  return isDType(enumerator) ? enumerator : dtypeOfCppType(resolved.replace(/^(?:[a-z_]\w*::)+/, ""));
 }
 
 function refuse(expected: string): never {

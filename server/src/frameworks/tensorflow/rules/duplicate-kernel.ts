@@ -1,5 +1,5 @@
 import { unique, uniqueBy } from "../../../core/collections";
-import { goingTo, type Fix } from "../../../core/edit";
+import { goingTo, indentationAt, replacing, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
@@ -7,16 +7,19 @@ import { encloses, sameSpan, spanKey } from "../../../core/span";
 import { showValues } from "../constraints";
 import { isClash, liveOverlaps } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
-import type { Op } from "../op";
+import { specName } from "../dtypes";
+import type { Kernel } from "../facts";
+import { doubtOverBuiltIn, type Op } from "../op";
 import { sharedConstraints, subsumes, type Overlap } from "../overlap";
 import { spellValues } from "../spell";
-import { changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
+import { changing, editing, isAt, madeWith, removingUse, replacement, type Target } from "./kernel-fixes";
 import { byUse, macroPath, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
 /** Registering checks nothing: the first node that matches both kernels fails. */
 export function* duplicateKernel(op: Op, registry: Registry): Iterable<Fault> {
   for (const clashes of byUse(liveOverlaps(op).filter(isClash), ({ later }) => later)) {
     const { earlier, later } = clashes.find((clash) => clash.earlier.scope.role !== "test") ?? clashes[0];
+    const doubt = clashes.every((clash) => isBuiltIn(clash.earlier)) && doubtOverBuiltIn(registry);
     const devices = someOf(unique(clashes.map((clash) => clash.later.device)));
     const types = typesWithOrigin(
       clashes.map((clash) => ({ kernel: clash.later, constraints: sharedConstraints(clash) })),
@@ -31,10 +34,11 @@ export function* duplicateKernel(op: Op, registry: Registry): Iterable<Fault> {
       isBuiltIn(earlier) ? "The other is TensorFlow's own." : paths.length > 0 && `The other is from ${someOf(paths)}.`,
       earlier.priority !== later.priority && `Priority does not count on ${DEFAULT_DEVICE}.`,
       'Such a call throws "Multiple OpKernel registrations match".',
+      doubt,
     ];
     yield {
       code: "tf/duplicate-kernel",
-      severity: "error",
+      severity: doubt ? "hint" : "error",
       op: op.name,
       at: later,
       message: sentences.filter(Boolean).join(" "),
@@ -61,6 +65,7 @@ function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
     ...(repeatsEarlier ? removingUse("Remove the earlier registration", earlier, "clash", registry) : []),
     ...removingTypes(clashes, target),
     ...shortening(clashes, registry),
+    ...(repeatsLater ? narrowingFamily(clashes, registry) : []),
   ];
   if (isBuiltIn(earlier)) return [...raisingPriority(clashes, target), ...removals];
   return removals.length > 0 ? removals : raisingPriority(clashes, target);
@@ -103,6 +108,30 @@ function shortening(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
     text: "",
   }));
   return [{ title: `Remove the repeated ${someOf(unique(repeats.flatMap(showValues)))}`, edits: [name, ...cuts] }];
+}
+
+/** `TF_CALL_FAMILY(M)` becomes one `TF_CALL_type(M)` for each of its types that is no repeat. */
+function narrowingFamily(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
+  const [{ later }] = clashes;
+  const text = registry.text(later.span.file) ?? "";
+  const argument = /^TF_CALL_[A-Z\d_]+\s*(\(\s*\w+\s*\))$/.exec(text.slice(later.span.start, later.span.end))?.[1];
+  const made = madeWith(later, registry);
+  if (!argument || made.length !== later.statement?.registrations) return [];
+  const repeats = new Set(clashes.map((clash) => clash.later));
+  const [dropped, kept] = [true, false].map((isRepeat) =>
+    unique(made.filter((kernel) => repeats.has(kernel) === isRepeat).map(familyMemberOf)),
+  );
+  if (!dropped || !kept?.length || [...dropped, ...kept].includes("") || kept.some((type) => dropped.includes(type)))
+    return [];
+  const calls = kept.map((type) => `TF_CALL_${type}${argument}`).join(`;\n${indentationAt(text, later.span.start)}`);
+  return replacing(`Leave ${someOf(dropped)} out of the family`, later.span, calls);
+}
+
+/** The family's type is the one that the user's macro does not spell itself. Empty where that is unclear. */
+function familyMemberOf({ constraints }: Kernel): string {
+  const given = constraints.filter(({ isTemplate, valueSpan }) => isTemplate && !valueSpan);
+  const [type, other] = unique(given.flatMap(({ values }) => values));
+  return type === undefined || other !== undefined ? "" : specName(String(type));
 }
 
 function raisingPriority(clashes: NonEmpty<Overlap>, target: Target): Fix[] {

@@ -5,7 +5,7 @@ import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
 import { spanKey } from "../../../core/span";
 import { showValues } from "../constraints";
-import { cppTypeOf } from "../cpp-names";
+import { cppTypeOf, isTensorFlowDevice } from "../cpp-names";
 import { checkable, deadConstraints, defectsOf } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
 import { specName } from "../dtypes";
@@ -27,16 +27,22 @@ const MAX_SUGGESTED_TYPES = 3;
 
 /** An error if it leaves a device with no kernel, a warning if the author named the type, a hint for a wide family. */
 export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Fault> {
-  const dead = checkable(op)
-    .map((each): Dead => ({ ...each, constraints: deadConstraints(each.kernel, each.opDef) }))
-    .filter(({ constraints }) => constraints.length > 0);
+  const dead: Dead[] = [];
+  for (const { kernel, opDef } of checkable(op)) {
+    const constraints = deadConstraints(kernel, opDef);
+    if (constraints.length > 0) dead.push({ kernel, opDef, constraints });
+  }
   if (dead.length === 0) return;
   const deadKernels = new Set(dead.map(({ kernel }) => kernel));
   const live = op.kernels.filter((kernel) => !deadKernels.has(kernel));
   const liveDevices = new Set(live.map(({ device }) => device));
   const liveUses = new Set(live.map(({ span }) => spanKey(span)));
+  // No build of TensorFlow has kernels for a plug-in's own device.
+  const unaided = { ...op, catalog: undefined };
   const isStranded = ({ kernel: { device } }: Dead) =>
-    !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && knowsAllKernels(op, device, registry);
+    !liveDevices.has(device) &&
+    !liveDevices.has(DEFAULT_DEVICE) &&
+    knowsAllKernels(isTensorFlowDevice(device) ? op : unaided, device, registry);
 
   for (const group of byUse(dead, ({ kernel }) => kernel)) {
     const stranded = group.find(isStranded);

@@ -68,10 +68,15 @@ function isCure(changes: ReadonlyMap<Kernel, Kernel>, { kernels: targets, defect
 export function removingUse(title: string, kernel: Kernel, defect: Defect, registry: Registry): Fix[] {
   const { statement } = kernel;
   if (!statement) return [];
-  const made = allKernels(registry).filter(({ span }) => sameSpan(span, kernel.span));
+  const made = madeWith(kernel, registry);
   const defects = new Map(unique(made.map(({ op }) => op)).flatMap((op) => [...defectsOf(gatherOp(op, registry))]));
   const isAllFaulty = made.length >= statement.registrations && made.every((each) => defects.get(each)?.has(defect));
   return isAllFaulty ? [{ title, edits: [deletion(statement.span, registry)] }] : [];
+}
+
+/** The kernels, of any op, that come from the same macro use. */
+export function madeWith(kernel: Kernel, registry: Registry): Kernel[] {
+  return allKernels(registry).filter(({ span }) => sameSpan(span, kernel.span));
 }
 
 function allKernels(registry: Registry): Kernel[] {

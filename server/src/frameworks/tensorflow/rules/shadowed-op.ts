@@ -1,21 +1,22 @@
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { definitions } from "../facts";
-import type { Op } from "../op";
+import { doubtOverBuiltIn, type Op } from "../op";
 import { renamingOp } from "./rename";
 
 /** `tf.load_op_library` silently drops a definition whose name is taken, and keeps its kernels. */
 export function* shadowedOp(op: Op, registry: Registry): Iterable<Fault> {
   if (!op.catalog) return;
   for (const definition of op.definitions) {
+    const doubt = definition.scope.body === undefined ? undefined : doubtOverBuiltIn(registry);
     yield {
       code: "tf/shadowed-op",
-      severity: "warning",
+      severity: doubt ? "hint" : "warning",
       op: op.name,
       at: definition,
       message:
         `TensorFlow ${op.catalog.version} already defines ${op.name}. It will drop this definition silently, ` +
-        "make no Python wrapper for it, and add its kernels to the built-in op.",
+        `make no Python wrapper for it, and add its kernels to the built-in op.${doubt ? ` ${doubt}` : ""}`,
       fixes: () => {
         const name = `${packageOf(registry)}>${op.name}`;
         return renamingOp(`Rename the op and its kernels to ${name}`, op.name, name, registry);

@@ -12,7 +12,7 @@ import { appending, deleting } from "./edits";
 export function* incompatibleRegistrations(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
   for (const [earlier, later] of rivals(xlaOp.lowerings, ({ label }) => label)) {
     const differences = callsOf([...surplus(earlier, later), ...surplus(later, earlier)]);
-    if (differences.length === 0) continue;
+    if (differences.length === 0 || followsFirst(later, xlaOp)) continue;
     yield {
       code: "xla/incompatible-registrations",
       severity: "error",
@@ -30,6 +30,16 @@ export function* incompatibleRegistrations(xlaOp: XlaOp, registry: Registry): It
   }
 }
 
+/** One odd lowering among several is reported once, and not again at the one after it. */
+function followsFirst(lowering: Lowering, { lowerings }: XlaOp): boolean {
+  const first = lowerings.find((other) => other.label === lowering.label);
+  return first !== undefined && first !== lowering && areRivals(first, lowering) && agrees(first, lowering);
+}
+
+function agrees(a: Lowering, b: Lowering): boolean {
+  return surplus(a, b).length + surplus(b, a).length === 0;
+}
+
 function surplus(lowering: Lowering, other: Lowering): Setting[] {
   return lowering.settings.filter(({ call }) => !other.settings.some((each) => each.call === call));
 }
@@ -39,7 +49,6 @@ function callsOf(settings: readonly Setting[]): string[] {
 }
 
 function copying(lowering: Lowering, model: Lowering, xlaOp: XlaOp, registry: Registry): Fix[] {
-  const agrees = (a: Lowering, b: Lowering) => surplus(a, b).length + surplus(b, a).length === 0;
   const peers = xlaOp.lowerings.filter(
     (other) => other !== lowering && other.label === lowering.label && areRivals(other, lowering),
   );
