@@ -20,6 +20,8 @@ const QUIET_SETTINGS = {
   "telemetry.telemetryLevel": "off",
   "window.dialogStyle": "custom",
   "window.menuStyle": "custom",
+  // A tooltip under the resting mouse would lie over what is to be clicked next.
+  "workbench.hover.delay": 3_600_000,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.welcomePage.walkthroughs.openOnInstall": false,

@@ -70,6 +70,7 @@ export async function closeEverything(this: Mocha.Context) {
     await workbench.page.screenshot({ path: join(__dirname, `${title.replaceAll(/\W+/g, "-")}.png`) });
     await workbench.page.keyboard.press("Escape");
   }
+  await workbench.page.mouse.move(0, 0);
   for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
     await vscode.window.showTextDocument(document);
     await executeCommand("workbench.action.revertAndCloseActiveEditor");
