@@ -10,6 +10,8 @@ import type { WorkspaceOptions } from "./workspace";
 
 /** Below this, starting a thread costs more than it saves. */
 const FEWEST_FILES = 1500;
+/** Twice the default, so that more of a file's tokens die before they are copied. */
+const YOUNG_GENERATION_MB = 96;
 
 export interface ThreadTask {
   readonly options: Omit<WorkspaceOptions, "log">;
@@ -44,7 +46,10 @@ export async function readOnTwoThreads(
   const task: ThreadTask = { options, sources, queue, taken: new Int8Array(new SharedArrayBuffer(queue.length)) };
 
   const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
-  const worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: task });
+  const worker = new Worker(packagedFile("dist/read-thread.js"), {
+    workerData: task,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+  });
   const finished = new Promise<void>((resolve) => {
     worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`)).on("exit", () => resolve());
     worker.on("message", (message: ThreadMessage) => {

@@ -7,7 +7,11 @@ import { SourceFile } from "./source-file";
 /** A macro's replacement by its name or `NAME(parameters)`. Null decides that it is not defined. */
 export type Defines = Readonly<Record<string, string | null>>;
 
-export function createEnvironment(defines: Defines, readers: readonly CppReader[]): Environment {
+export function createEnvironment(
+  defines: Defines,
+  readers: readonly CppReader[],
+  prelude = preludeOf(readers),
+): Environment {
   const predefined = new Map<string, Binding>();
   for (const [head, value] of Object.entries(defines)) {
     const name = head.replace(/\(.*/, "");
@@ -16,7 +20,7 @@ export function createEnvironment(defines: Defines, readers: readonly CppReader[
     predefined.set(name, { macro, moment: 0, assumes: undefined, earlier: undefined });
   }
   const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
-  const { macros } = preprocess(preludeOf(readers), bare, () => undefined);
+  const { macros } = preprocess(prelude, bare, () => undefined);
   const builtIn = [...macros.bindings()].map(
     ([name, binding]) => [name, { macro: binding.macro, moment: 0, assumes: undefined, earlier: undefined }] as const,
   );

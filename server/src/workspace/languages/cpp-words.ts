@@ -14,6 +14,8 @@ export class Words {
   shared: Vocabulary;
   /** With the readers' `localWords`. */
   own: Vocabulary;
+  /** The built-in macros, some of which lead to a registration too. */
+  readonly prelude: SourceFile;
   private readonly localWords: readonly string[];
   private readonly leading = new Set<string>();
   /** Headers that are included from the files to read, and are not among them. */
@@ -26,10 +28,9 @@ export class Words {
     private readonly headers: Headers,
     private readonly finderFor: ((file: string) => FindInclude) | undefined,
   ) {
+    this.prelude = preludeOf(readers);
     this.localWords = readers.flatMap((reader) => reader.localWords ?? []);
-    this.shared = this.own = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([
-      preludeOf(readers),
-    ]);
+    this.shared = this.own = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([this.prelude]);
     this.followIncludes(this.cppFiles());
     this.growFrom(this.allHeaders());
   }

@@ -29,7 +29,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
   const environmentFor = (file: string, configuration: Defines): Environment => {
     const cuda: Defines = /\.cu(?:h|\.cc)?$/.test(file) ? { __CUDACC__: "1" } : {};
     const defines = { ...configuration, ...cuda, ...settings.compiledWith?.(file)?.defines, ...settings.flags.defines };
-    return ensure(environments, JSON.stringify(defines), () => createEnvironment(defines, readers));
+    return ensure(environments, JSON.stringify(defines), () => createEnvironment(defines, readers, words?.prelude));
   };
 
   const includesLeadOut = () =>
