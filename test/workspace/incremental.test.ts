@@ -3,6 +3,7 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { definitions } from "../../server/src/frameworks/torch/facts";
 import { openFixture, openFolder, scratchFolder, writeFiles } from "../support/fixture";
+import { fuzzRuns } from "../support/fuzz";
 
 const block = (body) => `TORCH_LIBRARY_FRAGMENT(demo, m) { ${body} }`;
 const HEADERS = [
@@ -66,7 +67,7 @@ suite("the incremental index", () => {
           assert.deepEqual(comparable(warm), comparable(cold));
         }
       }),
-      { seed: 3, numRuns: Number(process.env.OPLENS_FUZZ_RUNS ?? 40) },
+      { seed: 3, numRuns: fuzzRuns(40) },
     ));
 
   test("the order in which files are given changes no finding", async () => {

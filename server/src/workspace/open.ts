@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { uniqueBy } from "../core/collections";
 import { readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
@@ -6,6 +7,7 @@ import type { Registry } from "../core/registry";
 import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs";
+import { tuneForShortRun } from "./engine-tuning";
 import { FactIndex, type Observing } from "./fact-index";
 import { CODES } from "./codes";
 import { FileReader } from "./file-reader";
@@ -20,6 +22,8 @@ import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
 const TIME_SLICE_MS = 20;
+/** Below this, starting a thread costs more than it saves. */
+const LARGE_TREE_FILES = 1500;
 
 /** Throws `UserError` for a wrong path, option, settings file or catalog. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
@@ -93,7 +97,8 @@ class OpenWorkspace implements Workspace {
 
   async readOnce(): Promise<void> {
     this.takeInChanges();
-    await readOnTwoThreads(this.reader, this.readings, this.options);
+    if (this.readings.outdated.size < LARGE_TREE_FILES) tuneForShortRun();
+    else if (availableParallelism() > 1) await readOnTwoThreads(this.reader, this.readings, this.options);
     await this.refresh();
   }
 

@@ -1,7 +1,7 @@
 // The entry point of the thread that `second-thread.ts` starts.
-import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { CODES } from "./codes";
+import { tuneForTwoThreads } from "./engine-tuning";
 import { FileReader, type Outcome } from "./file-reader";
 import { take, type ThreadMessage, type ThreadTask } from "./second-thread";
 import { loadSettings } from "./settings";
@@ -28,8 +28,5 @@ async function readFromTheBack(task: ThreadTask): Promise<void> {
   post({ outcomes, last: true });
 }
 
-// With both cores busy, the engine's helper threads take their time from ours: inlining is most of the compiler's, and
-// collecting in parallel only spins. The flags hold for the whole process. Set any earlier, they would keep this thread
-// from using Node's cache of its own compiled modules.
-setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge");
+tuneForTwoThreads();
 void readFromTheBack(workerData as ThreadTask);

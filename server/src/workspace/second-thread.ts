@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { faultOf } from "../core/errors";
 import type { Topic } from "../core/fact";
@@ -8,8 +7,6 @@ import { packagedFile } from "./paths";
 import type { Readings } from "./readings";
 import type { WorkspaceOptions } from "./workspace";
 
-/** Below this, starting a thread costs more than it saves. */
-const FEWEST_FILES = 1500;
 /** Twice the default, so that more of a file's tokens die before they are copied. */
 const YOUNG_GENERATION_MB = 96;
 
@@ -40,7 +37,6 @@ export async function readOnTwoThreads(
   { log, ...options }: WorkspaceOptions,
 ): Promise<void> {
   const sources = [...readings.outdated];
-  if (sources.length < FEWEST_FILES || availableParallelism() < 2) return;
   const ranks = new Map(sources.map((file) => [file, reader.rankOf(file)]));
   const queue = sources.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
   const task: ThreadTask = { options, sources, queue, taken: new Int8Array(new SharedArrayBuffer(queue.length)) };

@@ -7,6 +7,7 @@ import { flowAt } from "../../../server/src/syntax/cpp/flow";
 import { lookUp } from "../../../server/src/syntax/cpp/look-up";
 import { typeText } from "../../../server/src/syntax/cpp/type-text";
 import { codeOf } from "./support";
+import { fuzzRuns } from "../../support/fuzz";
 
 /** Each `REG(…)` of the source, as an expression. */
 function registrations(source, options?) {
@@ -152,7 +153,7 @@ suite("C++ code", () => {
           for (const argument of call.args ?? []) [evaluate(argument), typeText(argument, () => false)].join();
         }
       }),
-      { seed: 7, numRuns: Number(process.env.OPLENS_FUZZ_RUNS ?? 1500) },
+      { seed: 7, numRuns: fuzzRuns(1500) },
     );
   });
 });

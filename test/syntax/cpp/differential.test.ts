@@ -3,8 +3,9 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { tokenize } from "../../../server/src/syntax/cpp/lexer";
 import { expandAll } from "./support";
+import { fuzzRuns } from "../../support/fuzz";
 
-const PROGRAMS = Number(process.env.OPLENS_FUZZ_RUNS ?? 1500);
+const PROGRAMS = fuzzRuns(1500);
 const joined = (parts) => parts.join(" ");
 
 /** Object macros A and B, F and G of one parameter, H of two, and the variadic V and W, all free to use each other. */

@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { readWorkspace } from "../../server/src/workspace/open";
+import { openFixture } from "../support/fixture";
+
+suite("reading on two threads", () => {
+  test("gives what one thread gives", async () => {
+    const files = { "deep.cpp": `TORCH_LIBRARY(deep, m) {}${"(".repeat(300)}` };
+    for (let number = 0; number < 800; number++) {
+      const op = `demo::op${number % 790}`;
+      files[`csrc/${number}.cpp`] = `TORCH_LIBRARY_FRAGMENT(demo, m) { m.def("${op}(Tensor x, int n) -> Tensor"); }`;
+      const parameters = number % 100 === 0 ? "x" : "x, n";
+      files[`py/m${number}.py`] =
+        `import torch\n@torch.library.register_fake("${op}")\ndef fake(${parameters}): pass\n`;
+    }
+    const { root, workspace } = await openFixture(files);
+    const once = await readWorkspace({ root, paths: ["."], log: (message) => assert.fail(message) });
+
+    const codes = new Set(workspace.findings().map(({ code }) => code));
+    assert.ok(
+      ["torch/duplicate-definition", "torch/arity-mismatch", "workspace/limit"].every((code) => codes.has(code)),
+    );
+    assert.equal(JSON.stringify(once.findings()), JSON.stringify(workspace.findings()));
+  });
+});
