@@ -35,6 +35,14 @@ suite("what is loaded together", () => {
     assert.deepEqual(await summary({ "examples/a.cpp": `${DEFINE}\n${DEFINE}` }), ["examples/a.cpp error"]);
   });
 
+  test("so does its conflict with the catalog, which it surely loads with", async () => {
+    const { workspace } = await openFixture({ "examples/a.cpp": "TORCH_LIBRARY(aten, m) {}" });
+    assert.deepEqual(
+      workspace.findings().map(({ severity }) => severity),
+      ["error"],
+    );
+  });
+
   test("a conflict with a file that the build's list leaves out is a hint", async () => {
     const files = { "new.cpp": DEFINE, "old.cpp": DEFINE };
     const withList = (list) => summary({ ...files, "CMakeLists.txt": list });

@@ -47,7 +47,8 @@ export function grade(fault: Fault): Finding | undefined {
   const acrossFiles = rival !== undefined && rival.scope.unit !== fault.at.scope.unit;
   const assumed = acrossFiles ? (fault.at.scope.assumes ?? rival.scope.assumes) : undefined;
   const only = sharedConfigurations(fault.at.scope, (rival ?? fault.at).scope);
-  const isHint = home.scope.role === "test" || assumed !== undefined || (home.scope.role === "example" && acrossFiles);
+  const isHint =
+    home.scope.role === "test" || assumed !== undefined || (home.scope.role === "example" && acrossFiles && !!other);
 
   const remarks = [fault.message];
   if (assumed !== undefined) remarks.push(`This holds only if the build leaves ${assumed} undefined.`);
