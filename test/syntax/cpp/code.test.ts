@@ -65,6 +65,12 @@ suite("C++ code", () => {
     assert.deepEqual(valuesOf(source, { headers }), ["a", "bc", [1, -2], "b: 3", undefined]);
   });
 
+  test("a name in an inline namespace is found in the one around it", () => {
+    const source =
+      "namespace a { inline namespace v1 { int x = 1; } } namespace a::inline v2 { int y = 2; } REG(a::x); REG(a::y);";
+    assert.deepEqual(valuesOf(source), [1, 2]);
+  });
+
   test("a parameter or a variable assigned twice is unknown", () => {
     const source =
       "int p = 1; void f(int p) { int once = 2; int twice = 3; twice = 4; REG(p); REG(once); REG(twice); }";

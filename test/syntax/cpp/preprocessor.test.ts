@@ -20,6 +20,11 @@ suite("C++ preprocessor", () => {
       "g ( 0 ) g ( 0 , 1 )",
     ],
     ["each use sees the definition of its own line", "#define R 1\nR\n#undef R\nR\n#define R 2\nR", "1 R 2"],
+    [
+      "pop_macro brings a definition back",
+      '#define R 1\n#pragma push_macro("R")\n#undef R\nR\n#pragma pop_macro("R")\nR',
+      "R 1",
+    ],
     ["#if computes with signs", "#if -1 > 0u && (1 << 3) == 010 && 'a' == 97\nyes\n#endif", "yes"],
     ["#elif follows a false #if", "#if 0\ndon't\n#elif defined X || !UNKNOWN(1)\nb\n#else\nc\n#endif", "b"],
     [

@@ -127,7 +127,7 @@ class Builder implements Outline {
       if (token.kind === "punctuator" && !TYPE_PUNCTUATORS.has(text)) break;
     }
     const [stop, head] = [this.textAt(start), this.tokens.slice(start + 1, brace)];
-    if (stop === "namespace") return { kind: "namespace", names: identifiers(head) };
+    if (stop === "namespace") return { kind: "namespace", names: this.namespaceNames(start, head) };
     if (this.textAt(brace - 2) === "extern") return { kind: "namespace", names: [] };
     if (CLASS_KEYWORDS.has(stop)) {
       const end = head.findIndex(({ text }) => text === ":" || text === "<" || text === "final");
@@ -139,11 +139,18 @@ class Builder implements Outline {
     return { kind: isFunction ? "function" : "initializer", names: [] };
   }
 
+  /** What an inline namespace holds is found in the one around it, so it adds no name. */
+  private namespaceNames(keyword: number, head: readonly Token[]): string[] {
+    const names = identifiers(head);
+    if (this.textAt(keyword - 1) === "inline") return [];
+    return names.filter((name, at) => name !== "inline" && names[at - 1] !== "inline");
+  }
+
   private textAt(index: number): string {
     return (index >= 0 && this.tokens[index]?.text) || "";
   }
 }
 
 function identifiers(tokens: readonly Token[]): string[] {
-  return tokens.filter((token) => token.kind === "identifier" && token.text !== "inline").map((token) => token.text);
+  return tokens.filter((token) => token.kind === "identifier").map((token) => token.text);
 }

@@ -1,3 +1,4 @@
+import { ensure } from "../../core/collections";
 import { evaluateCondition, type Verdict } from "./condition";
 import { Expander } from "./expander";
 import { tokenize } from "./lexer";
@@ -69,6 +70,7 @@ class Run implements Preprocessed {
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
   private readonly number = ++runs;
+  private readonly pushed = new Map<string, (Macro | undefined)[]>();
   private includes = 0;
   private nesting = 0;
 
@@ -116,9 +118,18 @@ class Run implements Preprocessed {
       if (guarded) guarded.doneIn = directive.macro ? this.number : 0;
       // Headers choose their macros by platform all the time; that makes no registration doubtful.
       this.macros.bind(directive.name, directive.macro, depth === 0 ? conditions.assumes : undefined);
-    } else if (directive.keyword === "pragma" && directive.name === "once") {
-      file.doneIn = this.number;
+    } else if (directive.keyword === "pragma") {
+      this.runPragma(file, directive);
     }
+  }
+
+  private runPragma(file: SourceFile, directive: Directive): void {
+    if (directive.name === "once") file.doneIn = this.number;
+    if (directive.name !== "push_macro" && directive.name !== "pop_macro") return;
+    const name = file.tokensOf(directive)[2]?.text.slice(1, -1) ?? "";
+    const stack = ensure(this.pushed, name, () => []);
+    if (directive.name === "push_macro") stack.push(this.macros.current(name)?.macro);
+    else if (stack.length > 0) this.macros.bind(name, stack.pop(), undefined);
   }
 
   /** Runs an `#if` with its `#elif`s and `#else`, and gives the index of its `#endif`. */
