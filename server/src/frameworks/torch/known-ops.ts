@@ -1,4 +1,4 @@
-import { unique } from "../../core/collections";
+import { firstNotBefore, unique } from "../../core/collections";
 import type { Registry } from "../../core/registry";
 import { torchCatalog } from "./catalog";
 import { definitions, kernels } from "./facts";
@@ -45,12 +45,7 @@ function isInPacket(op: string, packet: string): boolean {
 }
 
 export function startingWith(prefix: string, sorted: readonly string[]): string[] {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? "") < prefix) low = middle + 1;
-    else high = middle;
-  }
+  const low = firstNotBefore(sorted, prefix);
   let end = low;
   while (sorted[end]?.startsWith(prefix)) end++;
   return sorted.slice(low, end);

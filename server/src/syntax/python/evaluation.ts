@@ -24,6 +24,8 @@ const MAX_STEPS = 1_000_000;
 const MAX_DEPTH = 600;
 /** Calls are no longer followed after this many steps that gave no fact, so that ordinary code reaches no limit. */
 const FRUITLESS_STEPS = 5000;
+/** After this many, an uncalled function is read only if it uses an API itself: the file's others just call ops. */
+const BARREN_STEPS = 20_000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
 export function readModule(file: string, project: Project, parser: Parser, sink: FactSink): void {
@@ -42,6 +44,7 @@ export class Evaluation {
   private steps = 0;
   private depth = 0;
   private lastProgress = 0;
+  private lastFact = 0;
   private readonly scopes = new Map<string, Scope>();
   private readonly relevances = new Map<PythonModule, Relevance>();
   private readonly moduleNames = new Map<PythonModule, string | undefined>();
@@ -54,13 +57,15 @@ export class Evaluation {
     readonly parser: Parser,
   ) {
     this.api = project.api;
-    this.output = new Output(unit.file, () => this.noteProgress());
+    this.output = new Output(unit.file, () => (this.lastFact = this.lastProgress = this.steps));
   }
 
   read(sink: FactSink): void {
     const scope = this.scopeOf(this.unit.file);
     runEffects(scope);
     for (const [definition, closure] of this.functions) {
+      const isBarren = this.steps - this.lastFact > BARREN_STEPS;
+      if (isBarren && !this.api.isUsedIn(Buffer.from(this.unit.slice(definition)))) continue;
       this.noteProgress();
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);

@@ -1,3 +1,4 @@
+import { countLeading } from "../../core/collections";
 import { LimitError } from "../../core/errors";
 
 const MAX_BLOCK_DEPTH = 100;
@@ -198,13 +199,7 @@ export function codeIn(module: string, { start, end }: Range): string {
 
 /** How many of the sorted ranges start before the offset. */
 export function countBefore(ranges: readonly { readonly start: number }[], offset: number): number {
-  let [low, high] = [0, ranges.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((ranges[middle]?.start ?? offset) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(ranges, ({ start }) => start < offset);
 }
 
 export function isDefinition(statement: Statement): boolean {
