@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { LimitError } from "../../../server/src/core/errors";
 import { expand, parseTextProto } from "../../../server/src/syntax/textproto/parser";
 import { textNamed, textOf } from "../../../server/src/syntax/textproto/tree";
+import { fuzzRuns } from "../../support/fuzz";
 
 const plain = ({ fields }) =>
   fields.map(({ name, value }) => [name, value.kind === "message" ? plain(value) : textOf(value)]);
@@ -89,6 +90,6 @@ suite("text protobuf parser", () => {
       plain(root);
       return problems.every(({ start, end }) => start <= end && end <= text.length);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    fc.assert(property, { seed: 1, numRuns: fuzzRuns(1000) });
   });
 });

@@ -17,7 +17,7 @@ export interface Node extends OpFact, GraphNode {
 }
 
 /** A text graph, keyed by its file. */
-export interface GraphFile extends Fact {
+interface GraphFile extends Fact {
   /** The keys under which its nodes are found. */
   readonly ops: readonly string[];
   readonly functions: readonly string[];

@@ -59,9 +59,11 @@ export function inEnumOrder(types: readonly DType[]): DType[] {
   return DTYPES.filter((dtype) => types.includes(dtype));
 }
 
-const READING_ORDER = new Set([...REAL, ...dtypes("complex64 complex128 bool string"), ...QUANTIZED, ...DTYPES]);
+export const READING_ORDER: readonly DType[] = [
+  ...new Set([...REAL, ...dtypes("complex64 complex128 bool string"), ...QUANTIZED, ...DTYPES]),
+];
 
 /** Floats, then integers by width, then the rest. */
 export function inReadingOrder(types: readonly unknown[]): DType[] {
-  return [...READING_ORDER].filter((dtype) => types.includes(dtype));
+  return READING_ORDER.filter((dtype) => types.includes(dtype));
 }

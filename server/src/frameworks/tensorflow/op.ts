@@ -90,12 +90,19 @@ export function definedOps(registry: Registry): string[] {
 
 /** The defined op that a name most likely means: one that differs by a `Package>` prefix, by case, or by a typo. */
 export function nearestOp(name: string, registry: Registry): string | undefined {
-  const names = definedOps(registry);
-  const bare = (op: string) =>
-    op
-      .slice(op.lastIndexOf(">") + 1)
-      .replaceAll("_", "")
-      .toLowerCase();
+  const names = registry.keys(definitions).concat(registry.catalog(catalogSection)?.opNames() ?? []);
   const wanted = bare(name);
-  return names.find((other) => other !== name && bare(other) === wanted) ?? nearest(name, names);
+  // This runs over thousands of names at each edit, and the last letter rules out most of them.
+  const last = wanted.charCodeAt(wanted.length - 1) | LOWER_CASE;
+  const isSameBare = (other: string) =>
+    (other.charCodeAt(other.length - 1) | LOWER_CASE) === last &&
+    other.length >= wanted.length &&
+    bare(other) === wanted;
+  return names.find((other) => isSameBare(other) && other !== name) ?? nearest(name, names);
+}
+
+const LOWER_CASE = 0x20;
+
+function bare(op: string): string {
+  return op.replace(/^.*>|_/g, "").toLowerCase();
 }

@@ -51,7 +51,7 @@ export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isS
           refusal === undefined ? verdict(lookup, query, isSure ? undefined : whyUnknown(query.device, op)) : [refusal],
       },
       ...(rows.length > 0
-        ? [{ title: chosen ? "Other kernels" : "Kernels", columns: ["Device", "Types", "Kernel", "Why not"], rows }]
+        ? [{ title: chosen ? "Other kernels" : "Kernels", columns: ["device", "types", "kernel", "why not"], rows }]
         : []),
     ],
   };

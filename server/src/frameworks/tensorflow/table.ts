@@ -6,7 +6,7 @@ import { counted } from "../../core/wording";
 import { feasibleValues, intersected, showValues } from "./constraints";
 import { isClash, liveOverlaps, unknownConstraints } from "./defects";
 import { DEFAULT_DEVICE } from "./device";
-import { DTYPES, inReadingOrder, specName } from "./dtypes";
+import { DTYPES, inReadingOrder, READING_ORDER, specName } from "./dtypes";
 import type { Constraint, Kernel } from "./facts";
 import { knowsAllKernels, withoutTests, type Op } from "./op";
 import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "./op-def";
@@ -14,7 +14,7 @@ import { subsumes } from "./overlap";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "./support";
 
 /** XLA gives its rows under the same heading, which makes them part of the same table. */
-export const KERNEL_TABLE = { columns: ["Device", "Types", "Kernel"] } as const satisfies Section;
+export const KERNEL_TABLE = { columns: ["device", "types", "kernel"] } as const satisfies Section;
 
 export type Row = readonly Line[];
 
@@ -41,6 +41,7 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
 
   return devicesOf(kernels).flatMap((device) => {
     const groups = [...groupBy(byDevice.get(device) ?? [], rowKey).values()];
+    if (detail === "full") groups.sort((a, b) => typeRank(a[0]) - typeRank(b[0]));
     const shown = groups.filter(
       (group, index) => detail === "full" || index < BRIEF_ROWS_PER_DEVICE || group[0] === chosen,
     );
@@ -55,6 +56,12 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
     const isMinor = device !== "GPU" && groups.length > 0 && groups.flat().every(isBuiltIn);
     return takesAll || isMinor ? rows : [...rows, unknownRow(device, rows.length > 0, op)];
   });
+}
+
+/** Kernels that compete for a type become neighbours. One that takes any type comes first. */
+function typeRank(kernel: Kernel | undefined): number {
+  const type = kernel?.constraints.find(({ kind }) => kind === "type")?.values[0];
+  return READING_ORDER.findIndex((each) => each === type);
 }
 
 function fatesOf(op: Op, kernels: readonly Kernel[], opDef: OpDef | undefined): Map<Kernel, Fate> {

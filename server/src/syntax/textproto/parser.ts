@@ -2,7 +2,7 @@ import { LimitError } from "../../core/errors";
 import { Scanner } from "./scanner";
 import type { Field, Message, Range, Scalar } from "./tree";
 
-export interface TextProto {
+interface TextProto {
   readonly root: Message;
   /** In the order of their discovery, so the first is the one to show. */
   readonly problems: readonly Problem[];

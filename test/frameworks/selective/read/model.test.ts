@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { Writer } from "protobufjs";
 import { UserError } from "../../../../server/src/core/errors";
 import { readModel } from "../../../../server/src/frameworks/selective/read/model";
+import { fuzzRuns } from "../../../support/fuzz";
 
 const recorded = (name) => readFileSync(path.join(__dirname, "../../../recorded/graphs", name));
 const field = (id, bytes) =>
@@ -89,6 +90,6 @@ suite("reading a model", () => {
         return error instanceof UserError;
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    fc.assert(property, { seed: 1, numRuns: fuzzRuns(1000) });
   });
 });

@@ -23,4 +23,20 @@ suite("reading TensorFlow definitions", () => {
     const { ops, unread } = await read({ "a.cc": "REGISTER_OP(relu, ReluOp, relu_grad);" });
     assert.deepEqual([ops, unread], [[], []]);
   });
+
+  test("the macros for a resource's handle need no header", async () => {
+    const { ops, kernels } = await read({
+      "op.cc": "REGISTER_RESOURCE_HANDLE_OP(Forest);",
+      "kernel.cc": "REGISTER_RESOURCE_HANDLE_KERNEL(Forest);",
+    });
+    const { name, outputArg, isStateful } = ops[0].definition.opDef;
+    assert.deepEqual(
+      [name, outputArg, isStateful],
+      ["ForestHandleOp", [{ name: "resource", type: "DT_RESOURCE" }], true],
+    );
+    assert.deepEqual(
+      kernels.map((each) => [each.op, each.class]),
+      [["ForestHandleOp", "ResourceHandleOp<Forest>"]],
+    );
+  });
 });

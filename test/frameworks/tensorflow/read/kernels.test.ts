@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { openFixture } from "../../../support/fixture";
 import { cc, kernel, read, SCALE } from "../support";
+import { fuzzRuns } from "../../../support/fuzz";
 
 const WRAPPER = `#define CPU(T) ${kernel('.TypeConstraint<T>("T")', "ScaleOp<Device, T>")}`;
 const typesOf = ({ kernels }) => kernels.map(({ constraints }) => constraints.T.join());
@@ -96,7 +97,7 @@ suite("reading TensorFlow kernels", () => {
         .findings()
         .every(({ code, fixes }) => (fixes?.() ?? []).every(({ title }) => title) && code !== "workspace/limit");
     });
-    await fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: fuzzRuns(300) });
   });
 
   test("a namespace's alias, size_t and a DataTypeVector give their types", async () => {

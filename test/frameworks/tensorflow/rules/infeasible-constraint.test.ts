@@ -82,4 +82,15 @@ suite(CODE, () => {
       REGISTER_KERNEL_BUILDER(Name("Softmax").Device("NPU").TypeConstraint<int32>("T"), SoftmaxOp);
       //^^^ error tf/infeasible-constraint`),
     ));
+
+  test("a kernel behind an undecided macro may serve the device", () =>
+    checkFindings(
+      cc(`
+      ${SCALE}
+      #ifdef WITH_FLOAT
+      ${kernel('.TypeConstraint<float>("T")')}
+      #endif
+      ${kernel('.TypeConstraint<bool>("T")')}
+      //^^^ warning tf/infeasible-constraint`),
+    ));
 });

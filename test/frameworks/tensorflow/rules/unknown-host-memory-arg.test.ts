@@ -20,4 +20,12 @@ suite(CODE, () => {
     assert.deepEqual(await applyFix(broken, CODE), { "a.cc": source('.HostMemory("crop_size")') });
     assert.deepEqual(await applyFix(broken, CODE, /Remove/), { "a.cc": source("") });
   });
+
+  test("one fix mends several names", async () => {
+    const source = (calls) => ({ "a.cc": `${SCALE}\n${kernel(calls)}` });
+    const faulty = source('.HostMemory("xs").HostMemory("Y")');
+    const code = "tf/unknown-host-memory-arg";
+    assert.deepEqual(await applyFix(faulty, code), source('.HostMemory("x").HostMemory("y")'));
+    assert.deepEqual(await applyFix(faulty, code, /Remove/), source(""));
+  });
 });

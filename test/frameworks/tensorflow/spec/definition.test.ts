@@ -4,6 +4,7 @@ import { LimitError } from "../../../../server/src/core/errors";
 import { signatureOf } from "../../../../server/src/frameworks/tensorflow/signature";
 import { buildOpDef, refuseOpName } from "../../../../server/src/frameworks/tensorflow/spec/definition";
 import { canonical, mutatedCalls, RECORDED } from "./recorded";
+import { fuzzRuns } from "../../../support/fuzz";
 
 const attr = (text) => buildOpDef("Op", [{ method: "Attr", text }]);
 
@@ -59,6 +60,6 @@ suite("TensorFlow op specs", () => {
         ({ call, refusal: { place } }) => place.start <= place.end && place.end <= calls[call].text.length,
       ),
     );
-    fc.assert(property, { seed: 1, numRuns: 3000 });
+    fc.assert(property, { seed: 1, numRuns: fuzzRuns(3000) });
   });
 });

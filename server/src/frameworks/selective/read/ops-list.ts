@@ -17,7 +17,7 @@ export interface ListEntry extends Pair {
   readonly classSpan: Span;
 }
 
-export interface ListProblem {
+interface ListProblem {
   readonly message: string;
   readonly span: Span;
   readonly fixes: readonly Fix[];

@@ -14,7 +14,7 @@ import { dtypeOfNumber } from "../../tensorflow/dtypes";
 import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/op-def";
 import { attrValue, EMPTY_LIST, MAX_STRING_ATTR, SKIPPED, type Graph, type GraphNode, type NodeAttr } from "../graph";
 
-export interface TextGraph extends Graph<TextNode> {
+interface TextGraph extends Graph<TextNode> {
   /** Whether the text is a graph at all, and not some other message with a field called `node`. */
   readonly isGraph: boolean;
   readonly problems: readonly Problem[];
@@ -22,7 +22,7 @@ export interface TextGraph extends Graph<TextNode> {
   readonly unknownFields: readonly Field[];
 }
 
-export interface TextNode extends GraphNode {
+interface TextNode extends GraphNode {
   readonly range: Range;
   /** The op's name with its quotes. */
   readonly opRange?: Range;

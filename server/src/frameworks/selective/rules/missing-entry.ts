@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { uniqueBy } from "../../../core/collections";
 import type { Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
@@ -24,7 +25,7 @@ export function* missingEntry(file: string, registry: Registry): Iterable<Fault>
   const needs = needsOf(file, graph.ops, registry);
   const defaults = parseDefaultOps(DEFAULT_OPS);
   const remaking = (list: ListFile): Fix => ({
-    title: `Make the list again from ${baseName(file)}`,
+    title: `Make the list again from ${posix.basename(file)}`,
     edits: [rewriting(list, sortedPairs([...needs.map(({ pair }) => pair), ...defaults]), registry)],
   });
 
@@ -33,7 +34,7 @@ export function* missingEntry(file: string, registry: Registry): Iterable<Fault>
     const listed = [...list.entries, ...defaults];
     const ops = new Set(listed.map(({ op }) => op));
     const classes = new Set(["", ...listed.map(({ className }) => squeezed(className))]);
-    const listName = baseName(list.span.file);
+    const listName = posix.basename(list.span.file);
     for (const { pair, node } of needs) {
       if (ops.has(pair.op) && classes.has(squeezed(pair.className))) continue;
       yield {
@@ -43,7 +44,7 @@ export function* missingEntry(file: string, registry: Registry): Iterable<Fault>
         at: node,
         span: node.opSpan,
         rival: { fact: list, message: "The list that lacks it." },
-        message: `${listName} lacks ${formatPair(pair)}, which the ${mention(node)} of ${baseName(file)} needs.`,
+        message: `${listName} lacks ${formatPair(pair)}, which the ${mention(node)} of ${posix.basename(file)} needs.`,
         fixes: () => [
           { title: `Add the entry to ${listName}`, edits: [inserting(list, pair, registry)] },
           ...(graph.damaged ? [] : [remaking(list)]),
@@ -62,8 +63,4 @@ function needsOf(file: string, ops: readonly string[], registry: Registry): Need
       return choice.kind === "selected" ? [{ pair: choice.pair, node }] : [];
     });
   return uniqueBy(needs, ({ pair }) => formatPair(pair));
-}
-
-function baseName(file: string): string {
-  return file.slice(file.lastIndexOf("/") + 1);
 }

@@ -79,6 +79,15 @@ const ONE_KERNEL_MACROS = [
   ["REGISTER_LINALG_OP_GPU(op, kernel, type)", "DEVICE_GPU", "type", "kernel", ""],
 ] as const;
 
+/** The op and kernel that make a handle to a resource of the given class. */
+const RESOURCE_HANDLE_MACROS = [
+  `#define REGISTER_RESOURCE_HANDLE_OP(resource) REGISTER_OP(#resource "HandleOp")` +
+    ["container", "shared_name"].map((attr) => `.Attr("${attr}: string = ''")`).join("") +
+    `.Output("resource: resource").SetShapeFn(ScalarShape)`,
+  "#define REGISTER_RESOURCE_HANDLE_KERNEL(resource) " +
+    `REGISTER_KERNEL_BUILDER(Name(#resource "HandleOp").Device(DEVICE_CPU), ResourceHandleOp<resource>)`,
+];
+
 export function helperMacros(): string {
   return [
     "#if !defined(IS_MOBILE_PLATFORM) || defined(SUPPORT_SELECTIVE_REGISTRATION) || defined(ANDROID_TEGRA)",
@@ -96,6 +105,7 @@ export function helperMacros(): string {
     "#else",
     ...elementwiseMacros(false),
     "#endif",
+    ...RESOURCE_HANDLE_MACROS,
     ...ONE_KERNEL_MACROS.map(
       ([head, device, type, kernel, end]) =>
         `#define ${head} REGISTER_KERNEL_BUILDER(Name(op).Device(${device}).TypeConstraint<${type}>("T"), ${kernel})${end}`,

@@ -9,11 +9,12 @@ import { cppTypeOf, isTensorFlowDevice } from "../cpp-names";
 import { checkable, deadConstraints, defectsOf } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
 import { specName } from "../dtypes";
-import type { Constraint, Definition, Kernel } from "../facts";
+import { kernels, type Constraint, type Definition, type Kernel } from "../facts";
 import { definitionFor, knowsAllKernels, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../op-def";
 import { attrSpec } from "../signature";
 import { parseAttr } from "../spec/attr";
+import { isFeasible } from "../support";
 import { callRemoval, changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
@@ -35,7 +36,9 @@ export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Faul
   if (dead.length === 0) return;
   const deadKernels = new Set(dead.map(({ kernel }) => kernel));
   const live = op.kernels.filter((kernel) => !deadKernels.has(kernel));
-  const liveDevices = new Set(live.map(({ device }) => device));
+  // A kernel in a branch that is off only by assumption may well serve its device.
+  const off = registry.getAnywhere(kernels, op.name).filter((kernel) => isOffAndFeasible(kernel, op));
+  const liveDevices = new Set([...live, ...off].map(({ device }) => device));
   const liveUses = new Set(live.map(({ span }) => spanKey(span)));
   // No build of TensorFlow has kernels for a plug-in's own device.
   const unaided = { ...op, catalog: undefined };
@@ -62,6 +65,10 @@ export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Faul
       fixes: severity === "hint" ? undefined : () => fixes(op, group, registry),
     };
   }
+}
+
+function isOffAndFeasible(kernel: Kernel, { definition }: Op): boolean {
+  return kernel.scope.off !== undefined && isFeasible(kernel, definition?.opDef);
 }
 
 function cause(group: NonEmpty<Dead>, showsSpec: boolean): string {

@@ -20,14 +20,14 @@ export interface Target {
  */
 export function editing(
   title: string,
-  edit: Edit | undefined,
+  edit: Edit | readonly Edit[] | undefined,
   target: Target,
   change: (kernel: Kernel) => Kernel,
 ): Fix[] {
   if (!edit) return [];
   const changes = new Map(allKernels(target.registry).map((kernel) => [kernel, change(kernel)]));
   for (const [kernel, changed] of changes) if (kernel === changed) changes.delete(kernel);
-  return isCure(changes, target) ? [{ title, edits: [edit] }] : [];
+  return isCure(changes, target) ? [{ title, edits: [edit].flat() }] : [];
 }
 
 /** For a macro use that makes one kernel, where the macro itself must stay as it is. */

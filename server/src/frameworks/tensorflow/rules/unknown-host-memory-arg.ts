@@ -1,13 +1,14 @@
-import { unique } from "../../../core/collections";
-import type { Fix } from "../../../core/edit";
+import { unique, uniqueBy } from "../../../core/collections";
+import { deletion, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { spanKey } from "../../../core/span";
 import { checkable, unknownHostMemory } from "../defects";
 import type { Argument } from "../facts";
 import type { Op } from "../op";
 import { argsOf } from "../op-def";
-import { callRemoval, changing, editing, isAt, replacement, type Target } from "./kernel-fixes";
+import { changing, editing, isAt, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf } from "./wording";
 
 export function* unknownHostMemoryArg(op: Op, registry: Registry): Iterable<Fault> {
@@ -15,7 +16,7 @@ export function* unknownHostMemoryArg(op: Op, registry: Registry): Iterable<Faul
     unknownHostMemory(kernel, opDef).map((argument) => ({ kernel, opDef, argument })),
   );
   for (const group of byUse(faults, ({ kernel }) => kernel)) {
-    const [{ kernel, opDef, argument }] = group;
+    const [{ kernel, opDef }] = group;
     const names = argsOf(opDef).map(({ name }) => name);
     const free = names.filter((name) => !kernel.hostMemory.some((pinned) => pinned.name === name));
     const unknown = unique(group.map((each) => `"${each.argument.name}"`));
@@ -27,20 +28,55 @@ export function* unknownHostMemoryArg(op: Op, registry: Registry): Iterable<Faul
       message:
         `HostMemory names ${someOf(unknown)}, but ${op.name} has ${names.length > 0 ? `only ${someOf(names)}` : "no inputs or outputs"}. ` +
         `Creating this ${kernel.device} kernel fails.`,
-      fixes: () =>
-        fixes(argument, free, { kernels: group.map((each) => each.kernel), defect: "unknown-host-memory", registry }),
+      fixes: () => {
+        const target: Target = { kernels: group.map((each) => each.kernel), defect: "unknown-host-memory", registry };
+        const written = uniqueBy(group, ({ argument }) => argument.nameSpan && spanKey(argument.nameSpan));
+        const faulty = written.map(({ argument }) => argument);
+        return [
+          ...renamings(faulty, free).flatMap((names) => renaming(faulty, names, target)),
+          ...dropping(faulty, target),
+        ];
+      },
     };
   }
 }
 
-function fixes({ name, nameSpan, callSpan }: Argument, free: readonly string[], target: Target): Fix[] {
-  const related = unique(
-    [nearest(name, free) ?? [], free.filter((other) => other.includes(name) || name.includes(other))].flat(),
-  );
-  const renames = (related.length > 0 ? related : free).flatMap((other) => {
-    const change = changing("hostMemory", (each) => isAt(each.nameSpan, nameSpan), { name: other });
-    return editing(`Change to ${other}`, replacement(nameSpan, other), target, change);
+/** The choices of new names for the arguments, in their order. Several arguments get only the likeliest. */
+function renamings(faulty: readonly Argument[], free: readonly string[]): string[][] {
+  const choices = faulty.map(({ name }) => {
+    const related = [
+      nearest(name, free) ?? [],
+      free.filter((other) => other.includes(name) || name.includes(other)),
+    ].flat();
+    return related.length > 0 ? unique(related) : free;
   });
-  const drop = changing("hostMemory", (each) => isAt(each.callSpan, callSpan), "drop");
-  return [...renames, ...editing("Remove this HostMemory call", callRemoval(callSpan, target.registry), target, drop)];
+  if (choices.length === 1) return choices.flat().map((name) => [name]);
+  const taken: string[] = [];
+  for (const names of choices) taken.push(...names.filter((name) => !taken.includes(name)).slice(0, 1));
+  return taken.length === faulty.length ? [taken] : [];
+}
+
+function renaming(faulty: readonly Argument[], names: readonly string[], target: Target): Fix[] {
+  const edits = faulty.flatMap(({ nameSpan }, at) => replacement(nameSpan, names[at] ?? "") ?? []);
+  return editing(`Change to ${someOf(names)}`, edits, target, (kernel) =>
+    edits.reduce(
+      (changed, { span, text }) => changing("hostMemory", (each) => isAt(each.nameSpan, span), { name: text })(changed),
+      kernel,
+    ),
+  );
+}
+
+function dropping(faulty: readonly Argument[], target: Target): Fix[] {
+  const spans = uniqueBy(
+    faulty.flatMap(({ callSpan }) => callSpan ?? []),
+    spanKey,
+  );
+  const drop = changing("hostMemory", (each) => spans.some((span) => isAt(each.callSpan, span)), "drop");
+  const title = spans.length > 1 ? "Remove these HostMemory calls" : "Remove this HostMemory call";
+  return editing(
+    title,
+    spans.map((span) => deletion(span, target.registry)),
+    target,
+    drop,
+  );
 }
