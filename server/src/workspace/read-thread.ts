@@ -3,10 +3,8 @@ import { parentPort, workerData } from "node:worker_threads";
 import { CODES } from "./codes";
 import { tuneForTwoThreads } from "./engine-tuning";
 import { FileReader, type Outcome } from "./file-reader";
-import { take, type ThreadMessage, type ThreadTask } from "./second-thread";
+import { FILES_PER_MESSAGE, take, type ThreadMessage, type ThreadTask } from "./second-thread";
 import { loadSettings } from "./settings";
-
-const FILES_PER_MESSAGE = 200;
 
 function post(message: ThreadMessage): void {
   parentPort?.postMessage(message);

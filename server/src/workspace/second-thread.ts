@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { faultOf } from "../core/errors";
 import type { Topic } from "../core/fact";
@@ -9,6 +10,8 @@ import type { WorkspaceOptions } from "./workspace";
 
 /** Twice the default, so that more of a file's tokens die before they are copied. */
 const YOUNG_GENERATION_MB = 96;
+
+export const FILES_PER_MESSAGE = 100;
 
 export interface ThreadTask {
   readonly options: Omit<WorkspaceOptions, "log">;
@@ -63,6 +66,8 @@ export async function readOnTwoThreads(
     let outcome;
     while ((outcome = reader.read(file)) instanceof Promise) await outcome;
     readings.accept(file, outcome);
+    // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
+    if (index % FILES_PER_MESSAGE === 0) await setImmediate();
   }
   await finished;
 }

@@ -30,9 +30,15 @@ export class Words {
   ) {
     this.prelude = preludeOf(readers);
     this.localWords = readers.flatMap((reader) => reader.localWords ?? []);
-    this.shared = this.own = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([this.prelude]);
+    this.shared = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([this.prelude]);
+    this.own = this.withLocalWords();
     this.followIncludes(this.cppFiles());
     this.growFrom(this.allHeaders());
+  }
+
+  /** Headers have all been searched already, so those with no word need no second reading. */
+  rulesOut(file: string): boolean {
+    return isHeader(file) && !this.leading.has(file);
   }
 
   /** Takes in changed files, and gives the files that hold a word which is new. */
@@ -48,7 +54,7 @@ export class Words {
 
   private growFrom(candidates: readonly string[]): void {
     const texts = new Map(candidates.map((file) => [file, this.files.textIfSmall(file) ?? ""]));
-    for (let sought = this.shared; texts.size > 0;) {
+    for (let sought = this.own; texts.size > 0;) {
       const size = texts.size;
       for (const [file, text] of texts) {
         if (!sought.occursIn(text)) continue;
@@ -60,10 +66,13 @@ export class Words {
       if (texts.size < size)
         this.shared = before.grownBy([...this.leading].flatMap((file) => this.headers.load(file) ?? []));
       if (this.shared === before) break;
+      this.own = this.withLocalWords();
       sought = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
     }
-    const words = new Set([...this.shared.words, ...this.localWords]);
-    if (words.size !== this.own.words.size) this.own = new Vocabulary(words);
+  }
+
+  private withLocalWords(): Vocabulary {
+    return new Vocabulary(new Set([...this.shared.words, ...this.localWords]));
   }
 
   /** Every `#include` counts, under any `#if`. Gives the headers that are newly reached. */

@@ -42,7 +42,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     claims: isCpp,
     read(file, recorded) {
       words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined);
-      const text = recorded.text(file);
+      const text = words.rulesOut(file) ? undefined : recorded.text(file);
       if (text === undefined || !words.own.occursIn(text)) return { facts: [] };
       const main = headers.scan(file, text);
       const lexicon = { shared: words.shared, own: words.own.grownBy([main]) };
