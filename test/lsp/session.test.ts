@@ -157,6 +157,18 @@ suite("requests", () => {
     );
   });
 
+  test("hover in an open file answers while the first index is still running", async () => {
+    // Minutes of work, which the test does not wait for: each file takes a million macro expansions.
+    const doubling = Array.from({ length: 19 }, (_, at) => `#define X${at + 1} X${at} X${at}\n`).join("");
+    const slow = `#define X0\n${doubling}X19\n${kernel("other")}`;
+    const crowd = Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`crowd/${at}.cpp`, slow]));
+    const editor = await startEditor({ ...crowd, "ops.cpp": DEFINITIONS + kernel("a") + kernel("b") });
+    await editor.type("ops.cpp");
+    assert.match(await editor.hover("ops.cpp", "scale"), /demo::scale.*still indexing/s);
+    assert.equal((await editor.request("oplens/status", {})).indexing, true);
+    assert.deepEqual(editor.diagnostics(), {});
+  });
+
   test("one that waits for the index can be cancelled, and fails once its document has changed", async () => {
     const editor = await startEditor(CONFLICT);
     const source = new CancellationTokenSource();

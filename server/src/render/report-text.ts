@@ -1,6 +1,14 @@
+import { groupBy, unique } from "../core/collections";
 import type { Line, Phrase, Report, Section } from "../core/report";
+import type { Span } from "../core/span";
 import type { Positions } from "./positions";
-import { alignColumns, painted, palette, printable, type Painted, type Palette } from "./terminal";
+import { painted, palette, printable, type Painted, type Palette } from "./terminal";
+import { joined, wrapColumns, type Cell } from "./wrap";
+
+const TABLE_WIDTH = 108;
+
+/** Spells a link's place. */
+type Where = (link: Span) => string;
 
 export function reportsAsText(reports: readonly Report[], positions: Positions, colors = palette(false)): string {
   return reports.map((report) => reportAsText(report, positions, colors)).join("\n");
@@ -21,29 +29,61 @@ export function phrasesOf(line: Line): Phrase[] {
   return (typeof line === "string" ? [line] : line).map((part) => (typeof part === "string" ? { text: part } : part));
 }
 
-function reportAsText(report: Report, positions: Positions, colors: Palette): string {
-  const head = [colors.bold(printable(report.title)), ...(report.signature?.split("\n").map(printable) ?? [])];
-  const blocks = [head, ...report.sections.map((section) => sectionAsText(section, positions, colors))];
+function reportAsText({ title, signature, sections }: Report, positions: Positions, colors: Palette): string {
+  const head = [colors.bold(printable(title)), ...(signature?.split("\n").map(printable) ?? [])];
+  const where = placesIn(sections, positions);
+  const blocks = [head, ...sections.map((section) => sectionAsText(section, where, colors))];
   return blocks.flatMap((lines) => (lines.length > 0 ? [`${lines.join("\n")}\n`] : [])).join("\n");
 }
 
-function sectionAsText({ title, columns, rows = [], notes = [] }: Section, positions: Positions, colors: Palette) {
-  const paint = (line: Line) => paintLine(line, positions, colors);
-  const heads = columns && rows.length > 0 ? [columns.map((column) => painted(column, colors.dim))] : [];
-  const table = alignColumns([...heads, ...rows.map((row) => row.map(paint))]).map((line) => `  ${line}`);
-  return [...(title ? [colors.bold(printable(title))] : []), ...table, ...notes.map((note) => paint(note).text)];
+/** A file's path is given once. After that, only as much of its end as tells it from the report's other files. */
+function placesIn(sections: readonly Section[], positions: Positions): Where {
+  const files = unique(
+    sections
+      .flatMap(({ rows = [], notes = [] }) => [...rows.flat(), ...notes])
+      .flatMap((line) => phrasesOf(line).flatMap(({ link }) => link?.file ?? [])),
+  );
+  const owners = groupBy(files.flatMap(endsOf), (end) => end);
+  const given = new Set<string>();
+  return (link) => {
+    const { file, line } = positions.place(link.file, link.start);
+    const short = given.has(file) ? endsOf(file).find((end) => owners.get(end)?.length === 1) : undefined;
+    given.add(file);
+    return `${short ?? file}:${line}`;
+  };
 }
 
-function paintLine(line: Line, positions: Positions, colors: Palette): Painted {
+/** `c.h`, `b/c.h`, `a/b/c.h`. */
+function endsOf(file: string): string[] {
+  return file.split("/").map((_, at, segments) => segments.slice(-1 - at).join("/"));
+}
+
+function sectionAsText({ title, columns, rows = [], notes = [] }: Section, where: Where, colors: Palette): string[] {
+  const paint = (line: Line) => paintLine(line, where, colors);
+  const heads = columns && rows.length > 0 ? [columns.map((text) => paint([{ text, style: "muted" }]))] : [];
+  return [
+    ...(title ? [colors.bold(printable(title))] : []),
+    ...wrapColumns([...heads, ...rows.map((row) => row.map(paint))], TABLE_WIDTH).map((line) => `  ${line}`),
+    ...notes.map((note) => joined(paint(note).flat()).text),
+  ];
+}
+
+/** Prose may break at any space, and a name only before its place. */
+function paintLine(line: Line, where: Where, colors: Palette): Cell {
   const styles = { code: colors.cyan, strong: colors.bold, muted: colors.dim, struck: colors.strikethrough };
-  const parts = phrasesOf(line).flatMap(({ text, style, link }) => {
-    const phrase = painted(
-      style === "struck" && !colors.isColorSupported ? `~~${text}~~` : text,
-      style && styles[style],
-    );
-    if (!link) return [phrase];
-    const { file, line } = positions.place(link.file, link.start);
-    return [phrase, painted(` (${file}:${line})`, colors.dim)];
-  });
-  return { text: parts.map((part) => part.text).join(""), width: parts.reduce((sum, part) => sum + part.width, 0) };
+  const clauses: Painted[][] = [[]];
+  const append = (part: Painted) => {
+    const clause = clauses.at(-1) ?? [];
+    clause.push(joined([...clause.splice(-1), part], ""));
+  };
+  for (const { text, style, link } of phrasesOf(line)) {
+    const shown = style === "struck" && !colors.isColorSupported ? `~~${text}~~` : text;
+    const words = style === "code" || style === "struck" ? [shown] : shown.split(" ");
+    words.forEach((word, at) => {
+      if (at > 0) clauses.push([]);
+      if (word !== "") append(painted(word, style && styles[style]));
+    });
+    if (link) clauses.at(-1)?.push(painted(`(${where(link)})`, colors.dim));
+  }
+  return clauses.filter((clause) => clause.length > 0);
 }
