@@ -130,7 +130,7 @@ export class Expander implements TokenSource {
         if (args.length === count || (variadic && args.length === count - 1)) return { args, close: token };
         break;
       }
-      if (token.text === "(") depth++;
+      if (token.text === "(") checkNesting(++depth);
       else if (token.text === ")") depth--;
       else if (token.kind === "identifier" && this.macros.at(token.text, this.moment)?.macro?.busy)
         token.painted = true;

@@ -10,5 +10,5 @@ function limit(most: number, what: string): (count: number) => void {
 export const checkIncludeDepth = limit(200, "nested includes");
 export const checkIncludes = limit(200_000, "includes");
 export const checkNesting = limit(256, "levels of nesting");
-export const checkTokens = limit(3_000_000, "tokens");
-export const checkExpansion = limit(4_000_000, "tokens of macro expansion");
+export const checkTokens = limit(2_000_000, "tokens");
+export const checkExpansion = limit(2_000_000, "tokens of macro expansion");
