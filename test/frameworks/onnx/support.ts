@@ -1,7 +1,7 @@
 import { onnx } from "../../../server/src/frameworks/onnx";
 import { openFixture } from "../../support/fixture";
 
-export const IMPORTS = `import functools, torch
+const IMPORTS = `import functools, torch
 from torch.onnx import register_custom_op_symbolic, unregister_custom_op_symbolic, symbolic_helper
 from torch.onnx._internal.torchscript_exporter import registration
 from torch.onnx._internal.torchscript_exporter.registration import custom_onnx_symbolic, onnx_symbolic

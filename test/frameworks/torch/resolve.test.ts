@@ -57,7 +57,7 @@ suite("resolving a PyTorch call", () => {
     assert.match(await ending(source, "cpu"), /no tensor arguments/);
     assert.equal(
       await ending(source + impl("BackendSelect", "pick"), "cpu"),
-      "Runs f_CPU at CPU. That is, if pick passes the call on.",
+      "Runs f_CPU at CPU. This holds only if pick passes the call on.",
     );
   });
 

@@ -74,7 +74,7 @@ function symbolicSections(op: string, detail: Detail, registry: Registry): Secti
     ...doubts(group, registry),
   ];
   return [
-    { title: SCRIPT_TITLE, columns: ["Opsets", "Function", "Registered at", "Layer"], rows: rowsOf(slots), notes },
+    { title: SCRIPT_TITLE, columns: ["opsets", "function", "registered at", "layer"], rows: rowsOf(slots), notes },
   ];
 }
 
@@ -128,7 +128,7 @@ export function translationSections(all: readonly Translation[]): Section[] {
     return [translationOpsets(row), [name], translation.complex ? "complex" : "real", sourceOf(translation)];
   });
   const notes = all.flatMap((each) => (each.refusal ? [[functionPhrase(each), `: ${each.refusal}`]] : []));
-  return [{ title: EXPORT_TITLE, columns: ["Opsets", "Function", "Inputs", "From"], rows, notes }];
+  return [{ title: EXPORT_TITLE, columns: ["opsets", "function", "inputs", "from"], rows, notes }];
 }
 
 export function sourceOf({ introduced }: Translation): string {

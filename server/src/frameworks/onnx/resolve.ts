@@ -37,7 +37,7 @@ function symbolicSteps(group: SymbolicGroup, target: number, registry: Registry)
   ];
   return {
     title: SCRIPT_TITLE,
-    ...(rows.length > 0 && { columns: ["Registered at", "Function", "Layer", "Outcome"], rows }),
+    ...(rows.length > 0 && { columns: ["registered at", "function", "layer", "outcome"], rows }),
     notes,
   };
 }

@@ -154,7 +154,7 @@ function conclusion(op: TorchOp, steps: readonly Step[], registry: Registry): Li
     return `Unknown: ${last.key} is outside the catalog, ${catalogName(catalog)}. Unless that backend brings a kernel, the call raises ${error}`;
   }
   const layer = firstWrittenLayer(steps);
-  const caveat: Sentence = layer ? [" That is, if ", linked(layer), " passes the call on."] : [];
+  const caveat: Sentence = layer ? [" This holds only if ", linked(layer), " passes the call on."] : [];
   if (error || !last.entry) return [`Raises ${error}`, ...caveat];
   if (isUnknown && last.entry.label !== "kernel") {
     caveat.push(` A ${last.key} kernel that the catalog's ${catalog.build} build lacks would win.`);

@@ -36,9 +36,7 @@ interface Row {
 export function tableRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail, registry: Registry) {
   const rows = mergedRows(op, dispatches, detail, registry);
   if (detail === "full") {
-    const cells = rows.flatMap((row) =>
-      inLines(row.keys).map((keys): Line[] => [keys.join(", "), row.kernel, row.why]),
-    );
+    const cells = rows.map((row): Line[] => [row.keys.join(", "), row.kernel, row.why]);
     return { cells, omitted: 0 };
   }
   const kept = new Set(rows.toSorted((a, b) => Number(b.matters) - Number(a.matters)).slice(0, MAX_HOVER_ROWS));
@@ -159,17 +157,7 @@ function emptyCells(op: TorchOp, key: string, catalog: TorchCatalog | undefined)
   return { kernel: [muted("none")], why: "a call raises NotImplementedError" };
 }
 
-function inLines(keys: readonly string[]): string[][] {
-  const lines: string[][] = [];
-  for (const key of keys) {
-    const line = lines.at(-1);
-    if (line && [...line, key].join(", ").length <= MAX_KEYS_WIDTH) line.push(key);
-    else lines.push([key]);
-  }
-  return lines;
-}
-
 function shortList(keys: readonly string[]): Line {
-  const [first = []] = inLines(keys);
-  return first.length === keys.length ? keys.join(", ") : [first.join(", "), muted(` +${keys.length - first.length}`)];
+  const count = keys.findIndex((_, index) => index > 0 && keys.slice(0, index + 1).join(", ").length > MAX_KEYS_WIDTH);
+  return count < 0 ? keys.join(", ") : [keys.slice(0, count).join(", "), muted(` +${keys.length - count}`)];
 }

@@ -21,6 +21,8 @@ import { execute, runBody, runEffects } from "./statements";
 import { areEqual, unknownFrom, type Value } from "./values";
 
 const MAX_STEPS = 1_000_000;
+/** What making one fact counts as, since it costs far more than a step of evaluation. */
+const FACT_STEPS = 20;
 const MAX_DEPTH = 600;
 /** Calls are no longer followed after this many steps that gave no fact, so that ordinary code reaches no limit. */
 const FRUITLESS_STEPS = 5000;
@@ -57,7 +59,7 @@ export class Evaluation {
     readonly parser: Parser,
   ) {
     this.api = project.api;
-    this.output = new Output(unit.file, () => (this.lastFact = this.lastProgress = this.steps));
+    this.output = new Output(unit.file, () => (this.lastFact = this.lastProgress = this.steps += FACT_STEPS));
   }
 
   read(sink: FactSink): void {
@@ -81,7 +83,8 @@ export class Evaluation {
 
   /** Counts one step of work, and gives a number that no other step has. */
   step(): number {
-    if (this.steps >= MAX_STEPS) throw new LimitError(`evaluating it takes more than ${MAX_STEPS} steps`);
+    if (this.steps >= MAX_STEPS)
+      throw new LimitError(`evaluating it takes more than ${MAX_STEPS.toLocaleString("en")} steps`);
     return this.steps++;
   }
 

@@ -60,7 +60,7 @@ class TreeBuilder {
     const anchor = this.anchors.get(this.text.slice(anchorStart, anchorEnd));
     this.aliasedValues += anchor?.size ?? 0;
     if (this.aliasedValues > MAX_ALIASED_VALUES) {
-      throw new LimitError(`YAML aliases repeat more than ${MAX_ALIASED_VALUES} values`);
+      throw new LimitError(`YAML aliases repeat more than ${MAX_ALIASED_VALUES.toLocaleString("en")} values`);
     }
     this.offset = anchorEnd;
     const span = this.span(anchorStart - 1, anchorEnd);

@@ -121,7 +121,7 @@ suite(CODE, () => {
       - sum.dim_DimnameList
     `));
 
-  test("a helper that is given the library and a name may define that op, and a served sibling is no typo", () =>
+  test("a helper that is given the library and a name may define that op, and another digit is no typo", () =>
     checkFindings(`
     //- ops.cpp
     TORCH_LIBRARY_FRAGMENT(demo, m) {
@@ -212,5 +212,17 @@ suite(CODE, () => {
     register_op(name="blur", kernel=blur, library=lib)
     torch.library.register_fake("demo::blur", fake)
     #^^^ hint torch/undefined-op
+    `));
+
+  test("a near name is a warning even where that op has its own kernel", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY(demo, m) {
+      m.def("shrink(Tensor x) -> Tensor");
+      m.def(generated());
+      m.impl("shrink", torch::kCPU, shrink);
+      m.impl("shrink_", torch::kCPU, shrink_);
+    //^^^ warning torch/undefined-op
+    }
     `));
 });

@@ -75,8 +75,8 @@ function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry
 function severityFor(kernel: Kernel, op: TorchOp, typo: string | undefined, registry: Registry): Severity | undefined {
   const { namespace } = op;
   if (isBuiltInNamespace(namespace, registry)) return "warning";
-  // With `conv2d` already served at this key, `conv3d` is a sibling of it and no slip.
-  const isTypo = typo !== undefined && !gatherOp(typo, registry).kernels.some((other) => takesKeyOf(kernel, other));
+  // `conv3d` is a sibling of `conv2d`, and no slip for it.
+  const isTypo = typo !== undefined && typo.replace(/\d+/g, "0") !== op.name.replace(/\d+/g, "0");
   if (UNRESOLVED_NAMESPACE.test(namespace)) {
     const isBeside = ({ scope }: Definition) => scope.unit === kernel.scope.unit;
     return isTypo && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
@@ -120,14 +120,10 @@ function consequence(kernel: Kernel): string {
 function accepts(name: string, kernel: Kernel, registry: Registry): boolean {
   const { signature, key } = kernel;
   const collides = (other: Kernel) =>
-    takesKeyOf(kernel, other) ||
+    (other.key === key && !other.implied) ||
     (other.key === IMPLICIT && key === "Meta" && kernel.origin !== "cpp") ||
     (signature && other.signature && clashBetween(signature, other.signature));
   return fits(parsePrinted(schemaOf(name, registry)), signature) && !gatherOp(name, registry).kernels.some(collides);
-}
-
-function takesKeyOf(kernel: Kernel, other: Kernel): boolean {
-  return other.key === kernel.key && !other.implied;
 }
 
 function renaming(kernel: Kernel, op: string): Fix[] {

@@ -34,7 +34,7 @@ const RESULT_TYPE = /^(Tensor|Tensor\[\]|SymInt|float|bool|Scalar)$/;
 export const TYPE_NAMES: readonly string[] = Object.keys(NAMED_TYPES).filter((name) => name.startsWith("torch."));
 
 /** A schema type, `false` where PyTorch refuses the annotation, or undefined where that is not known. */
-export type Inferred = string | false | undefined;
+type Inferred = string | false | undefined;
 
 export function parameterType(annotation: Value): Inferred {
   const type = typeOf(annotation, true);

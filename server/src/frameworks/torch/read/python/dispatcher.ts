@@ -8,7 +8,7 @@ import { callable, itemsOf, NONE, UNKNOWN, type Value } from "../../../../syntax
 import { whatIf } from "../../what-if";
 
 /** A call of `PythonDispatcher.register`. Keyed by its place. */
-export interface DispatcherCall extends Fact {
+interface DispatcherCall extends Fact {
   readonly keys: readonly SourceString[];
   /** What earlier calls registered with the same object. */
   readonly earlier: readonly string[];

@@ -21,7 +21,7 @@ export interface KernelParameter extends Pick<Parameter, "name" | "kind"> {
 }
 
 /** Something in a function that keeps `custom_op` from making an op of it. Keyed by its place. */
-export interface CustomOpProblem extends Fact {
+interface CustomOpProblem extends Fact {
   readonly op?: string;
   readonly message: string;
   readonly repairs: readonly Repair[];

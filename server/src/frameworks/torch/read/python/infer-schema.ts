@@ -26,7 +26,7 @@ export interface Problem {
   readonly repairs: readonly Repair[];
 }
 
-export interface Inference {
+interface Inference {
   /** Without a name. Absent where there are problems, or something is unknown. */
   readonly schema?: string;
   readonly problems: readonly Problem[];

@@ -7,7 +7,7 @@ import { freshName, importsFor } from "../../generate/python-text";
 import type { Site, Target } from "../register";
 
 /** The `Library` object of a call, and where the call names it. */
-export interface LibraryUse {
+interface LibraryUse {
   readonly object: Native;
   readonly span?: Span;
 }
