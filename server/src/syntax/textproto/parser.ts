@@ -98,7 +98,7 @@ class Parser {
 
   readMessage(name: string, keepsContent: boolean): Message {
     const { token } = this;
-    if (++this.depth > MAX_DEPTH) throw new LimitError(`Its messages are nested more than ${MAX_DEPTH} deep.`);
+    if (++this.depth > MAX_DEPTH) throw new LimitError(`its messages are nested more than ${MAX_DEPTH} deep`);
     const start = token.start;
     const closer = token.at("{") ? "}" : ">";
     const fields: Field[] = [];

@@ -45,11 +45,11 @@ export function readModel(name: string, bytes: Buffer, format: ModelFormat | und
     format ?? seen ?? (isOpsListFile(name) ? "ops_list" : isTextGraphFile(name) ? "textproto" : "rawproto");
   if (chosen === "rawproto") return binaryModel(name, bytes);
   try {
-    if (bytes.length > MAX_TEXT_MEGABYTES * 1e6) throw new LimitError(`It is over ${MAX_TEXT_MEGABYTES} MB of text.`);
+    if (bytes.length > MAX_TEXT_MEGABYTES * 1e6) throw new LimitError(`it is over ${MAX_TEXT_MEGABYTES} MB of text`);
     const text = new TextDecoder().decode(bytes);
     return chosen === "textproto" ? textModel(name, text) : listModel(name, text);
   } catch (error) {
-    throw error instanceof LimitError ? new UserError(`${name} cannot be read. ${error.message}`) : error;
+    throw error instanceof LimitError ? new UserError(`${name} cannot be read, since ${error.message}.`) : error;
   }
 }
 

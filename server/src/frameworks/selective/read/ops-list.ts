@@ -68,7 +68,7 @@ function checkDepth(text: string): void {
   let depth = 0;
   for (const [mark] of text.replace(/"[^"\n]*"/g, "").matchAll(/[[\]{}]/g)) {
     depth = "[{".includes(mark) ? depth + 1 : Math.max(0, depth - 1);
-    if (depth > MAX_DEPTH) throw new LimitError(`Its brackets are nested more than ${MAX_DEPTH} deep.`);
+    if (depth > MAX_DEPTH) throw new LimitError(`its brackets are nested more than ${MAX_DEPTH} deep`);
   }
 }
 

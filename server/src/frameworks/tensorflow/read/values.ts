@@ -92,7 +92,8 @@ const KNOWLEDGE: Knowledge = {
   fallback(expression, evaluatePart) {
     const name = nameOf(expression) ?? "";
     const meant = expression.kind === "call" ? meaningOfCall(name, expression) : undefined;
-    if (meant) return evaluatePart(meant);
+    const value = meant && evaluatePart(meant);
+    if (value && value.kind !== "unknown") return value;
     const types = TYPE_LISTS.get(name);
     return types
       ? { kind: "list", items: types.map(symbol) }

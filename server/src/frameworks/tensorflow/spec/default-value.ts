@@ -113,7 +113,7 @@ function readValue(scanner: Scanner, type: FieldType, depth: number): unknown {
   if (type === "bool") return readBool(scanner);
   if (type === "type") return readType(scanner, depth === 0);
   if (!MESSAGES[type]) return readNumber(scanner, type);
-  if (depth >= MAX_NESTING) throw new LimitError(`An attr's default nests more than ${MAX_NESTING} messages.`);
+  if (depth >= MAX_NESTING) throw new LimitError(`an attr's default nests more than ${MAX_NESTING} messages`);
   const opener = scanner.match(/[{<]/y);
   if (!opener) throw new Refusal(`Expected a ${type} as a message in braces.`, scanner.rest());
   const message = readFields(scanner, type, {}, opener.text === "{" ? "}" : ">", depth + 1);
