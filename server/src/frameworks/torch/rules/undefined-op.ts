@@ -79,7 +79,8 @@ function severityFor(kernel: Kernel, op: TorchOp, typo: string | undefined, regi
   const isTypo = typo !== undefined && typo.replace(/\d+/g, "0") !== op.name.replace(/\d+/g, "0");
   if (UNRESOLVED_NAMESPACE.test(namespace)) {
     const isBeside = ({ scope }: Definition) => scope.unit === kernel.scope.unit;
-    return isTypo && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
+    const lacksKernel = isTypo && !gatherOp(typo, registry).kernels.some(({ key }) => key === kernel.key);
+    return lacksKernel && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
   }
   const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
     registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, kernel)),
