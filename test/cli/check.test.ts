@@ -22,6 +22,13 @@ suite("oplens check", () => {
     assert.deepEqual([stderr, status], ["", 0]);
   });
 
+  test("having nothing to check is not passed off as a clean result", () => {
+    const oplens = commandIn({ "a.md": DEFINITIONS, "b.rs": "", "main.cpp": "int main() {}" });
+    const { stdout, stderr, status } = oplens("check", "a.md", "b.rs", "main.cpp");
+    assert.deepEqual([stdout, status], ["No findings: no registration was found in these files.\n", 0]);
+    assert.match(stderr, /^oplens: skipped a\.md and 1 more file: .*\n$/);
+  });
+
   test("there is colour only where it is wanted", () => {
     assert.ok(commandIn(CONFLICT, { FORCE_COLOR: "1" })("check").stdout.includes("\x1b[33mwarning:"));
     assert.ok(!commandIn(CONFLICT, { CI: "true" })("check").stdout.includes("\x1b"));

@@ -1,6 +1,9 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { counted } from "../core/wording";
 import { Positions } from "../render/positions";
+import { statOf } from "../workspace/disk";
 import { readWorkspace } from "../workspace/open";
+import { canonicalPath } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { warn } from "./output";
 
@@ -26,8 +29,8 @@ export function addSourceOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
-  return readWorkspace({
+export async function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
+  const workspace = await readWorkspace({
     root: process.cwd(),
     paths,
     defines: options.define,
@@ -37,6 +40,10 @@ export function readSources(paths: readonly string[], options: SourceOptions): P
     catalog: options.catalog,
     log: warn,
   });
+  const [skipped, ...others] = paths.filter((path) => !workspace.claims(canonicalPath(path)) && statOf(path)?.isFile());
+  const rest = others.length > 0 ? ` and ${counted(others.length, "more file")}` : "";
+  if (skipped) warn(`skipped ${skipped}${rest}: excluded, or not a kind of file that holds registrations`);
+  return workspace;
 }
 
 export function orWorkingDirectory(paths: readonly string[]): readonly string[] {

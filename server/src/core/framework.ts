@@ -88,6 +88,8 @@ export interface Naming {
   split(op: string): { readonly namespace: string; readonly base: string };
   /** Why the framework would not take this base name, if it would not. */
   refuse(base: string): string | undefined;
+  /** The other spelling that a call may give a base name, as `zero_out` for `ZeroOut`. */
+  calledAs?(base: string): string;
 }
 
 /** The text may be half-typed, so completion goes by the text and not by facts. */

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Connection } from "vscode-languageserver";
 import { UserError } from "../core/errors";
-import { unread } from "../core/fact";
 import type { Finding } from "../core/finding";
 import { openWorkspace } from "../workspace/open";
 import { isWithin } from "../workspace/paths";
+import { hasRegistrations } from "../workspace/queries/ops";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace";
 import { logFault } from "./answer";
 import { Converter } from "./convert";
@@ -58,9 +58,7 @@ export class Folder {
   }
 
   hasRegistrations(): boolean {
-    const { frameworks, registry } = this.workspace;
-    const topics = [...frameworks.flatMap((framework) => framework.topics), unread];
-    return this.findings.length > 0 || topics.some((topic) => registry.keys(topic).length > 0);
+    return this.findings.length > 0 || hasRegistrations(this.workspace);
   }
 
   converter(): Converter {

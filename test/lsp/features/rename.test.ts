@@ -22,6 +22,20 @@ suite("rename", () => {
     assert.deepEqual(await editor.problems(), []);
   });
 
+  test("follows a TensorFlow op to the Python function that is generated for it", async () => {
+    const calls = (wrapper) => `import tensorflow as tf
+lib = tf.load_op_library(path)
+lazy = LazyLibrary("ops/_lab.so")
+lib.${wrapper}(x), lazy.ops.${wrapper}(x), gen_lab_ops.${wrapper}(x)
+other.lab_top_kv2(x), lib.lab_top_kv2_grad(x)
+`;
+    const editor = await openEditor({ "ops.cc": 'REGISTER_OP("Lab>TopKV2");\n', "use.py": calls("lab_top_kv2") });
+    assert.match(await editor.hover("use.py", "lazy.ops.lab|_"), /Lab>TopKV2/);
+    await editor.apply(await rename(editor, "use.py", "lib.lab|_", "Lab>L2LossND"));
+    assert.equal(editor.text("ops.cc"), 'REGISTER_OP("Lab>L2LossND");\n');
+    assert.equal(editor.text("use.py"), calls("lab_l2_loss_nd"));
+  });
+
   test("takes a custom op whose methods register the rest", async () => {
     const source = `import torch
 @torch.library.custom_op("demo::blur", mutates_args=())

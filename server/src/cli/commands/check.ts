@@ -10,6 +10,7 @@ import type { Positions } from "../../render/positions";
 import { findingsAsSarif } from "../../render/sarif";
 import { CODES } from "../../workspace/codes";
 import { packagedFile } from "../../workspace/paths";
+import { hasRegistrations } from "../../workspace/queries/ops";
 import { outputColors, print } from "../output";
 import {
   addSourceOptions,
@@ -46,7 +47,10 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   const unread = workspace.unread();
   const positions = positionsIn(workspace);
   const formats = {
-    text: () => asText(findings, unread, positions, options),
+    text: () =>
+      findings.length > 0 || hasRegistrations(workspace)
+        ? asText(findings, unread, positions, options)
+        : "No findings: no registration was found in these files.\n",
     json: () => findingsAsJson(findings, unread, positions),
     sarif: () =>
       findingsAsSarif(findings, unread, positions, {

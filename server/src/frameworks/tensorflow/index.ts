@@ -1,5 +1,6 @@
 import type { FrameworkPlugin } from "../plugin";
 import { catalogSection } from "./catalog";
+import { callSites } from "./call-sites";
 import { complete } from "./complete";
 import { coverageOf } from "./coverage";
 import { describeOp, summarizeOp } from "./describe";
@@ -7,7 +8,7 @@ import { dumpOps } from "./dump";
 import { definitions, kernels } from "./facts";
 import { addKernel } from "./generate/kernel";
 import { newOperator } from "./generate/operator";
-import { callSites, lookUpOp, naming } from "./names";
+import { lookUpOp, naming } from "./names";
 import { cppReader } from "./read";
 import { resolveCall } from "./resolve";
 import { codes, opJudge } from "./rules";

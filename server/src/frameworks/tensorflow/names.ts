@@ -1,10 +1,21 @@
-import type { CallSiteFinder, Naming } from "../../core/framework";
+import { ensure } from "../../core/collections";
+import type { Naming } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { catalogSection } from "./catalog";
 import { definitions, dependents, kernels } from "./facts";
+import { definedOps } from "./op";
 import { refuseOpName } from "./spec/definition";
 
+/** Marks a name as that of an op's Python function. Alone, `add` would also mean PyTorch's op. */
+export const WRAPPER_PREFIX = "op_library.";
+
+const wrapperNames = new Map<string, string>();
+
 export function lookUpOp(typed: string, registry: Registry): string[] {
+  if (typed.startsWith(WRAPPER_PREFIX)) {
+    const wanted = typed.slice(WRAPPER_PREFIX.length);
+    return definedOps(registry).filter((op) => ensure(wrapperNames, op, () => wrapperName(op)) === wanted);
+  }
   const name = typed.replace(/^(?:\w+\.)*raw_ops\./, "");
   // No op's name has a colon, so a PyTorch name need not load the catalog.
   if (name.includes(":")) return [];
@@ -20,17 +31,10 @@ export function lookUpOp(typed: string, registry: Registry): string[] {
 export const naming: Naming = {
   split: (op) => ({ namespace: op.slice(0, Math.max(op.lastIndexOf(">"), 0)), base: op }),
   refuse: (base) => refuseOpName(base) ?? (/^[\w>]+$/.test(base) ? undefined : "Use only letters, digits, _ and >."),
+  calledAs: wrapperName,
 };
 
-export const callSites: CallSiteFinder = {
-  words: ["raw_ops."],
-  find(file, text) {
-    if (!/\.pyi?$/.test(file)) return [];
-    return [...text.matchAll(/\b(?:tf\.(?:compat\.v[12]\.)?|tensorflow\.)?raw_ops\.([A-Z]\w*)/g)].map(
-      ({ 0: whole, 1: name = "", index }) => {
-        const end = index + whole.length;
-        return { name, span: { file, start: index, end }, nameSpan: { file, start: end - name.length, end } };
-      },
-    );
-  },
-};
+/** `Lab>TopKV2` is `lab_top_kv2`, by `GenerateLowerCaseOpName` in python_op_gen. */
+function wrapperName(op: string): string {
+  return op.replace(/>|(?<=[a-z])(?=[A-Z])|(?<=[^>])(?=[A-Z][a-z])/g, "_").toLowerCase();
+}

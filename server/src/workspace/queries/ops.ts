@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import type { OpFact, OpTopic } from "../../core/fact";
+import { unread, type OpFact, type OpTopic } from "../../core/fact";
 import type { Framework } from "../../core/framework";
 import { nearest } from "../../core/nearest";
 import { compareText } from "../../core/span";
@@ -23,6 +23,12 @@ export function families(workspace: Workspace): Framework[] {
 
 export function membersOf(workspace: Workspace, family: Framework): Framework[] {
   return workspace.frameworks.filter((framework) => framework.family === family.id);
+}
+
+/** Those that could not be read count too. */
+export function hasRegistrations({ frameworks, registry }: Workspace): boolean {
+  const topics = [...frameworks.flatMap((framework) => framework.topics), unread];
+  return topics.some((topic) => registry.keys(topic).length > 0);
 }
 
 /** The ops that the files define or register for, sorted by name within each family. */

@@ -71,12 +71,15 @@ export function renameEdits(
   const ops = uniqueBy(registrations, ({ fact }) => fact.op).flatMap(({ topic, fact }) =>
     opsOfKey(workspace, topic, fact.op),
   );
-  const calls = callSitesOf(workspace, ops).map((site) => site.nameSpan);
-  const respelled = calls.find(({ file, start, end }) => workspace.registry.text(file)?.slice(start, end) !== base);
-  if (respelled)
-    throw new UserError(`Cannot rename ${op.name}: the call at ${where(respelled)} spells it another way.`);
-  const spans = [...registrations.flatMap(({ fact }) => fact.nameSpan ?? []), ...calls];
-  return uniqueBy(spans, spanKey).map((span) => ({ span, text: name }));
+  const { naming } = op.family;
+  const calls = callSitesOf(workspace, ops).map(({ nameSpan: span }) => {
+    const written = workspace.registry.text(span.file)?.slice(span.start, span.end);
+    if (written === base) return { span, text: name };
+    if (naming?.calledAs && written === naming.calledAs(base)) return { span, text: naming.calledAs(name) };
+    throw new UserError(`Cannot rename ${op.name}: the call at ${where(span)} spells it another way.`);
+  });
+  const names = registrations.flatMap(({ fact }) => (fact.nameSpan ? [{ span: fact.nameSpan, text: name }] : []));
+  return uniqueBy([...names, ...calls], ({ span }) => spanKey(span));
 }
 
 function registrationsNamed(workspace: Workspace, family: Framework, namespace: string, base: string): Registration[] {
