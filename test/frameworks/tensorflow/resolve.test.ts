@@ -70,6 +70,9 @@ suite("resolving a TensorFlow call", () => {
       ));
   }
 
+  test("PyTorch's name for a GPU is corrected", () =>
+    assert.rejects(resolve([SCALE, kernel(FLOAT)], "cuda:1", {}), /TensorFlow calls that device GPU/));
+
   test("device names are parsed as TensorFlow does", () => {
     const names = {
       "/job:w/replica:0/task:1/gpu:2": "GPU",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { callSites } from "../../../server/src/frameworks/torch/call-sites";
+import { fuzzRuns } from "../../support/fuzz";
 
 function sitesIn(text, file = "/w/use.py") {
   const sites = callSites.find(file, text);
@@ -74,7 +75,7 @@ s = 'torch.ops.a.b'; tf.ops.a.b(); torch.ops.load_library.x; torch.ops.higher_or
     );
     fc.assert(
       fc.property(fc.array(pieces, { maxLength: 30 }), (parts) => void sitesIn(parts.join(""))),
-      { seed: 1, numRuns: 2000 },
+      { seed: 1, numRuns: fuzzRuns(2000) },
     );
   });
 });

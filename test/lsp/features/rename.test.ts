@@ -23,17 +23,21 @@ suite("rename", () => {
   });
 
   test("follows a TensorFlow op to the Python function that is generated for it", async () => {
-    const calls = (wrapper) => `import tensorflow as tf
+    const calls = (op, wrapper) => `import tensorflow as tf
 lib = tf.load_op_library(path)
 lazy = LazyLibrary("ops/_lab.so")
 lib.${wrapper}(x), lazy.ops.${wrapper}(x), gen_lab_ops.${wrapper}(x)
+tf.no_gradient("${op}"), tf.RegisterGradient('${op}'), print("Lab>TopKV2")
 other.lab_top_kv2(x), lib.lab_top_kv2_grad(x)
 `;
-    const editor = await openEditor({ "ops.cc": 'REGISTER_OP("Lab>TopKV2");\n', "use.py": calls("lab_top_kv2") });
+    const editor = await openEditor({
+      "ops.cc": 'REGISTER_OP("Lab>TopKV2");\n',
+      "use.py": calls("Lab>TopKV2", "lab_top_kv2"),
+    });
     assert.match(await editor.hover("use.py", "lazy.ops.lab|_"), /Lab>TopKV2/);
     await editor.apply(await rename(editor, "use.py", "lib.lab|_", "Lab>L2LossND"));
     assert.equal(editor.text("ops.cc"), 'REGISTER_OP("Lab>L2LossND");\n');
-    assert.equal(editor.text("use.py"), calls("lab_l2_loss_nd"));
+    assert.equal(editor.text("use.py"), calls("Lab>L2LossND", "lab_l2_loss_nd"));
   });
 
   test("takes a custom op whose methods register the rest", async () => {

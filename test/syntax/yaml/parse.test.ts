@@ -4,6 +4,7 @@ import { LimitError } from "../../../server/src/core/errors";
 import { editableSpan } from "../../../server/src/core/source-string";
 import { fieldNamed, fieldsOf, itemsOf, textOf } from "../../../server/src/syntax/yaml/node";
 import { parseYaml } from "../../../server/src/syntax/yaml/parse";
+import { fuzzRuns } from "../../support/fuzz";
 
 function plain(node) {
   if (node?.kind === "sequence") return node.items.map((item) => plain(item.value));
@@ -87,7 +88,7 @@ suite("YAML", () => {
         const spans = [...(root ? spansOf(root) : []), ...problems.map(({ span }) => span)];
         return spans.every(({ start, end }) => 0 <= start && start <= end && end <= text.length);
       }),
-      { seed: 1, numRuns: 2000 },
+      { seed: 1, numRuns: fuzzRuns(2000) },
     );
   });
 });

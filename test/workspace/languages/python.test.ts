@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { registrations, registrationsIn } from "../../frameworks/torch/read/python/support";
 import { openFixture, openFolder, writeFiles } from "../../support/fixture";
+import { fuzzRuns } from "../../support/fuzz";
 
 const WRAPPER = `from torch.library import Library
 from .names import NAMESPACE
@@ -112,7 +113,7 @@ suite("Python across modules", () => {
         assert.deepEqual(registrationsIn(workspace), registrationsIn(await openFolder(root)));
       }
     });
-    await fc.assert(property, { seed: 1, numRuns: 25 });
+    await fc.assert(property, { seed: 1, numRuns: fuzzRuns(25) });
   });
 
   test("no prefix or mutation of a module makes the reader throw", async () => {
@@ -144,6 +145,6 @@ PythonDispatcher().register(["CPU", "CPU"])
         fixes?.();
       }
     });
-    await fc.assert(property, { seed: 1, numRuns: Number(process.env.OPLENS_FUZZ_RUNS ?? 300) });
+    await fc.assert(property, { seed: 1, numRuns: fuzzRuns(300) });
   });
 });

@@ -26,6 +26,7 @@ export function deviceOfCall({ device = "CPU" }: Pick<Call, "device">): string {
   const bare = /^([A-Za-z]\w*)(?::\d+)?$/.exec(device)?.[1];
   const type = bare?.replace(/^[cgt]pu$/, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
   if (!type) throw new UserError(`"${device}" names no device type. Write GPU or /device:GPU:0.`);
+  if (type === "cuda") throw new UserError(`"${device}" is PyTorch's name. TensorFlow calls that device GPU.`);
   return type;
 }
 

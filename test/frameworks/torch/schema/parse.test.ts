@@ -11,6 +11,7 @@ import {
   printSchema,
   repairs,
 } from "../../../../server/src/frameworks/torch/schema";
+import { fuzzRuns } from "../../../support/fuzz";
 
 const recorded = JSON.parse(gunzipSync(readFileSync("test/recorded/torch_schemas.json.gz")).toString());
 
@@ -83,6 +84,6 @@ suite("PyTorch schemas", () => {
         }
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 2000 });
+    fc.assert(property, { seed: 1, numRuns: fuzzRuns(2000) });
   });
 });

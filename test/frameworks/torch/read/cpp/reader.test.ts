@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/facts";
 import { openFixture } from "../../../../support/fixture";
+import { fuzzRuns } from "../../../../support/fuzz";
 
 async function read(source, others = {}) {
   const { registry, workspace } = await openFixture({ "ops.cpp": source, ...others }, { catalog: "none" });
@@ -152,7 +153,7 @@ suite("reading PyTorch's C++", () => {
       "RegisterOperators(",
       "atenDeviceToBackendDevice(",
     );
-    const mutations = fc.sample(fc.tuple(fc.nat(valid.length), fc.nat(6), noise), { seed: 1, numRuns: 150 });
+    const mutations = fc.sample(fc.tuple(fc.nat(valid.length), fc.nat(6), noise), { seed: 1, numRuns: fuzzRuns(150) });
     for (const [at, cut, added] of mutations) {
       const { workspace } = await openFixture(
         { "a.cpp": valid.slice(0, at), "b.cpp": valid.slice(0, at) + added + valid.slice(at + cut) },
