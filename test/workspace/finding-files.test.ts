@@ -79,6 +79,25 @@ suite("finding files", () => {
     assert.deepEqual(await opsOf(files), ["a", "b"]);
   });
 
+  test("a guarded header that is included inside a block is part of it", async () => {
+    const files = {
+      "defs.h": '#pragma once\nm.def("a() -> ()", a);',
+      "a.cpp": 'TORCH_LIBRARY(demo, m) {\n#include "defs.h"\n}',
+    };
+    assert.deepEqual(await opsOf(files), ["a"]);
+  });
+
+  test("a header's constant has its own value in each configuration", async () => {
+    const files = {
+      "k.h":
+        '#pragma once\n#if USE_CUDA\nconst char kOp[] = "gpu() -> ()";\n#else\nconst char kOp[] = "cpu() -> ()";\n#endif',
+      "a.cpp": '#include "k.h"\nTORCH_LIBRARY(demo, m) { m.def(kOp, f); }',
+    };
+    const { registry } = await openFixture(files);
+    const only = (op) => registry.get(definitions, op).map(({ scope }) => scope.only);
+    assert.deepEqual([only("demo::gpu"), only("demo::cpu")], [[["cuda"]], [["default", "rocm"]]]);
+  });
+
   test("a file as people save it gives the clean file's finding", async () => {
     const clean = `// note\n#define TWICE \\\n  ${defining("f")}TWICE\nTWICE\n`;
     const variants = {

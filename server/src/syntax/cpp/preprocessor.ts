@@ -29,6 +29,7 @@ export interface Segment {
 export interface Preprocessed {
   readonly main: SourceFile;
   readonly macros: MacroTable;
+  /** Of the unit's own file, and of the headers that were not skimmed. */
   readonly segments: readonly Segment[];
   /** Every file reached, with the depth at which it first was. */
   readonly files: ReadonlyMap<SourceFile, number>;
@@ -36,6 +37,10 @@ export interface Preprocessed {
   readonly taken: ReadonlySet<number>;
   /** Those that another value of an undecided macro would have turned on. */
   readonly assumedOff: readonly { readonly start: number; readonly end: number }[];
+  /** Also of a header that was skimmed, for which all directives run again. */
+  segmentsOf(file: SourceFile): readonly Segment[];
+  /** Whether all that has been asked so far would be the same in an environment that predefines the same names. */
+  holdsIn(environment: Environment): boolean;
 }
 
 const REMEMBERED_VERDICTS = 8;
@@ -46,6 +51,11 @@ const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
 const ALWAYS: Verdict = { holds: true, assumes: undefined };
 
 export interface PreprocessOptions {
+  /**
+   * Whether a header's code is of no interest. Such a header is skimmed: it gives no segments, and an `#if` around mere
+   * code is not evaluated, so that most configurations need no run of their own.
+   */
+  readonly maySkim?: (header: SourceFile, depth: number) => boolean;
   /** Also reads the branches of the unit's own file that are off only by assumption, and marks them so. */
   readonly widened?: boolean;
   /** Told of each file that is reached, even if a limit then ends the run. */
@@ -58,28 +68,43 @@ export function preprocess(
   findInclude: FindInclude,
   options: PreprocessOptions = {},
 ): Preprocessed {
-  const run = new Run(main, new MacroTable(environment), findInclude, options);
+  const run = new Run(main, environment, findInclude, options);
   run.enter(main, UNCONDITIONAL, 0);
   run.macros.seal();
   return run;
 }
 
 class Run implements Preprocessed {
+  readonly macros: MacroTable;
   readonly segments: Segment[] = [];
   readonly files = new Map<SourceFile, number>();
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
   private readonly number = ++runs;
   private readonly pushed = new Map<string, (Macro | undefined)[]>();
+  private unskimmed: Preprocessed | undefined;
+  private sawOwnCode = false;
   private includes = 0;
   private nesting = 0;
 
   constructor(
     readonly main: SourceFile,
-    readonly macros: MacroTable,
+    private readonly environment: Environment,
     private readonly findInclude: FindInclude,
     private readonly options: PreprocessOptions,
-  ) {}
+  ) {
+    this.macros = new MacroTable(environment);
+  }
+
+  segmentsOf(file: SourceFile): readonly Segment[] {
+    const { main, environment, findInclude, options } = this;
+    if (options.maySkim) this.unskimmed ??= preprocess(main, environment, findInclude, { widened: options.widened });
+    return (this.unskimmed ?? this).segments.filter((segment) => segment.file === file);
+  }
+
+  holdsIn(environment: Environment): boolean {
+    return this.macros.holdsIn(environment) && (this.unskimmed?.holdsIn(environment) ?? true);
+  }
 
   enter(file: SourceFile, conditions: Conditions, depth: number): void {
     if (file.doneIn === this.number) return;
@@ -89,19 +114,32 @@ class Run implements Preprocessed {
       this.files.set(file, depth);
       this.options.onEnter?.(file.path);
     }
-    this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
+    // An include that follows code may stand inside a block, and is then part of it.
+    const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
+    this.runThrough(file, 0, file.directives.length - 1, conditions, depth, skims === true);
   }
 
   /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
-  private runThrough(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
+  private runThrough(
+    file: SourceFile,
+    first: number,
+    last: number,
+    conditions: Conditions,
+    depth: number,
+    skims: boolean,
+  ): void {
     const { directives } = file;
     for (let index = first, directive; index <= last && (directive = directives[index]); index++) {
-      if (directive.followsCode) {
+      if (skims) {
+        index = Math.min(directive.nextEffect, last);
+        directive = directives[index] ?? directive;
+      } else if (directive.followsCode) {
         const start = directives[index - 1]?.end ?? 0;
         this.segments.push({ file, start, end: directive.start, moment: this.macros.now, conditions, depth });
+        this.sawOwnCode ||= depth === 0;
       }
       if (index === last) return;
-      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth);
+      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, skims);
       else this.run(file, directive, conditions, depth);
     }
   }
@@ -133,7 +171,7 @@ class Run implements Preprocessed {
   }
 
   /** Runs an `#if` with its `#elif`s and `#else`, and gives the index of its `#endif`. */
-  private runGroup(file: SourceFile, first: number, outer: Conditions, depth: number): number {
+  private runGroup(file: SourceFile, first: number, outer: Conditions, depth: number, skims: boolean): number {
     let index = first;
     let assumes: string | undefined;
     let winner: Verdict | undefined;
@@ -154,7 +192,7 @@ class Run implements Preprocessed {
       assumes ??= verdict.assumes;
       if (!conditions) continue;
       checkNesting(++this.nesting);
-      this.runThrough(file, index + 1, directive.sibling, conditions, depth);
+      this.runThrough(file, index + 1, directive.sibling, conditions, depth, skims);
       this.nesting--;
     }
     return index;

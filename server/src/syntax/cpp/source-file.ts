@@ -33,6 +33,8 @@ export interface Directive {
   readonly followsCode: boolean;
   /** For each directive of an `#if` group, the index of the next one. */
   sibling: number;
+  /** The index of the first directive from this one on that can change a macro, or opens a group with one that can. */
+  nextEffect: number;
   tokens: readonly Token[] | undefined;
   /** For an `include`: what it led to, and who was asked. Headers are run thousands of times. */
   included: SourceFile | undefined;
@@ -44,6 +46,7 @@ export interface Directive {
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
 /** `{{ name }}` alone is also a braced list, so it counts only where a word goes on right after it. */
 const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/y;
+const HAS_EFFECT = new Set(["define", "undef", "include", "pragma"]);
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
 
@@ -65,6 +68,7 @@ export class SourceFile extends Derivable {
     super();
     this.scan();
     this.linkGroups();
+    this.linkEffects();
     const [first, second] = this.directives;
     const enclosed =
       first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
@@ -134,6 +138,18 @@ export class SourceFile extends Derivable {
     }
     for (const unclosed of open) unclosed.sibling = this.directives.length - 1;
   }
+
+  private linkEffects(): void {
+    const { directives } = this;
+    let next = directives.length - 1;
+    for (let index = next, each; (each = directives[index]); index--) {
+      let end = index;
+      while (OPENS_GROUP.has(each.keyword) && (directives[end]?.sibling ?? -1) >= 0)
+        end = directives[end]?.sibling ?? end;
+      if (HAS_EFFECT.has(each.keyword) || next < end) next = index;
+      each.nextEffect = next;
+    }
+  }
 }
 
 function startsHole(text: string, at: number): boolean {
@@ -159,6 +175,7 @@ function directive(
     macro,
     followsCode,
     sibling: -1,
+    nextEffect: 0,
     tokens: undefined,
     included: undefined,
     includedBy: undefined,

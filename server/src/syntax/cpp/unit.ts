@@ -51,12 +51,12 @@ export class Unit extends Derivable {
 
   /** The code of each included file that may declare the name in a namespace or one of the classes, nearest first. */
   *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
-    const { files, segments, main } = this.preprocessed;
+    const { files, main } = this.preprocessed;
     const declares = ensure(this.sought, [...classes, name].join(), () => mayDeclare(name, classes));
     this.nearestFirst ??= [...files].sort((a, b) => a[1] - b[1]).map(([file]) => file);
     for (const file of this.nearestFirst) {
       if (file === main || !declares(file)) continue;
-      yield ensure(this.headers, file, () => this.tokenize(segmentsOf(file, segments), EVERYTHING));
+      yield ensure(this.headers, file, () => this.tokenize(this.preprocessed.segmentsOf(file), EVERYTHING));
     }
   }
 
@@ -68,10 +68,12 @@ export class Unit extends Derivable {
   /** Whether all that has been read of this unit would read the same in another configuration. */
   readsTheSameIn(other: Preprocessed): boolean {
     const { macros, segments, files } = this.preprocessed;
-    const opened = new Set([...this.code.segments.map((segment) => segment.file), ...this.headers.keys()]);
+    const opened = new Set(this.code.segments.map((segment) => segment.file));
     const relevant = (segment: Segment) => opened.has(segment.file) || this.wants(segment);
-    const [ours, theirs] = [segments.filter(relevant), other.segments.filter(relevant)];
-    if (ours.length !== theirs.length || !ours.every((segment, at) => sameSegment(segment, theirs[at]))) return false;
+    if (!sameSegments(segments.filter(relevant), other.segments.filter(relevant))) return false;
+    for (const header of this.headers.keys()) {
+      if (!sameSegments(this.preprocessed.segmentsOf(header), other.segmentsOf(header))) return false;
+    }
     const added = [...other.files.keys()].filter((file) => !files.has(file));
     if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
     return macros.agreesWith(other.macros);
@@ -90,9 +92,7 @@ export class Unit extends Derivable {
   }
 
   private wants({ file, depth }: Segment): boolean {
-    // A list that is included for the sake of the includer's own macros is included directly.
-    const vocabulary = depth === 1 && !hasGuard(file) ? this.lexicon.own : this.lexicon.shared;
-    return depth === 0 || vocabulary.offsetsIn(file).length > 0;
+    return isPartOfUnit(file, depth, this.lexicon);
   }
 
   private tokenize(segments: readonly Segment[], interest: Interest): Code {
@@ -102,8 +102,20 @@ export class Unit extends Derivable {
   }
 }
 
-function segmentsOf(file: SourceFile, segments: readonly Segment[]): Segment[] {
-  return segments.filter((segment) => segment.file === file);
+/** Whether the file's code is part of the unit, and not just searched for names. */
+function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolean {
+  // A list that is included for the sake of the includer's own macros is included directly.
+  const vocabulary = depth === 1 && !hasGuard(file) ? lexicon.own : lexicon.shared;
+  return depth === 0 || vocabulary.offsetsIn(file).length > 0;
+}
+
+/** A header with no guard may be a list that is included anywhere. */
+export function maySkim(header: SourceFile, depth: number, lexicon: Lexicon): boolean {
+  return hasGuard(header) && !isPartOfUnit(header, depth, lexicon);
+}
+
+function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {
+  return ours.length === theirs.length && ours.every((segment, at) => sameSegment(segment, theirs[at]));
 }
 
 function sameSegment(a: Segment, b: Segment | undefined): boolean {

@@ -6,7 +6,7 @@ import type { Environment } from "../../syntax/cpp/macro-table";
 import { preprocess, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
 import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
-import { Unit, type Lexicon } from "../../syntax/cpp/unit";
+import { maySkim, Unit, type Lexicon } from "../../syntax/cpp/unit";
 import type { Files } from "../files";
 import { baseName, isWithin } from "../paths";
 import { roleOf } from "../scopes";
@@ -82,7 +82,7 @@ function readUnit(
     collectFacts((sink) => build.readers.forEach((reader) => reader.read(unit.code, sink)));
   const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
   const runs = configurations.map(({ name, environment }) => {
-    let variant = variants.find(({ unit }) => unit.preprocessed.macros.holdsIn(environment));
+    let variant = variants.find(({ unit }) => unit.preprocessed.holdsIn(environment));
     const preprocessed = variant?.unit.preprocessed ?? run(main, environment, build);
     variant ??= variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
     if (!variant) {
@@ -120,8 +120,17 @@ function readUnit(
   };
 }
 
-function run(main: SourceFile, environment: Environment, { find, recorded }: Build, widened = false): Preprocessed {
-  return preprocess(main, environment, find, { widened, onEnter: (path) => recorded.dependOn(path) });
+function run(
+  main: SourceFile,
+  environment: Environment,
+  { find, recorded, lexicon }: Build,
+  widened = false,
+): Preprocessed {
+  return preprocess(main, environment, find, {
+    widened,
+    maySkim: (header, depth) => maySkim(header, depth, lexicon),
+    onEnter: (path) => recorded.dependOn(path),
+  });
 }
 
 function toUnit(preprocessed: Preprocessed, environment: Environment, build: Build): Unit {
