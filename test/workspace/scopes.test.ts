@@ -92,14 +92,21 @@ suite("what is loaded together", () => {
     );
   });
 
-  test("a header's registration counts once, however many files include it", async () => {
-    const files = {
+  test("a header's registration runs once for each main file that includes it", async () => {
+    const include = '#include "ops.h"';
+    const once = {
       "ops.h": DEFINE,
-      "a.cpp": '#include "ops.h"\nTORCH_LIBRARY(a, m) {}',
-      "b.cpp": '#include "ops.h"\nTORCH_LIBRARY(b, m) {}',
+      "all.h": `${include}\nTORCH_LIBRARY(a, m) {}`,
+      "a.cpp": include,
+      "a_test.cpp": include,
     };
-    assert.deepEqual(await summary(files), []);
-    assert.deepEqual(await summary({ ...files, "z.cpp": DEFINE }), ["z.cpp error"]);
+    assert.deepEqual(await summary(once), []);
+    assert.deepEqual(await summary({ ...once, "z.cpp": DEFINE }), ["z.cpp error"]);
+    const { workspace } = await openFixture({ ...once, "b.cpp": include });
+    assert.match(
+      workspace.findings().find(({ severity }) => severity === "error").message,
+      /Both a.cpp and b.cpp include this file/,
+    );
   });
 
   test("files of one name that share definitions get one warning, which declaring targets ends", async () => {

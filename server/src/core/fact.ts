@@ -1,6 +1,6 @@
 import type { Registry } from "./registry";
 import type { Report } from "./report";
-import { CATALOG_SCOPE, loadsWith, type Flow, type Scope } from "./scope";
+import { CATALOG_SCOPE, loadsWith, Stage, type Flow, type Scope } from "./scope";
 import { compareText, sameSpan, type Span } from "./span";
 
 /** Something that a file declares. Plain JSON data: no tokens, trees, maps or functions. */
@@ -80,10 +80,17 @@ export function compareLoadOrder(a: Fact, b: Fact): number {
   return imports || compareText(a.scope.unit, b.scope.unit);
 }
 
-/** Whether two facts can conflict. One line that two units both include is one registration, not two. */
+/** Whether two facts can conflict. */
 export function areRivals(a: Fact, b: Fact): boolean {
   if (isBuiltIn(a) && isBuiltIn(b)) return false;
-  return loadsWith(a.scope, b.scope) && (a.scope.unit === b.scope.unit || !sameSpan(a.span, b.span));
+  const isEcho = a.scope.unit !== b.scope.unit && sameSpan(a.span, b.span) && !(runsPerUnit(a) && runsPerUnit(b));
+  return !isEcho && loadsWith(a.scope, b.scope);
+}
+
+/** A header's registration outside any function runs once for each file that includes it. */
+export function runsPerUnit({ scope, span }: Fact): boolean {
+  const isCompiledAlone = scope.stage === Stage.build && scope.role === "main" && scope.unit !== span.file;
+  return isCompiledAlone && scope.body === undefined;
 }
 
 /** The last of `before` that can conflict with the fact. A main file's fault must not hide behind a test's, which is only a hint. */

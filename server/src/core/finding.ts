@@ -1,7 +1,7 @@
 import type { Fix } from "./edit";
 import { isBuiltIn, type Fact } from "./fact";
 import { sharedConfigurations } from "./scope";
-import type { Span } from "./span";
+import { sameSpan, type Span } from "./span";
 
 export const SEVERITIES = ["error", "warning", "info", "hint"] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -50,7 +50,10 @@ export function grade(fault: Fault): Finding | undefined {
   const isHint =
     home.scope.role === "test" || assumed !== undefined || (home.scope.role === "example" && acrossFiles && !!other);
 
+  const isIncludedTwice = acrossFiles && other !== undefined && sameSpan(other.span, home.span);
+
   const remarks = [fault.message];
+  if (isIncludedTwice) remarks.push(includedTwice(other, home));
   if (assumed !== undefined) remarks.push(`This holds only if the build leaves ${assumed} undefined.`);
   if (only) remarks.push(`(Configuration: ${only.join(", ")}.)`);
   const message = other === rival && fault.rival ? fault.rival.message : "The other registration.";
@@ -63,6 +66,12 @@ export function grade(fault: Fault): Finding | undefined {
     related: [...(other ? [{ span: other.span, message }] : []), ...(fault.related ?? [])],
     // A test's conflict is the test's business: the main file stays clean.
     twin: other && (other.scope.role === home.scope.role || !acrossFiles) ? other.span : undefined,
-    fixes: fault.fixes,
+    // Both parties are one text, so an edit of either would change both.
+    fixes: isIncludedTwice ? undefined : fault.fixes,
   };
+}
+
+function includedTwice(...parties: readonly Fact[]): string {
+  const units = parties.map(({ scope }) => scope.unit.slice(scope.unit.lastIndexOf("/") + 1));
+  return `Both ${units.join(" and ")} include this file: move the registration into a source file.`;
 }

@@ -1,5 +1,5 @@
 import { ensure, firstNotBefore, uniqueBy } from "../core/collections";
-import { compareLoadOrder, type Fact, type OpFact, type Topic } from "../core/fact";
+import { compareLoadOrder, runsPerUnit, type Fact, type OpFact, type Topic } from "../core/fact";
 import type { IndexedFact } from "./workspace";
 
 /** Told once, when something that it looked at changes. */
@@ -140,11 +140,11 @@ function inLoadOrder(byUnit: ReadonlyMap<string, readonly Fact[]>): readonly Fac
   return withoutEchoes(facts).sort(compareLoadOrder);
 }
 
-/** A header that several units include says the same thing in each. One of them speaks for all, a main file if any. */
+/** A header that several units include says the same thing in each. Unless each runs it, one speaks for all, a main file if any. */
 function withoutEchoes(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
   const content = (fact: Fact) => JSON.stringify({ ...fact, scope: [fact.scope.only, fact.scope.off], sequence: 0 });
   const mainFirst = facts.toSorted((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
   const speakers = new Map(uniqueBy(mainFirst, content).map((fact) => [content(fact), fact.scope.unit]));
-  return facts.filter((fact) => speakers.get(content(fact)) === fact.scope.unit);
+  return facts.filter((fact) => runsPerUnit(fact) || speakers.get(content(fact)) === fact.scope.unit);
 }

@@ -4,6 +4,7 @@ import type { CppReader } from "../../syntax/cpp/reader";
 import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
 import { Vocabulary } from "../../syntax/cpp/vocabulary";
 import type { Files } from "../files";
+import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
 
 /**
@@ -18,6 +19,8 @@ export class Words {
   readonly prelude: SourceFile;
   private readonly localWords: readonly string[];
   private readonly leading = new Set<string>();
+  /** The names of the headers that register by themselves, in whichever file includes them. */
+  private readonly registering = new Set<string>();
   /** Headers that are included from the files to read, and are not among them. */
   private readonly outside = new Set<string>();
 
@@ -41,15 +44,28 @@ export class Words {
     return isHeader(file) && !this.leading.has(file);
   }
 
+  /** Whether a header has a registration in its own code, and not only in macros. */
+  readonly registers = (file: string): boolean => {
+    const header = this.leading.has(file) ? this.headers.load(file) : undefined;
+    return header !== undefined && this.shared.offsetsIn(header).length > 0;
+  };
+
+  includesRegistrations(text: string): boolean {
+    return [...this.registering].some((name) => text.includes(name));
+  }
+
   /** Takes in changed files, and gives the files that hold a word which is new. */
   update(changed: readonly string[]): string[] {
-    const before = this.shared;
+    const [before, registering] = [this.shared, this.registering.size];
     const known = changed.filter((file) => this.files.list.sources.has(file) || this.outside.has(file));
     this.growFrom([...known.filter(isHeader), ...this.followIncludes(known.filter(isCpp))]);
-    if (this.shared === before) return [];
+    if (this.shared === before && this.registering.size === registering) return [];
     this.growFrom(this.allHeaders());
     const added = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
-    return [...this.cppFiles(), ...this.outside].filter((file) => added.occursIn(this.files.textIfSmall(file) ?? ""));
+    return [...this.cppFiles(), ...this.outside].filter((file) => {
+      const text = this.files.textIfSmall(file) ?? "";
+      return added.occursIn(text) || this.includesRegistrations(text);
+    });
   }
 
   private growFrom(candidates: readonly string[]): void {
@@ -69,6 +85,7 @@ export class Words {
       this.own = this.withLocalWords();
       sought = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
     }
+    for (const file of candidates.filter(this.registers)) this.registering.add(baseName(file));
   }
 
   private withLocalWords(): Vocabulary {

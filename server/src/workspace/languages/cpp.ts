@@ -43,12 +43,14 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     read(file, recorded) {
       words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined);
       const text = words.rulesOut(file) ? undefined : recorded.text(file);
-      if (text === undefined || !words.own.occursIn(text)) return { facts: [] };
+      if (text === undefined) return { facts: [] };
+      const includesSome = !isHeader(file) && words.includesRegistrations(text);
+      if (!includesSome && !words.own.occursIn(text)) return { facts: [] };
       const main = headers.scan(file, text);
       const lexicon = { shared: words.shared, own: words.own.grownBy([main]) };
       // An included list may use the file's own macros, so those are reason enough to read a source file.
-      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || lexicon.own === words.own))
-        return { facts: [] };
+      const hasOwnMacros = !isHeader(file) && lexicon.own !== words.own;
+      if (!includesSome && !hasOwnMacros && lexicon.own.offsetsIn(main).length === 0) return { facts: [] };
       const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
       const builds = [...settings.judged].map(([name, defines]) => ({
         name,
@@ -56,7 +58,11 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       }));
       const reading = readUnit(main, builds, build);
       const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
-      return { facts: reading.facts, absorbs: reading.absorbs?.filter(mayAbsorb) };
+      // A header is never compiled alone, so another header that it includes speaks for itself.
+      const { registers } = words;
+      const isBorrowed = ({ fact: { span } }: ReadFact) => isHeader(file) && span.file !== file && registers(span.file);
+      const facts = reading.facts.filter((read) => !isBorrowed(read));
+      return { facts, absorbs: reading.absorbs?.filter(mayAbsorb) };
     },
     forget(changes) {
       return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];
