@@ -6,7 +6,7 @@ import { sameSpan, type Span } from "./span";
 export const SEVERITIES = ["error", "warning", "info", "hint"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export interface Related {
+interface Related {
   readonly span: Span;
   readonly message: string;
 }

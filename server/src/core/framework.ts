@@ -126,7 +126,7 @@ export interface GenerationRequest {
   readonly answer: string;
 }
 
-export interface Question {
+interface Question {
   readonly prompt: string;
   /** Without these, the answer is typed. */
   readonly choices?: readonly string[];

@@ -28,3 +28,11 @@ export interface Phrase {
 
 /** How much to say: a hover fits on a screen, `oplens table` leaves nothing out. */
 export type Detail = "brief" | "full";
+
+export function code(text: string, link?: Span): Phrase {
+  return { text, style: "code", link };
+}
+
+export function muted(text: string, link?: Span): Phrase {
+  return { text, style: "muted", link };
+}

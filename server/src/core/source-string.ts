@@ -10,7 +10,7 @@ export interface SourceString {
 }
 
 /** `value[offset…]` is spelled at `span`, and is as long as it. */
-export interface Piece {
+interface Piece {
   readonly offset: number;
   readonly span: Span;
 }

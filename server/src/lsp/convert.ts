@@ -2,7 +2,7 @@ import type { Location, TextEdit, WorkspaceEdit } from "vscode-languageserver";
 import { groupBy } from "../core/collections";
 import type { Edit } from "../core/edit";
 import type { Registry } from "../core/registry";
-import type { Line, Report } from "../core/report";
+import { code, type Line, type Report } from "../core/report";
 import type { Span } from "../core/span";
 import { Positions } from "../render/positions";
 import { phrasesOf } from "../render/report-text";
@@ -63,7 +63,7 @@ export class Converter {
     const sections =
       only?.sections ??
       reports.flatMap(({ title, signature, sections }): Report["sections"] => [
-        { title, notes: signature === undefined ? [] : [[{ text: signature, style: "code" }]] },
+        { title, notes: signature === undefined ? [] : [[code(signature)]] },
         ...sections,
       ]);
     return {

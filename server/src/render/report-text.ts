@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../core/collections";
-import type { Line, Phrase, Report, Section } from "../core/report";
+import { muted, type Line, type Phrase, type Report, type Section } from "../core/report";
 import type { Span } from "../core/span";
 import type { Positions } from "./positions";
 import { painted, palette, printable, type Painted, type Palette } from "./terminal";
@@ -60,7 +60,7 @@ function endsOf(file: string): string[] {
 
 function sectionAsText({ title, columns, rows = [], notes = [] }: Section, where: Where, colors: Palette): string[] {
   const paint = (line: Line) => paintLine(line, where, colors);
-  const heads = columns && rows.length > 0 ? [columns.map((text) => paint([{ text, style: "muted" }]))] : [];
+  const heads = columns && rows.length > 0 ? [columns.map((text) => paint([muted(text)]))] : [];
   return [
     ...(title ? [colors.bold(printable(title))] : []),
     ...wrapColumns([...heads, ...rows.map((row) => row.map(paint))], TABLE_WIDTH).map((line) => `  ${line}`),

@@ -18,7 +18,7 @@ interface Subject extends Observer {
   readonly undo: (() => void)[];
 }
 
-export interface Court {
+interface Court {
   /** A registry whose look-ups tell `observing()` when their answers change, for as long as that gives something. */
   registry(observing: () => Observing | undefined): Registry;
   has(topic: Topic, key: string): boolean;

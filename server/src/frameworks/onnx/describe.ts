@@ -1,6 +1,6 @@
 import { isBuiltIn, placeOf, unread } from "../../core/fact";
 import type { Registry } from "../../core/registry";
-import type { Detail, Line, Phrase, Report, Section } from "../../core/report";
+import { code, muted, type Detail, type Line, type Phrase, type Report, type Section } from "../../core/report";
 import { counted } from "../../core/wording";
 import { isShipped } from "../torch/op";
 import { withoutOverload } from "../torch/op-name";
@@ -33,7 +33,7 @@ export function summarize(op: string, registry: Registry): string[] {
 }
 
 export function functionPhrase(fact: Symbolic | Translation): Phrase {
-  return { text: fact.function, style: "code", link: placeOf(fact) };
+  return code(fact.function, placeOf(fact));
 }
 
 export function layerOf(symbolic: Symbolic): string {
@@ -89,8 +89,8 @@ function rowsOf(slots: Slots): Line[][] {
   }
   return runs.map(({ targets, choices }) => {
     const symbolic = choices[0]?.symbolic;
-    if (!symbolic) return [opsetRanges(targets), [{ text: "none: the export raises", style: "muted" }], "", ""];
-    const blocked: Phrase = { text: "blocked: the export raises", style: "muted", link: placeOf(symbolic) };
+    if (!symbolic) return [opsetRanges(targets), [muted("none: the export raises")], "", ""];
+    const blocked = muted("blocked: the export raises", placeOf(symbolic));
     const registeredAt = opsetRanges(choices.map((choice) => choice.registeredAt));
     return [
       opsetRanges(targets),

@@ -1,5 +1,5 @@
 import type { Registry } from "../../core/registry";
-import type { Line, Report } from "../../core/report";
+import { code, type Line, type Report } from "../../core/report";
 import { describeOp } from "../tensorflow/describe";
 import type { Kernel } from "../tensorflow/facts";
 import { gatherOp } from "../tensorflow/op";
@@ -15,18 +15,13 @@ export function describeNode(node: GraphNode, registry: Registry): Report | unde
   if (!kernel) return tableWith("This node is rewritten away, so it needs no kernel.", node.op, registry);
   const where = device === "" ? "With no device type" : `On ${device}`;
   const assumed = node.device === "" ? ", which a header assumes" : "";
-  return tableWith(
-    [`${where}${assumed}, this node gets `, { text: kernel.className, style: "code" }, "."],
-    node.op,
-    registry,
-    kernel,
-  );
+  return tableWith([`${where}${assumed}, this node gets `, code(kernel.className), "."], node.op, registry, kernel);
 }
 
 export function describeEntry({ op, className }: Pair, registry: Registry): Report | undefined {
   if (className === "") return tableWith("This entry keeps the op and none of its kernels.", op, registry);
   const kept = gatherOp(op, registry).kernels.filter((kernel) => squeezed(kernel.className) === squeezed(className));
-  const name = { text: className, style: "code" } as const;
+  const name = code(className);
   if (kept.length === 0) return tableWith(["No known kernel of this op has the class ", name, "."], op, registry);
   const which = kept.length === 1 ? "the kernel" : `the ${kept.length} kernels`;
   const marked = kept.find(({ device }) => device === "CPU") ?? kept[0];

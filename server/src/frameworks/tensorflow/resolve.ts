@@ -1,7 +1,7 @@
 import { placeOf } from "../../core/fact";
 import type { Call } from "../../core/framework";
 import type { Registry } from "../../core/registry";
-import type { Line, Phrase, Report } from "../../core/report";
+import { code, muted, type Line, type Phrase, type Report } from "../../core/report";
 import { deviceOfCall, queryOf, refusalOf } from "./call";
 import { intersected } from "./constraints";
 import { isXlaBackend } from "./device";
@@ -10,7 +10,7 @@ import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
 import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
 import { showAttrValue } from "./op-def";
 import { signatureOf } from "./signature";
-import { muted, showTypes, whyUnknown } from "./table";
+import { showTypes, whyUnknown } from "./table";
 
 export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
   const device = deviceOfCall(call);
@@ -88,8 +88,5 @@ function verdict(lookup: Lookup, { device }: KernelQuery, doubt: string | undefi
 
 function named(kernel: Kernel): (string | Phrase)[] {
   const { only } = kernel.scope;
-  return [
-    { text: kernel.className || "?", style: "code", link: placeOf(kernel) },
-    ...(only ? [" ", muted(`(${only.join(", ")} only)`)] : []),
-  ];
+  return [code(kernel.className || "?", placeOf(kernel)), ...(only ? [" ", muted(`(${only.join(", ")} only)`)] : [])];
 }

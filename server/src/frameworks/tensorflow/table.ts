@@ -1,7 +1,7 @@
 import { ensure, groupBy, unique } from "../../core/collections";
 import { isBuiltIn, placeOf } from "../../core/fact";
 import type { Registry } from "../../core/registry";
-import type { Detail, Line, Phrase, Section } from "../../core/report";
+import { muted, type Detail, type Line, type Phrase, type Section } from "../../core/report";
 import { counted } from "../../core/wording";
 import { feasibleValues, intersected, showValues } from "./constraints";
 import { isClash, liveOverlaps, unknownConstraints } from "./defects";
@@ -188,8 +188,4 @@ function showSet({ attr, kind, values }: Constraint, opDef: OpDef | undefined): 
   const missing = ((declared && allowedValuesOf(declared)) ?? DTYPES).filter((type) => !values.includes(type));
   if (unique(values).length <= MAX_LISTED_TYPES || missing.length > MAX_LISTED_GAPS) return show(values) || "none";
   return missing.length > 0 ? `all but ${show(missing)}` : "all";
-}
-
-export function muted(text: string): Phrase {
-  return { text, style: "muted" };
 }

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../core/collections";
 import { isBuiltIn, unread } from "../../core/fact";
 import type { Registry } from "../../core/registry";
-import type { Detail, Line, Phrase, Report, Section } from "../../core/report";
+import { code, type Detail, type Line, type Phrase, type Report, type Section } from "../../core/report";
 import { counted } from "../../core/wording";
 import { torchCatalog, type BuiltInKernel } from "./catalog";
 import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch } from "./dispatch";
@@ -9,7 +9,7 @@ import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type Kernel } fr
 import { ALL_KEYS, EXPLICIT, IMPLICIT, isAlias, isBackendKey } from "./keys";
 import { schemaOf } from "./known-ops";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, type TorchOp } from "./op";
-import { catalogName, code, onlyIn, registered, struck } from "./phrases";
+import { catalogName, onlyIn, registered, struck } from "./phrases";
 import { computeTable } from "./table";
 import { tableRows } from "./table-rows";
 

@@ -1,6 +1,5 @@
-import type { Line, Section } from "../../core/report";
+import { code, type Line, type Section } from "../../core/report";
 import { printDevice, type Device } from "./device";
-import { code } from "./phrases";
 
 /** A `torch::lazy::BackendDeviceType`: a number, which only a lazy backend gives a name. */
 interface BackendDeviceType {

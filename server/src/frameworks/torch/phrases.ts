@@ -1,16 +1,8 @@
 import { isBuiltIn, placeOf } from "../../core/fact";
-import type { Phrase } from "../../core/report";
+import { code, type Phrase } from "../../core/report";
 import { listed } from "../../core/wording";
 import { UNNAMED, type TorchCatalog } from "./catalog";
 import { isEmptySlot, type Registration } from "./dispatch";
-
-export function code(text: string): Phrase {
-  return { text, style: "code" };
-}
-
-export function muted(text: string): Phrase {
-  return { text, style: "muted" };
-}
 
 /** A kernel or fallback by name, leading to its function where that was found, and else to its registration. */
 export function linked(registration: Registration): Phrase {

@@ -1,13 +1,13 @@
 import { ensure, groupBy, unique } from "../../core/collections";
 import { isBuiltIn } from "../../core/fact";
 import type { Registry } from "../../core/registry";
-import type { Detail, Line, Phrase } from "../../core/report";
+import { muted, type Detail, type Line, type Phrase } from "../../core/report";
 import { torchCatalog, type TorchCatalog } from "./catalog";
 import { conditionOf, lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
 import type { Kernel } from "./facts";
 import { BACKENDS, BATCHED_DECOMPOSITION, NESTED, autogradKeyOf, isBackendKey, type KeySpace } from "./keys";
 import { keySpaceIn, type TorchOp } from "./op";
-import { linked, muted, onlyIn, struck } from "./phrases";
+import { linked, onlyIn, struck } from "./phrases";
 import { computeTable, type Entry } from "./table";
 
 const COMMON_BACKENDS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "Meta"];

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../core/collections";
 import { isBuiltIn, placeOf, unread } from "../../core/fact";
 import type { Call, CoverageRow, Locate } from "../../core/framework";
 import type { Registry } from "../../core/registry";
-import type { Detail, Phrase, Report } from "../../core/report";
+import { code, muted, type Detail, type Phrase, type Report } from "../../core/report";
 import { compareText } from "../../core/span";
 import { deviceOfCall } from "../tensorflow/call";
 import { constraintsByAttr } from "../tensorflow/constraints";
@@ -11,7 +11,7 @@ import { isXlaBackend } from "../tensorflow/device";
 import { unreadKey, type Kernel } from "../tensorflow/facts";
 import { seesBuiltIns, withoutTests } from "../tensorflow/op";
 import { resolveAmong } from "../tensorflow/resolve";
-import { KERNEL_TABLE, muted, noKernelRows, showTypes, unknownRow, type Row } from "../tensorflow/table";
+import { KERNEL_TABLE, noKernelRows, showTypes, unknownRow, type Row } from "../tensorflow/table";
 import { backends, lowerings, type Lowering } from "./facts";
 import { backendsOf, gatherXlaOp, kernelsOf, outcomeOn, targetsOf, type XlaOp } from "./op";
 
@@ -61,10 +61,7 @@ function kernelCell(kernel: Pick<Kernel, "className" | "label" | "span" | "scope
     kernel.label && `label "${kernel.label}"`,
     kernel.scope.only && `${kernel.scope.only.join(", ")} only`,
   ].filter(Boolean);
-  return [
-    { text: kernel.className, style: "code", link: placeOf(kernel) },
-    ...(remarks.length > 0 ? [muted(` (${remarks.join("; ")})`)] : []),
-  ];
+  return [code(kernel.className, placeOf(kernel)), ...(remarks.length > 0 ? [muted(` (${remarks.join("; ")})`)] : [])];
 }
 
 export function summarizeLowerings(name: string, registry: Registry): string[] {

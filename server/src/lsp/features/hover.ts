@@ -1,11 +1,12 @@
 import { MarkupKind, type CancellationToken, type Hover, type HoverParams } from "vscode-languageserver";
+import { muted } from "../../core/report";
 import { reportAsMarkdown } from "../../render/report-markdown";
 import { reportsAsText } from "../../render/report-text";
 import { hoverAt, withNotes } from "../../workspace/queries/hover";
 import { documentOf } from "../document";
 import type { Session } from "../session";
 
-const INCOMPLETE = [{ text: "OpLens is still indexing, so this may be incomplete.", style: "muted" }] as const;
+const INCOMPLETE = [muted("OpLens is still indexing, so this may be incomplete.")];
 
 export async function hover(session: Session, params: HoverParams, token: CancellationToken): Promise<Hover | null> {
   const document = await documentOf(session, params.textDocument, token);

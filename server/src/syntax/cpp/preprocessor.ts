@@ -9,7 +9,7 @@ import type { Directive, FindInclude, SourceFile } from "./source-file";
 import { spell } from "./token";
 
 /** Why a stretch of a file is read. */
-export interface Conditions {
+interface Conditions {
   readonly assumes: string | undefined;
   readonly off: string | undefined;
 }
@@ -50,7 +50,7 @@ let runs = 0;
 const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
 const ALWAYS: Verdict = { holds: true, assumes: undefined };
 
-export interface PreprocessOptions {
+interface PreprocessOptions {
   /**
    * Whether a header's code is of no interest. Such a header is skimmed: it gives no segments, and an `#if` around mere
    * code is not evaluated, so that most configurations need no run of their own.

@@ -2,7 +2,7 @@ import { tokenize } from "./lexer";
 import type { MacroShape, Part } from "./macro";
 import { makeToken, spell, type Expansion, type Token } from "./token";
 
-export interface Invocation {
+interface Invocation {
   readonly shape: MacroShape;
   readonly expansion: Expansion;
   /** As written. The variable arguments are one entry, which is missing where the use leaves them out. */

@@ -17,7 +17,7 @@ export interface Lexicon {
 }
 
 /** The source files that may define what a header declares, each as a unit of its own. */
-export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
+type FindCompanions = (header: string, name: string) => Iterable<Unit>;
 
 /** One translation unit in one configuration. It tokenizes only what is asked for, and notes what that was. */
 export class Unit extends Derivable {

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../core/collections";
 import { unread, type Unread } from "../../core/fact";
-import type { Line, Report } from "../../core/report";
+import { code, type Line, type Report } from "../../core/report";
 import { covers, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { describeOp } from "./reports";
@@ -51,7 +51,7 @@ function whyOff({ facts }: Target): Line[] {
     [
       { text: "This registration is off:", style: "strong" },
       " nothing decides the macros in ",
-      { text: condition, style: "code" },
+      code(condition),
       ", so they count as undefined. If your build sets them, add them to the defines in oplens.json.",
     ],
   ];

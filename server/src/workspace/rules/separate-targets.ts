@@ -8,7 +8,7 @@ import { baseName, below, folderOf, isWithin } from "../paths";
 import { patternFor } from "../patterns";
 import { editingSettings } from "../settings-file";
 
-export interface TargetsContext {
+interface TargetsContext {
   readonly settingsFile: string;
   readonly files: FileAccess;
   isDefinition(fact: Fact): boolean;

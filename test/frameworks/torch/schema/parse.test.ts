@@ -69,6 +69,8 @@ suite("PyTorch schemas", () => {
   });
 
   test("no prefix or mutation throws", () => {
+    // PyTorch prints a string default of another type without its quotes, so `float p='a, b'` cannot be read back.
+    const hasBareString = ({ default: printed }) => /^[^"[].*[,()]|^[,()]/s.test(printed ?? "");
     const noise = fc.string({ unit: fc.constantFrom(..."()[]!?*,.=->|:'\"\\\n 0ejx$é"), maxLength: 3 });
     const property = fc.property(
       fc.constantFrom(...recorded.cases),
@@ -78,7 +80,8 @@ suite("PyTorch schemas", () => {
       ({ text }, at, cut, added) => {
         for (const broken of [text.slice(0, at), text.slice(0, at) + added + text.slice(at + cut)]) {
           const { value, problem } = parseSchema(broken);
-          assert.ok(value ? parsePrinted(printSchema(value)) : problem.end <= broken.length);
+          if (!value) assert.ok(problem.end <= broken.length);
+          else if (!value.arguments.some(hasBareString)) assert.ok(parsePrinted(printSchema(value)));
           repairs(broken, parseSchema);
           parsePrinted(broken);
         }

@@ -13,7 +13,7 @@ export interface GridCell {
   readonly activate?: () => void;
 }
 
-export interface GridContent {
+interface GridContent {
   /** The column headers, then any rows that stay in sight with them. */
   readonly head: readonly (readonly GridCell[])[];
   readonly rows: number;
