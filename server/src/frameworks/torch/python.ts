@@ -16,7 +16,7 @@ export const pythonPart: Part & Pick<FrameworkPlugin, "python"> = {
   codes: {
     "torch/arity-mismatch": "A Python kernel or fake cannot take some call that the schema allows.",
     "torch/invalid-custom-op": "PyTorch cannot infer a schema from a custom_op's function.",
-    "torch/discarded-library": "A Library is garbage-collected, with its registrations, when its function returns.",
+    "torch/discarded-library": "A Library is garbage-collected, with its registrations, because nothing keeps it.",
   },
   topics: [],
   judges: [

@@ -1,7 +1,7 @@
 import { dictionaryOf, extend, keywordsOf, update } from "./containers";
 import type { Call } from "./reader";
 import { joined, MAX_LENGTH } from "./strings";
-import { booleanOf, callable, itemsOf, sequenceOf, unknownFrom, UNKNOWN, type Value } from "./values";
+import { booleanOf, callable, itemsOf, registering, sequenceOf, unknownFrom, UNKNOWN, type Value } from "./values";
 
 /** Never looked for in the workspace, whatever files it has. */
 export const STANDARD_MODULES = `__future__ abc collections contextlib copy dataclasses enum functools inspect itertools
@@ -106,7 +106,9 @@ function isInstance(call: Call): Value {
 
 function partial(call: Call): Value {
   const [target, ...earlier] = call.positional;
-  return callable((later) => later.after(earlier, call.keywords).passTo(target?.value ?? UNKNOWN));
+  const callee = target?.value ?? UNKNOWN;
+  const make = callee.kind === "native" && callee.registersIfCalled ? registering : callable;
+  return make((later) => later.after(earlier, call.keywords).passTo(callee));
 }
 
 function wraps(call: Call): Value {

@@ -13,6 +13,8 @@ import { joined, stringOf } from "./strings";
 import { booleanOf, itemsOf, NONE, outcomeOf, sequenceOf, truthOf, unknownFrom, UNKNOWN } from "./values";
 import type { Unknown, Value } from "./values";
 
+const MAPPING = new Set(["map", "starmap"]);
+
 export function evaluate(expression: Expression, scope: Scope): Value {
   scope.evaluation.step();
   const inner = (part: Expression) => scope.evaluation.evaluate(part, scope);
@@ -124,6 +126,7 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
   if (written.kind !== "attribute" || !evaluation.api.attributes.has(written.name)) {
     const outside = site(evaluateForEffect);
     if (callee.kind === "reference" && !evaluation.api.knows(topPackage(callee.name))) giveAway(outside);
+    callBack(outside, "name" in written && MAPPING.has(written.name));
     return asking(outside, callee);
   }
   const stray = site();
@@ -134,6 +137,19 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
 function giveAway(site: CallSite): void {
   for (const { value } of [...site.positional, ...site.keywords.values()]) {
     if (value.kind === "native") value.givenAway?.(site);
+  }
+}
+
+/**
+ * Code that is not followed may call a registering method with anything, as `map(lib.define, schemas)` does.
+ * Any other function is taken to be called only by `map` and its like, since most callbacks run later or elsewhere.
+ */
+function callBack({ at, positional, keywords }: CallSite, isMapping: boolean): void {
+  for (const [index, { value, span }] of [...positional, ...keywords.values()].entries()) {
+    if (!(isMapping && index === 0) && !(value.kind === "native" && value.registersIfCalled)) continue;
+    new CallSite(at, span, { positional: [{ value: UNKNOWN, span }], keywords: new Map(), more: UNKNOWN }).passTo(
+      value,
+    );
   }
 }
 

@@ -2,8 +2,9 @@ import type { Expression } from "./ast";
 import { importBindings } from "./attributes";
 import { define } from "./definitions";
 import { assign, evaluate } from "./expressions";
+import { stackOf } from "./flow";
 import { nameChanged } from "./names";
-import { isDefinition, isLoop, type Statement } from "./outline";
+import { isDefinition, isLoop, ownerOf, type Statement } from "./outline";
 import type { Bindings, Scope } from "./scope";
 import { itemsOf, NONE, UNKNOWN, type Value } from "./values";
 
@@ -33,7 +34,10 @@ export function execute(statement: Statement, scope: Scope): Bindings | undefine
   const parts = keyword && syntax?.kind === "sequence" ? syntax.items.map(({ value }) => value) : [syntax];
   for (const part of parts) {
     const value = part ? evaluate(part.kind === "assignment" ? part.value : part, scope) : UNKNOWN;
-    for (const target of part?.kind === "assignment" ? part.targets : []) assign(target, value, scope, names);
+    for (const target of part?.kind === "assignment" ? part.targets : []) {
+      if (value.kind === "none") release(target, scope);
+      assign(target, value, scope, names);
+    }
     if (keyword === "del" && value.kind === "native" && part?.kind === "name") scope.evaluation.output.retire(value);
   }
   const { owner } = scope.options;
@@ -42,6 +46,17 @@ export function execute(statement: Statement, scope: Scope): Bindings | undefine
       scope.evaluation.scopeOf(scope.module.file).assigned.set(name, value);
   }
   return (name) => names.get(name);
+}
+
+/** `name = None` lets go of an object as `del name` does. A clean-up function that nothing calls lets go of nothing. */
+function release(target: Expression, scope: Scope): void {
+  const { evaluation, module, cursor } = scope;
+  if (target.kind !== "name" || !evaluation.relevanceOf(module).hasWord(cursor, target)) return;
+  const owner = cursor && ownerOf(cursor);
+  const isOuter = owner !== undefined && module.names(owner).outer.has(target.name);
+  if (isOuter ? stackOf(scope.here)[0]?.scope.options.owner : owner?.keyword === "class") return;
+  const held = scope.lookUp(target.name);
+  if (held.kind === "native") evaluation.output.retire(held);
 }
 
 /** Runs what may register something. */

@@ -95,6 +95,8 @@ export interface Native {
   attribute?(name: string): Value | undefined;
   /** Sees each call that hands it to a function from outside the workspace. */
   givenAway?(call: Call): void;
+  /** Calling it registers something, so code that is not followed is taken to call it with unknown arguments. */
+  readonly registersIfCalled?: boolean;
 }
 
 export interface Unknown {
@@ -122,6 +124,10 @@ export const UNKNOWN: Unknown = { kind: "unknown" };
 
 export function callable(call: (call: Call) => Value): Native {
   return { kind: "native", call };
+}
+
+export function registering(call: (call: Call) => Value): Native {
+  return { kind: "native", call, registersIfCalled: true };
 }
 
 /** The result of an operation that could not be carried out on these values. */

@@ -33,4 +33,10 @@ suite("torch/discarded-library", () => {
         lib.impl("f", kernel, "CPU")
         torch.library.register_fake("demo::f", fake)
     `));
+
+  test("a temporary is given a variable", async () => {
+    const source = 'from torch.library import Library\nLibrary("aten", "IMPL").impl("abs", f, "XLA")\n';
+    const fixed = await applyFix({ "ops.py": source }, "torch/discarded-library");
+    assert.match(fixed["ops.py"], /\n_library = Library\("aten", "IMPL"\)\n_library.impl\("abs"/);
+  });
 });

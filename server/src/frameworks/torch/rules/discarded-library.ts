@@ -10,13 +10,24 @@ export function* discardedLibrary(place: string, registry: Registry): Iterable<F
   const readings = registry.get(localLibraries, place);
   const library = readings.find(isShipped) ?? readings[0];
   if (!library) return;
+  const { variable } = library;
   yield {
     code: "torch/discarded-library",
     severity: "warning",
-    message: `Only the local variable ${library.variable} holds this Library, so all that it registers is silently undone when the function returns.`,
+    message:
+      variable === undefined
+        ? "Nothing holds this Library, so what it registers is silently undone at once."
+        : `Only the local variable ${variable} holds this Library, so all that it registers is silently undone when the function returns.`,
     at: library,
-    fixes: () => [keeping(library, registry)],
+    fixes: () => (variable === undefined ? naming(library, registry) : [keeping(library, registry)]),
   };
+}
+
+function naming({ span, movable }: LocalLibrary, registry: Registry): Fix[] {
+  if (!movable) return [];
+  const variable = freshName("_library", registry.text(span.file) ?? "");
+  const edits = [insertAt(span.file, span.start, `${variable} = `), insertAt(span.file, span.end, `\n${variable}`)];
+  return [{ title: "Keep the Library in a variable", edits }];
 }
 
 /** One that is made from the function's own values cannot move, so a module-level list keeps it. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/facts";
-import { openFixture } from "../../../../support/fixture";
+import { checkFindings, openFixture } from "../../../../support/fixture";
 import { fuzzRuns } from "../../../../support/fuzz";
 
 async function read(source, others = {}) {
@@ -36,6 +36,19 @@ suite("reading PyTorch's C++", () => {
       "_ AutocastCUDA cast",
     ]);
   });
+
+  test("the arms of a conditional expression are alternatives", () =>
+    checkFindings(`
+    //- ops.cpp
+    TORCH_LIBRARY(a, m) { m.def("f(Tensor x) -> Tensor"); }
+    TORCH_LIBRARY_IMPL(a, CPU, m) {
+      wide() ? m.impl("f", avx512) : (narrow() ? m.impl("f", avx2) : m.impl("f", plain));
+    }
+    TORCH_LIBRARY_IMPL(a, CUDA, m) {
+      m.impl("f", fast() ? one : two);
+      m.impl("f", three);
+    //^^^ warning torch/overridden-kernel
+    }`));
 
   test("tells tags from a kernel", async () => {
     const found = await read(`

@@ -252,3 +252,44 @@ suite("fixes of Python registrations", () => {
     );
   });
 });
+
+suite("a Library that is let go or handed on", () => {
+  for (const end of ["lib = None", "del lib", "lib._destroy()", "lib._destroy(); lib = None", "close()"]) {
+    test(`a namespace is free again after ${end}`, () =>
+      checkFindings(
+        module(`
+        def close():
+            global lib
+            lib = None
+        lib = torch.library.Library("t", "DEF")
+        ${end}
+        lib = torch.library.Library("t", "DEF")
+        other = torch.library.Library("t", "DEF")
+        #       ^^^ error torch/duplicate-library
+        `),
+      ));
+  }
+
+  for (const use of [
+    "list(map(lib.define, SCHEMAS))",
+    "list(map(lambda schema: lib.define(schema), SCHEMAS))",
+    "list(map(functools.partial(lib.define, tags=()), SCHEMAS))",
+    "helpers.define_all(define=lib.define)",
+    "list(map(add, SCHEMAS))",
+    "list(map(torch.library.define, NAMES, SCHEMAS))",
+  ]) {
+    test(`${use} may define any op`, () =>
+      checkFindings(
+        module(`
+        import functools, helpers
+        lib = torch.library.Library("t", "DEF")
+        lib.define("scale(Tensor x) -> Tensor")
+        lib.impl("scale", k, "CPU")
+        ${use.includes("(add") ? "def add(schema): lib.define(schema)" : ""}
+        ${use}
+        lib.impl("other", k, "CPU")
+        #   ^^^ hint torch/undefined-op
+        `),
+      ));
+  }
+});

@@ -1,4 +1,5 @@
 import type { FactSink } from "../../../../core/fact";
+import type { Branch } from "../../../../core/scope";
 import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
 import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/expression";
 import { itemsIn } from "../../../../syntax/cpp/lists";
@@ -12,6 +13,7 @@ const MACRO_NAME = /^_*[A-Z][A-Z\d_]{2,}$/;
 const HARMLESS_MACRO = /CHECK|ASSERT|EXPECT|WARN|LOG|FAIL|SKIP|PRAGMA|DIAGNOSTIC|UNUSED/;
 const MOST_FOLLOWED_CALLS = 1000;
 const DEEPEST_CALL = 8;
+const LONGEST_CONDITIONAL = 500;
 
 /** Finds what is done with a library's variable. */
 export class LibraryCalls {
@@ -51,12 +53,16 @@ export class LibraryCalls {
     const chain = parseOperand(code, at, binding.range.to);
     const { calls } = unchain(chain);
     const statement = calls.length === 1 ? removalOf(chain) : undefined;
+    const arm = conditionalArm(code, at);
     for (const call of calls) {
       // What follows `class_` defines the class's methods.
       if (call.name === "class_") break;
       const range = call === calls[0] ? code.range(at, call.to) : call;
+      const { sink, span, flow } = siteAt(range, this.sink, binding);
       const site = {
-        ...siteAt(range, this.sink, binding),
+        sink,
+        span,
+        flow: arm ? { ...flow, branches: [...(flow?.branches ?? []), arm] } : flow,
         removal: calls.length > 1 ? linkRemoval(call) : statement,
       };
       readMethod(call, binding, site, movable ? statement : undefined);
@@ -112,6 +118,16 @@ export class LibraryCalls {
   private unread({ library }: Binding, range: TokenRange, reason: string): void {
     markUnread(siteAt(range, this.sink), library.kind === "IMPL" ? "kernel" : "both", library.namespace, reason);
   }
+}
+
+/** The calls that follow a statement's first `?` are each taken for an arm of it. */
+function conditionalArm(code: Code, at: number): Branch | undefined {
+  let question: number | undefined;
+  for (let before = at - 1; before > at - LONGEST_CONDITIONAL && !/^[;{}]?$/.test(code.text(before)); before--) {
+    if (code.text(before) === "?") question = before;
+    if (code.text(before) === ")") before = Math.min(before, code.partner(before));
+  }
+  return question === undefined ? undefined : { choice: `${code.unit.file}:?${question}`, arm: at };
 }
 
 function isUnknownMacro(code: Code, at: number): boolean {

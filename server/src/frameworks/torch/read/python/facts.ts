@@ -34,10 +34,11 @@ export interface Repair {
 
 /** A `Library` that nothing holds once its function returns. Keyed by its place. */
 export interface LocalLibrary extends Fact {
-  readonly variable: string;
+  /** Absent for a temporary, which goes with its statement. */
+  readonly variable?: string;
   /** The start of the module-level statement that holds the function. */
   readonly topLevel: number;
-  /** The assignment can stand there just as it is. */
+  /** The assignment, or the temporary, can stand there just as it is. */
   readonly movable: boolean;
 }
 

@@ -3,7 +3,7 @@ import { computed, editableSpan, type SourceString } from "../../../../core/sour
 import type { Span } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/strings";
-import { callable, NONE, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values";
+import { callable, NONE, registering, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values";
 import { unreadKey, type Library } from "../../facts";
 import { withoutNamespace } from "../../op-name";
 import { registerFallback, registerInferredDefinition, registerLibrary } from "../register";
@@ -12,7 +12,7 @@ import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
 import { isCaught, isGuarded } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
-import { noteIfLocal } from "./local-library";
+import { noteIfLocal, noteIfTemporary } from "./local-library";
 import { markComputed, siteOf } from "./site";
 
 /** The arguments of `Library.impl`, or of the older decorator that calls it. */
@@ -43,9 +43,9 @@ export class LibraryObject implements Native {
       case "ns":
         return namespace === undefined ? this.unknown.namespace : stringOf(computed(namespace, NOWHERE));
       case "define":
-        return callable((call) => this.define(call, call.argument(0, "schema")?.value, receiverOf(call)));
+        return registering((call) => this.define(call, call.argument(0, "schema")?.value, receiverOf(call)));
       case "impl":
-        return callable((call) => {
+        return registering((call) => {
           const [name, key] = [call.argument(0, "op_name")?.value, call.argument(2, "dispatch_key")];
           this.implement(call, {
             named: call,
@@ -178,6 +178,7 @@ export function openLibrary(call: Call): LibraryObject {
     registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment, guarded });
   }
   noteIfLocal(call, library);
+  noteIfTemporary(call, library);
   return library;
 }
 

@@ -6,6 +6,8 @@ import { localLibraries } from "./facts";
 
 const TAKES_LIBRARY = /\b(define|impl|impl_abstract|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch))\(/;
 const REGISTERS = /^(\w+\.)*library\.\w+\(|^register_(fake|kernel|autograd|vmap|autocast)\(/;
+const REGISTERING_METHOD = /^[\s\\]*\.(define|impl|fallback|_register_fake)\(/;
+const METHOD_REACH = 120;
 const HARMLESS = /^(@|def\b|class\b|print\(|warnings\.warn\(|_?log\w*\.\w+\()/i;
 
 /** A `Library` that only a local variable holds ends with its function. That is a fault unless the function used it. */
@@ -37,6 +39,15 @@ export function noteIfLocal(call: Call, library: Native): void {
     topLevel: call.topLevelStart(),
     movable: local.movable,
   });
+}
+
+/** `Library(…).impl(…)` leaves nothing that holds the library. */
+export function noteIfTemporary(call: Call, library: Native): void {
+  const { span } = call;
+  if (!REGISTERING_METHOD.test(call.text({ ...span, start: span.end, end: span.end + METHOD_REACH }))) return;
+  call.retire(library);
+  const topLevel = call.topLevelStart();
+  call.add(localLibraries, spanKey(span), { span, topLevel, movable: topLevel === span.start });
 }
 
 function withoutRegistrations(code: string, name: string): string {
