@@ -19,6 +19,7 @@ export function flowAt(stack: readonly Place[]): Flow {
     for (const { arm, left } of choicesAt(scope, statement)) {
       branches.push({ choice: idOf(arm.arms?.[0] ?? arm, scope), arm: left ? -1 : pathOf(arm) });
     }
+    if (scope.scopedBlocks.size === 0) continue;
     const block = [...scope.around(statement), statement].find((each) => each && scope.scopedBlocks.has(each));
     if (block && !isScoped) [body, isScoped] = [idOf(block, scope), true];
   }
@@ -45,6 +46,7 @@ function suppressedBy({ keyword, head }: Statement, { module }: Scope): Test[] {
 
 /** The undecided arms around a statement, and the earlier ones that would have left the scope. */
 function choicesAt(scope: Scope, statement: Statement | undefined): { arm: Statement; left: boolean }[] {
+  if (!statement?.parent && scope.exits.size === 0) return [];
   const around = scope.around(statement).filter((arm) => arm.arms && scope.choice(arm).taken === undefined);
   const exits = [...scope.exits.keys()].map((arm) => ({ arm, left: true }));
   return [...around.map((arm) => ({ arm, left: false })), ...exits].sort((a, b) => a.arm.start - b.arm.start);

@@ -61,9 +61,8 @@ function earlierInPackage(file: string, project: Project): string[] {
 }
 
 function importsOf(module: PythonModule, project: Project, counts: (statement: Statement) => boolean = () => true) {
-  return module.outline.all.flatMap((statement) => {
-    if ((statement.keyword !== "import" && statement.keyword !== "from") || ownerOf(statement)) return [];
-    if (!counts(statement)) return [];
+  return module.outline.imports.flatMap((statement) => {
+    if (ownerOf(statement) || !counts(statement)) return [];
     const files = parseImports(module.slice(statement.head)).flatMap((each) => {
       const found = project.filesOf(each, module.file);
       return found.submodule ?? found.module ?? [];

@@ -1,5 +1,12 @@
-interface Entry {
-  readonly key: string;
+import { ensure } from "../../core/collections";
+
+/** The two parts stay apart, since joining and hashing them would cost more than most of the results. */
+export interface Key {
+  readonly kind: string;
+  readonly name: string;
+}
+
+interface Entry extends Key {
   value?: { readonly result: unknown };
   readonly users: Set<Entry>;
   readonly used: Entry[];
@@ -7,41 +14,42 @@ interface Entry {
 
 /** Results that know which others they were computed from, so that a change drops exactly what it outdates. */
 export class Memo {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, Map<string, Entry>>();
   private current: Entry | undefined;
 
-  get<T>(key: string, compute: () => T): T {
-    const entry = this.use(key);
+  get<T>(kind: string, name: string, compute: () => T): T {
+    const entry = this.use(kind, name);
     entry.value ??= { result: this.within(entry, compute) };
     return entry.value.result as T;
   }
 
   /** Runs `work` afresh under a key that `drop` will report, and keeps no result. */
-  track<T>(key: string, work: () => T): T {
-    const entry = this.use(key);
+  track<T>(kind: string, name: string, work: () => T): T {
+    const entry = this.use(kind, name);
     this.unlink(entry);
     return this.within(entry, work);
   }
 
   /** Notes that what is being computed depends on something outside. */
-  dependOn(key: string): void {
-    this.use(key);
+  dependOn(kind: string, name: string): void {
+    this.use(kind, name);
   }
 
   /** Gives every key that was dropped. */
-  drop(keys: Iterable<string>): string[] {
-    const dropped = new Set([...keys].flatMap((key) => this.entries.get(key) ?? []));
+  drop(keys: Iterable<Key>): Key[] {
+    const dropped = new Set([...keys].flatMap(({ kind, name }) => this.entries.get(kind)?.get(name) ?? []));
     for (const entry of dropped) for (const user of entry.users) dropped.add(user);
     for (const entry of dropped) {
       this.unlink(entry);
-      this.entries.delete(entry.key);
+      this.entries.get(entry.kind)?.delete(entry.name);
     }
-    return [...dropped].map(({ key }) => key);
+    return [...dropped];
   }
 
-  private use(key: string): Entry {
-    let entry = this.entries.get(key);
-    if (!entry) this.entries.set(key, (entry = { key, value: undefined, users: new Set(), used: [] }));
+  private use(kind: string, name: string): Entry {
+    const named = ensure(this.entries, kind, () => new Map());
+    let entry = named.get(name);
+    if (!entry) named.set(name, (entry = { kind, name, value: undefined, users: new Set(), used: [] }));
     if (this.current && !entry.users.has(this.current)) {
       entry.users.add(this.current);
       this.current.used.push(entry);

@@ -6,7 +6,8 @@ import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "./na
 import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "./outline";
 import { parseStatement } from "./parse";
 
-const HOLE = /\{%|\$\{|^[ \t]*\{\{/m;
+/** `{%`, `${`, or `{{` at the start of a line. Looking for the brace first is many times faster. */
+const HOLE = /\{(?:%|(?<=\$\{)|\{(?<=^[ \t]*\{\{))/m;
 const PARSED_WHOLE = new Set(["def", "class", "for", "with"]);
 
 /** A file's statements. Each is parsed when it is first needed, so a large file costs what matters in it. */
@@ -56,11 +57,12 @@ export class PythonModule {
 
   /** Whether it has the holes of a Jinja or `string.Template` file where Python would have code. */
   isTemplate(): boolean {
-    return HOLE.test(this.text) && HOLE.test(codeIn(this.text, { start: 0, end: this.text.length }));
+    const { text } = this;
+    return HOLE.test(text) && HOLE.test(codeIn(text, { start: 0, end: text.length }));
   }
 
   hasStarImport(): boolean {
-    return this.outline.all.some(({ keyword, head }) => keyword === "from" && this.text[head.end - 1] === "*");
+    return this.outline.imports.some(({ keyword, head }) => keyword === "from" && this.text[head.end - 1] === "*");
   }
 
   /** Whether some function may give the global another value. */

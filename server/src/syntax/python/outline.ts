@@ -31,21 +31,25 @@ export interface Outline {
   readonly body: readonly Statement[];
   /** Nested ones included, in the order of the text. */
   readonly all: readonly Statement[];
+  /** The `import` and `from` statements among them. */
+  readonly imports: readonly Statement[];
 }
 
 const HEADERS = new Set("def class if elif else for while try except finally with".split(" "));
 const SIMPLE = new Set("return raise break continue import from global nonlocal del assert pass".split(" "));
 const LATER_ARMS = new Set(["elif", "else", "except", "finally", "case"]);
-const FIRST_WORD = /(async[ \t]+)?([a-z]{2,8})(?![\w\u0080-\uffff])/y;
-const BLANK = /(?:\s+|#[^\n]*){0,1000}/y;
+const KEYWORDS = [...HEADERS, ...SIMPLE, "match", "case"];
+const KEYWORD = new RegExp(String.raw`(async[ \t]+)?(${KEYWORDS.join("|")})(?![\w\u0080-\uffff])`, "y");
 const NEVER_IN_BRACKETS = /[ \t]*(?:def|class|import|return|with|try|while)\b/y;
 const NOT_CODE = /[#"']/g;
+const [UNDERSCORE, LOWER_Z] = [0x5f, 0x7a];
 const NO_DECORATORS: readonly Range[] = [];
 
 /** Splits a module into statements by its brackets, strings and indentation, at a small part of a parser's cost. */
 export function outline(text: string): Outline {
   const top: Statement[] = [];
   const all: Statement[] = [];
+  const imports: Statement[] = [];
   const open: { statement: Statement; indent: number }[] = [];
   let decorators: Range[] = [];
   let indent = 0;
@@ -58,8 +62,9 @@ export function outline(text: string): Outline {
     while (!inline && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
     const parent = open.at(-1)?.statement;
 
-    FIRST_WORD.lastIndex = start;
-    const [, async = "", word = ""] = FIRST_WORD.exec(text) ?? [];
+    KEYWORD.lastIndex = start;
+    const found = KEYWORD.exec(text);
+    const word = found?.[2] ?? "";
     const soft = word === "match" || (word === "case" && parent?.keyword === "match");
     const line = scanLine(text, start, soft || HEADERS.has(word));
     previousEnd = line.next;
@@ -70,7 +75,7 @@ export function outline(text: string): Outline {
       const statement: Statement = {
         keyword: isHeader || SIMPLE.has(word) ? word : "",
         start: decorators[0] ? decorators[0].start - 1 : start,
-        head: { start: start + async.length, end: line.end },
+        head: { start: start + (found?.[1]?.length ?? 0), end: line.end },
         equals: line.equals,
         decorators: decorators.length > 0 ? decorators : NO_DECORATORS,
         parent,
@@ -81,14 +86,15 @@ export function outline(text: string): Outline {
       if (decorators.length > 0) decorators = [];
       attach(statement, parent?.body ?? top);
       all.push(statement);
-      for (const outer of open) outer.statement.end = line.end;
+      if (word === "import" || word === "from") imports.push(statement);
+      for (let outer = parent; outer; outer = outer.parent) outer.end = line.end;
       if (isHeader && open.push({ statement, indent }) > MAX_BLOCK_DEPTH) {
         throw new LimitError(`its blocks are nested more than ${MAX_BLOCK_DEPTH} deep`);
       }
     }
     start = line.next;
   }
-  return { body: top, all };
+  return { body: top, all, imports };
 }
 
 function attach(statement: Statement, block: Statement[]): void {
@@ -101,10 +107,13 @@ function attach(statement: Statement, block: Statement[]): void {
 }
 
 function skipBlank(text: string, from: number): number {
-  for (let at = from; ; at = BLANK.lastIndex) {
-    BLANK.lastIndex = at;
-    if (!BLANK.test(text) || BLANK.lastIndex === at) return at;
+  let at = from;
+  for (; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (char === "#") at = endOfLine(text, at) - 1;
+    else if (char !== " " && char !== "\n" && char.trim() !== "") break;
   }
+  return at;
 }
 
 function lineStartWithin(text: string, from: number, offset: number): number {
@@ -119,6 +128,12 @@ function scanLine(text: string, start: number, isHeader: boolean) {
   let end = start;
   let equals = -1;
   for (let at = start; at < text.length; at++) {
+    // Most characters are letters of names, and need not be compared with each case below.
+    const code = text.charCodeAt(at);
+    if (code >= UNDERSCORE && code <= LOWER_Z) {
+      end = at + 1;
+      continue;
+    }
     switch (text[at]) {
       case " ":
       case "\t":

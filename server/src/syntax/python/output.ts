@@ -9,7 +9,7 @@ interface Emitted {
   readonly key: string;
   readonly fact: Unscoped<Fact>;
   readonly owner?: Native;
-  readonly flow: Flow;
+  readonly flow: Pick<Flow, "body" | "branches">;
 }
 
 /** The key under which a wrapper is unread until a call of it is read. */
@@ -19,7 +19,7 @@ export function wrapperKey(name: Span): string {
 
 /** The facts of one file, held back until it is known which of them outlive its loading. */
 export class Output {
-  private readonly facts: (Emitted & { readonly offset: number })[] = [];
+  private readonly facts: { readonly emitted: Emitted; readonly offset: number }[] = [];
   private readonly firstSeenIn = new Map<string, Scope>();
   private readonly retired = new Map<Native, string>();
   private readonly called = new Map<string, Span>();
@@ -40,7 +40,7 @@ export class Output {
     const first = this.firstSeenIn.get(identity) ?? root.scope;
     if (first !== root.scope || (!atLoad && fact.span.file !== this.file && topic !== unread)) return;
     this.firstSeenIn.set(identity, first);
-    this.facts.push({ ...emitted, offset: atLoad ? (root.statement?.start ?? 0) : Infinity });
+    this.facts.push({ emitted, offset: atLoad ? (root.statement?.start ?? 0) : Infinity });
   }
 
   noteCall(wrapper: Span, call: Span): void {
@@ -54,12 +54,13 @@ export class Output {
   /** `importsBefore` gives the files that have run by an offset of this one. */
   flush(sink: FactSink, fileFlow: () => Flow, importsBefore: (offset: number) => readonly string[]): void {
     const { template, alternatives } = this.facts.length > 0 ? fileFlow() : {};
-    for (const { topic, key, fact, owner, flow, offset } of this.facts) {
+    for (const { emitted, offset } of this.facts) {
+      const { topic, key, fact, owner, flow } = emitted;
       const body = (owner && this.retired.get(owner)) ?? flow.body;
       const after = importsBefore(offset);
       sink.add(topic, key, fact, {
-        ...flow,
         body,
+        branches: flow.branches,
         template,
         alternatives,
         after: after.length > 0 ? after : undefined,

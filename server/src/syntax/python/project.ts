@@ -4,7 +4,7 @@ import { LimitError } from "../../core/errors";
 import type { FileAccess } from "../../core/files";
 import type { Api } from "./api";
 import { boundName, scanImports, topPackage, type Import } from "./imports";
-import { Memo } from "./memo";
+import type { Key, Memo } from "./memo";
 import { PythonModule } from "./module";
 import { Relevance, type Word } from "./relevance";
 
@@ -40,9 +40,10 @@ export class Project {
   ) {}
 
   /** The memo's keys that a change of this file outdates. */
-  static keysOf(file: string, appearedOrWent: boolean): string[] {
+  static keysOf(file: string, appearedOrWent: boolean): Key[] {
     const stem = posix.basename(file.replace(/(\/__init__)?\.py$/, ""));
-    return appearedOrWent ? [`text ${file}`, `exists ${file}`, `named ${stem}`] : [`text ${file}`];
+    const text = { kind: "text", name: file };
+    return appearedOrWent ? [text, { kind: "exists", name: file }, { kind: "named", name: stem }] : [text];
   }
 
   /** Whether the file may register something, judged without decoding it. */
@@ -77,14 +78,15 @@ export class Project {
   }
 
   fileAt(path: string): string | undefined {
-    return [`${path}/__init__.py`, `${path}.py`].find((file) => this.exists(file));
+    return this.memo.get("file", path, () => [`${path}/__init__.py`, `${path}.py`].find((file) => this.exists(file)));
   }
 
   /** The dotted name that the packages around a file give it. */
   nameOf(file: string): string {
-    const path = file.replace(/(\/__init__)?\.py$/, "");
-    const root = this.rootAbove(path);
-    return posix.relative(root, path).replaceAll("/", ".");
+    return this.memo.get("name", file, () => {
+      const path = file.replace(/(\/__init__)?\.py$/, "");
+      return posix.relative(this.rootAbove(path), path).replaceAll("/", ".");
+    });
   }
 
   /** Where the module of an import is. A framework's own modules are looked into only from within its tree. */
@@ -113,8 +115,8 @@ export class Project {
   }
 
   private load(file: string): { module: PythonModule; relevances: Map<string, Relevance>; limit?: LimitError } {
-    return this.memo.get(`module ${file}`, () => {
-      this.memo.dependOn(`text ${file}`);
+    return this.memo.get("module", file, () => {
+      this.memo.dependOn("text", file);
       try {
         return { module: new PythonModule(file, this.files.text(file) ?? ""), relevances: new Map() };
       } catch (error) {
@@ -126,11 +128,11 @@ export class Project {
   }
 
   private exists(file: string): boolean {
-    return this.memo.get(`exists ${file}`, () => this.files.exists(file));
+    return this.memo.get("exists", file, () => this.files.exists(file));
   }
 
   private isPackage(folder: string): boolean {
-    return this.exists(`${folder}/__init__.py`);
+    return this.memo.get("is package", folder, () => this.exists(`${folder}/__init__.py`));
   }
 
   private rootAbove(path: string): string {
@@ -140,16 +142,16 @@ export class Project {
 
   /** The top-level package that a folder is part of. Empty where it is no package. */
   private packageOf(folder: string): string {
-    return this.memo.get(`package ${folder}`, () =>
+    return this.memo.get("package", folder, () =>
       this.isPackage(folder) ? topPackage(this.nameOf(`${folder}.py`)) : "",
     );
   }
 
   /** The folder that must be on `sys.path` for the import to work: the nearest one that has the module. */
   private rootOf(module: string, folder: string): string | undefined {
-    const relative = module.replaceAll(".", "/");
-    const roots = this.memo.get(`roots ${module}`, () => {
-      this.memo.dependOn(`named ${posix.basename(relative)}`);
+    const roots = this.memo.get("roots", module, () => {
+      const relative = module.replaceAll(".", "/");
+      this.memo.dependOn("named", posix.basename(relative));
       const suffixes = [`${relative}/__init__.py`, `${relative}.py`];
       return suffixes.flatMap((suffix) =>
         this.files.withSuffix(suffix).map((file) => file.slice(0, -suffix.length - 1)),
@@ -162,14 +164,14 @@ export class Project {
     }
     if (nearest !== undefined) return nearest;
     // The importer's own package may reach beyond the files that were given.
-    const own = this.memo.get(`own ${folder}`, () => this.rootAbove(`${folder}/module`));
+    const own = this.memo.get("own", folder, () => this.rootAbove(`${folder}/module`));
     const inOwn = `${folder}/`.startsWith(`${own}/${topPackage(module)}/`);
-    return inOwn && this.fileAt(`${own}/${relative}`) !== undefined ? own : undefined;
+    return inOwn && this.fileAt(`${own}/${module.replaceAll(".", "/")}`) !== undefined ? own : undefined;
   }
 
   private summary(file: string): Summary {
-    return this.memo.get(`summary ${file}`, () => {
-      this.memo.dependOn(`text ${file}`);
+    return this.memo.get("summary", file, () => {
+      this.memo.dependOn("text", file);
       try {
         const bytes = this.files.bytes(file) ?? Buffer.alloc(0);
         const mentionsApi = this.api.isMentionedIn(bytes);
@@ -191,24 +193,29 @@ export class Project {
   /** The names by which a file can reach what other modules made of the API. */
   private importedWords(file: string, depth: number): Word[] {
     if (depth === 0) return [];
-    const targets = this.memo.get(`targets ${file}`, () =>
+    const targets = this.memo.get("targets", file, () =>
       this.summary(file).imports.flatMap((each) => {
         const { module, submodule } = this.filesOf(each, file);
         return (module ?? submodule) === undefined ? [] : [{ each, module, submodule }];
       }),
     );
-    return targets.flatMap(({ each, module, submodule }) => {
+    const words: Word[] = [];
+    for (const { each, module, submodule } of targets) {
       const exports = this.exportsOf(module, depth - 1);
       const distance = exports.get(each.name ?? "");
-      if (distance !== undefined) return [{ text: boundName(each), as: "name", distance }];
+      if (distance !== undefined) {
+        words.push({ text: boundName(each), as: "name", distance });
+        continue;
+      }
       const names = each.name === undefined || each.name === "*" ? exports : this.exportsOf(submodule, depth - 1);
-      return [...names].map(([text, distance]): Word => ({ text, as: "attribute", distance }));
-    });
+      for (const [text, distance] of names) words.push({ text, as: "attribute", distance });
+    }
+    return words;
   }
 
   private exportsOf(file: string | undefined, depth: number): ReadonlyMap<string, number> {
     if (file === undefined) return NO_NAMES;
-    return this.memo.get(`exports ${depth} ${file}`, () => {
+    return this.memo.get(`exports at ${depth}`, file, () => {
       const { usesApi, mayWrap } = this.summary(file);
       const imported = mayWrap ? this.importedWords(file, depth) : [];
       if (!usesApi && imported.length === 0) return NO_NAMES;

@@ -53,9 +53,10 @@ export class Scope {
   readonly assigned = new Map<string, Value>();
   private table: NameTable | undefined;
   private readonly done = new Map<Statement, Bindings | undefined>();
-  private readonly choices = new Map<Statement, Choice>();
-  private readonly conditions = new Map<Statement, Value>();
-  private readonly changesRun = new Map<string, number>();
+  // Most scopes need none of these.
+  private choices: Map<Statement, Choice> | undefined;
+  private conditions: Map<Statement, Value> | undefined;
+  private changesRun: Map<string, number> | undefined;
 
   constructor(
     readonly evaluation: Evaluation,
@@ -92,13 +93,15 @@ export class Scope {
   }
 
   choice(arm: Statement): Choice {
-    return ensure(this.choices, arm, () => {
-      this.choices.set(arm, { taken: undefined, tests: [] });
+    const choices = (this.choices ??= new Map<Statement, Choice>());
+    return ensure(choices, arm, () => {
+      choices.set(arm, { taken: undefined, tests: [] });
       return this.evaluation.choose(arm, this);
     });
   }
 
   condition(arm: Statement): Value {
+    this.conditions ??= new Map();
     return ensure(this.conditions, arm, () => this.at(arm, () => this.evaluation.conditionOf(arm, this)));
   }
 
@@ -166,7 +169,8 @@ export class Scope {
 
   /** Adds the values that the name may have, latest first. Tells whether the last one added is sure to be bound. */
   private collect(key: string, name: string, candidates: Value[]): boolean {
-    const binders = this.names?.binders.get(key) ?? [];
+    const binders = this.names?.binders.get(key);
+    if (!binders) return false;
     for (let index = countBefore(binders, this.cursor?.start ?? Infinity); index-- > 0;) {
       const binder = binders[index];
       const hasRun = binder && this.hasRun(binder, this.cursor);
@@ -205,7 +209,9 @@ export class Scope {
 
   private runChanges(name: string, value: Value): void {
     if (value.kind !== "sequence" && value.kind !== "dictionary" && value.kind !== "native") return;
-    const changers = this.names?.changers.get(name) ?? [];
+    const changers = this.names?.changers.get(name);
+    if (!changers) return;
+    this.changesRun ??= new Map();
     const due = countBefore(changers, this.cursor?.start ?? Infinity);
     for (let next; (next = this.changesRun.get(name) ?? 0) < due;) {
       this.changesRun.set(name, next + 1);

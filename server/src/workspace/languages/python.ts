@@ -10,7 +10,7 @@ import { packagedFile } from "../paths";
 import { collectFacts, type Language, type Reading, type RecordedFiles } from "./language";
 import { Survey } from "./python-survey";
 
-const READING = "reading ";
+const READING = "reading";
 const NOTHING: Reading = { facts: [] };
 
 let parser: TreeSitter.Parser | undefined;
@@ -26,7 +26,7 @@ export function pythonLanguage(readers: readonly PythonReader[], workspace: File
 
   function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
     if ((survey ??= new Survey(api, workspace)).rulesOut(file)) return NOTHING;
-    return memo.track(READING + file, () => {
+    return memo.track(READING, file, () => {
       const project = new Project(api, files, memo);
       if (!project.isWorthReading(file)) return NOTHING;
       const loaded = parser;
@@ -41,7 +41,7 @@ export function pythonLanguage(readers: readonly PythonReader[], workspace: File
     read,
     forget(changes) {
       const dropped = memo.drop(changes.flatMap(({ file, kind }) => Project.keysOf(file, kind !== "edited")));
-      const outdated = dropped.filter((key) => key.startsWith(READING)).map((key) => key.slice(READING.length));
+      const outdated = dropped.filter(({ kind }) => kind === READING).map(({ name }) => name);
       return [...outdated, ...(survey?.update(changes.map(({ file }) => file).filter(claims)) ?? [])];
     },
   };

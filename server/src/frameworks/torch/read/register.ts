@@ -49,7 +49,10 @@ export function registerDefinition(
   const op = name && definedOp(site, library, name, written);
   if (op === undefined) return undefined;
   const schema = value && { ...value, namespace: splitOpName(op).namespace };
-  const fact = { ...details, ...placed(site, library, op, written), written, schema: schema && printSchema(schema) };
+  const fact = Object.assign(placed(site, library, op, written), details, {
+    written,
+    schema: schema && printSchema(schema),
+  });
   site.sink.add(definitions, op, fact, site.flow);
   return { op, schema };
 }
@@ -81,7 +84,7 @@ export function registerKernel(
   const op = name && opIn(site, library, name, written, "kernel");
   const key = op && keyIn(site, library, details.key, op);
   if (op === undefined || key === undefined) return undefined;
-  site.sink.add(kernels, op, { ...details, ...placed(site, library, op, written), written, key }, site.flow);
+  site.sink.add(kernels, op, Object.assign(placed(site, library, op, written), details, { written, key }), site.flow);
   return op;
 }
 
@@ -121,6 +124,7 @@ export function nameSpanOf(written: SourceString): Span | undefined {
   return name ? editableSpan(written, prefix.length, prefix.length + name.length) : undefined;
 }
 
+/** Facts are built on this by assignment, since a second spread in an object is slow. */
 function placed({ span, removal }: Site, { origin }: Target, op: string, written: SourceString) {
   return { span, removal, origin, op, nameSpan: nameSpanOf(written) };
 }

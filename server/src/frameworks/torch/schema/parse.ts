@@ -1,8 +1,13 @@
+import { ensure } from "../../../core/collections";
 import type { OpName } from "../op-name";
 import { parseDefault } from "./parse-default";
 import { TypeParser } from "./parse-type";
 import { refuse, Refused, Tokens } from "./tokens";
 import type { Argument, Parsed, Schema } from "./types";
+
+/** Several rules ask for the schemas of an op and its variants, one straight after another. */
+const recent = new Map<string, Schema | undefined>();
+const MOST_RECENT = 64;
 
 /** Reads a schema as PyTorch does, and gives the first problem where PyTorch would refuse it. */
 export function parseSchema(text: string): Parsed<Schema> {
@@ -11,7 +16,9 @@ export function parseSchema(text: string): Parsed<Schema> {
 
 /** Reads what `printSchema` or PyTorch printed, such as a `Definition`'s `schema`. */
 export function parsePrinted(printed: string | undefined): Schema | undefined {
-  return printed === undefined ? undefined : attempt(() => new SchemaParser(printed, true).schema()).value;
+  if (printed === undefined) return undefined;
+  if (recent.size >= MOST_RECENT) recent.clear();
+  return ensure(recent, printed, () => attempt(() => new SchemaParser(printed, true).schema()).value);
 }
 
 /** Reads a name with no arguments, as `impl` takes it. */
@@ -66,14 +73,22 @@ class SchemaParser {
 
   schema(): Schema {
     const { tokens } = this;
-    const name = opName(tokens);
+    const { namespace, name, overload } = opName(tokens);
     const { items, variadic } = this.arguments();
     this.arrow();
     const returns = this.returns();
     const rest = tokens.peek();
     if (rest.text === ";") refuse(rest, "a schema does not end in `;`", "");
     if (rest.kind !== "end") tokens.expected("the end of the schema");
-    return { ...name, arguments: items, returns: returns.items, variadic, variadicReturns: returns.variadic };
+    return {
+      namespace,
+      name,
+      overload,
+      arguments: items,
+      returns: returns.items,
+      variadic,
+      variadicReturns: returns.variadic,
+    };
   }
 
   private arguments(): { items: Argument[]; variadic: boolean } {

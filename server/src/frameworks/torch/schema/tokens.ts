@@ -1,7 +1,7 @@
 import type { SchemaProblem, TextChange } from "./types";
 
 export interface Token {
-  readonly kind: "name" | "keyword" | "number" | "string" | "mark" | "end";
+  readonly kind: "name" | "keyword" | "number" | "string" | "mark" | "blank" | "end";
   readonly text: string;
   readonly start: number;
   readonly end: number;
@@ -15,7 +15,9 @@ const KEYWORDS = new Set(
 
 const NUMBER = String.raw`(?:0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)j?`;
 const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
-const TOKEN = new RegExp(String.raw`([A-Za-z_]\w*)|(${NUMBER})|(${STRING})|(\s|#.*|\\\n)|->|\.\.\.|[^]`, "y");
+const WORD = /[A-Za-z_]\w*/y;
+const SIMPLE_MARKS = "(),[]?=*!:";
+const OTHER = new RegExp(String.raw`(${NUMBER})|(${STRING})|(\s|#.*|\\\n)|->|\.\.\.|[^]`, "y");
 
 export function isKeyword(word: string): boolean {
   return KEYWORDS.has(word);
@@ -28,6 +30,20 @@ export class Refused extends Error {
   }
 }
 
+/** Nearly every token is a word or a simple mark, which need no match to be built. */
+function tokenAt(text: string, start: number): Token {
+  const first = text.charAt(start);
+  if (SIMPLE_MARKS.includes(first)) return { kind: "mark", text: first, start, end: start + 1 };
+  WORD.lastIndex = OTHER.lastIndex = start;
+  if (WORD.test(text)) {
+    const word = text.slice(start, WORD.lastIndex);
+    return { kind: isKeyword(word) ? "keyword" : "name", text: word, start, end: WORD.lastIndex };
+  }
+  const [spelling = "", number, string, blank] = OTHER.exec(text) ?? [];
+  const kind = number ? "number" : string ? "string" : blank ? "blank" : "mark";
+  return { kind, text: spelling, start, end: OTHER.lastIndex };
+}
+
 export class Tokens {
   private readonly tokens: Token[] = [];
   private readonly last: Token;
@@ -36,15 +52,18 @@ export class Tokens {
   constructor(readonly text: string) {
     const end = text.trimEnd().length;
     let depth = 0;
-    for (let start = 0; start < end; start = TOKEN.lastIndex) {
-      TOKEN.lastIndex = start;
-      const [spelling = "", word, number, string, blank] = TOKEN.exec(text) ?? [];
-      const endsLine = spelling === "\n" && depth === 0 && this.tokens.length > 0;
-      if (blank !== undefined && !endsLine) continue;
+    for (let start = 0; start < end;) {
+      if (text[start] === " ") {
+        start++;
+        continue;
+      }
+      const token = tokenAt(text, start);
+      const { kind, text: spelling } = token;
+      start = token.end;
       if (spelling === "(" || spelling === "[") depth++;
       if (spelling === ")" || spelling === "]") depth--;
-      const kind = word ? (isKeyword(word) ? "keyword" : "name") : number ? "number" : string ? "string" : "mark";
-      this.tokens.push({ kind, text: spelling, start, end: TOKEN.lastIndex });
+      if (kind !== "blank") this.tokens.push(token);
+      else if (spelling === "\n" && depth === 0 && this.tokens.length > 0) this.tokens.push({ ...token, kind: "mark" });
     }
     this.last = { kind: "end", text: "", start: end, end };
   }

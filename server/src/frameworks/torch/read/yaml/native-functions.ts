@@ -60,9 +60,11 @@ function defineEntry(output: Output, { value: node, removal }: YamlMember): Entr
     return undefined;
   }
   const namespace = /^(\w+)::/.exec(func.value)?.[1] ?? "aten";
-  const site = { ...output, span: func.span, removal };
+  const site = { sink: output.sink, flow: output.flow, span: func.span, removal };
   const defined = registerDefinition(site, { kind: "FRAGMENT", origin: output.origin, namespace }, func);
-  return defined && { ...defined, node, func, kernels: ownKernels(output, { ...defined, node, func }) };
+  if (!defined) return undefined;
+  const { op, schema } = defined;
+  return { node, op, func, schema, kernels: ownKernels(output, { node, op, func, schema }) };
 }
 
 function ownKernels(output: Output, { op, node, func, schema }: Omit<Entry, "kernels">): KernelAt[] {

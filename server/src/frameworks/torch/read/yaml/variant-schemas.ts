@@ -109,6 +109,7 @@ function unaliased(argument: Argument): Argument {
 }
 
 function withoutAlias(type: SchemaType): SchemaType {
+  if (!("element" in type) && !type.alias) return type;
   const bare = { ...type, alias: undefined };
   return "element" in bare ? { ...bare, element: withoutAlias(bare.element) } : bare;
 }
