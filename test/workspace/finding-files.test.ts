@@ -105,6 +105,7 @@ suite("finding files", () => {
       windows: `\ufeff${clean.replaceAll("\n", "\r\n")}`,
       tabs: clean.replaceAll(" ", "\t"),
       latin1: Buffer.from(clean.replace("note", "café"), "latin1"),
+      utf16: Buffer.from(`\ufeff${clean}`, "utf16le"),
       astral: clean.replace("note", "größer 😀"),
     };
     for (const [name, content] of Object.entries(variants)) {

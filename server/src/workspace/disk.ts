@@ -1,12 +1,7 @@
 import { readFileSync, statSync, type Stats } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { decode } from "../core/decode";
 import { messageOf, UserError } from "../core/errors";
-
-const decoder = new TextDecoder();
-
-export function decode(bytes: Uint8Array): string {
-  return decoder.decode(bytes);
-}
 
 /** For a file that the user named, so that a failure is theirs to mend. */
 export function readText(file: string): string {

@@ -1,8 +1,9 @@
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { ensure } from "../core/collections";
+import { decode } from "../core/decode";
 import { LimitError } from "../core/errors";
 import type { FileAccess } from "../core/files";
-import { cannotRead, decode, statOf } from "./disk";
+import { cannotRead, statOf } from "./disk";
 import type { RecordedFiles } from "./languages/language";
 import { baseName, folderOf } from "./paths";
 import type { SourceList } from "./source-list";

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
 import ignore, { type Ignore } from "ignore";
 import { ensure } from "../core/collections";
-import { cannotRead, decode, statOf } from "./disk";
+import { decode } from "../core/decode";
+import { cannotRead, statOf } from "./disk";
 import { ancestry, below, canonicalPath, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 

@@ -71,7 +71,6 @@ suite("reading a model", () => {
     ["a list with a trailing comma", '[\n["Abs", ""],\n]', "ops_list", /m:2:12: JSON allows no comma/],
     ["an object", '{"Abs": "AbsOp"}', "ops_list", /is a JSON list/],
     ["endless brackets", "[".repeat(50_000), "ops_list", /nested more than 100 deep/],
-    ["UTF-16", Buffer.from("\uFEFF[]", "utf16le"), "ops_list", /Save it as UTF-8/],
     ["a TensorFlow Lite model", "\x1c\0\0\0TFL3", "rawproto", /TensorFlow Lite/],
   ];
   for (const [title, content, format, message] of refusals) {
@@ -91,5 +90,11 @@ suite("reading a model", () => {
       }
     });
     fc.assert(property, { seed: 1, numRuns: fuzzRuns(1000) });
+  });
+
+  test("a list that PowerShell wrote as UTF-16 reads like the UTF-8 one", () => {
+    const read = (encoding) =>
+      readModel("ops.json", Buffer.from('\uFEFF[["Const", "ConstantOp"]]', encoding), "ops_list");
+    assert.deepEqual(read("utf16le"), read("utf8"));
   });
 });

@@ -1,3 +1,4 @@
+import { decode } from "../../../core/decode";
 import { LimitError, UserError } from "../../../core/errors";
 import type { Graph } from "../graph";
 import type { Pair } from "../pairs";
@@ -20,7 +21,6 @@ const FORMAT_TITLES = { rawproto: "a binary protobuf", textproto: "a text graph"
 
 /** What people hand over in place of a graph, by how the file starts. */
 const LOOKALIKES: readonly (readonly [start: RegExp, what: string])[] = [
-  [/^(?:\xff\xfe|\xfe\xff)/, "is UTF-16 text. Save it as UTF-8"],
   [/^.{4}TFL3/s, "is a TensorFlow Lite model. Give the graph or SavedModel that it was converted from"],
   [/^\x89HDF/, "is an HDF5 file. Export the model as a SavedModel"],
   [/^PK\p{Cc}{2}/u, "is a zip archive. Unpack it, or export a .keras model as a SavedModel"],
@@ -37,7 +37,7 @@ export function readModel(name: string, bytes: Buffer, format: ModelFormat | und
   const lookalike = LOOKALIKES.find(([start]) => start.test(head.toString("latin1")));
   if (lookalike) throw new UserError(`${name} ${lookalike[1]}.`);
 
-  const seen = formatOf(new TextDecoder().decode(head));
+  const seen = formatOf(decode(head));
   if (format && seen && seen !== format) {
     throw new UserError(`${name} looks like ${FORMAT_TITLES[seen]}, not ${format}. Use --proto_fileformat ${seen}.`);
   }
@@ -46,7 +46,7 @@ export function readModel(name: string, bytes: Buffer, format: ModelFormat | und
   if (chosen === "rawproto") return binaryModel(name, bytes);
   try {
     if (bytes.length > MAX_TEXT_MEGABYTES * 1e6) throw new LimitError(`it is over ${MAX_TEXT_MEGABYTES} MB of text`);
-    const text = new TextDecoder().decode(bytes);
+    const text = decode(bytes);
     return chosen === "textproto" ? textModel(name, text) : listModel(name, text);
   } catch (error) {
     throw error instanceof LimitError ? new UserError(`${name} cannot be read, since ${error.message}.`) : error;
