@@ -1,23 +1,20 @@
-import { ensure, unique } from "../../core/collections";
+import { ensure } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
 import type { Environment } from "../../syntax/cpp/macro-table";
-import { preprocess, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
-import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
-import { maySkim, Unit, type Lexicon } from "../../syntax/cpp/unit";
+import type { FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
-import { baseName, isWithin } from "../paths";
+import { isWithin } from "../paths";
 import { roleOf } from "../scopes";
 import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
+import { readUnit } from "./cpp-unit";
 import { Words } from "./cpp-words";
-import { collectFacts, type Language, type ReadFact, type Reading, type RecordedFiles } from "./language";
-import { mergeVariants } from "./merge-configurations";
+import type { Language, ReadFact } from "./language";
 
-const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
-
+/** Decides which C++ files are worth reading, and with which macros and include paths. */
 export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
   const headers = new Headers(files);
   const environments = new Map<string, Environment>();
@@ -68,89 +65,4 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];
     },
   };
-}
-
-interface Build {
-  readonly readers: readonly CppReader[];
-  readonly headers: Headers;
-  readonly lexicon: Lexicon;
-  readonly recorded: RecordedFiles;
-  readonly find: FindInclude;
-}
-
-/** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
-function readUnit(
-  main: SourceFile,
-  configurations: readonly { name: string; environment: Environment }[],
-  build: Build,
-): Reading {
-  const factsOf = (unit: Unit) =>
-    collectFacts((sink) => build.readers.forEach((reader) => reader.read(unit.code, sink)));
-  const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
-  const runs = configurations.map(({ name, environment }) => {
-    let variant = variants.find(({ unit }) => unit.preprocessed.holdsIn(environment));
-    const preprocessed = variant?.unit.preprocessed ?? run(main, environment, build);
-    variant ??= variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
-    if (!variant) {
-      const unit = toUnit(preprocessed, environment, build);
-      variants.push((variant = { unit, configurations: [], facts: factsOf(unit) }));
-    }
-    variant.configurations.push(name);
-    return { environment, preprocessed, unit: variant.unit };
-  });
-
-  const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
-  const off: ReadFact[] = [];
-  for (const { environment, preprocessed, unit } of runs) {
-    if (!preprocessed.assumedOff.some((branch) => !covered.has(branch.start) && unit.mayRegisterIn(branch))) continue;
-    const widened = run(main, environment, build, true);
-    const isNew = ({ flow, fact }: ReadFact) =>
-      flow.off !== undefined &&
-      widened.assumedOff.some(
-        ({ start, end }) => !covered.has(start) && start <= fact.span.start && fact.span.start < end,
-      );
-    for (const read of factsOf(toUnit(widened, environment, build)).filter(isNew)) off.push({ ...read, only: [] });
-    for (const { start } of widened.assumedOff) covered.add(start);
-  }
-
-  const opened = variants.flatMap(({ unit }) => unit.code.segments.map((segment) => segment.file.path));
-  return {
-    facts: [
-      ...mergeVariants(
-        variants,
-        configurations.map(({ name }) => name),
-      ),
-      ...off,
-    ],
-    absorbs: unique(opened).filter((file) => file !== main.path),
-  };
-}
-
-function run(
-  main: SourceFile,
-  environment: Environment,
-  { find, recorded, lexicon }: Build,
-  widened = false,
-): Preprocessed {
-  return preprocess(main, environment, find, {
-    widened,
-    maySkim: (header, depth) => maySkim(header, depth, lexicon),
-    onEnter: (path) => recorded.dependOn(path),
-  });
-}
-
-function toUnit(preprocessed: Preprocessed, environment: Environment, build: Build): Unit {
-  const opened = new Map<SourceFile, Unit>();
-  return new Unit(preprocessed, build.lexicon, function* companions(header, name) {
-    const stem = header.replace(/\.[^./]*$/, "");
-    for (const ending of COMPANION_ENDINGS) {
-      const beside = build.recorded.exists(stem + ending) ? [stem + ending] : undefined;
-      for (const path of beside ?? build.recorded.withSuffix(baseName(stem) + ending)) {
-        build.recorded.dependOn(path);
-        const source = path === preprocessed.main.path ? undefined : build.headers.load(path);
-        if (source?.text.includes(name))
-          yield ensure(opened, source, () => toUnit(run(source, environment, build), environment, build));
-      }
-    }
-  });
 }
