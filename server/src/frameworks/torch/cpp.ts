@@ -1,4 +1,6 @@
+import type { Fault } from "../../core/finding";
 import { judge } from "../../core/judge";
+import type { Registry } from "../../core/registry";
 import type { FrameworkPlugin } from "../plugin";
 import { kernels } from "./facts";
 import { addCppKernel, newCppOperator } from "./generate/cpp";
@@ -9,6 +11,12 @@ import { cppReader } from "./read/cpp";
 import { lazyDevice } from "./rules/lazy-device";
 import { signatureMismatch } from "./rules/signature-mismatch";
 
+/** Most ops of a large tree have no typed kernel, and need not be gathered again. */
+function checkSignatures(op: string, registry: Registry): Iterable<Fault> {
+  const isTyped = registry.get(kernels, op).some(({ signature }) => signature);
+  return isTyped ? signatureMismatch(gatherOp(op, registry), registry) : [];
+}
+
 export const cppPart: Part & Pick<FrameworkPlugin, "cpp"> = {
   codes: {
     "torch/signature-mismatch": "A C++ kernel's type differs from its schema, or from the op's other kernels.",
@@ -16,7 +24,7 @@ export const cppPart: Part & Pick<FrameworkPlugin, "cpp"> = {
   },
   topics: [],
   judges: [
-    judge([kernels], gatherOp, [signatureMismatch]),
+    judge([kernels], (op) => op, [checkSignatures]),
     judge([lazyConversions], (unit, registry) => registry.get(lazyConversions, unit), [lazyDevice]),
   ],
   generators: [newCppOperator, addCppKernel],
