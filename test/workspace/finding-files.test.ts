@@ -16,7 +16,7 @@ suite("finding files", () => {
       ".gitignore": "/build\r\n*.hip\r\n",
       "oplens.json": '{ "exclude": ["old/"] }',
       "src/.gitignore": "!kept.hip\n",
-      "src/a.cu": defining("source"),
+      "src/A.CU": defining("source"),
       "src/kept.hip": defining("kept"),
       "src/made.hip": defining("made"),
       "build/a.cpp": defining("built"),

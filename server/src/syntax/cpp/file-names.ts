@@ -1,5 +1,5 @@
-const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp|def)$/;
-const SOURCE = /\.(?:c|C|cc|cpp|cxx|c\+\+|cppm|cu|hip|mm|sycl)$/;
+const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tcc|tpp|def)$/i;
+const SOURCE = /\.(?:c|cc|cpp|cxx|c\+\+|cppm|cu|hip|mm|sycl)$/i;
 
 export const isHeader = (file: string): boolean => HEADER.test(file);
 export const isSource = (file: string): boolean => SOURCE.test(file);
