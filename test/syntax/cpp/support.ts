@@ -2,7 +2,7 @@ import { createEnvironment } from "../../../server/src/syntax/cpp/environment";
 import { Expander } from "../../../server/src/syntax/cpp/expander";
 import { drain } from "../../../server/src/syntax/cpp/lexer";
 import { preprocess } from "../../../server/src/syntax/cpp/preprocessor";
-import { SegmentSource } from "../../../server/src/syntax/cpp/segment-source";
+import { EVERYTHING, SegmentSource } from "../../../server/src/syntax/cpp/segment-source";
 import { SourceFile } from "../../../server/src/syntax/cpp/source-file";
 import { Unit } from "../../../server/src/syntax/cpp/unit";
 import { Vocabulary } from "../../../server/src/syntax/cpp/vocabulary";
@@ -18,7 +18,7 @@ function run(text, { headers = {}, defines = {}, widened = false } = {}) {
 /** Every token that a compiler would see. */
 export function expandAll(text, options?) {
   const { segments, macros } = run(text, options);
-  return drain(new Expander(new SegmentSource(segments, { wants: () => true, wordsIn: () => [] }), macros));
+  return drain(new Expander(new SegmentSource(segments, EVERYTHING), macros));
 }
 
 export function expandedText(text, options?) {
@@ -30,6 +30,8 @@ export function expandedText(text, options?) {
 /** The code as a reader gets it whose registration word is `REG`. */
 export function codeOf(text, options?) {
   const preprocessed = run(text, options);
-  const shared = new Vocabulary(new Set(["REG"])).grownBy([...preprocessed.files.keys()].slice(1));
-  return new Unit(preprocessed, { shared, own: shared.grownBy([preprocessed.main]) }, () => []).code;
+  const basic = new Vocabulary(new Set(["REG"]));
+  const shared = new Vocabulary(basic.leadingMacrosIn([...preprocessed.files.keys()].slice(1)), basic);
+  const own = new Vocabulary(shared.leadingMacrosIn([preprocessed.main]), shared);
+  return new Unit(preprocessed, { shared, own }, () => []).code;
 }

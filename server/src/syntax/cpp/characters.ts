@@ -2,11 +2,11 @@
 export const NEWLINE = 10;
 export const SPACE = 32;
 export const QUOTE = 34;
-export const HASH = 35;
 export const DOLLAR = 36;
 export const APOSTROPHE = 39;
 export const DOT = 46;
 export const SLASH = 47;
+export const SEMICOLON = 59;
 export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;

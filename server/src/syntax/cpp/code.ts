@@ -1,5 +1,6 @@
 import type { Span } from "../../core/span";
 import { Derivable } from "./derivable";
+import type { Names } from "./inert-use";
 import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
 import { spell, spellingOf, type Token } from "./token";
@@ -12,9 +13,17 @@ export interface TokenRange {
   readonly to: number;
 }
 
+/** What a `Code` lacks, besides the classes that its outline skipped. */
+export interface Omissions {
+  /** What the macro uses that were left out may give. */
+  readonly names?: Names;
+  /** Gives the code with all of it, or ends the reading so that it can start again on that. */
+  whole(): Code;
+}
+
 /**
  * Macro-expanded C++: a unit's own file with the headers that register something, or one header that a look-up opened.
- * Function bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
+ * Bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
  */
 export class Code extends Derivable {
   readonly tokens: readonly Token[];
@@ -25,9 +34,16 @@ export class Code extends Derivable {
     readonly segments: readonly Segment[],
     /** Holds for the names whose uses the outline has noted. */
     private readonly isNoted: (name: string) => boolean,
+    private readonly omissions?: Omissions,
   ) {
     super();
     this.tokens = outline.tokens;
+  }
+
+  /** The same code, with the members of these classes. */
+  withMembersOf(classes: readonly string[]): Code {
+    const lacksSome = classes.some((name) => this.outline.skippedClasses.has(name));
+    return (lacksSome && this.omissions?.whole()) || this;
   }
 
   /** Empty beyond either end. */
@@ -41,7 +57,9 @@ export class Code extends Derivable {
 
   /** The indices of an identifier, in order. */
   uses(name: string): readonly number[] {
-    return (this.isNoted(name) ? this.outline.words : this.derived(occurrencesIn)).get(name) ?? [];
+    if (this.isNoted(name)) return this.outline.words.get(name) ?? [];
+    if (this.omissions?.names?.mayInclude(name)) return this.omissions.whole().uses(name);
+    return this.derived(occurrencesIn).get(name) ?? [];
   }
 
   /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */

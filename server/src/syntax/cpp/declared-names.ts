@@ -4,11 +4,14 @@ import { MacroTable } from "./macro-table";
 import { hashOf } from "./names";
 import { outline } from "./outline";
 import type { Segment } from "./preprocessor";
-import { EVERYTHING, SegmentSource } from "./segment-source";
+import { EVERYTHING, OUTSIDE_CLASSES, SegmentSource, type Interest } from "./segment-source";
 import type { SourceFile } from "./source-file";
 
-/** For each name, the classes that may have it as a member. The empty name stands for any namespace. */
-type Owners = ReadonlyMap<string, readonly string[]>;
+interface Declared {
+  /** For each name, the classes that may have it as a member. The empty name stands for any namespace. */
+  readonly owners: ReadonlyMap<string, readonly string[]>;
+  readonly skippedClasses: ReadonlySet<string>;
+}
 
 const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<string>() };
 
@@ -20,7 +23,9 @@ export function mayDeclare(name: string, classes: readonly string[]): (file: Sou
   const hash = hashOf(name);
   return (file) => {
     if (!file.derived(filterOf).mayHave(hash)) return false;
-    const found = file.derived(findOwners).get(name) ?? [];
+    const outer = file.derived(declaredOutsideClasses);
+    const needsMembers = classes.some((each) => outer.skippedClasses.has(each));
+    const found = (needsMembers ? file.derived(declaredAnywhere) : outer).owners.get(name) ?? [];
     return found.some((owner) => owner === "" || classes.includes(owner));
   };
 }
@@ -29,9 +34,12 @@ function filterOf(file: SourceFile): IdentifierFilter {
   return new IdentifierFilter(file.text);
 }
 
-function findOwners(file: SourceFile): Owners {
-  const source = new SegmentSource(allCode(file), EVERYTHING);
-  const { tokens, parents, blocks } = outline(source, new MacroTable(NO_MACROS), () => false);
+const declaredOutsideClasses = (file: SourceFile) => findDeclared(file, OUTSIDE_CLASSES);
+const declaredAnywhere = (file: SourceFile) => findDeclared(file, EVERYTHING);
+
+function findDeclared(file: SourceFile, interest: Interest): Declared {
+  const source = new SegmentSource(allCode(file), interest);
+  const { tokens, parents, blocks, skippedClasses } = outline(source, new MacroTable(NO_MACROS));
   const ownerIn = (open: number) => {
     const block = blocks.get(open);
     return open < 0 || block?.kind === "namespace" ? "" : block?.kind === "class" ? (block.names[0] ?? "") : undefined;
@@ -46,7 +54,7 @@ function findOwners(file: SourceFile): Owners {
     const owner = ownerIn(isMacroArgument ? (parents[parent] ?? -1) : parent);
     if (owner !== undefined && !found.get(text)?.includes(owner)) ensure(found, text, () => []).push(owner);
   }
-  return found;
+  return { owners: found, skippedClasses };
 }
 
 function allCode(file: SourceFile): Segment[] {

@@ -51,6 +51,14 @@ export class Lexer implements TokenSource {
     return { file, start, end, kind, text: spelled, spaced, expansion: undefined, synthetic, painted: false, moment };
   }
 
+  /** The text of the next token, which stays the next. */
+  peek(): string | undefined {
+    const { offset } = this;
+    const text = this.next()?.text;
+    this.offset = offset;
+    return text;
+  }
+
   private skipSpace(): boolean {
     const { text, end } = this;
     let at = this.offset;

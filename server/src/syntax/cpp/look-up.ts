@@ -26,11 +26,13 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   const scope = at.code.scopeAt(at.from);
   const { opened } = at.code.derived(memoOf);
   let best: Match | undefined;
-  for (const code of codesToSearch(at.code, name, [...scope, ...path.slice(0, -1)])) {
+  const classes = [...scope, ...path.slice(0, -1)];
+  const own = at.code.withMembersOf(classes);
+  for (const code of codesToSearch(own, name, classes)) {
     const match = bestMatch(declarationsOf(code, name), path, scope, opened);
     if (match && (!best || match.rank > best.rank)) best = match;
     // Only a header's namespace around the place itself could hide what was found.
-    if (best && (code === at.code || best.rank >= scope.length)) break;
+    if (best && (code === own || best.rank >= scope.length)) break;
   }
   const [first] = best?.declarations ?? [];
   if (first?.kind !== "import") return best?.declarations ?? [];

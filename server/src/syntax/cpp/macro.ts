@@ -1,3 +1,4 @@
+import { Derivable } from "./derivable";
 import { tokenize } from "./lexer";
 import type { Token } from "./token";
 
@@ -22,7 +23,7 @@ export interface MacroShape {
 }
 
 /** A `#define`. Most are never used, so the body is tokenized on first use. */
-export class Macro {
+export class Macro extends Derivable {
   /** Its expansion is being rescanned, during which its name does not expand. */
   busy = false;
   /** The file whose include guard it is. */
@@ -36,7 +37,9 @@ export class Macro {
     private readonly text: string,
     private readonly start: number,
     private readonly end: number,
-  ) {}
+  ) {
+    super();
+  }
 
   get shape(): MacroShape {
     return (this.parsed ??= this.parse());

@@ -3,7 +3,7 @@ import { Expander } from "./expander";
 import { checkNesting, checkTokens } from "./limits";
 import type { MacroTable } from "./macro-table";
 import type { SegmentSource } from "./segment-source";
-import type { Token } from "./token";
+import { makeToken, type Token } from "./token";
 
 /** What a pair of braces is. All braces within a function body are `statements`, be they lambdas or lists. */
 export interface Block {
@@ -23,36 +23,50 @@ export interface Outline {
   readonly blocks: ReadonlyMap<number, Block>;
   /** The indices of each identifier for which `isWord` held. */
   readonly words: ReadonlyMap<string, readonly number[]>;
+  /** The names of the classes whose bodies came out empty. */
+  readonly skippedClasses: ReadonlySet<string>;
 }
 
 const FUNCTION_QUALIFIERS = new Set(["const", "noexcept", "override", "final", "mutable", "try", "&", "&&"]);
 const CLASS_KEYWORDS = new Set(["class", "struct", "union", "enum"]);
 const TYPE_PUNCTUATORS = new Set(["::", "<", ">", ",", "*", "&", ":"]);
 
-/** Function bodies come out empty unless `source` wants them or `isWord` holds for something in their head. */
-export function outline(source: SegmentSource, macros: MacroTable, isWord: (text: string) => boolean): Outline {
+/** Bodies come out empty unless `source` wants them or a word stands in their head. */
+export function outline(source: SegmentSource, macros: MacroTable): Outline {
+  const { interest } = source;
   const expander = new Expander(source, macros);
   const builder = new Builder();
   let wordInStatement = false;
   for (let token; (token = expander.next());) {
+    if (token.kind !== "punctuator") {
+      builder.append(token);
+      if (token.kind !== "identifier" || !interest.isWord(token.text)) continue;
+      builder.noteWord(token.text);
+      wordInStatement = true;
+      continue;
+    }
     if (token.text === ">>") {
       // Nearly always the end of two template argument lists.
-      builder.add({ ...token, text: ">" });
-      token = { ...token, text: ">", spaced: false };
+      builder.append(firstAngleOf(token, token.spaced));
+      token = firstAngleOf(token, false);
     }
-    const atTop = builder.atDeclarationLevel;
-    const block = builder.add(token);
-    if (token.kind === "identifier" && isWord(token.text)) {
-      ensure(builder.words, token.text, () => []).push(builder.tokens.length - 1);
-      wordInStatement = true;
-    } else if (token.text === ";" || token.text === "}" || block?.kind === "namespace") {
+    const headHasWord = wordInStatement && builder.atDeclarationLevel;
+    const block = builder.addPunctuator(token);
+    if (token.text === ";" || token.text === "}" || block?.kind === "namespace") {
       wordInStatement = false;
-    } else if (block?.kind === "function" && !(atTop && wordInStatement) && expander.idle) {
-      source.skipBody();
+      source.startsDeclaration = builder.atDeclarationLevel && expander.idle;
+    } else if (block && !headHasWord && expander.idle) {
+      const name = block.names[0];
+      if (block.kind === "function") source.skipFunctionBody();
+      else if (name !== undefined && source.skipClassBody()) builder.skippedClasses.add(name);
     }
     source.insideBlock = !builder.atDeclarationLevel;
   }
   return builder;
+}
+
+function firstAngleOf(token: Token, spaced: boolean): Token {
+  return makeToken("punctuator", ">", token, spaced, token.expansion, token.synthetic);
 }
 
 class Builder implements Outline {
@@ -61,22 +75,32 @@ class Builder implements Outline {
   readonly parents: number[] = [];
   readonly blocks = new Map<number, Block>();
   readonly words = new Map<string, number[]>();
+  readonly skippedClasses = new Set<string>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
   private open = -1;
   private depth = 0;
   private functionDepth = Infinity;
 
-  add(token: Token): Block | undefined {
-    const index = this.tokens.length;
-    const { text } = token;
+  append(token: Token): void {
     checkTokens(this.tokens.push(token));
     this.partners.push(-1);
+    this.parents.push(this.open);
+  }
+
+  noteWord(text: string): void {
+    ensure(this.words, text, () => []).push(this.tokens.length - 1);
+  }
+
+  addPunctuator(token: Token): Block | undefined {
+    const index = this.tokens.length;
+    const { text } = token;
+    this.append(token);
     if (text === ")") this.close(index, "(");
     else if (text === "]") this.close(index, "[");
     else if (text === "}") this.close(index, "{");
     else if (text === ";") this.endStatement();
-    this.parents.push(this.open);
+    this.parents[index] = this.open;
     if (text !== "(" && text !== "[" && text !== "{") return undefined;
 
     const block = text === "{" ? this.classify(index) : undefined;

@@ -1,38 +1,55 @@
-import { CLOSE_BRACE, OPEN_BRACE, SLASH, step } from "./characters";
+import { firstNotBefore } from "../../core/collections";
+import { CLOSE_BRACE, OPEN_BRACE, SEMICOLON, SLASH, SPACE, step } from "./characters";
 import { Lexer } from "./lexer";
 import type { Segment } from "./preprocessor";
 import type { SourceFile } from "./source-file";
 import type { Token, TokenSource } from "./token";
-import { anyBetween } from "./vocabulary";
 
 /** Says which text is worth tokenizing. */
 export interface Interest {
   wants(segment: Segment): boolean;
   /** The sorted offsets of the words for whose sake a function body is read. */
   wordsIn(file: SourceFile): readonly number[];
+  /** Whether the uses of an identifier are noted, and a body is read that has it in its head. */
+  readonly isWord: (text: string) => boolean;
+  /** The body of a class with no word in it is left out. */
+  readonly skipsClasses: boolean;
+  /** Given where a declaration that is one use of a macro may be left out. */
+  readonly uses: undefined | { isMacro(name: Token): boolean; isInert(use: readonly Token[]): boolean };
 }
 
 /** All segments, and no function body but those of one `return`. */
-export const EVERYTHING: Interest = { wants: () => true, wordsIn: () => [] };
+export const EVERYTHING: Interest = {
+  wants: () => true,
+  wordsIn: () => [],
+  isWord: () => false,
+  skipsClasses: false,
+  uses: undefined,
+};
+export const OUTSIDE_CLASSES: Interest = { ...EVERYTHING, skipsClasses: true };
 
-/** The tokens of a unit's segments, less those of headers and function bodies that hold nothing of interest. */
+const LONGEST_SKIPPED_USE = 200;
+
+/** The tokens of a unit's segments, less those of headers and bodies that hold nothing of interest. */
 export class SegmentSource implements TokenSource {
   /** The segments that gave tokens. */
   readonly opened: Segment[] = [];
   /** Set while the tokens so far end inside a block or a list, whose `#include`s are then part of it. */
   insideBlock = false;
+  /** Set where the next token is the first of a declaration. */
+  startsDeclaration = true;
   private index = -1;
   private lexer: Lexer | undefined;
 
   constructor(
     private readonly segments: readonly Segment[],
-    private readonly interest: Interest,
+    readonly interest: Interest,
   ) {}
 
   next(): Token | undefined {
     for (;;) {
       const token = this.lexer?.next();
-      if (token) return token;
+      if (token) return this.startsDeclaration ? this.afterInertUse(token) : token;
       const segment = this.segments[++this.index];
       if (!segment) return undefined;
       this.lexer = undefined;
@@ -41,24 +58,56 @@ export class SegmentSource implements TokenSource {
   }
 
   /** Right after a `{`, moves on to its `}`, unless the body holds a word of interest or is one `return`. */
-  skipBody(): void {
+  skipFunctionBody(): void {
+    if (this.lexer?.peek() !== "return") this.skipBody(false);
+  }
+
+  /** The same, and says whether it did. Braces with no semicolon in them may be a variable's value. */
+  skipClassBody(): boolean {
+    return this.interest.skipsClasses && this.skipBody(true);
+  }
+
+  private skipBody(needsSemicolon: boolean): boolean {
     let depth = 1;
     for (let index = this.index, segment; (segment = this.segments[index]); index++) {
       const { text } = segment.file;
       const start = index === this.index ? (this.lexer?.offset ?? segment.end) : segment.start;
-      if (index === this.index && new Lexer("", text, start, segment.end).next()?.text === "return") return;
+      const words = this.interest.wordsIn(segment.file);
+      const end = Math.min(segment.end, words[firstNotBefore(words, start)] ?? segment.end);
       let at = start;
-      while (at < segment.end) {
+      while (at < end) {
         const code = text.charCodeAt(at);
         if (code === OPEN_BRACE) depth++;
         else if (code === CLOSE_BRACE && --depth === 0) break;
-        at = code > SLASH ? at + 1 : step(text, at);
+        else if (code === SEMICOLON) needsSemicolon = false;
+        at = code > SLASH || code <= SPACE ? at + 1 : step(text, at);
       }
-      if (anyBetween(this.interest.wordsIn(segment.file), start, at)) return;
-      if (depth > 0) continue;
+      if (depth > 0 && end === segment.end) continue;
+      if (depth > 0 || needsSemicolon) break;
       this.index = index;
-      return this.open(segment, at);
+      this.open(segment, at);
+      return true;
     }
+    return false;
+  }
+
+  /** The semicolon after `MACRO(arguments)`, where that is a whole declaration of no interest. Else `first`. */
+  private afterInertUse(first: Token): Token {
+    this.startsDeclaration = false;
+    const { lexer } = this;
+    const { uses } = this.interest;
+    if (!lexer || !uses?.isMacro(first)) return first;
+    const use = [first];
+    let depth = 0;
+    let token;
+    while ((token = lexer.next()) && token.text !== ";" && use.push(token) < LONGEST_SKIPPED_USE) {
+      if (depth === 0 && (use.length > 2 || token.text !== "(")) break;
+      if (token.text === "(") depth++;
+      else if (token.text === ")") depth--;
+    }
+    if (token?.text === ";" && depth === 0 && uses.isInert(use)) return token;
+    lexer.offset = first.end;
+    return first;
   }
 
   private open(segment: Segment, offset: number): void {

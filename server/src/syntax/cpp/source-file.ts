@@ -1,16 +1,6 @@
-import {
-  afterComment,
-  afterContinuation,
-  BACKSLASH,
-  DOLLAR,
-  HASH,
-  NEWLINE,
-  OPEN_BRACE,
-  SLASH,
-  SPACE,
-  step,
-} from "./characters";
+import { afterComment, afterContinuation, BACKSLASH, NEWLINE, SLASH, SPACE, step } from "./characters";
 import type { RememberedVerdict } from "./condition";
+import { Cursor } from "./cursor";
 import { Derivable } from "./derivable";
 import { Lexer, tokenize } from "./lexer";
 import { Macro } from "./macro";
@@ -45,7 +35,7 @@ export interface Directive {
 
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
 /** `{{ name }}` alone is also a braced list, so it counts only where a word goes on right after it. */
-const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/y;
+const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/g;
 const HAS_EFFECT = new Set(["define", "undef", "include", "pragma"]);
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
@@ -54,12 +44,15 @@ const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
 export class SourceFile extends Derivable {
   /** The last one is a made-up `end`, so that all code comes before some directive. */
   readonly directives: Directive[] = [];
-  /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
-  isTemplate = false;
   /** The macro whose `#ifndef` encloses the whole file. */
   readonly guard: string | undefined;
   /** The run of the preprocessor in which including it again does nothing. */
   doneIn = 0;
+  /** The latest run that reached it. */
+  reachedIn = 0;
+
+  /** It has an include guard, or starts with `#pragma once`. */
+  readonly isGuarded: boolean;
 
   constructor(
     readonly path: string,
@@ -74,6 +67,23 @@ export class SourceFile extends Derivable {
       first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
     this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? first.name : undefined;
     if (this.guard !== undefined && second?.macro) second.macro.guards = this;
+    this.isGuarded = this.guard !== undefined || first?.name === "once";
+  }
+
+  /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
+  get isTemplate(): boolean {
+    return this.derived(hasHole);
+  }
+
+  /** Those of the offsets that `find` gives, from each start on, that lie in no comment, literal or directive. */
+  offsetsInCode(find: (from: number) => number): number[] {
+    const found: number[] = [];
+    const cursor = new Cursor(this.text);
+    for (let at = find(0), next = 0; at >= 0; at = find(at + 1)) {
+      for (let passed; (passed = this.directives[next]) && passed.start <= at; next++) cursor.skipTo(passed.end);
+      if (cursor.reaches(at)) found.push(at);
+    }
+    return found;
   }
 
   tokensOf(directive: Directive): readonly Token[] {
@@ -82,27 +92,14 @@ export class SourceFile extends Derivable {
 
   private scan(): void {
     const { text } = this;
-    let [sawCode, atLineStart] = [false, true];
-    for (let at = 0; at < text.length;) {
-      const code = text.charCodeAt(at);
-      if (code <= SPACE) {
-        if (code === NEWLINE) atLineStart = true;
-        at++;
-        continue;
-      }
-      const after = code === SLASH ? afterComment(text, at) : at;
-      if (after > at) {
-        at = after;
-      } else if (code === HASH && atLineStart) {
-        at = this.addDirective(at, sawCode);
-        sawCode = false;
-      } else {
-        if (code === DOLLAR || code === OPEN_BRACE) this.isTemplate ||= startsHole(text, at);
-        sawCode = true;
-        atLineStart = false;
-        at = code > SLASH ? at + 1 : step(text, at);
-      }
+    const cursor = new Cursor(text);
+    let previousEnd = 0;
+    for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", Math.max(at + 1, previousEnd))) {
+      if (!cursor.reaches(at) || !cursor.startsLine) continue;
+      previousEnd = this.addDirective(at, hasCode(text, previousEnd, at));
+      cursor.skipTo(previousEnd);
     }
+    const sawCode = hasCode(text, previousEnd, text.length);
     this.directives.push(directive("end", text.length, text.length, text.length, "", undefined, sawCode));
   }
 
@@ -152,9 +149,22 @@ export class SourceFile extends Derivable {
   }
 }
 
-function startsHole(text: string, at: number): boolean {
-  TEMPLATE_HOLE.lastIndex = at;
-  return TEMPLATE_HOLE.test(text);
+function hasCode(text: string, start: number, end: number): boolean {
+  for (let at = start; at < end;) {
+    const code = text.charCodeAt(at);
+    const after = code <= SPACE ? at + 1 : code === SLASH ? afterComment(text, at) : at;
+    if (after === at) return true;
+    at = after;
+  }
+  return false;
+}
+
+function hasHole(file: SourceFile): boolean {
+  const find = (from: number) => {
+    TEMPLATE_HOLE.lastIndex = from;
+    return TEMPLATE_HOLE.exec(file.text)?.index ?? -1;
+  };
+  return file.offsetsInCode(find).length > 0;
 }
 
 function directive(

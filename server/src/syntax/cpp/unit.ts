@@ -1,10 +1,11 @@
 import { ensure } from "../../core/collections";
-import { Code } from "./code";
+import { Code, type Omissions } from "./code";
 import { mayDeclare } from "./declared-names";
 import { Derivable } from "./derivable";
+import { isInert, Names } from "./inert-use";
 import { outline } from "./outline";
 import type { Preprocessed, Segment } from "./preprocessor";
-import { EVERYTHING, SegmentSource, type Interest } from "./segment-source";
+import { EVERYTHING, OUTSIDE_CLASSES, SegmentSource, type Interest } from "./segment-source";
 import type { SourceFile } from "./source-file";
 import { anyBetween, type Vocabulary } from "./vocabulary";
 
@@ -18,6 +19,9 @@ export interface Lexicon {
 
 /** The source files that may define what a header declares, each as a unit of its own. */
 type FindCompanions = (header: string, name: string) => Iterable<Unit>;
+
+/** Ends a reading that needs something that was left out. */
+class LeftOut extends Error {}
 
 /** One translation unit in one configuration. It tokenizes only what is asked for, and notes what that was. */
 export class Unit extends Derivable {
@@ -37,16 +41,32 @@ export class Unit extends Derivable {
   }
 
   get code(): Code {
-    const { own, shared } = this.lexicon;
-    return (this.ownCode ??= this.tokenize(this.preprocessed.segments, {
-      wants: (segment) => this.wants(segment),
-      wordsIn: (file) => (file === this.preprocessed.main ? own : shared).offsetsIn(file),
-    }));
+    return (this.ownCode ??= this.tokenize(this.preprocessed.segments, this.ownInterest()));
+  }
+
+  /** Runs `work` on the code without its classes and inert macro uses, and again on all of it if it asks for those. */
+  read<T>(work: (code: Code) => T): T {
+    const { macros, segments } = this.preprocessed;
+    const names = new Names();
+    const interest = this.ownInterest({
+      isMacro: ({ text, moment }) => macros.at(text, moment)?.macro !== undefined && !this.lexicon.own.has(text),
+      isInert: (use) => isInert(use, macros, this.lexicon.own, names),
+    });
+    const whole = () => {
+      throw new LeftOut();
+    };
+    try {
+      return work((this.ownCode = this.tokenize(segments, interest, { names, whole })));
+    } catch (error) {
+      if (!(error instanceof LeftOut)) throw error;
+      this.ownCode = undefined;
+      return work(this.code);
+    }
   }
 
   /** Whether the identifier starts a registration, or is a macro that leads to one. */
   isWord(text: string): boolean {
-    return this.lexicon.shared.words.has(text);
+    return this.lexicon.shared.has(text);
   }
 
   /** The code of each included file that may declare the name in a namespace or one of the classes, nearest first. */
@@ -56,7 +76,7 @@ export class Unit extends Derivable {
     this.nearestFirst ??= [...files].sort((a, b) => a[1] - b[1]).map(([file]) => file);
     for (const file of this.nearestFirst) {
       if (file === main || !declares(file)) continue;
-      yield ensure(this.headers, file, () => this.tokenize(this.preprocessed.segmentsOf(file), EVERYTHING));
+      yield ensure(this.headers, file, () => this.openHeader(file)).withMembersOf(classes);
     }
   }
 
@@ -95,23 +115,39 @@ export class Unit extends Derivable {
     return isPartOfUnit(file, depth, this.lexicon);
   }
 
-  private tokenize(segments: readonly Segment[], interest: Interest): Code {
+  private ownInterest(uses?: Interest["uses"]): Interest {
+    const { own, shared } = this.lexicon;
+    return {
+      wants: (segment) => this.wants(segment),
+      wordsIn: (file) => (file === this.preprocessed.main ? own : shared).offsetsIn(file),
+      isWord: (text) => own.has(text),
+      skipsClasses: uses !== undefined,
+      uses,
+    };
+  }
+
+  private openHeader(file: SourceFile): Code {
+    const segments = this.preprocessed.segmentsOf(file);
+    let whole: Code | undefined;
+    return this.tokenize(segments, OUTSIDE_CLASSES, { whole: () => (whole ??= this.tokenize(segments, EVERYTHING)) });
+  }
+
+  private tokenize(segments: readonly Segment[], interest: Interest, omissions?: Omissions): Code {
     const source = new SegmentSource(segments, interest);
-    const isWord = (text: string) => interest !== EVERYTHING && this.lexicon.own.words.has(text);
-    return new Code(this, outline(source, this.preprocessed.macros, isWord), source.opened, isWord);
+    return new Code(this, outline(source, this.preprocessed.macros), source.opened, interest.isWord, omissions);
   }
 }
 
 /** Whether the file's code is part of the unit, and not just searched for names. */
 function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolean {
   // A list that is included for the sake of the includer's own macros is included directly.
-  const vocabulary = depth === 1 && !hasGuard(file) ? lexicon.own : lexicon.shared;
+  const vocabulary = depth === 1 && !file.isGuarded ? lexicon.own : lexicon.shared;
   return depth === 0 || vocabulary.offsetsIn(file).length > 0;
 }
 
 /** A header with no guard may be a list that is included anywhere. */
 export function maySkim(header: SourceFile, depth: number, lexicon: Lexicon): boolean {
-  return hasGuard(header) && !isPartOfUnit(header, depth, lexicon);
+  return header.isGuarded && !isPartOfUnit(header, depth, lexicon);
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {
@@ -120,8 +156,4 @@ function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boo
 
 function sameSegment(a: Segment, b: Segment | undefined): boolean {
   return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
-}
-
-function hasGuard({ guard, directives }: SourceFile): boolean {
-  return guard !== undefined || directives[0]?.name === "once";
 }

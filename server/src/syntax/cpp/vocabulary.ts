@@ -1,71 +1,84 @@
 import { ensure, firstNotBefore, unique } from "../../core/collections";
-import { isWordCharacter, step } from "./characters";
+import { isWordCharacter } from "./characters";
 import type { SourceFile } from "./source-file";
 
 /** Words are searched for by this many first letters: far fewer alternatives than there are words. */
 const STEM_LENGTH = 9;
+const NO_WORDS: ReadonlySet<string> = new Set();
 
 /** A set of identifiers, with the means to find them in text cheaply. */
 export class Vocabulary {
   private readonly stems: RegExp;
   private readonly offsets = new WeakMap<SourceFile, readonly number[]>();
+  private spelledOut: string | undefined;
 
-  constructor(readonly words: ReadonlySet<string>) {
-    const stems = unique([...words].map((word) => word.slice(0, STEM_LENGTH)));
+  /** It also has the words of `base`. Those of `inMacrosOnly` count in no file's code. */
+  constructor(
+    readonly added: ReadonlySet<string>,
+    private readonly base?: Vocabulary,
+    private readonly inMacrosOnly = NO_WORDS,
+  ) {
+    const stems = unique([...added].map((word) => word.slice(0, STEM_LENGTH).replaceAll("$", "\\$")));
     this.stems = new RegExp(stems.join("|") || "[]", "g");
+  }
+
+  has(word: string): boolean {
+    return this.added.has(word) || (this.base?.has(word) ?? false);
+  }
+
+  /** Whether the text is part of one of its words. */
+  hasOneWith(part: string): boolean {
+    this.spelledOut ??= ` ${[...this.added].join(" ")}`;
+    return this.spelledOut.includes(part) || (this.base?.hasOneWith(part) ?? false);
   }
 
   /** Anywhere, even in a comment. */
   occursIn(text: string): boolean {
-    return this.nextOffset(text, 0) >= 0;
+    return this.nextOffset(text, 0, NO_WORDS) >= 0 || (this.base?.occursIn(text) ?? false);
   }
 
   /** Where its words stand in the file's code: not in comments, strings or directives. */
   offsetsIn(file: SourceFile): readonly number[] {
-    return ensure(this.offsets, file, () => this.findInCode(file));
+    return ensure(this.offsets, file, () => {
+      const own = file.offsetsInCode((from) => this.nextOffset(file.text, from, this.inMacrosOnly));
+      return this.base ? own.concat(this.base.offsetsIn(file)).sort((a, b) => a - b) : own;
+    });
   }
 
-  /** With the macros of these files that lead to one of its words, however indirectly. Itself, if there are none. */
-  grownBy(files: Iterable<SourceFile>): Vocabulary {
+  /** The macros of these files that lead to one of its words, however indirectly, and are not yet among them. */
+  leadingMacrosIn(files: Iterable<SourceFile>): Set<string> {
     const users = new Map<string, string[]>();
-    const pasters: [prefix: string, macro: string][] = [];
+    const pasters: { prefix: string; user: string }[] = [];
+    const leading = new Set<string>();
     for (const { text, directives } of files) {
       for (const { macro, name, rest, end } of directives) {
-        if (!macro || !/^\w+$/.test(name)) continue;
+        if (!macro || this.has(name) || !/^\w+$/.test(name)) continue;
         const body = text.slice(rest, end);
-        for (const word of body.match(/[A-Za-z_]\w*/g) ?? []) {
-          ensure(users, word, () => []).push(name);
+        const words = body.match(/[A-Za-z_]\w*/g) ?? [];
+        const prefixes = (body.includes("##") && body.match(/\b\w{6,}(?=\s*##)/g)) || [];
+        if (words.some((word) => this.has(word)) || prefixes.some((prefix) => this.hasOneWith(` ${prefix}`))) {
+          leading.add(name);
+          continue;
         }
-        for (const prefix of body.match(/\b\w{6,}(?=\s*##)/g) ?? []) pasters.push([prefix, name]);
+        for (const word of words) ensure(users, word, () => []).push(name);
+        for (const prefix of prefixes) pasters.push({ prefix, user: name });
       }
     }
-    const words = new Set(this.words);
     // A set's iteration takes in what is added on the way.
-    for (const word of words) {
-      for (const user of users.get(word) ?? []) words.add(user);
-      for (const [prefix, user] of pasters) if (word.startsWith(prefix)) words.add(user);
+    for (const word of leading) {
+      for (const user of users.get(word) ?? []) leading.add(user);
+      for (const { prefix, user } of pasters) if (word.startsWith(prefix)) leading.add(user);
     }
-    return words.size === this.words.size ? this : new Vocabulary(words);
+    return leading;
   }
 
-  private findInCode({ text, directives }: SourceFile): number[] {
-    const found: number[] = [];
-    let [cursor, next] = [0, 0];
-    for (let at = this.nextOffset(text, 0); at >= 0; at = this.nextOffset(text, Math.max(cursor, at + 1))) {
-      for (let passed; (passed = directives[next]) && passed.start <= at; next++) cursor = Math.max(cursor, passed.end);
-      while (cursor < at) cursor = step(text, cursor);
-      if (cursor === at) found.push(at);
-    }
-    return found;
-  }
-
-  private nextOffset(text: string, from: number): number {
+  private nextOffset(text: string, from: number, ignored: ReadonlySet<string>): number {
     this.stems.lastIndex = from;
     for (let match; (match = this.stems.exec(text));) {
       let end = match.index;
       while (isWordCharacter(text.charCodeAt(end))) end++;
-      const startsWord = !/\w/.test(text.charAt(match.index - 1));
-      if (startsWord && this.words.has(text.slice(match.index, end))) return match.index;
+      const word = /\w/.test(text.charAt(match.index - 1)) ? "" : text.slice(match.index, end);
+      if (this.added.has(word) && !ignored.has(word)) return match.index;
       this.stems.lastIndex = Math.max(end, match.index + 1);
     }
     return -1;

@@ -27,7 +27,7 @@ export function readUnit(
   build: Build,
 ): Reading {
   const factsOf = (unit: Unit) =>
-    collectFacts((sink) => build.readers.forEach((reader) => reader.read(unit.code, sink)));
+    unit.read((code) => collectFacts((sink) => build.readers.forEach((reader) => reader.read(code, sink))));
   const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
   const runs = configurations.map(({ name, environment }) => {
     let variant = variants.find(({ unit }) => unit.preprocessed.holdsIn(environment));

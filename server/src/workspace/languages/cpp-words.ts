@@ -2,6 +2,7 @@ import { preludeOf } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
 import type { CppReader } from "../../syntax/cpp/reader";
 import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
+import type { Lexicon } from "../../syntax/cpp/unit";
 import { Vocabulary } from "../../syntax/cpp/vocabulary";
 import type { Files } from "../files";
 import { baseName } from "../paths";
@@ -12,12 +13,15 @@ import type { Headers } from "./cpp-headers";
  * They only ever grow, since a word too many costs a little time and changes no result.
  */
 export class Words {
-  shared: Vocabulary;
+  private shared: Vocabulary;
   /** With the readers' `localWords`. */
   own: Vocabulary;
+  /** Those, and a word of the name of each registering header. */
+  private telltales: Vocabulary | undefined;
   /** The built-in macros, some of which lead to a registration too. */
   readonly prelude: SourceFile;
   private readonly localWords: readonly string[];
+  private readonly macroWords: ReadonlySet<string>;
   private readonly leading = new Set<string>();
   /** The names of the headers that register by themselves, in whichever file includes them. */
   private readonly registering = new Set<string>();
@@ -33,8 +37,13 @@ export class Words {
   ) {
     this.prelude = preludeOf(readers);
     this.localWords = readers.flatMap((reader) => reader.localWords ?? []);
-    this.shared = new Vocabulary(new Set(readers.flatMap((reader) => reader.words))).grownBy([this.prelude]);
-    this.own = this.withLocalWords();
+    this.macroWords = new Set(readers.flatMap((reader) => reader.macroWords ?? []));
+    const basic = this.vocabularyOf(
+      readers.flatMap((reader) => reader.words),
+      this.macroWords,
+    );
+    this.shared = this.vocabularyOf(basic.added, basic.leadingMacrosIn([this.prelude]));
+    this.own = this.vocabularyOf(this.shared.added, this.localWords);
     this.followIncludes(this.cppFiles());
     this.growFrom(this.allHeaders());
   }
@@ -42,6 +51,18 @@ export class Words {
   /** Headers have all been searched already, so those with no word need no second reading. */
   rulesOut(file: string): boolean {
     return isHeader(file) && !this.leading.has(file);
+  }
+
+  /** One search that most files fail: whether the text has a word, or may include a header that registers. */
+  mayMatterIn(text: string): boolean {
+    this.telltales ??= this.vocabularyOf(this.own.added, [...this.registering].map(longestWordOf));
+    return this.telltales.occursIn(text);
+  }
+
+  lexiconOf(main: SourceFile): Lexicon {
+    const { shared, own } = this;
+    const macros = own.leadingMacrosIn([main]);
+    return { shared, own: macros.size > 0 ? new Vocabulary(macros, own) : own };
   }
 
   /** Whether a header has a registration in its own code, and not only in macros. */
@@ -61,7 +82,7 @@ export class Words {
     this.growFrom([...known.filter(isHeader), ...this.followIncludes(known.filter(isCpp))]);
     if (this.shared === before && this.registering.size === registering) return [];
     this.growFrom(this.allHeaders());
-    const added = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
+    const added = this.vocabularyOf([...this.shared.added].filter((word) => !before.has(word)));
     return [...this.cppFiles(), ...this.outside].filter((file) => {
       const text = this.files.textIfSmall(file) ?? "";
       return added.occursIn(text) || this.includesRegistrations(text);
@@ -78,18 +99,21 @@ export class Words {
         this.headers.load(file, text);
         texts.delete(file);
       }
-      const before = this.shared;
-      if (texts.size < size)
-        this.shared = before.grownBy([...this.leading].flatMap((file) => this.headers.load(file) ?? []));
-      if (this.shared === before) break;
-      this.own = this.withLocalWords();
-      sought = new Vocabulary(new Set([...this.shared.words].filter((word) => !before.words.has(word))));
+      if (texts.size === size) break;
+      const macros = this.shared.leadingMacrosIn([...this.leading].flatMap((file) => this.headers.load(file) ?? []));
+      if (macros.size === 0) break;
+      this.shared = this.vocabularyOf(this.shared.added, macros);
+      this.own = this.vocabularyOf(this.shared.added, this.localWords);
+      this.telltales = undefined;
+      sought = this.vocabularyOf(macros);
     }
+    const known = this.registering.size;
     for (const file of candidates.filter(this.registers)) this.registering.add(baseName(file));
+    if (this.registering.size > known) this.telltales = undefined;
   }
 
-  private withLocalWords(): Vocabulary {
-    return new Vocabulary(new Set([...this.shared.words, ...this.localWords]));
+  private vocabularyOf(...lists: Iterable<string>[]): Vocabulary {
+    return new Vocabulary(new Set(lists.flatMap((words) => [...words])), undefined, this.macroWords);
   }
 
   /** Every `#include` counts, under any `#if`. Gives the headers that are newly reached. */
@@ -118,4 +142,8 @@ export class Words {
   private allHeaders(): string[] {
     return [...[...this.files.list.sources].filter(isHeader), ...this.outside];
   }
+}
+
+function longestWordOf(fileName: string): string {
+  return fileName.split(/[^\w$\xa1-\uffff]/).reduce((longest, word) => (word.length > longest.length ? word : longest));
 }

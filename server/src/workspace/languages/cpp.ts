@@ -40,14 +40,12 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     read(file, recorded) {
       words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined);
       const text = words.rulesOut(file) ? undefined : recorded.text(file);
-      if (text === undefined) return { facts: [] };
-      const includesSome = !isHeader(file) && words.includesRegistrations(text);
-      if (!includesSome && !words.own.occursIn(text)) return { facts: [] };
+      if (text === undefined || !words.mayMatterIn(text)) return { facts: [] };
       const main = headers.scan(file, text);
-      const lexicon = { shared: words.shared, own: words.own.grownBy([main]) };
+      const lexicon = words.lexiconOf(main);
       // An included list may use the file's own macros, so those are reason enough to read a source file.
-      const hasOwnMacros = !isHeader(file) && lexicon.own !== words.own;
-      if (!includesSome && !hasOwnMacros && lexicon.own.offsetsIn(main).length === 0) return { facts: [] };
+      const mayIncludeSome = () => lexicon.own !== words?.own || words.includesRegistrations(text);
+      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome())) return { facts: [] };
       const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
       const builds = [...settings.judged].map(([name, defines]) => ({
         name,
