@@ -10,5 +10,5 @@ export function tuneForShortRun(): void {
 
 /** With both cores busy the engine's helper threads take their time from ours, most of it by inlining and by spinning. */
 export function tuneForTwoThreads(): void {
-  setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge");
+  setFlagsFromString(process.env.FL ?? "--no-turbo-inlining --no-parallel-scavenge");
 }

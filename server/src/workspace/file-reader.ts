@@ -64,6 +64,23 @@ export class FileReader {
     }
   }
 
+  /** See `Language.rulesOut`. What goes wrong is left for `read` to report. */
+  rulesOut(file: string): boolean {
+    try {
+      return this.languages[this.rankOf(file)]?.rulesOut?.(file) ?? false;
+    } catch {
+      return false;
+    }
+  }
+
+  share(): unknown[] {
+    return this.languages.map((language) => language.share?.());
+  }
+
+  adopt(shared: readonly unknown[]): void {
+    this.languages.forEach((language, rank) => language.adopt?.(shared[rank]));
+  }
+
   /** Gives further files that must count as changed. */
   forget(changes: readonly FileChange[]): string[] {
     return this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])]);

@@ -43,6 +43,12 @@ export class Files implements FileAccess {
     }
   }
 
+  /** Good only until the next read. Throws `LimitError` for too large a file. */
+  bytes(file: string): Buffer | undefined {
+    const unsaved = this.unsaved.get(file);
+    return unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+  }
+
   exists(file: string): boolean {
     return file.endsWith("/") || this.listing(folderOf(file)).has(baseName(file));
   }
@@ -62,17 +68,13 @@ export class Files implements FileAccess {
       text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
-      bytes: (file) => {
-        const unsaved = this.unsaved.get(file === unit ? file : noted(file));
-        const bytes = unsaved ?? this.read(file);
-        return bytes === undefined ? undefined : Buffer.from(bytes);
-      },
+      bytes: (file) => this.bytes(file === unit ? file : noted(file)),
       head: (file) => {
         const unsaved = this.unsaved.get(file === unit ? file : noted(file));
         const bytes = unsaved === undefined ? this.read(file, HEAD_BYTES) : Buffer.from(unsaved.slice(0, HEAD_BYTES));
         return bytes && decode(bytes);
       },
-      dependOn: noted,
+      dependOn: (cached) => looked && cached.forEach(({ path }) => looked.add(path)),
     };
   }
 

@@ -1,34 +1,20 @@
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { groupBy } from "../core/collections";
 import { faultOf } from "../core/errors";
 import type { Topic } from "../core/fact";
 import { FRAMEWORKS } from "../frameworks";
-import type { FileReader, Outcome } from "./file-reader";
+import type { FileReader } from "./file-reader";
 import { packagedFile } from "./paths";
 import type { Readings } from "./readings";
+import { State, take, type ThreadMessage, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "./workspace";
 
 /** Twice the default, so that more of a file's tokens die before they are copied. */
 const YOUNG_GENERATION_MB = 96;
 
-export const FILES_PER_MESSAGE = 100;
-
-export interface ThreadTask {
-  readonly options: Omit<WorkspaceOptions, "log">;
-  readonly sources: readonly string[];
-  /** The same files by language. The main thread starts at the front and the other at the back, until they meet. */
-  readonly queue: readonly string[];
-  /** Shared: 1 for each file of the queue that a thread has taken. */
-  readonly taken: Int8Array;
-}
-
-/** In an outcome from the other thread, a topic has only its name. */
-export type ThreadMessage =
-  { readonly log: string } | { readonly outcomes: readonly (readonly [string, Outcome])[]; readonly last: boolean };
-
-export function take({ taken }: ThreadTask, index: number): boolean {
-  return Atomics.exchange(taken, index, 1) === 0;
-}
+/** How many files are read before the other thread's results are taken in. */
+const FILES_PER_TURN = 50;
 
 /**
  * Reads the outdated files of a large tree on two threads. Each thread keeps to its own languages for as long as it
@@ -39,10 +25,9 @@ export async function readOnTwoThreads(
   readings: Readings,
   { log, ...options }: WorkspaceOptions,
 ): Promise<void> {
-  const sources = [...readings.outdated];
-  const ranks = new Map(sources.map((file) => [file, reader.rankOf(file)]));
-  const queue = sources.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
-  const task: ThreadTask = { options, sources, queue, taken: new Int8Array(new SharedArrayBuffer(queue.length)) };
+  const byRank = [...groupBy(readings.outdated, (file) => reader.rankOf(file))].sort(([a], [b]) => a - b);
+  const queue = byRank.flatMap(([, files]) => files);
+  const task: ThreadTask = { options, queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
 
   const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
   const worker = new Worker(packagedFile("dist/read-thread.js"), {
@@ -61,13 +46,17 @@ export async function readOnTwoThreads(
     });
   });
 
+  worker.postMessage(reader.share());
+
+  let count = 0;
   for (const [index, file] of queue.entries()) {
-    if (!take(task, index)) break;
+    if (!take(task, index, State.takenByMain)) continue;
     let outcome;
     while ((outcome = reader.read(file)) instanceof Promise) await outcome;
     readings.accept(file, outcome);
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
-    if (index % FILES_PER_MESSAGE === 0) await setImmediate();
+    if (++count % FILES_PER_TURN === 0) await setImmediate();
   }
   await finished;
+  for (const [index, file] of queue.entries()) if (task.states[index] === State.foundEmpty) readings.outdated.delete(file);
 }

@@ -37,9 +37,10 @@ export class SourceList {
       const beside = this.coversRoot
         ? []
         : walk(this.settings.root, { ...this.walkOptions, most: MOST_ENTRIES_BESIDE, log() {} });
-      this.byName = groupBy([...new Set([...this.sources, ...beside])].sort(), baseName);
+      this.byName = groupBy([...this.sources, ...beside.filter((file) => !this.sources.has(file))], baseName);
     }
-    return this.byName.get(baseName(suffix))?.filter((file) => file.endsWith(`/${suffix}`)) ?? [];
+    const ending = `/${suffix}`;
+    return (this.byName.get(baseName(suffix)) ?? []).filter((file) => file.endsWith(ending)).sort();
   }
 
   /** Looks again at a path that changed on disk, and says what that means for each file. */

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
 import ignore, { type Ignore } from "ignore";
-import { ensure } from "../core/collections";
 import { decode } from "../core/decode";
 import { cannotRead, statOf } from "./disk";
 import { ancestry, below, canonicalPath, childOf, isWithin } from "./paths";
@@ -18,9 +17,9 @@ export interface WalkOptions {
 
 interface IgnoreFile {
   readonly folder: string;
-  readonly lines: readonly string[];
-  /** By the ending of the names that they are for; `/` for folders. */
-  readonly rules: Map<string, Ignore>;
+  readonly rules: Ignore;
+  /** Finds a fixed part of any of its patterns. Trying the patterns themselves on each path is most of a walk's cost. */
+  readonly telltale: RegExp;
 }
 
 const SKIPPED_FOLDERS = new Set([".git", "third_party", "node_modules", "site-packages", "__pycache__"]);
@@ -75,22 +74,20 @@ function realPath(path: string): string {
 
 /** The nearest `.gitignore` that speaks of a path decides. */
 function isIgnored(path: string, ignores: readonly IgnoreFile[]): boolean {
-  const ending = /(?:\.\w+|\/)?$/.exec(path.slice(-8))?.[0] ?? "";
-  for (const { folder, lines, rules } of ignores) {
-    const fitting = ensure(rules, ending, () =>
-      ignore({ ignorecase: false, allowRelativePaths: true }).add(lines.filter((line) => mayMatch(line, ending))),
-    );
-    const { ignored, unignored } = fitting.test(below(folder, path));
+  for (const { folder, rules, telltale } of ignores) {
+    const relative = below(folder, path);
+    if (!telltale.test(relative)) continue;
+    const { ignored, unignored } = rules.test(relative);
     if (ignored || unignored) return ignored;
   }
   return false;
 }
 
-/** Most patterns are for other kinds of file, and trying them all on each is most of the cost of a walk. */
-function mayMatch(pattern: string, ending: string): boolean {
-  if (ending === "/" || pattern.startsWith("!")) return true;
-  const tail = pattern.trimEnd().replace(/^.*[*?\]\\]/, "");
-  return tail.endsWith(ending) || ending.endsWith(tail);
+/** A regular expression that finds something in every path that the pattern matches. */
+function telltaleOf(pattern: string): string {
+  const runs = pattern.replace(/^!|\[.*\]|\\./g, "*").match(/[\w.-]+(?:\/[\w.-]+)*/g) ?? [];
+  const longest = runs.reduce((best, run) => (run.length > best.length ? run : best), "");
+  return longest.replaceAll(".", "\\.") + (pattern.replace(/\/?\s*$/, "").endsWith(longest) && longest ? "(?:/|$)" : "");
 }
 
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
@@ -103,8 +100,10 @@ function inheritedIgnores(top: string): IgnoreFile[] {
 
 function ignoreFileIn(folder: string): IgnoreFile[] {
   try {
-    const text = decode(readFileSync(childOf(folder, ".gitignore")));
-    return [{ folder, lines: text.split(/\r?\n/), rules: new Map() }];
+    const lines = decode(readFileSync(childOf(folder, ".gitignore"))).split(/\r?\n/);
+    const patterns = lines.filter((line) => line.trim() !== "" && !line.startsWith("#"));
+    const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+    return [{ folder, rules, telltale: new RegExp(patterns.map(telltaleOf).join("|")) }];
   } catch {
     return [];
   }

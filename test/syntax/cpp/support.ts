@@ -31,7 +31,7 @@ export function expandedText(text, options?) {
 export function codeOf(text, options?) {
   const preprocessed = run(text, options);
   const basic = new Vocabulary(new Set(["REG"]));
-  const shared = new Vocabulary(basic.leadingMacrosIn([...preprocessed.files.keys()].slice(1)), basic);
+  const shared = new Vocabulary(basic.leadingMacrosIn(preprocessed.files.slice(1)), basic);
   const own = new Vocabulary(shared.leadingMacrosIn([preprocessed.main]), shared);
   return new Unit(preprocessed, { shared, own }, () => []).code;
 }

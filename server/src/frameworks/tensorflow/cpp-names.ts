@@ -31,8 +31,12 @@ const BY_CPP_TYPE = new Map<string, DType>([
   ["QInt32", "DT_QINT32"],
 ]);
 
+const OWN_NAMESPACE = "::tensorflow::";
+
 /** The dtype of a C++ type that is no alias of the user's, with the integer widths of 64-bit Linux. */
 export function dtypeOfCppType(type: string): DType | undefined {
+  const known = BY_CPP_TYPE.get(type.startsWith(OWN_NAMESPACE) ? type.slice(OWN_NAMESPACE.length) : type);
+  if (known) return known;
   const plain = type.replace(/(?:::\s*)?\b(?:tensorflow|tsl|std|Eigen)\s*::\s*/g, "").replace(/^::\s*/, "");
   const words = plain.split(/\s+/);
   if (!words.every((word) => /^(?:signed|unsigned|short|long|int|char)$/.test(word)))

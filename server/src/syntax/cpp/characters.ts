@@ -2,7 +2,6 @@
 export const NEWLINE = 10;
 export const SPACE = 32;
 export const QUOTE = 34;
-export const DOLLAR = 36;
 export const APOSTROPHE = 39;
 export const DOT = 46;
 export const SLASH = 47;
@@ -11,13 +10,30 @@ export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;
 
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
+
 export function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
 }
 
+/** An underscore counts too. */
+export function isCapital(code: number): boolean {
+  return (code >= 65 && code <= 90) || code === 95;
+}
+
 export function isWordCharacter(code: number): boolean {
-  const letter = code | 32;
-  return (letter >= 97 && letter <= 122) || code === 95 || isDigit(code) || code === DOLLAR || code > 160;
+  return code < 128 ? IN_WORD[code] === 1 : code > 160;
+}
+
+/** The end of the word that starts at `start`. */
+export function afterWord(text: string, start: number): number {
+  let at = start;
+  while (at < text.length) {
+    const code = text.charCodeAt(at);
+    if (code < 128 ? IN_WORD[code] === 0 : code <= 160) break;
+    at++;
+  }
+  return at;
 }
 
 /** The offset after a backslash and line break at `at`, or `at` where there is none. Compilers allow spaces between. */

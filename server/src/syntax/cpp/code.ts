@@ -62,6 +62,11 @@ export class Code extends Derivable {
     return this.derived(occurrencesIn).get(name) ?? [];
   }
 
+  /** The indices of the names in capitals that a parenthesis follows. The macros among them were not found, or are opaque. */
+  unexpandedCalls(): readonly number[] {
+    return this.outline.unexpandedCalls;
+  }
+
   /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */
   partner(index: number): number {
     return index < 0 ? -1 : (this.outline.partners[index] ?? -1);

@@ -1,4 +1,4 @@
-import { isWordCharacter, step } from "./characters";
+import { afterWord, step } from "./characters";
 import { hashOf } from "./names";
 
 /** Says at once that a text's code lacks an identifier. Now and then it says yes wrongly, never no. */
@@ -9,7 +9,7 @@ export class IdentifierFilter {
     this.bits = new Uint8Array(1 << Math.max(6, 29 - Math.clz32(text.length)));
     for (let at = 0; at < text.length;) {
       const start = at;
-      while (isWordCharacter(text.charCodeAt(at))) at++;
+      at = afterWord(text, at);
       if (at === start) at = step(text, at);
       else this.add(hashOf(text, start, at));
     }

@@ -2,6 +2,7 @@ import {
   afterComment,
   afterContinuation,
   afterLiteral,
+  afterWord,
   APOSTROPHE,
   BACKSLASH,
   DOT,
@@ -89,7 +90,8 @@ export class Lexer implements TokenSource {
     }
     let at = start;
     for (;;) {
-      while (isWordCharacter(text.charCodeAt(at))) at++;
+      at = afterWord(text, at);
+      if (text.charCodeAt(at) !== BACKSLASH) break;
       const resumed = afterContinuation(text, at);
       if (resumed === at || !isWordCharacter(text.charCodeAt(resumed))) break;
       at = resumed;

@@ -1,4 +1,5 @@
 import { ensure } from "../../core/collections";
+import { isCapital } from "./characters";
 import { Expander } from "./expander";
 import { checkNesting, checkTokens } from "./limits";
 import type { MacroTable } from "./macro-table";
@@ -23,6 +24,8 @@ export interface Outline {
   readonly blocks: ReadonlyMap<number, Block>;
   /** The indices of each identifier for which `isWord` held. */
   readonly words: ReadonlyMap<string, readonly number[]>;
+  /** See `Code.unexpandedCalls`. */
+  readonly unexpandedCalls: readonly number[];
   /** The names of the classes whose bodies came out empty. */
   readonly skippedClasses: ReadonlySet<string>;
 }
@@ -75,6 +78,7 @@ class Builder implements Outline {
   readonly parents: number[] = [];
   readonly blocks = new Map<number, Block>();
   readonly words = new Map<string, number[]>();
+  readonly unexpandedCalls: number[] = [];
   readonly skippedClasses = new Set<string>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
@@ -103,6 +107,7 @@ class Builder implements Outline {
     this.parents[index] = this.open;
     if (text !== "(" && text !== "[" && text !== "{") return undefined;
 
+    if (text === "(" && startsInCapitals(this.textAt(index - 1))) this.unexpandedCalls.push(index - 1);
     const block = text === "{" ? this.classify(index) : undefined;
     if (block) this.blocks.set(index, block);
     if (block?.kind === "function") this.functionDepth = this.depth;
@@ -173,6 +178,10 @@ class Builder implements Outline {
   private textAt(index: number): string {
     return (index >= 0 && this.tokens[index]?.text) || "";
   }
+}
+
+function startsInCapitals(name: string): boolean {
+  return name.length > 2 && isCapital(name.charCodeAt(0)) && isCapital(name.charCodeAt(1));
 }
 
 function identifiers(tokens: readonly Token[]): string[] {

@@ -1,5 +1,5 @@
 import { ensure } from "../../core/collections";
-import { evaluateCondition, type Verdict } from "./condition";
+import { evaluateCondition, type RememberedVerdict, type Verdict } from "./condition";
 import { Expander } from "./expander";
 import { tokenize } from "./lexer";
 import { checkIncludeDepth, checkIncludes, checkNesting } from "./limits";
@@ -31,8 +31,10 @@ export interface Preprocessed {
   readonly macros: MacroTable;
   /** Of the unit's own file, and of the headers that were not skimmed. */
   readonly segments: readonly Segment[];
-  /** Every file reached, with the depth at which it first was. */
-  readonly files: ReadonlyMap<SourceFile, number>;
+  /** Every file reached, in that order. */
+  readonly files: readonly SourceFile[];
+  /** For each of `files`, the depth at which it first was. */
+  readonly depths: readonly number[];
   /** The branches of the unit's own file that were taken, by offset. */
   readonly taken: ReadonlySet<number>;
   /** Those that another value of an undecided macro would have turned on. */
@@ -58,8 +60,8 @@ interface PreprocessOptions {
   readonly maySkim?: (header: SourceFile, depth: number) => boolean;
   /** Also reads the branches of the unit's own file that are off only by assumption, and marks them so. */
   readonly widened?: boolean;
-  /** Told of each file that is reached, even if a limit then ends the run. */
-  readonly onEnter?: (path: string) => void;
+  /** Told of the files that were reached, even if a limit ended the run. */
+  readonly onEnd?: (files: readonly SourceFile[]) => void;
 }
 
 export function preprocess(
@@ -69,7 +71,11 @@ export function preprocess(
   options: PreprocessOptions = {},
 ): Preprocessed {
   const run = new Run(main, environment, findInclude, options);
-  run.enter(main, UNCONDITIONAL, 0);
+  try {
+    run.enter(main, UNCONDITIONAL, 0);
+  } finally {
+    options.onEnd?.(run.files);
+  }
   run.macros.seal();
   return run;
 }
@@ -77,7 +83,8 @@ export function preprocess(
 class Run implements Preprocessed {
   readonly macros: MacroTable;
   readonly segments: Segment[] = [];
-  readonly files = new Map<SourceFile, number>();
+  readonly files: SourceFile[] = [];
+  readonly depths: number[] = [];
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
   private readonly number = ++runs;
@@ -110,45 +117,51 @@ class Run implements Preprocessed {
     if (file.doneIn === this.number) return;
     checkIncludeDepth(depth);
     checkIncludes(++this.includes);
-    if (!this.files.has(file)) {
-      this.files.set(file, depth);
-      this.options.onEnter?.(file.path);
+    if (file.reachedIn !== this.number) {
+      file.reachedIn = this.number;
+      this.files.push(file);
+      this.depths.push(depth);
     }
     // An include that follows code may stand inside a block, and is then part of it.
     const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
-    this.runThrough(file, 0, file.directives.length - 1, conditions, depth, skims === true);
+    const last = file.directives.length - 1;
+    if (skims && file.guard !== undefined && !this.macros.current(file.guard)) this.skim(file, 1, last - 1, conditions, depth);
+    else if (skims) this.skim(file, 0, last, conditions, depth);
+    else this.runThrough(file, 0, last, conditions, depth);
   }
 
   /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
-  private runThrough(
-    file: SourceFile,
-    first: number,
-    last: number,
-    conditions: Conditions,
-    depth: number,
-    skims: boolean,
-  ): void {
+  private runThrough(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
     const { directives } = file;
     for (let index = first, directive; index <= last && (directive = directives[index]); index++) {
-      if (skims) {
-        index = Math.min(directive.nextEffect, last);
-        directive = directives[index] ?? directive;
-      } else if (directive.followsCode) {
+      if (directive.followsCode) {
         const start = directives[index - 1]?.end ?? 0;
         this.segments.push({ file, start, end: directive.start, moment: this.macros.now, conditions, depth });
         this.sawOwnCode ||= depth === 0;
       }
       if (index === last) return;
-      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, skims);
+      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, false);
       else this.run(file, directive, conditions, depth);
+    }
+  }
+
+  /** Runs those directives from `first` up to `last` that can change a macro. */
+  private skim(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
+    const { directives } = file;
+    for (let index = first, directive; index < last && (directive = directives[index]); index++) {
+      if (directive.nextEffect > index) index = directive.nextEffect - 1;
+      else if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, true);
+      else if (directive.includedBy !== this.findInclude) this.run(file, directive, conditions, depth);
+      else if (directive.included && directive.included.doneIn !== this.number)
+        this.enter(directive.included, conditions, depth + 1);
     }
   }
 
   private run(file: SourceFile, directive: Directive, conditions: Conditions, depth: number): void {
     if (directive.keyword === "include") {
-      if (directive.includedBy !== this.findInclude || directive.name === "") {
+      if (directive.includedBy !== this.findInclude) {
         directive.included = this.findInclude(directive.name || this.computedPath(file, directive), file);
-        directive.includedBy = this.findInclude;
+        if (directive.name !== "") directive.includedBy = this.findInclude;
       }
       if (directive.included) this.enter(directive.included, conditions, depth + 1);
     } else if (directive.macro || directive.keyword === "undef") {
@@ -192,7 +205,8 @@ class Run implements Preprocessed {
       assumes ??= verdict.assumes;
       if (!conditions) continue;
       checkNesting(++this.nesting);
-      this.runThrough(file, index + 1, directive.sibling, conditions, depth, skims);
+      if (skims) this.skim(file, index + 1, directive.sibling, conditions, depth);
+      else this.runThrough(file, index + 1, directive.sibling, conditions, depth);
       this.nesting--;
     }
     return index;
@@ -217,9 +231,8 @@ class Run implements Preprocessed {
   private evaluate(file: SourceFile, directive: Directive): Verdict {
     const { macros } = this;
     const earlier = directive.verdicts ?? [];
-    for (const { inputs, verdict } of earlier) {
-      if (inputs.every(({ name, meaning }) => meaningOf(name, macros) === meaning)) return verdict;
-    }
+    const known = earlier.find(this.stillHolds);
+    if (known) return known.verdict;
 
     const consulted = new Set<string>();
     const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
@@ -230,6 +243,11 @@ class Run implements Preprocessed {
     }
     return verdict;
   }
+
+  private readonly stillHolds = ({ inputs }: RememberedVerdict): boolean => inputs.every(this.meansTheSame);
+
+  private readonly meansTheSame = ({ name, meaning }: RememberedVerdict["inputs"][number]): boolean =>
+    meaningOf(name, this.macros) === meaning;
 
   private computedPath(file: SourceFile, directive: Directive): string {
     const tokens = tokenize(file.path, file.text, directive.rest, directive.end);

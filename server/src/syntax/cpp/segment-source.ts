@@ -49,7 +49,11 @@ export class SegmentSource implements TokenSource {
   next(): Token | undefined {
     for (;;) {
       const token = this.lexer?.next();
-      if (token) return this.startsDeclaration ? this.afterInertUse(token) : token;
+      if (token) {
+        if (this.startsDeclaration) this.skipInertUse(token);
+        this.startsDeclaration = false;
+        return token;
+      }
       const segment = this.segments[++this.index];
       if (!segment) return undefined;
       this.lexer = undefined;
@@ -91,12 +95,11 @@ export class SegmentSource implements TokenSource {
     return false;
   }
 
-  /** The semicolon after `MACRO(arguments)`, where that is a whole declaration of no interest. Else `first`. */
-  private afterInertUse(first: Token): Token {
-    this.startsDeclaration = false;
+  /** Where `MACRO(arguments);` is a whole declaration of no interest, leaves only its name, unexpanded, and semicolon. */
+  private skipInertUse(first: Token): void {
     const { lexer } = this;
     const { uses } = this.interest;
-    if (!lexer || !uses?.isMacro(first)) return first;
+    if (!lexer || !uses?.isMacro(first)) return;
     const use = [first];
     let depth = 0;
     let token;
@@ -105,9 +108,8 @@ export class SegmentSource implements TokenSource {
       if (token.text === "(") depth++;
       else if (token.text === ")") depth--;
     }
-    if (token?.text === ";" && depth === 0 && uses.isInert(use)) return token;
-    lexer.offset = first.end;
-    return first;
+    first.painted = token?.text === ";" && depth === 0 && uses.isInert(use);
+    lexer.offset = first.painted && token ? token.start : first.end;
   }
 
   private open(segment: Segment, offset: number): void {

@@ -50,6 +50,8 @@ export class SourceFile extends Derivable {
   doneIn = 0;
   /** The latest run that reached it. */
   reachedIn = 0;
+  /** The latest search for words in it, which is nearly always the next one too. */
+  searched: { readonly by: object; readonly offsets: readonly number[] } | undefined;
 
   /** It has an include guard, or starts with `#pragma once`. */
   readonly isGuarded: boolean;

@@ -1,4 +1,4 @@
-import { tokenize } from "./lexer";
+import { Lexer } from "./lexer";
 import type { MacroShape, Part } from "./macro";
 import { makeToken, spell, type Expansion, type Token } from "./token";
 
@@ -79,15 +79,16 @@ function stringify(tokens: readonly Token[], invocation: Invocation): Token {
 
 /** Joins `output[at]` to the token before it. Two that make no single token stay apart, as compilers leave them. */
 function paste(output: Token[], at: number, invocation: Invocation): void {
-  const [left, right] = [output[at - 1], output[at]];
+  const left = output[at - 1];
+  const right = output[at];
   if (!left || !right) return;
   let joined = left.text === "" ? right : left;
   if (left.text !== "" && right.text !== "") {
     const text = left.text + right.text;
     invocation.charge(text.length >> 3);
-    const [token] = tokenize("", text);
-    if (token?.text !== text) return;
-    joined = makeToken(token.kind, text, invocation.expansion.use, false, invocation.expansion, true);
+    const token = new Lexer("", text).next();
+    if (token?.end !== text.length) return;
+    joined = makeToken(token.kind, token.text, invocation.expansion.use, false, invocation.expansion, true);
   }
   joined.spaced = left.spaced;
   output.splice(at - 1, 2, joined);

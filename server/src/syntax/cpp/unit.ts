@@ -71,9 +71,9 @@ export class Unit extends Derivable {
 
   /** The code of each included file that may declare the name in a namespace or one of the classes, nearest first. */
   *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
-    const { files, main } = this.preprocessed;
+    const { files, depths, main } = this.preprocessed;
     const declares = ensure(this.sought, [...classes, name].join(), () => mayDeclare(name, classes));
-    this.nearestFirst ??= [...files].sort((a, b) => a[1] - b[1]).map(([file]) => file);
+    this.nearestFirst ??= [...files.keys()].sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0)).flatMap((at) => files[at] ?? []);
     for (const file of this.nearestFirst) {
       if (file === main || !declares(file)) continue;
       yield ensure(this.headers, file, () => this.openHeader(file)).withMembersOf(classes);
@@ -81,7 +81,7 @@ export class Unit extends Derivable {
   }
 
   textOf(path: string): string | undefined {
-    for (const file of this.preprocessed.files.keys()) if (file.path === path) return file.text;
+    for (const file of this.preprocessed.files) if (file.path === path) return file.text;
     return undefined;
   }
 
@@ -94,7 +94,8 @@ export class Unit extends Derivable {
     for (const header of this.headers.keys()) {
       if (!sameSegments(this.preprocessed.segmentsOf(header), other.segmentsOf(header))) return false;
     }
-    const added = [...other.files.keys()].filter((file) => !files.has(file));
+    const known = new Set(this.sought.size > 0 ? files : []);
+    const added = other.files.filter((file) => !known.has(file));
     if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
     return macros.agreesWith(other.macros);
   }

@@ -1,5 +1,5 @@
 import { ensure, firstNotBefore, unique } from "../../core/collections";
-import { isWordCharacter } from "./characters";
+import { afterWord } from "./characters";
 import type { SourceFile } from "./source-file";
 
 /** Words are searched for by this many first letters: far fewer alternatives than there are words. */
@@ -39,10 +39,8 @@ export class Vocabulary {
 
   /** Where its words stand in the file's code: not in comments, strings or directives. */
   offsetsIn(file: SourceFile): readonly number[] {
-    return ensure(this.offsets, file, () => {
-      const own = file.offsetsInCode((from) => this.nextOffset(file.text, from, this.inMacrosOnly));
-      return this.base ? own.concat(this.base.offsetsIn(file)).sort((a, b) => a - b) : own;
-    });
+    if (file.searched?.by !== this) file.searched = { by: this, offsets: ensure(this.offsets, file, () => this.search(file)) };
+    return file.searched.offsets;
   }
 
   /** The macros of these files that lead to one of its words, however indirectly, and are not yet among them. */
@@ -72,11 +70,15 @@ export class Vocabulary {
     return leading;
   }
 
+  private search(file: SourceFile): readonly number[] {
+    const own = file.offsetsInCode((from) => this.nextOffset(file.text, from, this.inMacrosOnly));
+    return this.base ? own.concat(this.base.offsetsIn(file)).sort((a, b) => a - b) : own;
+  }
+
   private nextOffset(text: string, from: number, ignored: ReadonlySet<string>): number {
     this.stems.lastIndex = from;
     for (let match; (match = this.stems.exec(text));) {
-      let end = match.index;
-      while (isWordCharacter(text.charCodeAt(end))) end++;
+      const end = afterWord(text, match.index);
       const word = /\w/.test(text.charAt(match.index - 1)) ? "" : text.slice(match.index, end);
       if (this.added.has(word) && !ignored.has(word)) return match.index;
       this.stems.lastIndex = Math.max(end, match.index + 1);

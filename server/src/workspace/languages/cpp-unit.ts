@@ -77,7 +77,7 @@ function run(
   return preprocess(main, environment, find, {
     widened,
     maySkim: (header, depth) => maySkim(header, depth, lexicon),
-    onEnter: (path) => recorded.dependOn(path),
+    onEnd: (files) => recorded.dependOn(files),
   });
 }
 
@@ -88,7 +88,7 @@ function toUnit(preprocessed: Preprocessed, environment: Environment, build: Bui
     for (const ending of COMPANION_ENDINGS) {
       const beside = build.recorded.exists(stem + ending) ? [stem + ending] : undefined;
       for (const path of beside ?? build.recorded.withSuffix(baseName(stem) + ending)) {
-        build.recorded.dependOn(path);
+        build.recorded.dependOn([{ path }]);
         const source = path === preprocessed.main.path ? undefined : build.headers.load(path);
         if (source?.text.includes(name))
           yield ensure(opened, source, () => toUnit(run(source, environment, build), environment, build));

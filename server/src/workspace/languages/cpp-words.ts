@@ -8,6 +8,9 @@ import type { Files } from "../files";
 import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
 
+/** What searching all headers gave. */
+export type KnownWords = Readonly<Record<"words" | "leading" | "registering", Set<string>>>;
+
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
  * They only ever grow, since a word too many costs a little time and changes no result.
@@ -22,9 +25,9 @@ export class Words {
   readonly prelude: SourceFile;
   private readonly localWords: readonly string[];
   private readonly macroWords: ReadonlySet<string>;
-  private readonly leading = new Set<string>();
+  private readonly leading: Set<string>;
   /** The names of the headers that register by themselves, in whichever file includes them. */
-  private readonly registering = new Set<string>();
+  private readonly registering: Set<string>;
   /** Headers that are included from the files to read, and are not among them. */
   private readonly outside = new Set<string>();
 
@@ -34,6 +37,7 @@ export class Words {
     private readonly files: Files,
     private readonly headers: Headers,
     private readonly finderFor: ((file: string) => FindInclude) | undefined,
+    known?: KnownWords,
   ) {
     this.prelude = preludeOf(readers);
     this.localWords = readers.flatMap((reader) => reader.localWords ?? []);
@@ -42,10 +46,17 @@ export class Words {
       readers.flatMap((reader) => reader.words),
       this.macroWords,
     );
-    this.shared = this.vocabularyOf(basic.added, basic.leadingMacrosIn([this.prelude]));
+    this.shared = this.vocabularyOf(basic.added, known?.words ?? basic.leadingMacrosIn([this.prelude]));
     this.own = this.vocabularyOf(this.shared.added, this.localWords);
+    this.leading = known?.leading ?? new Set();
+    this.registering = known?.registering ?? new Set();
+    if (known) return;
     this.followIncludes(this.cppFiles());
     this.growFrom(this.allHeaders());
+  }
+
+  known(): KnownWords {
+    return { words: new Set(this.shared.added), leading: this.leading, registering: this.registering };
   }
 
   /** Headers have all been searched already, so those with no word need no second reading. */

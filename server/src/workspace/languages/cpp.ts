@@ -11,7 +11,7 @@ import { roleOf } from "../scopes";
 import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
 import { readUnit } from "./cpp-unit";
-import { Words } from "./cpp-words";
+import { Words, type KnownWords } from "./cpp-words";
 import type { Language, ReadFact } from "./language";
 
 /** Decides which C++ files are worth reading, and with which macros and include paths. */
@@ -34,17 +34,20 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     settings.compiledWith !== undefined ||
     settings.flags.includePaths.some((path) => !settings.folders.some((folder) => isWithin(path, folder)));
 
+  const wordsOf = (known?: KnownWords) =>
+    (words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined, known));
+
   return {
     stage: Stage.build,
     claims: isCpp,
     read(file, recorded) {
-      words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined);
+      const words = wordsOf();
       const text = words.rulesOut(file) ? undefined : recorded.text(file);
       if (text === undefined || !words.mayMatterIn(text)) return { facts: [] };
       const main = headers.scan(file, text);
       const lexicon = words.lexiconOf(main);
       // An included list may use the file's own macros, so those are reason enough to read a source file.
-      const mayIncludeSome = () => lexicon.own !== words?.own || words.includesRegistrations(text);
+      const mayIncludeSome = () => lexicon.own !== words.own || words.includesRegistrations(text);
       if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome())) return { facts: [] };
       const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
       const builds = [...settings.judged].map(([name, defines]) => ({
@@ -58,6 +61,12 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       const isBorrowed = ({ fact: { span } }: ReadFact) => isHeader(file) && span.file !== file && registers(span.file);
       const facts = reading.facts.filter((read) => !isBorrowed(read));
       return { facts, absorbs: reading.absorbs?.filter(mayAbsorb) };
+    },
+    share: () => wordsOf().known(),
+    adopt: (known) => void wordsOf(known as KnownWords),
+    rulesOut(file) {
+      const text = wordsOf().rulesOut(file) ? undefined : files.text(file);
+      return text === undefined || !wordsOf().mayMatterIn(text);
     },
     forget(changes) {
       return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];

@@ -11,6 +11,12 @@ export interface Language {
    * `files` records each look-up, so that the file is read again when an answer changes: ask it even for what is cached.
    */
   read(file: string, files: RecordedFiles): Reading | Promise<Reading>;
+  /** For a second thread: what it has learned of the whole tree, as plain data. */
+  share?(): unknown;
+  /** Takes over what another thread's `share` gave. */
+  adopt?(shared: unknown): void;
+  /** Whether a glance shows that reading the file would give nothing. */
+  rulesOut?(file: string): boolean;
   /** Drops what it kept of changed files. Gives further files that must count as changed. */
   forget?(changes: readonly FileChange[]): Iterable<string>;
 }
@@ -21,12 +27,12 @@ export interface FileChange {
 }
 
 export interface RecordedFiles extends FileAccess {
-  /** Undecoded, for finding out cheaply that a file registers nothing. Throws `LimitError` for too large a file. */
+  /** Undecoded, for finding out cheaply that a file registers nothing. See `Files.bytes`. */
   bytes(file: string): Buffer | undefined;
   /** The first kilobytes. */
   head(file: string): string | undefined;
-  /** Records a file whose cached content was used. */
-  dependOn(file: string): void;
+  /** Records files whose cached content was used. */
+  dependOn(files: readonly { readonly path: string }[]): void;
 }
 
 export interface Reading {

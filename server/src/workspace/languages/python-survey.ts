@@ -44,7 +44,7 @@ export class Survey {
 
   private bytesOf(file: string): Buffer | undefined {
     try {
-      return this.files.recording(file, new Set()).bytes(file);
+      return this.files.bytes(file);
     } catch (error) {
       if (error instanceof LimitError) return undefined;
       throw error;

@@ -26,15 +26,16 @@ export function readKernels(code: Code, sink: FactSink): void {
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }
-  code.tokens.forEach(({ text }, index) => {
-    if (code.text(index + 1) !== "(" || !text.startsWith("TF_CALL_") || code.functionAround(index) >= 0) return;
+  for (const index of code.unexpandedCalls()) {
+    const text = code.text(index);
+    if (!text.startsWith("TF_CALL_") || code.functionAround(index) >= 0) continue;
     listUnread(
       code.range(index, code.after(index + 1)),
       unreadKey("kernel"),
       `the type family \`${text}\` was not found`,
       sink,
     );
-  });
+  }
 }
 
 function readBuilder(

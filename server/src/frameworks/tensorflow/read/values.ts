@@ -70,7 +70,7 @@ const DEVICE_DECLARATION = /[*\w][ \t]+DEVICE_[A-Z_]+\s*(?:\[\])?\s*[=;{]/;
 
 /** A plug-in may give `DEVICE_GPU` a value of its own. TensorFlow's headers are known, and not worth a search. */
 function hasOwnDevices(unit: Unit): boolean {
-  return [...unit.preprocessed.files.keys()].some((file) => file.derived(declaresDevice));
+  return unit.preprocessed.files.some((file) => file.derived(declaresDevice));
 }
 
 function declaresDevice({ path, text }: SourceFile): boolean {

@@ -54,7 +54,7 @@ export function resolveArg(
   attrs: ReadonlyMap<string, AttrDef>,
   mayExist: (attr: string) => boolean,
 ): ArgDef {
-  const find = (word: Word, kinds: readonly AttrDef["type"][], guess?: string) => {
+  const find = (word: Word, kinds: readonly AttrDef["type"][], guess?: typeof dtypeMeantBy) => {
     const attr = attrs.get(word.text);
     if (attr ? kinds.includes(attr.type) : mayExist(word.text)) return attr;
     if (attr)
@@ -64,7 +64,7 @@ export function resolveArg(
       `The op has no attr "${word.text}"${word === type ? ", nor is that a type" : ""}.`,
       word,
       nearest(word.text, fitting),
-      guess,
+      guess?.(word.text),
     );
     throw new Refusal(message, word, rewrites, `${word.text}: ${kinds[0]}`);
   };
@@ -75,7 +75,7 @@ export function resolveArg(
   }
   if (count) find(count, ["int"]);
   const dtype = dtypeOfSpecName(type.text);
-  const typeAttr = dtype ? undefined : find(type, count ? ["type"] : ["type", "list(type)"], dtypeMeantBy(type.text));
+  const typeAttr = dtype ? undefined : find(type, count ? ["type"] : ["type", "list(type)"], dtypeMeantBy);
   return {
     name: name.text,
     ...(dtype

@@ -30,11 +30,11 @@ export function readBlocks(code: Code, calls: LibraryCalls): void {
 
 /** A block whose head is a macro of the project's, such as `MY_TORCH_LIBRARY`, from a header that was not found. */
 export function markUnknownBlocks(code: Code, sink: FactSink): void {
-  for (let at = 0; at < code.tokens.length; at++) {
+  for (const at of code.unexpandedCalls()) {
     const macro = code.text(at);
-    if (!macro.includes("TORCH_LIBRARY") || BLOCK_MACROS.includes(macro) || code.text(at + 1) !== "(") continue;
+    if (!macro.includes("TORCH_LIBRARY") || BLOCK_MACROS.includes(macro)) continue;
     const open = code.after(at + 1);
-    if (!code.isIdentifier(at) || code.text(open) !== "{") continue;
+    if (code.text(open) !== "{") continue;
     const site = siteAt(code.range(at, open), sink);
     const reason = `the macro \`${macro}\` is not defined in any header that was found`;
     markUnread(site, macro.includes("IMPL") ? "kernel" : "both", identifierIn(itemsIn(code, at + 1)?.[0]), reason);
