@@ -10,5 +10,5 @@ export function tuneForShortRun(): void {
 
 /** With both cores busy the engine's helper threads take their time from ours, most of it by inlining and by spinning. */
 export function tuneForTwoThreads(): void {
-  setFlagsFromString(process.env.FL ?? "--no-turbo-inlining --no-parallel-scavenge");
+  setFlagsFromString(process.env.FL ?? "--interrupt-budget=250000 --no-allocation-site-pretenuring --no-turbo-inlining --no-parallel-scavenge");
 }

@@ -76,18 +76,19 @@ function realPath(path: string): string {
 function isIgnored(path: string, ignores: readonly IgnoreFile[]): boolean {
   for (const { folder, rules, telltale } of ignores) {
     const relative = below(folder, path);
-    if (!telltale.test(relative)) continue;
+    if (!telltale.test(`/${relative}/`)) continue;
     const { ignored, unignored } = rules.test(relative);
     if (ignored || unignored) return ignored;
   }
   return false;
 }
 
-/** A regular expression that finds something in every path that the pattern matches. */
+/** A regular expression for the pattern's longest fixed part, which every path that it matches has. */
 function telltaleOf(pattern: string): string {
-  const runs = pattern.replace(/^!|\[.*\]|\\./g, "*").match(/[\w.-]+(?:\/[\w.-]+)*/g) ?? [];
-  const longest = runs.reduce((best, run) => (run.length > best.length ? run : best), "");
-  return longest.replaceAll(".", "\\.") + (pattern.replace(/\/?\s*$/, "").endsWith(longest) && longest ? "(?:/|$)" : "");
+  const plain = pattern.trimEnd().replace(/^!/, "").replace(/\[.*\]|\\.?|\?/g, "*");
+  const parts = `/${plain}/`.replace(/\/?\*\*\/?/g, "*").replace(/\/+/g, "/").split("*");
+  const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
+  return longest.replace(/\W/g, "\\$&");
 }
 
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */

@@ -1,5 +1,5 @@
 import { ensure } from "../../core/collections";
-import { IdentifierFilter } from "./identifier-filter";
+import { NOT_A_TYPE } from "./declaration";
 import { MacroTable } from "./macro-table";
 import { hashOf } from "./names";
 import { outline } from "./outline";
@@ -13,6 +13,7 @@ interface Declared {
   readonly skippedClasses: ReadonlySet<string>;
 }
 
+const FOLLOWS_NAME = new Set("=;({[");
 const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<string>() };
 
 /**
@@ -21,17 +22,13 @@ const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<s
  */
 export function mayDeclare(name: string, classes: readonly string[]): (file: SourceFile) => boolean {
   const hash = hashOf(name);
-  return (file) => {
-    if (!file.derived(filterOf).mayHave(hash)) return false;
+  const declares = (file: SourceFile) => {
     const outer = file.derived(declaredOutsideClasses);
     const needsMembers = classes.some((each) => outer.skippedClasses.has(each));
     const found = (needsMembers ? file.derived(declaredAnywhere) : outer).owners.get(name) ?? [];
     return found.some((owner) => owner === "" || classes.includes(owner));
   };
-}
-
-function filterOf(file: SourceFile): IdentifierFilter {
-  return new IdentifierFilter(file.text);
+  return (file) => file.identifiers.mayHave(hash) && declares(file);
 }
 
 const declaredOutsideClasses = (file: SourceFile) => findDeclared(file, OUTSIDE_CLASSES);
@@ -50,7 +47,7 @@ function findDeclared(file: SourceFile, interest: Interest): Declared {
     const parent = parents[index] ?? -1;
     // A macro's argument may be the name that it declares.
     const isMacroArgument = tokens[parent]?.text === "(" && /^[A-Z][A-Z\d_]+$/.test(tokens[parent - 1]?.text ?? "");
-    if (!isMacroArgument && !/^[=;({[]$/.test(tokens[index + 1]?.text ?? "")) continue;
+    if (!isMacroArgument && (!FOLLOWS_NAME.has(tokens[index + 1]?.text ?? "") || NOT_A_TYPE.test(tokens[index - 1]?.text ?? ""))) continue;
     const owner = ownerIn(isMacroArgument ? (parents[parent] ?? -1) : parent);
     if (owner !== undefined && !found.get(text)?.includes(owner)) ensure(found, text, () => []).push(owner);
   }

@@ -65,12 +65,14 @@ function* codesToSearch(code: Code, name: string, classes: readonly string[]): I
 }
 
 /** Undefined where the name is not local. Empty where it is, but may hold anything: a parameter, or assigned again. */
-function lookUpLocal(name: string, { code, from }: TokenRange): readonly Declaration[] | undefined {
+export function lookUpLocal(name: string, { code, from }: TokenRange): readonly Declaration[] | undefined {
   const body = code.functionAround(from);
   if (body < 0) return undefined;
+  const bindings = bindingsOf(code, name);
+  if (bindings.length === 0) return undefined;
   let headStart = body;
   while (headStart > 0 && !/^[;{}]$/.test(code.text(headStart - 1))) headStart--;
-  const last = bindingsOf(code, name).findLast(({ at, declaration }) => {
+  const last = bindings.findLast(({ at, declaration }) => {
     const parent = code.parent(at);
     if (at < headStart || at >= from || (at < body && code.text(parent) !== "(")) return false;
     return !declaration || code.partner(parent) < 0 || from < code.partner(parent);

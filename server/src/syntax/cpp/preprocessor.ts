@@ -229,11 +229,12 @@ class Run implements Preprocessed {
 
   /** A header's condition is met in every unit, and nearly always with the same macros as the time before. */
   private evaluate(file: SourceFile, directive: Directive): Verdict {
+    return directive.verdicts?.find(this.stillHolds)?.verdict ?? this.evaluateAfresh(file, directive);
+  }
+
+  private evaluateAfresh(file: SourceFile, directive: Directive): Verdict {
     const { macros } = this;
     const earlier = directive.verdicts ?? [];
-    const known = earlier.find(this.stillHolds);
-    if (known) return known.verdict;
-
     const consulted = new Set<string>();
     const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
     const verdict = macros.noting(consulted, () => evaluateCondition(file.tokensOf(directive), macros, hasInclude));

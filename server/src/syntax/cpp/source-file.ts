@@ -2,6 +2,7 @@ import { afterComment, afterContinuation, BACKSLASH, NEWLINE, SLASH, SPACE, step
 import type { RememberedVerdict } from "./condition";
 import { Cursor } from "./cursor";
 import { Derivable } from "./derivable";
+import { IdentifierFilter } from "./identifier-filter";
 import { Lexer, tokenize } from "./lexer";
 import { Macro } from "./macro";
 import type { Token } from "./token";
@@ -55,6 +56,7 @@ export class SourceFile extends Derivable {
 
   /** It has an include guard, or starts with `#pragma once`. */
   readonly isGuarded: boolean;
+  private filter: IdentifierFilter | undefined;
 
   constructor(
     readonly path: string,
@@ -72,20 +74,23 @@ export class SourceFile extends Derivable {
     this.isGuarded = this.guard !== undefined || first?.name === "once";
   }
 
+  get identifiers(): IdentifierFilter {
+    return (this.filter ??= new IdentifierFilter(this.text));
+  }
+
   /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
   get isTemplate(): boolean {
     return this.derived(hasHole);
   }
 
-  /** Those of the offsets that `find` gives, from each start on, that lie in no comment, literal or directive. */
-  offsetsInCode(find: (from: number) => number): number[] {
-    const found: number[] = [];
+  /** Those of the sorted offsets that lie in no comment, literal or directive. */
+  inCode(offsets: readonly number[]): number[] {
     const cursor = new Cursor(this.text);
-    for (let at = find(0), next = 0; at >= 0; at = find(at + 1)) {
+    let next = 0;
+    return offsets.filter((at) => {
       for (let passed; (passed = this.directives[next]) && passed.start <= at; next++) cursor.skipTo(passed.end);
-      if (cursor.reaches(at)) found.push(at);
-    }
-    return found;
+      return cursor.reaches(at);
+    });
   }
 
   tokensOf(directive: Directive): readonly Token[] {
@@ -162,11 +167,7 @@ function hasCode(text: string, start: number, end: number): boolean {
 }
 
 function hasHole(file: SourceFile): boolean {
-  const find = (from: number) => {
-    TEMPLATE_HOLE.lastIndex = from;
-    return TEMPLATE_HOLE.exec(file.text)?.index ?? -1;
-  };
-  return file.offsetsInCode(find).length > 0;
+  return file.inCode(Array.from(file.text.matchAll(TEMPLATE_HOLE), ({ index }) => index)).length > 0;
 }
 
 function directive(

@@ -73,10 +73,10 @@ export class Unit extends Derivable {
   *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
     const { files, depths, main } = this.preprocessed;
     const declares = ensure(this.sought, [...classes, name].join(), () => mayDeclare(name, classes));
-    this.nearestFirst ??= [...files.keys()].sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0)).flatMap((at) => files[at] ?? []);
-    for (const file of this.nearestFirst) {
-      if (file === main || !declares(file)) continue;
-      yield ensure(this.headers, file, () => this.openHeader(file)).withMembersOf(classes);
+    this.nearestFirst ??= [...files.keys()].sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0)).flatMap((at) => files[at] ?? []).filter((file) => file !== main);
+    const { nearestFirst } = this;
+    for (let at = -1, file; (file = nearestFirst[(at = indexAfter(nearestFirst, at, declares))]);) {
+      yield this.header(file).withMembersOf(classes);
     }
   }
 
@@ -127,6 +127,10 @@ export class Unit extends Derivable {
     };
   }
 
+  private header(file: SourceFile): Code {
+    return ensure(this.headers, file, () => this.openHeader(file));
+  }
+
   private openHeader(file: SourceFile): Code {
     const segments = this.preprocessed.segmentsOf(file);
     let whole: Code | undefined;
@@ -149,6 +153,12 @@ function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolea
 /** A header with no guard may be a list that is included anywhere. */
 export function maySkim(header: SourceFile, depth: number, lexicon: Lexicon): boolean {
   return header.isGuarded && !isPartOfUnit(header, depth, lexicon);
+}
+
+function indexAfter<T>(items: readonly T[], index: number, test: (item: T) => boolean): number {
+  let at = index + 1;
+  while (at < items.length && !test(items[at] as T)) at++;
+  return at;
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {

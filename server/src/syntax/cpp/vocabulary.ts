@@ -1,14 +1,13 @@
 import { ensure, firstNotBefore, unique } from "../../core/collections";
 import { afterWord } from "./characters";
 import type { SourceFile } from "./source-file";
+import { WordSearch } from "./word-search";
 
-/** Words are searched for by this many first letters: far fewer alternatives than there are words. */
-const STEM_LENGTH = 9;
 const NO_WORDS: ReadonlySet<string> = new Set();
 
 /** A set of identifiers, with the means to find them in text cheaply. */
 export class Vocabulary {
-  private readonly stems: RegExp;
+  private readonly finder: WordSearch;
   private readonly offsets = new WeakMap<SourceFile, readonly number[]>();
   private spelledOut: string | undefined;
 
@@ -18,8 +17,7 @@ export class Vocabulary {
     private readonly base?: Vocabulary,
     private readonly inMacrosOnly = NO_WORDS,
   ) {
-    const stems = unique([...added].map((word) => word.slice(0, STEM_LENGTH).replaceAll("$", "\\$")));
-    this.stems = new RegExp(stems.join("|") || "[]", "g");
+    this.finder = new WordSearch(added);
   }
 
   has(word: string): boolean {
@@ -34,12 +32,12 @@ export class Vocabulary {
 
   /** Anywhere, even in a comment. */
   occursIn(text: string): boolean {
-    return this.nextOffset(text, 0, NO_WORDS) >= 0 || (this.base?.occursIn(text) ?? false);
+    return this.finder.offsetsIn(text, 1).length > 0 || (this.base?.occursIn(text) ?? false);
   }
 
   /** Where its words stand in the file's code: not in comments, strings or directives. */
   offsetsIn(file: SourceFile): readonly number[] {
-    if (file.searched?.by !== this) file.searched = { by: this, offsets: ensure(this.offsets, file, () => this.search(file)) };
+    if (file.searched?.by !== this) file.searched = { by: this, offsets: this.offsets.get(file) ?? this.search(file) };
     return file.searched.offsets;
   }
 
@@ -71,20 +69,16 @@ export class Vocabulary {
   }
 
   private search(file: SourceFile): readonly number[] {
-    const own = file.offsetsInCode((from) => this.nextOffset(file.text, from, this.inMacrosOnly));
-    return this.base ? own.concat(this.base.offsetsIn(file)).sort((a, b) => a - b) : own;
+    const { text } = file;
+    const counting = this.finder.offsetsIn(text).filter((at) => !this.inMacrosOnly.has(text.slice(at, afterWord(text, at))));
+    const offsets = [...file.inCode(unique(counting).sort(ascending)), ...(this.base?.offsetsIn(file) ?? [])].sort(ascending);
+    this.offsets.set(file, offsets);
+    return offsets;
   }
+}
 
-  private nextOffset(text: string, from: number, ignored: ReadonlySet<string>): number {
-    this.stems.lastIndex = from;
-    for (let match; (match = this.stems.exec(text));) {
-      const end = afterWord(text, match.index);
-      const word = /\w/.test(text.charAt(match.index - 1)) ? "" : text.slice(match.index, end);
-      if (this.added.has(word) && !ignored.has(word)) return match.index;
-      this.stems.lastIndex = Math.max(end, match.index + 1);
-    }
-    return -1;
-  }
+function ascending(a: number, b: number): number {
+  return a - b;
 }
 
 /** Whether one of the sorted offsets lies from `start` up to `end`. */

@@ -8,6 +8,9 @@ import type { Files } from "../files";
 import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
 
+/** A directive up to the end of the path in it. A `#define` may hold one too. */
+const NAMED_FILE = /#[^"<\n#]*["<][^">\n#]*/y;
+
 /** What searching all headers gave. */
 export type KnownWords = Readonly<Record<"words" | "leading" | "registering", Set<string>>>;
 
@@ -19,8 +22,6 @@ export class Words {
   private shared: Vocabulary;
   /** With the readers' `localWords`. */
   own: Vocabulary;
-  /** Those, and a word of the name of each registering header. */
-  private telltales: Vocabulary | undefined;
   /** The built-in macros, some of which lead to a registration too. */
   readonly prelude: SourceFile;
   private readonly localWords: readonly string[];
@@ -64,10 +65,9 @@ export class Words {
     return isHeader(file) && !this.leading.has(file);
   }
 
-  /** One search that most files fail: whether the text has a word, or may include a header that registers. */
+  /** What most files fail: whether the text has a word, or may include a header that registers. */
   mayMatterIn(text: string): boolean {
-    this.telltales ??= this.vocabularyOf(this.own.added, [...this.registering].map(longestWordOf));
-    return this.telltales.occursIn(text);
+    return this.own.occursIn(text) || this.includesRegistrations(text);
   }
 
   lexiconOf(main: SourceFile): Lexicon {
@@ -83,7 +83,14 @@ export class Words {
   };
 
   includesRegistrations(text: string): boolean {
-    return [...this.registering].some((name) => text.includes(name));
+    if (this.registering.size === 0) return false;
+    for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
+      NAMED_FILE.lastIndex = at;
+      if (!NAMED_FILE.test(text)) continue;
+      const end = NAMED_FILE.lastIndex;
+      for (const name of this.registering) if (text.endsWith(name, end)) return true;
+    }
+    return false;
   }
 
   /** Takes in changed files, and gives the files that hold a word which is new. */
@@ -115,12 +122,9 @@ export class Words {
       if (macros.size === 0) break;
       this.shared = this.vocabularyOf(this.shared.added, macros);
       this.own = this.vocabularyOf(this.shared.added, this.localWords);
-      this.telltales = undefined;
       sought = this.vocabularyOf(macros);
     }
-    const known = this.registering.size;
     for (const file of candidates.filter(this.registers)) this.registering.add(baseName(file));
-    if (this.registering.size > known) this.telltales = undefined;
   }
 
   private vocabularyOf(...lists: Iterable<string>[]): Vocabulary {
@@ -153,8 +157,4 @@ export class Words {
   private allHeaders(): string[] {
     return [...[...this.files.list.sources].filter(isHeader), ...this.outside];
   }
-}
-
-function longestWordOf(fileName: string): string {
-  return fileName.split(/[^\w$\xa1-\uffff]/).reduce((longest, word) => (word.length > longest.length ? word : longest));
 }

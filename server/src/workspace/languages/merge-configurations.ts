@@ -63,8 +63,11 @@ function isSameFact(a: ReadFact, b: ReadFact): boolean {
 function isSameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
-  if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((item, at) => isSameData(item, b[at]));
+  if (Array.isArray(a) && Array.isArray(b)) {
+    for (let at = 0; at < a.length; at++) if (!isSameData(a[at], b[at])) return false;
+    return a.length === b.length;
+  }
   for (const key in a) if (!isSameData(a[key as keyof object], b[key as keyof object])) return false;
-  return Object.keys(a).length === Object.keys(b).length;
+  for (const key in b) if (!(key in a)) return false;
+  return true;
 }

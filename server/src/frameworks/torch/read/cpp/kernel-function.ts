@@ -1,6 +1,6 @@
 import { spanOf, textOf } from "../../../../syntax/cpp/code";
 import { nameOf, parseExpression, unchain, type Expression } from "../../../../syntax/cpp/expression";
-import { lookUp } from "../../../../syntax/cpp/look-up";
+import { lookUpLocal } from "../../../../syntax/cpp/look-up";
 import type { Kernel } from "../../facts";
 import { lookUpKernel, signatureOf } from "./signatures";
 
@@ -21,8 +21,8 @@ const RETYPED = /^(TORCH_BOX|static_cast|makeFromBoxedFunction)$/;
 /** Takes the wrappers off what is passed to `def`, `impl` or `fallback`. */
 export function readKernelFunction(expression: Expression, checked: boolean, depth = 0): KernelFunction {
   const inner = (part: Expression, stillChecked = checked) => readKernelFunction(part, stillChecked, depth + 1);
-  const unknown = { details: { kernel: shortText(expression) } };
-  if (depth > MOST_WRAPPERS) return unknown;
+  const unknown = () => ({ details: { kernel: shortText(expression) } });
+  if (depth > MOST_WRAPPERS) return unknown();
   switch (expression.kind) {
     case "unary":
       return inner(expression.operand);
@@ -33,9 +33,9 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
     case "name": {
       const held = expression.path.length === 1 ? heldKernel(expression) : undefined;
       if (held) return inner(held);
-      const { kernelSpan, signature } = lookUpKernel(expression.path, expression);
       const isPlain = checked && expression.typeArguments.length === 0;
-      return { details: { ...unknown.details, kernelSpan, signature: isPlain ? signature : undefined } };
+      const { kernelSpan, signature } = lookUpKernel(expression.path, expression, isPlain);
+      return { details: { kernel: shortText(expression), kernelSpan, signature } };
     }
     case "call": {
       const name = nameOf(expression) ?? "";
@@ -47,18 +47,17 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
       const wrapped = first ?? (typeArgument && parseExpression(typeArgument));
       if (wrapped && RETYPED.test(name)) return inner(wrapped, false);
       const { head } = unchain(expression);
-      return head === expression ? unknown : inner(head, false);
+      return head === expression ? unknown() : inner(head, false);
     }
     default:
-      return unknown;
+      return unknown();
   }
 }
 
 /** What a local variable was set to, which may bring a key of its own. */
 function heldKernel(name: Expression & { kind: "name" }): Expression | undefined {
-  const [variable] = lookUp(name.path, name);
-  const isLocal = variable?.kind === "variable" && variable.code.functionAround(variable.from) >= 0;
-  const value = isLocal && variable.initializer ? parseExpression(variable.initializer) : undefined;
+  const variable = lookUpLocal(name.path[0] ?? "", name)?.[0];
+  const value = variable?.kind === "variable" && variable.initializer ? parseExpression(variable.initializer) : undefined;
   return value?.kind === "call" ? value : undefined;
 }
 

@@ -10,13 +10,13 @@ import { isKnownType, readCppType } from "../../signature/cpp-type";
 import type { Signature, WrittenSignature } from "../../signature/types";
 
 /** Where a function is declared and, unless it is overloaded or a template, its signature. */
-export function lookUpKernel(path: readonly string[], at: TokenRange): { kernelSpan?: Span; signature?: Signature } {
+export function lookUpKernel(path: readonly string[], at: TokenRange, wantsSignature: boolean): { kernelSpan?: Span; signature?: Signature } {
   const declarations = lookUp(path, at);
   const functions = declarations.filter((each) => each.kind === "function");
   const best = functions.find((each) => each.signature.body) ?? functions[0];
   if (!best || functions.length < declarations.length) return {};
   const kernelSpan = spanOf(best);
-  if (functions.some((each) => each.isTemplate)) return { kernelSpan };
+  if (!wantsSignature || functions.some((each) => each.isTemplate)) return { kernelSpan };
   const signature = signatureOf(functions.map((each) => each.signature));
   return {
     kernelSpan,
