@@ -1,6 +1,5 @@
 // Bundles the command, the server and the extension into dist/, so that nothing needs installing at run time.
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const sourcemap = process.env.OPLENS_SOURCE_MAPS ? "inline" : false;
@@ -46,10 +45,6 @@ await Promise.all([
   }),
   writeSettingsSchema(),
 ]);
-
-for (const parser of ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-python/tree-sitter-python.wasm"]) {
-  copyFileSync(`node_modules/${parser}`, `dist/${basename(parser)}`);
-}
 
 /** The JSON schema that editors check `oplens.json` with comes from the one that the server reads it with. */
 async function writeSettingsSchema() {

@@ -21,7 +21,7 @@ suite("installed into another project", function () {
   const npm = (cwd, ...args) =>
     execFileSync(process.execPath, [process.env.npm_execpath, ...args], { cwd, stdio: "pipe" });
 
-  /** Each finding needs a file that ships beside the bundle: a catalog, or the Python parser. */
+  /** Each finding needs a file that ships beside the bundle: a catalog. */
   function assertChecks() {
     const command = ["exec", "--offline", "--no", "--", "oplens", "check", "sources", "--format", "json"];
     const run = spawnSync(process.execPath, [process.env.npm_execpath, ...command], { cwd: project, encoding: "utf8" });

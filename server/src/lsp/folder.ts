@@ -106,7 +106,7 @@ export class Folder {
   /** Once the index has caught up or, if that takes long, once this file has. */
   async usableFor(file: string): Promise<void> {
     if (this.refreshing) await Promise.race([this.refreshing.done, this.refreshing.patience]);
-    await this.workspace.refreshFile(file);
+    this.workspace.refreshFile(file);
   }
 
   close(): void {

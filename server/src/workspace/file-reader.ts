@@ -22,7 +22,6 @@ const NOTHING: Outcome = { facts: [] };
 export class FileReader {
   readonly files: Files;
   private readonly languages: readonly Language[];
-  private readonly broken = new Set<Language>();
 
   /** `sources` spares the search for files, where another thread has made it. */
   constructor(
@@ -50,13 +49,13 @@ export class FileReader {
     return this.languages.findIndex((language) => language.claims(file));
   }
 
-  /** Adds what it looks at to `looked`. Gives a promise where a parser must load first: then ask again. */
-  read(file: string, looked?: Set<string>): Outcome | Promise<void> {
+  /** Adds what it looks at to `looked`. */
+  read(file: string, looked?: Set<string>): Outcome {
     const language = this.files.list.sources.has(file) ? this.languages[this.rankOf(file)] : undefined;
-    if (!language || this.broken.has(language)) return NOTHING;
+    if (!language) return NOTHING;
     try {
-      const reading = language.read(file, this.files.recording(file, looked));
-      return reading instanceof Promise ? this.load(language, reading) : { ...reading, stage: language.stage };
+      const { facts, absorbs } = language.read(file, this.files.recording(file, looked));
+      return { facts, absorbs, stage: language.stage };
     } catch (error) {
       if (error instanceof LimitError) return { facts: [], limit: error.message };
       this.log(`internal error while reading ${file}: ${faultOf(error)}`);
@@ -73,8 +72,13 @@ export class FileReader {
     }
   }
 
+  /** Empty after a fault, which reading the files will meet again and report. */
   share(): unknown[] {
-    return this.languages.map((language) => language.share?.());
+    try {
+      return this.languages.map((language) => language.share?.());
+    } catch {
+      return [];
+    }
   }
 
   adopt(shared: readonly unknown[]): void {
@@ -84,14 +88,5 @@ export class FileReader {
   /** Gives further files that must count as changed. */
   forget(changes: readonly FileChange[]): string[] {
     return this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])]);
-  }
-
-  private async load(language: Language, loading: Promise<unknown>): Promise<void> {
-    try {
-      await loading;
-    } catch (error) {
-      this.broken.add(language);
-      this.log(`a parser could not be loaded, so its files are left out: ${faultOf(error)}`);
-    }
   }
 }

@@ -7,7 +7,6 @@ import type { Registry } from "../core/registry";
 import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs";
-import { tuneForShortRun } from "./engine-tuning";
 import { FactIndex, type Observing } from "./fact-index";
 import { CODES } from "./codes";
 import { FileReader } from "./file-reader";
@@ -85,10 +84,9 @@ class OpenWorkspace implements Workspace {
     for (let done = 0; this.takeInChanges(), outdated.size > 0; await setImmediate()) {
       const deadline = performance.now() + TIME_SLICE_MS;
       for (const file of this.outdatedInOrder()) {
-        const loading = this.readings.read(file);
-        if (loading) await loading;
-        else done++;
-        if (loading || performance.now() > deadline) break;
+        this.readings.read(file);
+        done++;
+        if (performance.now() > deadline) break;
       }
       onProgress?.(done, done + outdated.size);
       if (outdated.size === 0 && this.changedPaths.size + this.editedFiles.size === 0) return;
@@ -97,13 +95,14 @@ class OpenWorkspace implements Workspace {
 
   async readOnce(): Promise<void> {
     this.takeInChanges();
-    if (this.readings.outdated.size < LARGE_TREE_FILES) tuneForShortRun();
-    else if (availableParallelism() > 1) await readOnTwoThreads(this.reader, this.readings, this.options);
+    if (this.readings.outdated.size >= LARGE_TREE_FILES && availableParallelism() > 1)
+      await readOnTwoThreads(this.reader, this.readings, this.options);
     await this.refresh();
   }
 
-  async refreshFile(file: string): Promise<void> {
-    while ((this.takeInChanges(), this.readings.outdated.has(file))) await this.readings.read(file);
+  refreshFile(file: string): void {
+    this.takeInChanges();
+    if (this.readings.outdated.has(file)) this.readings.read(file);
   }
 
   setText(file: string, text: string | undefined): void {

@@ -16,19 +16,18 @@ function post(message: ThreadMessage): void {
  * Files of the main thread's language are first only sifted. That needs little code, whereas reading them means
  * scanning the same headers and optimizing the same functions a second time.
  */
-async function readFromTheBack(task: ThreadTask, shared: readonly unknown[]): Promise<void> {
+function readFromTheBack(task: ThreadTask, shared: readonly unknown[]): void {
   const { queue, states } = task;
   const log = (message: string) => post({ log: message });
   const reader = new FileReader(loadSettings({ ...task.options, log }, Object.keys(CODES)), log, queue);
   reader.adopt(shared);
   const outcomes: [string, Outcome][] = [];
-  for (const sifts of process.env.NOSTEAL ? [true] : [true, false]) {
+  for (const sifts of [true, false]) {
     for (let index = queue.length - 1, file; (file = queue[index]) && states[index] !== State.takenByMain; index--) {
       if (sifts && reader.rankOf(file) === 0) {
         if (reader.rulesOut(file)) take(task, index, State.foundEmpty);
       } else if (take(task, index, State.takenByOther)) {
-        let outcome;
-        while ((outcome = reader.read(file)) instanceof Promise) await outcome;
+        const outcome = reader.read(file);
         if (isEmpty(outcome)) states[index] = State.foundEmpty;
         else outcomes.push([file, withTopicNames(outcome)]);
         if (outcomes.length === FILES_PER_MESSAGE) post({ outcomes: outcomes.splice(0), last: false });
@@ -47,4 +46,4 @@ function withTopicNames(outcome: Outcome): Outcome {
 }
 
 tuneForTwoThreads();
-parentPort?.once("message", (shared: unknown[]) => void readFromTheBack(workerData as ThreadTask, shared));
+parentPort?.once("message", (shared: unknown[]) => readFromTheBack(workerData as ThreadTask, shared));

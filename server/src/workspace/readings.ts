@@ -44,13 +44,10 @@ export class Readings {
     }
   }
 
-  /** Gives a promise only where a parser must load first; the file then stays outdated, to be read again. */
-  read(file: string): Promise<void> | undefined {
+  read(file: string): void {
     const looked = new Set<string>();
     const outcome = this.reader.read(file, looked);
-    if (outcome instanceof Promise) return outcome;
     this.accept(file, outcome, [...looked]);
-    return undefined;
   }
 
   accept(file: string, outcome: Outcome, looked: readonly string[] = []): void {

@@ -51,9 +51,7 @@ export async function readOnTwoThreads(
   let count = 0;
   for (const [index, file] of queue.entries()) {
     if (!take(task, index, State.takenByMain)) continue;
-    let outcome;
-    while ((outcome = reader.read(file)) instanceof Promise) await outcome;
-    readings.accept(file, outcome);
+    readings.accept(file, reader.read(file));
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
     if (++count % FILES_PER_TURN === 0) await setImmediate();
   }

@@ -39,7 +39,7 @@ export interface Workspace {
   /** Reads what is new or outdated, files with unsaved text first, and lets other work run meanwhile. */
   refresh(onProgress?: (done: number, total: number) => void): Promise<void>;
   /** Brings one file up to date at once, even while `refresh` is under way. */
-  refreshFile(file: string): Promise<void>;
+  refreshFile(file: string): void;
   /** The editor's text of a file, or undefined to go back to the disk's. */
   setText(file: string, text: string | undefined): void;
   /** A file or folder was created, changed or deleted on disk. */

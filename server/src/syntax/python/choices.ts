@@ -42,6 +42,6 @@ function classesCaught(handler: Statement, scope: Scope): readonly Value[] {
 
 /** The value in the header of an `if`, `elif` or `except`. */
 export function conditionOf(arm: Statement, scope: Scope): Value {
-  const syntax = scope.module.syntax(arm, scope.evaluation.parser);
+  const syntax = scope.module.syntax(arm);
   return syntax ? scope.evaluation.evaluate(syntax.kind === "assignment" ? syntax.value : syntax, scope) : UNKNOWN;
 }

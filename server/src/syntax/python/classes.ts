@@ -47,7 +47,7 @@ export class PythonClass implements Native {
   inherited(name: string, instance: Instance | undefined): Value | undefined {
     const { evaluation, module } = this.outer;
     this.bases ??= this.outer.at(this.statement, () => {
-      const syntax = module.syntax(this.statement, evaluation.parser);
+      const syntax = module.syntax(this.statement);
       return syntax?.kind === "sequence" ? syntax.items.map(({ value }) => evaluation.evaluate(value, this.outer)) : [];
     });
     for (const base of this.bases) {

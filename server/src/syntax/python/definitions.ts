@@ -20,7 +20,7 @@ export function define(statement: Statement, scope: Scope): Value {
 function decorate(value: Value, range: Range, statement: Statement, scope: Scope): Value {
   const { evaluation, module } = scope;
   if (TRANSPARENT.test(module.slice(range))) return value;
-  const syntax = module.decorator(range, evaluation.parser);
+  const syntax = module.decorator(range);
   const matters = evaluation.relevanceOf(module).hasWord(statement, range);
   if (!syntax && matters) evaluation.markUnparsed(scope, range);
   const decorator = syntax && (matters || isKnown(syntax, scope)) ? evaluation.evaluate(syntax, scope) : UNKNOWN;

@@ -1,4 +1,3 @@
-import type { Parser } from "web-tree-sitter";
 import { ensure } from "../../core/collections";
 import { LimitError } from "../../core/errors";
 import { unread, type FactSink } from "../../core/fact";
@@ -30,8 +29,8 @@ const FRUITLESS_STEPS = 5000;
 const BARREN_STEPS = 20_000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
-export function readModule(file: string, project: Project, parser: Parser, sink: FactSink): void {
-  new Evaluation(project.unit(file), project, parser).read(sink);
+export function readModule(file: string, project: Project, sink: FactSink): void {
+  new Evaluation(project.unit(file), project).read(sink);
 }
 
 /** The reading of one file. It also ties together the evaluator's parts, which all call one another. */
@@ -56,7 +55,6 @@ export class Evaluation {
   constructor(
     readonly unit: PythonModule,
     readonly project: Project,
-    readonly parser: Parser,
   ) {
     this.api = project.api;
     this.output = new Output(unit.file, () => (this.lastFact = this.lastProgress = this.steps += FACT_STEPS));

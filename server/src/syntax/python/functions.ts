@@ -82,7 +82,7 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
 }
 
 export function syntaxOf(definition: Statement, { module, evaluation }: Scope): Syntax | undefined {
-  const syntax = module.syntax(definition, evaluation.parser);
+  const syntax = module.syntax(definition);
   return syntax?.kind === "function" ? syntax : undefined;
 }
 
@@ -135,7 +135,7 @@ function annotationValue(expression: Expression, scope: Scope): Value {
     }
     if (value.kind !== "string") return value;
     const span = editableSpan(value.text);
-    const inner = span?.file === module.file ? module.parseExpression(span, evaluation.parser) : undefined;
+    const inner = span?.file === module.file ? module.parseExpression(span) : undefined;
     const meant = inner && evaluation.evaluate(inner, scope);
     return meant && meant.kind !== "string" ? unquoted(meant) : UNKNOWN;
   };

@@ -10,7 +10,7 @@ export function holderOf(place: Place, call: Span): Holder | undefined {
   const { scope, statement } = place;
   if (statement?.keyword !== "") return undefined;
   const { module } = scope;
-  const syntax = module.syntax(statement, scope.evaluation.parser);
+  const syntax = module.syntax(statement);
   if (syntax?.kind !== "assignment" || syntax.value.start !== call.start || syntax.value.end !== call.end) return;
   const [target, other] = syntax.targets;
   if (target?.kind !== "name" || other) return undefined;

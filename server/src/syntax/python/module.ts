@@ -1,14 +1,12 @@
-import type { Parser } from "web-tree-sitter";
 import { ensure } from "../../core/collections";
 import type { Span } from "../../core/span";
 import type { Expression } from "./ast";
 import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "./names";
 import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "./outline";
-import { parseStatement } from "./parse";
+import { parseStatement } from "./parse/statements";
 
 /** `{%`, `${`, or `{{` at the start of a line. Looking for the brace first is many times faster. */
 const HOLE = /\{(?:%|(?<=\$\{)|\{(?<=^[ \t]*\{\{))/m;
-const PARSED_WHOLE = new Set(["def", "class", "for", "with"]);
 
 /** A file's statements. Each is parsed when it is first needed, so a large file costs what matters in it. */
 export class PythonModule {
@@ -34,20 +32,16 @@ export class PythonModule {
   }
 
   /** The statement or header. Of one such as `if x` or `return x`, the expression. Undefined for a syntax error. */
-  syntax({ keyword, head }: Statement, parser: Parser): Expression | undefined {
-    return ensure(this.parsed, head, () => {
-      if (keyword === "") return parseStatement(parser, this.slice(head), this.file, head.start);
-      if (PARSED_WHOLE.has(keyword)) return parseStatement(parser, `${this.slice(head)}:0`, this.file, head.start);
-      return this.parseExpression({ start: head.start + keyword.length, end: head.end }, parser);
-    });
+  syntax({ keyword, head }: Statement): Expression | undefined {
+    return ensure(this.parsed, head, () => parseStatement(this.text, this.file, head, keyword));
   }
 
-  decorator(range: Range, parser: Parser): Expression | undefined {
-    return ensure(this.parsed, range, () => this.parseExpression(range, parser));
+  decorator(range: Range): Expression | undefined {
+    return ensure(this.parsed, range, () => this.parseExpression(range));
   }
 
-  parseExpression(range: Range, parser: Parser): Expression | undefined {
-    return parseStatement(parser, `(${this.slice(range)})`, this.file, range.start - 1);
+  parseExpression(range: Range): Expression | undefined {
+    return parseStatement(this.text, this.file, range);
   }
 
   /** The names of a function, class or loop, or of the module itself. */

@@ -78,7 +78,7 @@ export function runBody(scope: Scope): Value {
 
 function syntaxOf(statement: Statement, scope: Scope): Expression | undefined {
   const { evaluation, module } = scope;
-  const syntax = module.syntax(statement, evaluation.parser);
+  const syntax = module.syntax(statement);
   if (!syntax && evaluation.relevanceOf(module).hasWord(statement, statement.head)) {
     evaluation.markUnparsed(scope, statement.head);
   }

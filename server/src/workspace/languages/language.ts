@@ -7,10 +7,10 @@ export interface Language {
   readonly stage: Stage;
   claims(file: string): boolean;
   /**
-   * Gives a promise only while it loads its parser. Throws `LimitError` for a file past a limit.
+   * Throws `LimitError` for a file past a limit.
    * `files` records each look-up, so that the file is read again when an answer changes: ask it even for what is cached.
    */
-  read(file: string, files: RecordedFiles): Reading | Promise<Reading>;
+  read(file: string, files: RecordedFiles): Reading;
   /** For a second thread: what it has learned of the whole tree, as plain data. */
   share?(): unknown;
   /** Takes over what another thread's `share` gave. */

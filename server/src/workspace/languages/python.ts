@@ -1,4 +1,3 @@
-import type * as TreeSitter from "web-tree-sitter";
 import { Stage } from "../../core/scope";
 import { Api } from "../../syntax/python/api";
 import { readModule } from "../../syntax/python/evaluation";
@@ -6,15 +5,11 @@ import { Memo } from "../../syntax/python/memo";
 import { Project } from "../../syntax/python/project";
 import type { PythonReader } from "../../syntax/python/reader";
 import type { Files } from "../files";
-import { packagedFile } from "../paths";
 import { collectFacts, type Language, type Reading, type RecordedFiles } from "./language";
 import { Survey } from "./python-survey";
 
 const READING = "reading";
 const NOTHING: Reading = { facts: [] };
-
-let parser: TreeSitter.Parser | undefined;
-let loading: Promise<void> | undefined;
 
 /** A large tree has too many imports to record each look-up for each file, so `forget` names what a change outdates. */
 export function pythonLanguage(readers: readonly PythonReader[], workspace: Files): Language {
@@ -24,14 +19,12 @@ export function pythonLanguage(readers: readonly PythonReader[], workspace: File
 
   const claims = (file: string) => file.endsWith(".py");
 
-  function read(file: string, files: RecordedFiles): Reading | Promise<Reading> {
+  function read(file: string, files: RecordedFiles): Reading {
     if ((survey ??= new Survey(api, workspace)).rulesOut(file)) return NOTHING;
     return memo.track(READING, file, () => {
       const project = new Project(api, files, memo);
       if (!project.isWorthReading(file)) return NOTHING;
-      const loaded = parser;
-      if (!loaded) return (loading ??= loadParser()).then(() => NOTHING);
-      return { facts: collectFacts((sink) => readModule(file, project, loaded, sink)) };
+      return { facts: collectFacts((sink) => readModule(file, project, sink)) };
     });
   }
 
@@ -45,11 +38,4 @@ export function pythonLanguage(readers: readonly PythonReader[], workspace: File
       return [...outdated, ...(survey?.update(changes.map(({ file }) => file).filter(claims)) ?? [])];
     },
   };
-}
-
-async function loadParser(): Promise<void> {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- its ES module cannot be bundled as CommonJS
-  const { Language, Parser } = require("web-tree-sitter") as typeof TreeSitter;
-  await Parser.init({ locateFile: () => packagedFile("dist/web-tree-sitter.wasm") });
-  parser = new Parser().setLanguage(await Language.load(packagedFile("dist/tree-sitter-python.wasm")));
 }

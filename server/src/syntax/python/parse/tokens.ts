@@ -1,0 +1,93 @@
+import { LimitError } from "../../../core/errors";
+import type { Range } from "../outline";
+
+const MAX_NESTING = 200;
+
+const BLANK = /(?:[\s\\]+|#.*)*/y;
+const QUOTE = /[bfrtu]{0,2}(?:'''|"""|'|")/iy;
+const NUMBER = /0[box]\w+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?[\d_]+)?[jl]?/iy;
+const WORD = /[\w\u00a1-\uffff]+/y;
+const MARK = /\.\.\.|->|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=?|[^]/y;
+const KINDS = [
+  { kind: "quote", pattern: QUOTE },
+  { kind: "number", pattern: NUMBER },
+  { kind: "name", pattern: WORD },
+  { kind: "mark", pattern: MARK },
+] as const;
+
+const KEYWORDS = new Set(
+  `and as assert async await break class continue def del elif else except finally for from global if import in is
+   lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
+);
+
+export class InvalidSyntax extends Error {}
+
+/** Holds one token of a statement at a time. Line breaks are white space, since the outline has found its end. */
+export class Tokens {
+  /** A `quote` is a literal's prefix and opening quotes. A keyword is a `mark`. */
+  kind: (typeof KINDS)[number]["kind"] | "end" = "end";
+  text = "";
+  /** These three are offsets in the file. */
+  start = 0;
+  end = 0;
+  previousEnd = 0;
+  private depth = 0;
+
+  /** `source` stands at `offset` in `file`. */
+  constructor(
+    readonly source: string,
+    readonly file: string,
+    readonly offset: number,
+  ) {
+    this.resumeAt(offset);
+  }
+
+  /** Gives the text of the token that it leaves. */
+  advance(): string {
+    const { text } = this;
+    this.resumeAt(this.end);
+    return text;
+  }
+
+  resumeAt(offset: number): void {
+    const { source } = this;
+    BLANK.lastIndex = offset - this.offset;
+    const from = BLANK.test(source) ? BLANK.lastIndex : source.length;
+    const found = KINDS.find(({ pattern }) => ((pattern.lastIndex = from), pattern.test(source)));
+    this.text = source.slice(from, found?.pattern.lastIndex);
+    this.kind = KEYWORDS.has(this.text) ? "mark" : (found?.kind ?? "end");
+    this.previousEnd = offset;
+    this.start = this.offset + from;
+    this.end = this.start + this.text.length;
+  }
+
+  at(text: string): boolean {
+    return this.text === text;
+  }
+
+  accept(text: string): boolean {
+    const found = this.text === text;
+    if (found) this.advance();
+    return found;
+  }
+
+  expect(text: string): void {
+    if (!this.accept(text)) throw new InvalidSyntax();
+  }
+
+  name(): string {
+    if (this.kind !== "name") throw new InvalidSyntax();
+    return this.advance();
+  }
+
+  /** From `start` to the end of what has been read. */
+  since(start: number): Range {
+    return { start, end: this.previousEnd };
+  }
+
+  /** Counts levels of the tree, which later steps walk by recursion. Negative on the way out. */
+  nest(levels: number): void {
+    this.depth += levels;
+    if (this.depth > MAX_NESTING) throw new LimitError(`an expression is nested more than ${MAX_NESTING} deep`);
+  }
+}
