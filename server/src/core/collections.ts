@@ -42,3 +42,16 @@ export function countLeading<T>(sorted: readonly T[], isBefore: (item: T) => boo
 export function firstNotBefore<T extends string | number>(sorted: readonly T[], value: T): number {
   return countLeading(sorted, (item) => item < value);
 }
+
+/** For plain data, where Node's general comparison takes ten times as long. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    for (let at = 0; at < a.length; at++) if (!isSameData(a[at], b[at])) return false;
+    return a.length === b.length;
+  }
+  for (const key in a) if (!isSameData(a[key as keyof object], b[key as keyof object])) return false;
+  for (const key in b) if (!(key in a)) return false;
+  return true;
+}

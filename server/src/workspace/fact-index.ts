@@ -1,5 +1,6 @@
 import { ensure, firstNotBefore, uniqueBy } from "../core/collections";
 import { compareLoadOrder, runsPerUnit, type Fact, type OpFact, type Topic } from "../core/fact";
+import { compareText } from "../core/span";
 import type { IndexedFact } from "./workspace";
 
 /** Told once, when something that it looked at changes. */
@@ -8,7 +9,10 @@ export interface Observer {
 }
 
 interface Slot {
-  readonly byUnit: Map<string, Fact[]>;
+  readonly topic: Topic;
+  readonly key: string;
+  /** Those of one unit stand together, in their own order. */
+  facts: Fact[];
   observers: Set<Observer> | undefined;
   anywhere: readonly Fact[] | undefined;
   active: readonly Fact[] | undefined;
@@ -19,6 +23,8 @@ interface Shelf {
   readonly keyObservers: Set<Observer>;
   keys: readonly string[] | undefined;
 }
+
+const NO_FACTS: readonly Fact[] = [];
 
 /** The facts of all units, by topic and key. */
 export class FactIndex {
@@ -32,30 +38,30 @@ export class FactIndex {
   replace(unit: string, facts: readonly IndexedFact[]): void {
     const old = this.byUnit.get(unit) ?? [];
     if (old.length + facts.length === 0) return;
-    const wasFilled = new Map<Slot, readonly [boolean, IndexedFact]>();
-    const touch = (entry: IndexedFact) => {
-      const slot = this.slot(entry.topic, entry.key);
-      ensure(wasFilled, slot, () => [slot.byUnit.size > 0, entry] as const);
-      return slot;
-    };
-    for (const entry of old) {
-      touch(entry).byUnit.delete(unit);
-      for (const file of otherFiles(entry.fact)) this.guests.get(file)?.delete(unit);
+    const wasFilled = new Map<Slot, boolean>();
+    for (const { topic, key, fact } of old) {
+      const slot = this.slot(topic, key);
+      if (!wasFilled.has(slot)) slot.facts = slot.facts.filter(({ scope }) => scope.unit !== unit);
+      wasFilled.set(slot, true);
+      for (const file of otherFiles(fact)) this.guests.get(file)?.delete(unit);
     }
-    for (const entry of facts) {
-      ensure(touch(entry).byUnit, unit, () => []).push(entry.fact);
-      for (const file of otherFiles(entry.fact)) ensure(this.guests, file, () => new Set()).add(unit);
+    for (const { topic, key, fact } of facts) {
+      const slot = this.slot(topic, key);
+      if (!wasFilled.has(slot)) wasFilled.set(slot, slot.facts.length > 0);
+      slot.facts.push(fact);
+      for (const file of otherFiles(fact)) ensure(this.guests, file, () => new Set()).add(unit);
     }
     if (facts.length > 0) this.byUnit.set(unit, facts);
     else this.byUnit.delete(unit);
 
     const isSmallChange = wasFilled.size < 100;
-    for (const [slot, [filled, { topic, key }]] of wasFilled) {
+    for (const [slot, filled] of wasFilled) {
+      const { topic, key } = slot;
       const shelf = this.shelf(topic);
       slot.anywhere = slot.active = undefined;
       notify(slot.observers);
-      if (slot.byUnit.size === 0) shelf.slots.delete(key);
-      if (filled !== slot.byUnit.size > 0) {
+      if (slot.facts.length === 0) shelf.slots.delete(key);
+      if (filled !== slot.facts.length > 0) {
         shelf.keys = shelf.keys && isSmallChange ? toggled(shelf.keys, key) : undefined;
         notify(shelf.keyObservers);
       }
@@ -65,18 +71,18 @@ export class FactIndex {
 
   get(topic: Topic, key: string, where: "active" | "anywhere", observing?: Observing): readonly Fact[] {
     const slot = observing ? this.slot(topic, key) : this.shelf(topic).slots.get(key);
-    if (!slot) return [];
+    if (!slot) return NO_FACTS;
     if (observing && !slot.observers?.has(observing.observer)) {
       (slot.observers ??= new Set()).add(observing.observer);
       observing.undo.push(() => this.release(topic, key, slot, observing.observer));
     }
-    slot.anywhere ??= inLoadOrder(slot.byUnit);
+    slot.anywhere ??= inLoadOrder(slot.facts);
     if (where === "anywhere") return slot.anywhere;
     return (slot.active ??= slot.anywhere.filter((fact) => fact.scope.off === undefined));
   }
 
   has(topic: Topic, key: string): boolean {
-    return (this.shelf(topic).slots.get(key)?.byUnit.size ?? 0) > 0;
+    return (this.shelf(topic).slots.get(key)?.facts.length ?? 0) > 0;
   }
 
   keys(topic: Topic, observing?: Observing): readonly string[] {
@@ -97,16 +103,20 @@ export class FactIndex {
   private release(topic: Topic, key: string, slot: Slot, observer: Observer): void {
     const { slots } = this.shelf(topic);
     slot.observers?.delete(observer);
-    if (!slot.observers?.size && slot.byUnit.size === 0 && slots.get(key) === slot) slots.delete(key);
+    if (!slot.observers?.size && slot.facts.length === 0 && slots.get(key) === slot) slots.delete(key);
   }
 
   private shelf(topic: Topic): Shelf {
-    return ensure(this.shelves, topic.name, () => ({ slots: new Map(), keyObservers: new Set(), keys: undefined }));
+    let shelf = this.shelves.get(topic.name);
+    if (!shelf) this.shelves.set(topic.name, (shelf = { slots: new Map(), keyObservers: new Set(), keys: undefined }));
+    return shelf;
   }
 
   private slot(topic: Topic, key: string): Slot {
-    const empty = (): Slot => ({ byUnit: new Map(), observers: undefined, anywhere: undefined, active: undefined });
-    return ensure(this.shelf(topic).slots, key, empty);
+    const { slots } = this.shelf(topic);
+    let slot = slots.get(key);
+    if (!slot) slots.set(key, (slot = { topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined }));
+    return slot;
   }
 }
 
@@ -133,18 +143,22 @@ function otherFiles(fact: Fact): string[] {
   return named === unit && fact.span.file === unit ? [] : [named, fact.span.file].filter((file) => file !== unit);
 }
 
-function inLoadOrder(byUnit: ReadonlyMap<string, readonly Fact[]>): readonly Fact[] {
-  if (byUnit.size < 2) return [...byUnit.values()][0] ?? [];
+function inLoadOrder(facts: readonly Fact[]): readonly Fact[] {
+  if (facts[0]?.scope.unit === facts.at(-1)?.scope.unit) return [...facts];
   // Imports order only some pairs, so the result depends on the order going in: make that the same in every run.
-  const facts = [...byUnit.keys()].sort().flatMap((unit) => byUnit.get(unit) ?? []);
-  return withoutEchoes(facts).sort(compareLoadOrder);
+  return withoutEchoes(facts.toSorted((a, b) => compareText(a.scope.unit, b.scope.unit))).sort(compareLoadOrder);
 }
 
 /** A header that several units include says the same thing in each. Unless each runs it, one speaks for all, a main file if any. */
 function withoutEchoes(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
-  const content = (fact: Fact) => JSON.stringify({ ...fact, scope: [fact.scope.only, fact.scope.off], sequence: 0 });
-  const mainFirst = facts.toSorted((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
-  const speakers = new Map(uniqueBy(mainFirst, content).map((fact) => [content(fact), fact.scope.unit]));
-  return facts.filter((fact) => runsPerUnit(fact) || speakers.get(content(fact)) === fact.scope.unit);
+  const strangers = new Set(facts.filter((fact) => fact.span.file !== fact.scope.unit).map(({ span }) => span.file));
+  const contents = new Map(facts.filter(({ span }) => strangers.has(span.file)).map((fact) => [fact, contentOf(fact)]));
+  const mainFirst = [...contents.keys()].sort((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
+  const speakers = new Map(uniqueBy(mainFirst, (fact) => contents.get(fact)).map((fact) => [contents.get(fact), fact.scope.unit]));
+  return facts.filter((fact) => !contents.has(fact) || runsPerUnit(fact) || speakers.get(contents.get(fact)) === fact.scope.unit);
+}
+
+function contentOf(fact: Fact): string {
+  return JSON.stringify({ ...fact, scope: [fact.scope.only, fact.scope.off], sequence: 0 });
 }

@@ -1,6 +1,7 @@
 import { faultOf, LimitError } from "../core/errors";
 import type { Stage } from "../core/scope";
 import { FRAMEWORKS } from "../frameworks";
+import { Memo } from "../syntax/python/memo";
 import { Files } from "./files";
 import { cppLanguage } from "./languages/cpp";
 import { documentLanguage } from "./languages/documents";
@@ -27,7 +28,7 @@ export class FileReader {
   constructor(
     settings: Settings,
     private readonly log: (message: string) => void,
-    sources?: readonly string[],
+    { followsChanges, sources }: { followsChanges: boolean; sources?: readonly string[] },
   ) {
     this.files = new Files(new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources), log);
     this.languages = [
@@ -40,6 +41,7 @@ export class FileReader {
       pythonLanguage(
         FRAMEWORKS.flatMap((framework) => framework.python ?? []),
         this.files,
+        new Memo(followsChanges),
       ),
     ];
   }

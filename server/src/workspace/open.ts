@@ -26,12 +26,12 @@ const LARGE_TREE_FILES = 1500;
 
 /** Throws `UserError` for a wrong path, option, settings file or catalog. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
-  return new OpenWorkspace(options);
+  return new OpenWorkspace(options, true);
 }
 
 /** For a command that answers once: the same workspace, read faster, that cannot follow changes. */
 export async function readWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const workspace = new OpenWorkspace(options);
+  const workspace = new OpenWorkspace(options, false);
   await workspace.readOnce();
   return workspace;
 }
@@ -54,13 +54,13 @@ class OpenWorkspace implements Workspace {
   private readonly editedFiles = new Set<string>();
   private started = false;
 
-  constructor(private readonly options: WorkspaceOptions) {
+  constructor(private readonly options: WorkspaceOptions, followsChanges: boolean) {
     const { log } = options;
     const settings = (this.settings = loadSettings(options, Object.keys(CODES)));
     this.configurations = settings.configurationNames;
     this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
-    this.reader = new FileReader(settings, log);
+    this.reader = new FileReader(settings, log, { followsChanges });
     this.files = this.reader.files;
     this.review = new Review(settings, this.files, this.index);
     this.catalogs = new Catalogs(settings, this.files);
@@ -68,7 +68,7 @@ class OpenWorkspace implements Workspace {
     this.judgements = new Judgements(
       FRAMEWORKS.flatMap((framework) => framework.judges),
       {
-        registry: (observing) => this.observedRegistry(observing),
+        registry: (observing) => (followsChanges ? this.observedRegistry(observing) : this.registry),
         has: (topic, key) => this.index.has(topic, key),
         log,
       },

@@ -19,7 +19,7 @@ function post(message: ThreadMessage): void {
 function readFromTheBack(task: ThreadTask, shared: readonly unknown[]): void {
   const { queue, states } = task;
   const log = (message: string) => post({ log: message });
-  const reader = new FileReader(loadSettings({ ...task.options, log }, Object.keys(CODES)), log, queue);
+  const reader = new FileReader(loadSettings({ ...task.options, log }, Object.keys(CODES)), log, { followsChanges: false, sources: queue });
   reader.adopt(shared);
   const outcomes: [string, Outcome][] = [];
   for (const sifts of [true, false]) {

@@ -1,5 +1,5 @@
-import { ensure } from "../core/collections";
-import type { Scope } from "../core/scope";
+import { ensure, isSameData } from "../core/collections";
+import type { Flow, Scope } from "../core/scope";
 import type { FactIndex } from "./fact-index";
 import type { FileReader, Outcome } from "./file-reader";
 import { anyFileNamed } from "./files";
@@ -60,9 +60,14 @@ export class Readings {
   private withScopes(unit: string, { facts, stage }: Outcome): IndexedFact[] {
     if (facts.length === 0 || stage === undefined) return [];
     const plain: Scope = { unit, stage, role: roleOf(unit, this.settings), targets: targetsOf(unit, this.settings) };
+    let [scope, scopeFlow, scopeOnly]: [Scope, Flow, readonly string[] | undefined] = [plain, {}, undefined];
     return facts.map(({ topic, key, fact, flow, only }, sequence) => {
-      const isPlain = only === undefined && Object.values(flow).every((value) => value === undefined);
-      const scope = isPlain ? plain : Object.assign({}, plain, flow, { only });
+      // Neighbours mostly have the same scope, and share it.
+      if (!isSameData(only, scopeOnly) || !isSameData(flow, scopeFlow)) {
+        scope = Object.assign({}, plain, flow, { only });
+        scopeFlow = flow;
+        scopeOnly = only;
+      }
       // Not a spread, which is several times slower on objects of many shapes.
       return { topic, key, fact: Object.assign({}, fact, { scope, sequence }) };
     });

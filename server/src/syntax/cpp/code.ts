@@ -3,6 +3,7 @@ import { Derivable } from "./derivable";
 import type { Names } from "./inert-use";
 import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
+import type { SegmentSource } from "./segment-source";
 import { spell, spellingOf, type Token } from "./token";
 import type { Unit } from "./unit";
 
@@ -27,17 +28,22 @@ export interface Omissions {
  */
 export class Code extends Derivable {
   readonly tokens: readonly Token[];
+  /** Some name has been sought in it, so that what was read in one place may depend on another. */
+  wasSearched = false;
 
   constructor(
     readonly unit: Unit,
     private readonly outline: Outline,
-    readonly segments: readonly Segment[],
-    /** Holds for the names whose uses the outline has noted. */
-    private readonly isNoted: (name: string) => boolean,
+    readonly source: SegmentSource,
     private readonly omissions?: Omissions,
   ) {
     super();
     this.tokens = outline.tokens;
+  }
+
+  /** Those that gave tokens. */
+  get segments(): readonly Segment[] {
+    return this.source.opened;
   }
 
   /** The same code, with the members of these classes. */
@@ -57,7 +63,8 @@ export class Code extends Derivable {
 
   /** The indices of an identifier, in order. */
   uses(name: string): readonly number[] {
-    if (this.isNoted(name)) return this.outline.words.get(name) ?? [];
+    if (this.source.interest.isWord(name)) return this.outline.words.get(name) ?? [];
+    this.wasSearched = true;
     if (this.omissions?.names?.mayInclude(name)) return this.omissions.whole().uses(name);
     return this.derived(occurrencesIn).get(name) ?? [];
   }

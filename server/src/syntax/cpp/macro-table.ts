@@ -10,6 +10,17 @@ export interface Binding {
   readonly earlier: Binding | undefined;
 }
 
+/** A name that expansion asked for. */
+interface Query {
+  /** The name's last binding. */
+  readonly binding: Binding | undefined;
+  first: number;
+  last: number;
+}
+
+/** The moments of one table from `first` to `last` that count, each with the same place's moment in another. */
+type MatchMoments = (first: number, last: number) => readonly { readonly ours: number; readonly theirs: number }[];
+
 /** What holds before a unit's first line. One serves all units of a configuration. */
 export interface Environment {
   /** From `-D` and the configuration. A name with no macro is decided to be undefined. */
@@ -28,8 +39,8 @@ export class MacroTable {
   /** Tokens with no moment of their own have 0. */
   now = 1;
   private noted: Set<string> | undefined;
-  /** Once the directives have run: the last binding of each name that expansion asked for. */
-  private consulted: Map<string, Binding | null> | undefined;
+  /** Kept once the directives have run. */
+  private consulted: Map<string, Query> | undefined;
   private readonly latest = new Map<string, Binding>();
   /** The names that directives found among the predefined ones. */
   private readonly inherited = new Set<string>();
@@ -61,15 +72,15 @@ export class MacroTable {
   }
 
   at(name: string, moment: number): Binding | undefined {
-    let last = this.consulted?.get(name);
-    if (last === undefined) {
-      last = (!this.environment.opaque.has(name) && (this.current(name) ?? this.environment.builtIn.get(name))) || null;
-      this.consulted?.set(name, last);
+    let query = this.consulted?.get(name);
+    if (!query) {
+      const binding = this.current(name) ?? this.environment.builtIn.get(name);
+      query = { binding: binding && (this.environment.opaque.has(name) ? undefined : binding), first: moment, last: moment };
+      this.consulted?.set(name, query);
     }
-    if (last === null) return undefined;
-    let binding: Binding | undefined = last;
-    while (binding && binding.moment > moment) binding = binding.earlier;
-    return binding ?? this.predefined(name) ?? this.environment.builtIn.get(name);
+    if (moment > query.last) query.last = moment;
+    else if (moment < query.first) query.first = moment;
+    return query.binding && this.asOf(name, query.binding, moment);
   }
 
   bindings(): ReadonlyMap<string, Binding> {
@@ -87,17 +98,37 @@ export class MacroTable {
     return sameNames && sameValues && this.builtInsAgreeWith(other);
   }
 
-  /** Whether every consulted name has the same definitions in the other table. */
-  agreesWith(other: MacroTable): boolean {
-    for (const name of this.consulted?.keys() ?? []) {
-      let [ours, theirs] = [this.latest.get(name), other.latest.get(name)];
-      for (; ours || theirs; [ours, theirs] = [ours?.earlier, theirs?.earlier]) if (!alike(ours, theirs)) return false;
-      if (!alike(this.environment.predefined.get(name), other.environment.predefined.get(name))) return false;
+  /**
+   * Whether every consulted name has the same definitions in the other table. With `match`, they need be the same only
+   * at its moments, while the name was in use.
+   */
+  agreesWith(other: MacroTable, match?: MatchMoments): boolean {
+    for (const [name, { first, last }] of this.consulted ?? []) {
+      if (this.hasSameHistory(name, other)) continue;
+      const [ourLast, theirLast] = [this.latest.get(name), other.latest.get(name)];
+      const agrees = match?.(first, last).every(({ ours, theirs }) =>
+        expandAlike(this.asOf(name, ourLast, ours), other.asOf(name, theirLast, theirs)),
+      );
+      if (!agrees) return false;
     }
     return this.builtInsAgreeWith(other.environment);
   }
 
+  private hasSameHistory(name: string, other: MacroTable): boolean {
+    let ours = this.latest.get(name);
+    let theirs = other.latest.get(name);
+    for (; ours || theirs; ours = ours?.earlier, theirs = theirs?.earlier) if (!alike(ours, theirs)) return false;
+    return alike(this.environment.predefined.get(name), other.environment.predefined.get(name));
+  }
+
+  private asOf(name: string, last: Binding | undefined, moment: number): Binding | undefined {
+    let binding = last;
+    while (binding && binding.moment > moment) binding = binding.earlier;
+    return binding ?? this.predefined(name) ?? this.environment.builtIn.get(name);
+  }
+
   private builtInsAgreeWith({ builtIn }: Environment): boolean {
+    if (builtIn === this.environment.builtIn) return true;
     for (const name of this.consulted?.keys() ?? [])
       if (!alike(this.environment.builtIn.get(name), builtIn.get(name))) return false;
     return true;
@@ -112,4 +143,9 @@ export class MacroTable {
 
 function alike(a: Binding | undefined, b: Binding | undefined): boolean {
   return a === b || (!!a && !!b && a.assumes === b.assumes && (a.macro?.equals(b.macro) ?? !b.macro));
+}
+
+/** To expansion, a name that was never defined and one that no longer is are the same. */
+function expandAlike(a: Binding | undefined, b: Binding | undefined): boolean {
+  return (!a?.macro && !b?.macro) || alike(a, b);
 }

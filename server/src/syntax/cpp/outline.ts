@@ -57,7 +57,7 @@ export function outline(source: SegmentSource, macros: MacroTable): Outline {
     const block = builder.addPunctuator(token);
     if (token.text === ";" || token.text === "}" || block?.kind === "namespace") {
       wordInStatement = false;
-      source.startsDeclaration = builder.atDeclarationLevel && expander.idle;
+      if (builder.atDeclarationLevel && expander.idle) source.startsDeclarationIn = builder.open;
     } else if (block && !headHasWord && expander.idle) {
       const name = block.names[0];
       if (block.kind === "function") source.skipFunctionBody();
@@ -82,7 +82,8 @@ class Builder implements Outline {
   readonly skippedClasses = new Set<string>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
-  private open = -1;
+  /** The innermost bracket that is open. */
+  open = -1;
   private depth = 0;
   private functionDepth = Infinity;
 

@@ -25,6 +25,10 @@ export interface Segment {
   readonly depth: number;
 }
 
+export function isSameSegment(a: Segment, b: Segment | undefined): boolean {
+  return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
+}
+
 /** A translation unit with its directives run and none of its code tokenized yet. */
 export interface Preprocessed {
   readonly main: SourceFile;

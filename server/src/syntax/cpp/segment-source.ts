@@ -3,6 +3,7 @@ import { CLOSE_BRACE, OPEN_BRACE, SEMICOLON, SLASH, SPACE, step } from "./charac
 import { Lexer } from "./lexer";
 import type { Segment } from "./preprocessor";
 import type { SourceFile } from "./source-file";
+import { anyBetween } from "./vocabulary";
 import type { Token, TokenSource } from "./token";
 
 /** Says which text is worth tokenizing. */
@@ -36,8 +37,11 @@ export class SegmentSource implements TokenSource {
   readonly opened: Segment[] = [];
   /** Set while the tokens so far end inside a block or a list, whose `#include`s are then part of it. */
   insideBlock = false;
-  /** Set where the next token is the first of a declaration. */
-  startsDeclaration = true;
+  /** Set where the next token is the first of a declaration: the index of the brace around it, or -1. */
+  startsDeclarationIn: number | undefined = -1;
+  private readonly blocks = new Map<Segment, number>();
+  /** Those of the skipped bodies that have a directive in them. */
+  private readonly skipped: { readonly file: SourceFile; readonly start: number; readonly end: number }[] = [];
   private index = -1;
   private lexer: Lexer | undefined;
 
@@ -50,15 +54,28 @@ export class SegmentSource implements TokenSource {
     for (;;) {
       const token = this.lexer?.next();
       if (token) {
-        if (this.startsDeclaration) this.skipInertUse(token);
-        this.startsDeclaration = false;
+        if (this.startsDeclarationIn !== undefined) this.skipInertUse(token);
+        this.startsDeclarationIn = undefined;
         return token;
       }
       const segment = this.segments[++this.index];
       if (!segment) return undefined;
       this.lexer = undefined;
-      if (this.insideBlock || this.interest.wants(segment)) this.open(segment, segment.start);
+      if (!this.insideBlock && !this.interest.wants(segment)) continue;
+      this.open(segment, segment.start);
+      if (this.startsDeclarationIn !== undefined) this.blocks.set(segment, this.startsDeclarationIn);
     }
+  }
+
+  /** Where a segment started between two declarations: the index of the brace around it, or -1. */
+  blockBefore(segment: Segment): number | undefined {
+    return this.blocks.get(segment);
+  }
+
+  /** Whether a segment, which may be another configuration's, has no word and lies within a body that was skipped. */
+  isInSkippedBody({ file, start, end }: Segment): boolean {
+    const isWithin = this.skipped.some((body) => body.file === file && body.start <= start && end <= body.end);
+    return isWithin && !anyBetween(this.interest.wordsIn(file), start, end);
   }
 
   /** Right after a `{`, moves on to its `}`, unless the body holds a word of interest or is one `return`. */
@@ -88,6 +105,8 @@ export class SegmentSource implements TokenSource {
       }
       if (depth > 0 && end === segment.end) continue;
       if (depth > 0 || needsSemicolon) break;
+      const first = this.segments[this.index];
+      if (index > this.index && first?.file === segment.file) this.skipped.push({ file: first.file, start: first.end, end: at });
       this.index = index;
       this.open(segment, at);
       return true;

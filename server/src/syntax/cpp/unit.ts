@@ -1,10 +1,12 @@
 import { ensure } from "../../core/collections";
+import type { Span } from "../../core/span";
 import { Code, type Omissions } from "./code";
 import { mayDeclare } from "./declared-names";
 import { Derivable } from "./derivable";
 import { isInert, Names } from "./inert-use";
+import { narrowing } from "./narrowing";
 import { outline } from "./outline";
-import type { Preprocessed, Segment } from "./preprocessor";
+import { isSameSegment, type Preprocessed, type Segment } from "./preprocessor";
 import { EVERYTHING, OUTSIDE_CLASSES, SegmentSource, type Interest } from "./segment-source";
 import type { SourceFile } from "./source-file";
 import { anyBetween, type Vocabulary } from "./vocabulary";
@@ -88,9 +90,7 @@ export class Unit extends Derivable {
   /** Whether all that has been read of this unit would read the same in another configuration. */
   readsTheSameIn(other: Preprocessed): boolean {
     const { macros, segments, files } = this.preprocessed;
-    const opened = new Set(this.code.segments.map((segment) => segment.file));
-    const relevant = (segment: Segment) => opened.has(segment.file) || this.wants(segment);
-    if (!sameSegments(segments.filter(relevant), other.segments.filter(relevant))) return false;
+    if (!sameSegments(this.relevant(segments), this.relevant(other.segments))) return false;
     for (const header of this.headers.keys()) {
       if (!sameSegments(this.preprocessed.segmentsOf(header), other.segmentsOf(header))) return false;
     }
@@ -98,6 +98,12 @@ export class Unit extends Derivable {
     const added = other.files.filter((file) => !known.has(file));
     if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
     return macros.agreesWith(other.macros);
+  }
+
+  /** Where another configuration only lacks some declarations: whether it has what was read at a place. */
+  narrowedTo(other: Preprocessed): ((place: Span) => boolean) | undefined {
+    const select = ({ segments, macros }: Preprocessed) => ({ segments: this.relevant(segments), macros });
+    return this.code.wasSearched ? undefined : narrowing(select(this.preprocessed), select(other), this.code.source);
   }
 
   /** Whether a branch of the unit's own file that was left out may register something. */
@@ -110,6 +116,11 @@ export class Unit extends Derivable {
         ? code.partner(next)
         : code.functionAround(next);
     return body >= 0 && this.isWord(code.text(code.partner(body - 1) - 1));
+  }
+
+  private relevant(segments: readonly Segment[]): Segment[] {
+    const opened = new Set(this.code.segments.map((segment) => segment.file));
+    return segments.filter((segment) => opened.has(segment.file) || this.wants(segment));
   }
 
   private wants({ file, depth }: Segment): boolean {
@@ -139,7 +150,7 @@ export class Unit extends Derivable {
 
   private tokenize(segments: readonly Segment[], interest: Interest, omissions?: Omissions): Code {
     const source = new SegmentSource(segments, interest);
-    return new Code(this, outline(source, this.preprocessed.macros), source.opened, interest.isWord, omissions);
+    return new Code(this, outline(source, this.preprocessed.macros), source, omissions);
   }
 }
 
@@ -162,9 +173,5 @@ function indexAfter<T>(items: readonly T[], index: number, test: (item: T) => bo
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {
-  return ours.length === theirs.length && ours.every((segment, at) => sameSegment(segment, theirs[at]));
-}
-
-function sameSegment(a: Segment, b: Segment | undefined): boolean {
-  return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
+  return ours.length === theirs.length && ours.every((segment, at) => isSameSegment(segment, theirs[at]));
 }

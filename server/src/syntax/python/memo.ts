@@ -8,14 +8,16 @@ export interface Key {
 
 interface Entry extends Key {
   value?: { readonly result: unknown };
-  readonly users: Set<Entry>;
-  readonly used: Entry[];
+  users: Set<Entry> | undefined;
+  used: Entry[] | undefined;
 }
 
 /** Results that know which others they were computed from, so that a change drops exactly what it outdates. */
 export class Memo {
   private readonly entries = new Map<string, Map<string, Entry>>();
   private current: Entry | undefined;
+
+  constructor(private readonly followsChanges: boolean) {}
 
   get<T>(kind: string, name: string, compute: () => T): T {
     const entry = this.use(kind, name);
@@ -38,7 +40,7 @@ export class Memo {
   /** Gives every key that was dropped. */
   drop(keys: Iterable<Key>): Key[] {
     const dropped = new Set([...keys].flatMap(({ kind, name }) => this.entries.get(kind)?.get(name) ?? []));
-    for (const entry of dropped) for (const user of entry.users) dropped.add(user);
+    for (const entry of dropped) for (const user of entry.users ?? []) dropped.add(user);
     for (const entry of dropped) {
       this.unlink(entry);
       this.entries.get(entry.kind)?.delete(entry.name);
@@ -49,16 +51,16 @@ export class Memo {
   private use(kind: string, name: string): Entry {
     const named = ensure(this.entries, kind, () => new Map());
     let entry = named.get(name);
-    if (!entry) named.set(name, (entry = { kind, name, value: undefined, users: new Set(), used: [] }));
-    if (this.current && !entry.users.has(this.current)) {
-      entry.users.add(this.current);
-      this.current.used.push(entry);
+    if (!entry) named.set(name, (entry = { kind, name, value: undefined, users: undefined, used: undefined }));
+    if (this.followsChanges && this.current && !entry.users?.has(this.current)) {
+      (entry.users ??= new Set()).add(this.current);
+      (this.current.used ??= []).push(entry);
     }
     return entry;
   }
 
   private unlink(entry: Entry): void {
-    for (const used of entry.used.splice(0)) used.users.delete(entry);
+    for (const used of entry.used?.splice(0) ?? []) used.users?.delete(entry);
   }
 
   private within<T>(entry: Entry, work: () => T): T {

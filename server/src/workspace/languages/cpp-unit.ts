@@ -7,7 +7,7 @@ import { maySkim, Unit, type Lexicon } from "../../syntax/cpp/unit";
 import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
 import { collectFacts, type ReadFact, type Reading, type RecordedFiles } from "./language";
-import { mergeVariants } from "./merge-configurations";
+import { mergeConfigurations } from "./merge-configurations";
 
 const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
 
@@ -20,6 +20,13 @@ interface Build {
   readonly find: FindInclude;
 }
 
+/** One configuration's reading. Its unit may be another's, whose code has all of its own. */
+interface Variant {
+  readonly preprocessed: Preprocessed;
+  readonly unit: Unit;
+  readonly facts: readonly ReadFact[];
+}
+
 /** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
 export function readUnit(
   main: SourceFile,
@@ -28,18 +35,23 @@ export function readUnit(
 ): Reading {
   const factsOf = (unit: Unit) =>
     unit.read((code) => collectFacts((sink) => build.readers.forEach((reader) => reader.read(code, sink))));
-  const variants: { unit: Unit; configurations: string[]; facts: ReadFact[] }[] = [];
-  const runs = configurations.map(({ name, environment }) => {
-    let variant = variants.find(({ unit }) => unit.preprocessed.holdsIn(environment));
-    const preprocessed = variant?.unit.preprocessed ?? run(main, environment, build);
-    variant ??= variants.find(({ unit }) => unit.readsTheSameIn(preprocessed));
-    if (!variant) {
-      const unit = toUnit(preprocessed, environment, build);
-      variants.push((variant = { unit, configurations: [], facts: factsOf(unit) }));
+  const read: { unit: Unit; facts: readonly ReadFact[] }[] = [];
+  const readIn = (environment: Environment): Variant => {
+    const holding = read.find(({ unit }) => unit.preprocessed.holdsIn(environment));
+    if (holding) return { ...holding, preprocessed: holding.unit.preprocessed };
+    const preprocessed = run(main, environment, build);
+    for (const { unit, facts } of read) {
+      if (unit.readsTheSameIn(preprocessed)) return { unit, facts, preprocessed };
+      const has = unit.narrowedTo(preprocessed);
+      if (has) return { unit, facts: facts.filter(({ fact }) => has(fact.span)), preprocessed };
     }
-    variant.configurations.push(name);
-    return { environment, preprocessed, unit: variant.unit };
-  });
+    const unit = toUnit(preprocessed, environment, build);
+    const facts = factsOf(unit);
+    read.push({ unit, facts });
+    return { unit, facts, preprocessed };
+  };
+  // The first configuration defines least, so its code is often a part of a later one's.
+  const runs = configurations.toReversed().map((each) => ({ ...each, ...readIn(each.environment) })).reverse();
 
   const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
   const off: ReadFact[] = [];
@@ -51,19 +63,13 @@ export function readUnit(
       widened.assumedOff.some(
         ({ start, end }) => !covered.has(start) && start <= fact.span.start && fact.span.start < end,
       );
-    for (const read of factsOf(toUnit(widened, environment, build)).filter(isNew)) off.push({ ...read, only: [] });
+    for (const each of factsOf(toUnit(widened, environment, build)).filter(isNew)) off.push({ ...each, only: [] });
     for (const { start } of widened.assumedOff) covered.add(start);
   }
 
-  const opened = variants.flatMap(({ unit }) => unit.code.segments.map((segment) => segment.file.path));
+  const opened = read.flatMap(({ unit }) => unit.code.segments.map((segment) => segment.file.path));
   return {
-    facts: [
-      ...mergeVariants(
-        variants,
-        configurations.map(({ name }) => name),
-      ),
-      ...off,
-    ],
+    facts: [...mergeConfigurations(runs), ...off],
     absorbs: unique(opened).filter((file) => file !== main.path),
   };
 }

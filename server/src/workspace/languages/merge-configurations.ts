@@ -1,11 +1,5 @@
-import { ensure } from "../../core/collections";
+import { ensure, groupBy, isSameData } from "../../core/collections";
 import type { ReadFact } from "./language";
-
-/** The facts that some configurations read alike. */
-export interface Variant {
-  readonly configurations: readonly string[];
-  readonly facts: readonly ReadFact[];
-}
 
 interface Merged {
   readonly read: ReadFact;
@@ -16,9 +10,14 @@ interface Merged {
   readonly followers: Merged[];
 }
 
-/** One list in which a fact that several variants have stands once, marked where not all configurations have it. */
-export function mergeVariants(variants: readonly Variant[], all: readonly string[]): readonly ReadFact[] {
-  const filled = variants.filter(({ facts }) => facts.length > 0);
+/** One list in which a fact that several configurations have stands once, marked where not all have it. */
+export function mergeConfigurations(
+  readings: readonly { readonly name: string; readonly facts: readonly ReadFact[] }[],
+): readonly ReadFact[] {
+  const all = readings.map(({ name }) => name);
+  const filled = [...groupBy(readings, ({ facts }) => facts)]
+    .filter(([facts]) => facts.length > 0)
+    .map(([facts, alike]) => ({ facts, configurations: alike.map(({ name }) => name) }));
   const mark = (read: ReadFact, names: readonly string[]): ReadFact =>
     names.length === all.length
       ? read
@@ -56,18 +55,5 @@ export function mergeVariants(variants: readonly Variant[], all: readonly string
 }
 
 function isSameFact(a: ReadFact, b: ReadFact): boolean {
-  return a.topic === b.topic && isSameData(a.fact, b.fact) && isSameData(a.flow, b.flow);
-}
-
-/** Facts are plain data, and Node's general comparison takes ten times as long. */
-function isSameData(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    for (let at = 0; at < a.length; at++) if (!isSameData(a[at], b[at])) return false;
-    return a.length === b.length;
-  }
-  for (const key in a) if (!isSameData(a[key as keyof object], b[key as keyof object])) return false;
-  for (const key in b) if (!(key in a)) return false;
-  return true;
+  return a === b || (a.topic === b.topic && isSameData(a.fact, b.fact) && isSameData(a.flow, b.flow));
 }

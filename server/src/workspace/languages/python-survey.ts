@@ -10,7 +10,7 @@ const FEW_FILES = 200;
  * another framework the following of all its imports.
  */
 export class Survey {
-  /** The files that do not even name an API's package. Undefined once any file uses an API. */
+  /** The files that cannot reach an API. Undefined once any file uses an API. */
   private unrelated: Set<string> | undefined = new Set();
 
   constructor(
@@ -33,11 +33,13 @@ export class Survey {
     for (const file of changed) {
       const bytes = this.bytesOf(file);
       unrelated.delete(file);
-      if (bytes && !this.api.isMentionedIn(bytes)) unrelated.add(file);
-      else if (bytes && this.api.isUsedIn(bytes)) {
+      const namesApi = bytes && this.api.isMentionedIn(bytes);
+      if (namesApi && this.api.isUsedIn(bytes)) {
         this.unrelated = undefined;
         return [...unrelated];
       }
+      // One that names the package may use a wrapper from outside the paths given.
+      if (bytes && (!namesApi || this.files.list.coversRoot)) unrelated.add(file);
     }
     return [];
   }

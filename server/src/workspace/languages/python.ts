@@ -1,7 +1,7 @@
 import { Stage } from "../../core/scope";
 import { Api } from "../../syntax/python/api";
 import { readModule } from "../../syntax/python/evaluation";
-import { Memo } from "../../syntax/python/memo";
+import type { Memo } from "../../syntax/python/memo";
 import { Project } from "../../syntax/python/project";
 import type { PythonReader } from "../../syntax/python/reader";
 import type { Files } from "../files";
@@ -12,9 +12,8 @@ const READING = "reading";
 const NOTHING: Reading = { facts: [] };
 
 /** A large tree has too many imports to record each look-up for each file, so `forget` names what a change outdates. */
-export function pythonLanguage(readers: readonly PythonReader[], workspace: Files): Language {
+export function pythonLanguage(readers: readonly PythonReader[], workspace: Files, memo: Memo): Language {
   const api = new Api(readers);
-  const memo = new Memo();
   let survey: Survey | undefined;
 
   const claims = (file: string) => file.endsWith(".py");

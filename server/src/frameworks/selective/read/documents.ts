@@ -28,12 +28,12 @@ function readGraph(file: string, text: string, sink: FactSink): void {
   const functions = new Set(graph.functions);
 
   const ops: string[] = [];
-  for (const { range, opRange, ...node } of graph.nodes) {
-    if (!opRange || functions.has(node.op)) continue;
+  for (const { range, opRange, name, op, device, attrs, inFunction, damaged } of graph.nodes) {
+    if (!opRange || functions.has(op)) continue;
     const opSpan = at(opRange);
-    const places = { span: at(range), opSpan, nameSpan: insideQuotes(opSpan, node.op) };
-    sink.add(nodes, node.op, { ...node, ...places });
-    ops.push(node.op);
+    const nameSpan = insideQuotes(opSpan, op);
+    sink.add(nodes, op, { name, op, device, attrs, inFunction, damaged, span: at(range), opSpan, nameSpan });
+    ops.push(op);
   }
 
   const [problem] = graph.problems;

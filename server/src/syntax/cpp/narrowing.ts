@@ -1,0 +1,53 @@
+import { countLeading } from "../../core/collections";
+import type { Span } from "../../core/span";
+import type { MacroTable } from "./macro-table";
+import { isSameSegment, type Segment } from "./preprocessor";
+import type { SegmentSource } from "./segment-source";
+
+/** The segments that matter to a unit in one configuration. */
+export interface Selection {
+  readonly segments: readonly Segment[];
+  readonly macros: MacroTable;
+}
+
+/**
+ * Where `narrow` is `wide` less some whole declarations, a test of whether a place lies outside those. Most kernel files
+ * are that without a GPU, and need no second reading. `source` is the one that `wide` was read from.
+ */
+export function narrowing(
+  wide: Selection,
+  narrow: Selection,
+  source: SegmentSource,
+): ((place: Span) => boolean) | undefined {
+  const wanted = narrow.segments.filter((segment) => !source.isInSkippedBody(segment));
+  const moments: { ours: number; theirs: number }[] = [];
+  const dropped: Segment[] = [];
+  /** The block around the declarations that are being dropped. */
+  let around: number | undefined;
+  for (const segment of wide.segments) {
+    if (source.isInSkippedBody(segment)) continue;
+    const partner = wanted[moments.length];
+    if (partner && isSameSegment(segment, partner)) {
+      if (around !== undefined && source.blockBefore(segment) !== around) return undefined;
+      around = undefined;
+      moments.push({ ours: segment.moment, theirs: partner.moment });
+    } else {
+      around ??= source.blockBefore(segment);
+      if (around === undefined) return undefined;
+      dropped.push(segment);
+    }
+  }
+  if (moments.length < wanted.length) return undefined;
+
+  const between = (first: number, last: number) =>
+    moments.slice(
+      countLeading(moments, ({ ours }) => ours < first),
+      countLeading(moments, ({ ours }) => ours <= last),
+    );
+  if (!wide.macros.agreesWith(narrow.macros, between)) return undefined;
+  return (place) => !dropped.some((each) => covers(each, place));
+}
+
+function covers({ file, start, end }: Segment, place: Span): boolean {
+  return start <= place.start && place.start < end && file.path === place.file;
+}
