@@ -88,7 +88,9 @@ export class Words {
       NAMED_FILE.lastIndex = at;
       if (!NAMED_FILE.test(text)) continue;
       const end = NAMED_FILE.lastIndex;
-      for (const name of this.registering) if (text.endsWith(name, end)) return true;
+      for (const name of this.registering) {
+ if (text.endsWith(name, end) && /["</\\]/.test(text.charAt(end - name.length - 1))) return true;
+}
     }
     return false;
   }
