@@ -20,7 +20,9 @@ export function judge<Subject>(
     topics,
     faults(key, registry) {
       const subject = gather(key, registry);
-      return rules.flatMap((rule) => [...rule(subject, registry)]);
+      const faults: Fault[] = [];
+      for (const rule of rules) for (const fault of rule(subject, registry)) faults.push(fault);
+      return faults;
     },
   };
 }

@@ -1,9 +1,21 @@
 import { setFlagsFromString } from "node:v8";
 
-// A flag holds for the whole process, and from then on Node cannot use its cache of its own compiled modules.
-// So these are for single runs only, and are set once what they need has loaded.
+/** Node 20's. Other versions lack some of the flags, and would say so on standard error. */
+const TUNED_ENGINE = "11.3.";
 
-/** With both cores busy the engine's helper threads take their time from ours, most of it by inlining and by spinning. */
+const FLAGS = [
+  // With both cores busy, the engine's helper threads take their time from ours.
+  "--no-parallel-scavenge",
+  "--no-turbo-inlining",
+  "--interrupt-budget=300000",
+  // The headers' tokens come first and last long, from which it would conclude that all tokens do.
+  "--no-allocation-site-pretenuring",
+];
+
+/**
+ * For a single run only, since the flags hold for the whole process. Try any other many times before adding it: some,
+ * such as the limits of inlining, crash a compilation that is under way.
+ */
 export function tuneForTwoThreads(): void {
-  setFlagsFromString(process.env.FL ?? "--interrupt-budget=250000 --no-allocation-site-pretenuring --no-turbo-inlining --no-parallel-scavenge");
+  if (process.versions.v8.startsWith(TUNED_ENGINE)) setFlagsFromString(FLAGS.join(" "));
 }

@@ -115,7 +115,8 @@ export class FactIndex {
   private slot(topic: Topic, key: string): Slot {
     const { slots } = this.shelf(topic);
     let slot = slots.get(key);
-    if (!slot) slots.set(key, (slot = { topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined }));
+    if (!slot)
+      slots.set(key, (slot = { topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined }));
     return slot;
   }
 }
@@ -154,9 +155,15 @@ function withoutEchoes(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
   const strangers = new Set(facts.filter((fact) => fact.span.file !== fact.scope.unit).map(({ span }) => span.file));
   const contents = new Map(facts.filter(({ span }) => strangers.has(span.file)).map((fact) => [fact, contentOf(fact)]));
-  const mainFirst = [...contents.keys()].sort((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
-  const speakers = new Map(uniqueBy(mainFirst, (fact) => contents.get(fact)).map((fact) => [contents.get(fact), fact.scope.unit]));
-  return facts.filter((fact) => !contents.has(fact) || runsPerUnit(fact) || speakers.get(contents.get(fact)) === fact.scope.unit);
+  const mainFirst = [...contents.keys()].sort(
+    (a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"),
+  );
+  const speakers = new Map(
+    uniqueBy(mainFirst, (fact) => contents.get(fact)).map((fact) => [contents.get(fact), fact.scope.unit]),
+  );
+  return facts.filter(
+    (fact) => !contents.has(fact) || runsPerUnit(fact) || speakers.get(contents.get(fact)) === fact.scope.unit,
+  );
 }
 
 function contentOf(fact: Fact): string {

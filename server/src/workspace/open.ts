@@ -54,7 +54,10 @@ class OpenWorkspace implements Workspace {
   private readonly editedFiles = new Set<string>();
   private started = false;
 
-  constructor(private readonly options: WorkspaceOptions, followsChanges: boolean) {
+  constructor(
+    private readonly options: WorkspaceOptions,
+    followsChanges: boolean,
+  ) {
     const { log } = options;
     const settings = (this.settings = loadSettings(options, Object.keys(CODES)));
     this.configurations = settings.configurationNames;

@@ -4,6 +4,7 @@ import { groupBy } from "../core/collections";
 import { faultOf } from "../core/errors";
 import type { Topic } from "../core/fact";
 import { FRAMEWORKS } from "../frameworks";
+import { tuneForTwoThreads } from "./engine-tuning";
 import type { FileReader } from "./file-reader";
 import { packagedFile } from "./paths";
 import type { Readings } from "./readings";
@@ -30,6 +31,7 @@ export async function readOnTwoThreads(
   const task: ThreadTask = { options, queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
 
   const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
+  tuneForTwoThreads();
   const worker = new Worker(packagedFile("dist/read-thread.js"), {
     workerData: task,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
@@ -39,7 +41,13 @@ export async function readOnTwoThreads(
     worker.on("message", (message: ThreadMessage) => {
       if ("log" in message) return log(message.log);
       for (const [file, outcome] of message.outcomes) {
-        const facts = outcome.facts.map((read) => ({ ...read, topic: topics.get(read.topic.name) ?? read.topic }));
+        const facts = outcome.facts.map(({ topic, key, fact, flow, only }) => ({
+          topic: topics.get(topic.name) ?? topic,
+          key,
+          fact,
+          flow,
+          only,
+        }));
         readings.accept(file, { ...outcome, facts });
       }
       if (message.last) resolve();
@@ -56,5 +64,6 @@ export async function readOnTwoThreads(
     if (++count % FILES_PER_TURN === 0) await setImmediate();
   }
   await finished;
-  for (const [index, file] of queue.entries()) if (task.states[index] === State.foundEmpty) readings.outdated.delete(file);
+  for (const [index, file] of queue.entries())
+    if (task.states[index] === State.foundEmpty) readings.outdated.delete(file);
 }

@@ -85,8 +85,14 @@ function isIgnored(path: string, ignores: readonly IgnoreFile[]): boolean {
 
 /** A regular expression for the pattern's longest fixed part, which every path that it matches has. */
 function telltaleOf(pattern: string): string {
-  const plain = pattern.trimEnd().replace(/^!/, "").replace(/\[.*\]|\\.?|\?/g, "*");
-  const parts = `/${plain}/`.replace(/\/?\*\*\/?/g, "*").replace(/\/+/g, "/").split("*");
+  const plain = pattern
+    .trimEnd()
+    .replace(/^!/, "")
+    .replace(/\[.*\]|\\.?|\?/g, "*");
+  const parts = `/${plain}/`
+    .replace(/\/?\*\*\/?/g, "*")
+    .replace(/\/+/g, "/")
+    .split("*");
   const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
   return longest.replace(/\W/g, "\\$&");
 }

@@ -47,7 +47,11 @@ function findDeclared(file: SourceFile, interest: Interest): Declared {
     const parent = parents[index] ?? -1;
     // A macro's argument may be the name that it declares.
     const isMacroArgument = tokens[parent]?.text === "(" && /^[A-Z][A-Z\d_]+$/.test(tokens[parent - 1]?.text ?? "");
-    if (!isMacroArgument && (!FOLLOWS_NAME.has(tokens[index + 1]?.text ?? "") || NOT_A_TYPE.test(tokens[index - 1]?.text ?? ""))) continue;
+    if (
+      !isMacroArgument &&
+      (!FOLLOWS_NAME.has(tokens[index + 1]?.text ?? "") || NOT_A_TYPE.test(tokens[index - 1]?.text ?? ""))
+    )
+      continue;
     const owner = ownerIn(isMacroArgument ? (parents[parent] ?? -1) : parent);
     if (owner !== undefined && !found.get(text)?.includes(owner)) ensure(found, text, () => []).push(owner);
   }

@@ -75,7 +75,11 @@ export class MacroTable {
     let query = this.consulted?.get(name);
     if (!query) {
       const binding = this.current(name) ?? this.environment.builtIn.get(name);
-      query = { binding: binding && (this.environment.opaque.has(name) ? undefined : binding), first: moment, last: moment };
+      query = {
+        binding: binding && (this.environment.opaque.has(name) ? undefined : binding),
+        first: moment,
+        last: moment,
+      };
       this.consulted?.set(name, query);
     }
     if (moment > query.last) query.last = moment;

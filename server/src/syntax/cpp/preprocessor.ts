@@ -129,7 +129,8 @@ class Run implements Preprocessed {
     // An include that follows code may stand inside a block, and is then part of it.
     const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
     const last = file.directives.length - 1;
-    if (skims && file.guard !== undefined && !this.macros.current(file.guard)) this.skim(file, 1, last - 1, conditions, depth);
+    if (skims && file.guard !== undefined && !this.macros.current(file.guard))
+      this.skim(file, 1, last - 1, conditions, depth);
     else if (skims) this.skim(file, 0, last, conditions, depth);
     else this.runThrough(file, 0, last, conditions, depth);
   }

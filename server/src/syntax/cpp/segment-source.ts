@@ -106,7 +106,8 @@ export class SegmentSource implements TokenSource {
       if (depth > 0 && end === segment.end) continue;
       if (depth > 0 || needsSemicolon) break;
       const first = this.segments[this.index];
-      if (index > this.index && first?.file === segment.file) this.skipped.push({ file: first.file, start: first.end, end: at });
+      if (index > this.index && first?.file === segment.file)
+        this.skipped.push({ file: first.file, start: first.end, end: at });
       this.index = index;
       this.open(segment, at);
       return true;

@@ -75,7 +75,10 @@ export class Unit extends Derivable {
   *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
     const { files, depths, main } = this.preprocessed;
     const declares = ensure(this.sought, [...classes, name].join(), () => mayDeclare(name, classes));
-    this.nearestFirst ??= [...files.keys()].sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0)).flatMap((at) => files[at] ?? []).filter((file) => file !== main);
+    this.nearestFirst ??= [...files.keys()]
+      .sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0))
+      .flatMap((at) => files[at] ?? [])
+      .filter((file) => file !== main);
     const { nearestFirst } = this;
     for (let at = -1, file; (file = nearestFirst[(at = indexAfter(nearestFirst, at, declares))]);) {
       yield this.header(file).withMembersOf(classes);

@@ -70,8 +70,12 @@ export class Vocabulary {
 
   private search(file: SourceFile): readonly number[] {
     const { text } = file;
-    const counting = this.finder.offsetsIn(text).filter((at) => !this.inMacrosOnly.has(text.slice(at, afterWord(text, at))));
-    const offsets = [...file.inCode(unique(counting).sort(ascending)), ...(this.base?.offsetsIn(file) ?? [])].sort(ascending);
+    const counting = this.finder
+      .offsetsIn(text)
+      .filter((at) => !this.inMacrosOnly.has(text.slice(at, afterWord(text, at))));
+    const offsets = [...file.inCode(unique(counting).sort(ascending)), ...(this.base?.offsetsIn(file) ?? [])].sort(
+      ascending,
+    );
     this.offsets.set(file, offsets);
     return offsets;
   }

@@ -50,7 +50,8 @@ const MIN_SHARED_SLICE = 13;
 /** A word as it stands, or a string with its escapes undone. */
 export function textOf(scalar: Scalar): string {
   const [first = "", second] = scalar.parts;
-  if (second === undefined && !first.includes("\\")) return first.length < MIN_SHARED_SLICE ? first : Buffer.from(first).toString();
+  if (second === undefined && !first.includes("\\"))
+    return first.length < MIN_SHARED_SLICE ? first : Buffer.from(first).toString();
   return Buffer.concat(scalar.parts.map(bytesOf)).toString("utf8");
 }
 

@@ -34,11 +34,23 @@ export class Headers {
   finder(includePaths: readonly string[]): FindInclude {
     const searchPath = includePaths.join("\n");
     const byIncluder = ensure(this.bySearchPath, searchPath, () => new Map());
-    return ensure(this.finders, searchPath, () => (path, includer) => {
+    return ensure(this.finders, searchPath, () => this.newFinder(includePaths, byIncluder));
+  }
+
+  private newFinder(includePaths: readonly string[], byIncluder: Map<string, Resolved>): FindInclude {
+    const byFolder = new Map<string, Resolved>();
+    const resolve = (path: string, includer: string) => {
+      // No file is taken to include itself. That aside, its neighbours find the same.
+      const known = path.endsWith(baseName(includer))
+        ? new Map()
+        : ensure(byFolder, folderOf(includer), () => new Map());
+      return ensure<string, Header | undefined>(known, path, () => this.resolve(path, includer, includePaths));
+    };
+    return (path, includer) => {
       const resolved = ensure(byIncluder, includer.path, () => new Map());
-      const header = ensure(resolved, path, () => this.resolve(path, includer.path, includePaths));
+      const header = ensure(resolved, path, () => resolve(path, includer.path));
       return header && this.sourceOf(header);
-    });
+    };
   }
 
   /** Gives the files with an include that may now lead elsewhere. */

@@ -51,7 +51,10 @@ export function readUnit(
     return { unit, facts, preprocessed };
   };
   // The first configuration defines least, so its code is often a part of a later one's.
-  const runs = configurations.toReversed().map((each) => ({ ...each, ...readIn(each.environment) })).reverse();
+  const runs = configurations
+    .toReversed()
+    .map((each) => ({ ...each, ...readIn(each.environment) }))
+    .reverse();
 
   const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
   const off: ReadFact[] = [];

@@ -89,8 +89,8 @@ export class Words {
       if (!NAMED_FILE.test(text)) continue;
       const end = NAMED_FILE.lastIndex;
       for (const name of this.registering) {
- if (text.endsWith(name, end) && /["</\\]/.test(text.charAt(end - name.length - 1))) return true;
-}
+        if (text.endsWith(name, end) && /["</\\]/.test(text.charAt(end - name.length - 1))) return true;
+      }
     }
     return false;
   }

@@ -57,7 +57,8 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
 /** What a local variable was set to, which may bring a key of its own. */
 function heldKernel(name: Expression & { kind: "name" }): Expression | undefined {
   const variable = lookUpLocal(name.path[0] ?? "", name)?.[0];
-  const value = variable?.kind === "variable" && variable.initializer ? parseExpression(variable.initializer) : undefined;
+  const value =
+    variable?.kind === "variable" && variable.initializer ? parseExpression(variable.initializer) : undefined;
   return value?.kind === "call" ? value : undefined;
 }
 

@@ -10,7 +10,11 @@ import { isKnownType, readCppType } from "../../signature/cpp-type";
 import type { Signature, WrittenSignature } from "../../signature/types";
 
 /** Where a function is declared and, unless it is overloaded or a template, its signature. */
-export function lookUpKernel(path: readonly string[], at: TokenRange, wantsSignature: boolean): { kernelSpan?: Span; signature?: Signature } {
+export function lookUpKernel(
+  path: readonly string[],
+  at: TokenRange,
+  wantsSignature: boolean,
+): { kernelSpan?: Span; signature?: Signature } {
   const declarations = lookUp(path, at);
   const functions = declarations.filter((each) => each.kind === "function");
   const best = functions.find((each) => each.signature.body) ?? functions[0];
