@@ -11,35 +11,23 @@ function post(message: ThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
-/**
- * Files of the main thread's language are first only sifted. That needs little code, whereas reading them means
- * scanning the same headers and optimizing the same functions a second time.
- */
-async function readFromTheBack(task: ThreadTask): Promise<void> {
-  const { queue, states } = task;
-  const log = (message: string) => post({ log: message });
-  const reader = new FileReader(loadSettings({ ...task.options, log }, Object.keys(CODES)), log, {
-    followsChanges: false,
-    sources: queue,
+/** Spares the main thread the files with nothing in them. That needs little code, and so no second warming up. */
+function siftFromTheFront(task: ThreadTask, reader: FileReader): void {
+  task.queue.forEach((file, index) => {
+    if (task.states[index] === State.free && reader.rulesOut(file)) take(task, index, State.foundEmpty);
   });
-  let adopted = false;
+}
+
+function readFromTheBack(task: ThreadTask, reader: FileReader): void {
+  const { queue, states } = task;
   const outcomes: [string, Outcome][] = [];
-  for (const sifts of [true, false]) {
-    for (let index = queue.length - 1, file; (file = queue[index]) && states[index] !== State.takenByMain; index--) {
-      if (!adopted && reader.rankOf(file) === 0) {
-        post({ outcomes: outcomes.splice(0), last: false });
-        reader.adopt(await new Promise((resolve) => parentPort?.once("message", resolve)));
-        adopted = true;
-      }
-      if (sifts && reader.rankOf(file) === 0) {
-        if (reader.rulesOut(file)) take(task, index, State.foundEmpty);
-      } else if (take(task, index, State.takenByOther)) {
-        const outcome = reader.read(file);
-        if (isEmpty(outcome)) states[index] = State.foundEmpty;
-        else outcomes.push([file, withTopicNames(outcome)]);
-        if (outcomes.length === FILES_PER_MESSAGE) post({ outcomes: outcomes.splice(0), last: false });
-      }
-    }
+  for (let index = queue.length - 1, file; (file = queue[index]) && states[index] !== State.takenByMain; index--) {
+    if (process.env.NOSTEAL && reader.rankOf(file) === 0) break;
+    if (!take(task, index, State.takenByOther)) continue;
+    const outcome = reader.read(file);
+    if (isEmpty(outcome)) states[index] = State.foundEmpty;
+    else outcomes.push([file, withTopicNames(outcome)]);
+    if (outcomes.length === FILES_PER_MESSAGE) post({ outcomes: outcomes.splice(0), last: false });
   }
   post({ outcomes, last: true });
 }
@@ -59,4 +47,12 @@ function withTopicNames({ facts, absorbs, stage, limit }: Outcome): Outcome {
   return { facts: named, absorbs, stage, limit };
 }
 
-void readFromTheBack(workerData as ThreadTask);
+const task = workerData as ThreadTask;
+const log = (message: string) => post({ log: message });
+const settings = loadSettings({ ...task.options, log }, Object.keys(CODES));
+const reader = new FileReader(settings, log, { followsChanges: false, sources: task.queue });
+parentPort?.once("message", (shared: unknown[]) => {
+  reader.adopt(shared);
+  siftFromTheFront(task, reader);
+  readFromTheBack(task, reader);
+});

@@ -28,7 +28,7 @@ export function mayDeclare(name: string, classes: readonly string[]): (file: Sou
     const found = (needsMembers ? file.derived(declaredAnywhere) : outer).owners.get(name) ?? [];
     return found.some((owner) => owner === "" || classes.includes(owner));
   };
-  return (file) => file.identifiers.mayHave(hash) && declares(file);
+  return (file) => file.mayHave(name, hash) && declares(file);
 }
 
 const declaredOutsideClasses = (file: SourceFile) => findDeclared(file, OUTSIDE_CLASSES);

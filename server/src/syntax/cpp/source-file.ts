@@ -37,6 +37,8 @@ export interface Directive {
 const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
 /** `{{ name }}` alone is also a braced list, so it counts only where a word goes on right after it. */
 const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/g;
+/** About as many searches of a text as it costs to make a filter of it. */
+const PLAIN_SEARCHES = 30;
 const HAS_EFFECT = new Set(["define", "undef", "include", "pragma"]);
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
@@ -56,6 +58,7 @@ export class SourceFile extends Derivable {
 
   /** It has an include guard, or starts with `#pragma once`. */
   readonly isGuarded: boolean;
+  private searches = 0;
   private filter: IdentifierFilter | undefined;
 
   constructor(
@@ -74,8 +77,10 @@ export class SourceFile extends Derivable {
     this.isGuarded = this.guard !== undefined || first?.name === "once";
   }
 
-  get identifiers(): IdentifierFilter {
-    return (this.filter ??= new IdentifierFilter(this.text));
+  /** False only where its code lacks the identifier. `hash` is that name's. */
+  mayHave(name: string, hash: number): boolean {
+    if (++this.searches <= PLAIN_SEARCHES) return this.text.includes(name);
+    return (this.filter ??= new IdentifierFilter(this.text)).mayHave(hash);
   }
 
   /** It has holes such as `${name}` or `{% if %}`, and so is not C++ yet. */
