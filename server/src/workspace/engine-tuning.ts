@@ -17,5 +17,5 @@ const FLAGS = [
  * such as the limits of inlining, crash a compilation that is under way.
  */
 export function tuneForTwoThreads(): void {
-  if (process.versions.v8.startsWith(TUNED_ENGINE)) setFlagsFromString(process.env.FL ?? FLAGS.join(" "));
+  if (process.versions.v8.startsWith(TUNED_ENGINE)) setFlagsFromString(FLAGS.join(" "));
 }

@@ -1,5 +1,6 @@
 // The entry point of the thread that `second-thread.ts` starts.
-import { parentPort, workerData } from "node:worker_threads";
+import { once } from "node:events";
+import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { CODES } from "./codes";
 import { FileReader, type Outcome } from "./file-reader";
 import { loadSettings } from "./settings";
@@ -18,11 +19,18 @@ function siftFromTheFront(task: ThreadTask, reader: FileReader): void {
   });
 }
 
-function readFromTheBack(task: ThreadTask, reader: FileReader): void {
+async function readFromTheBack(task: ThreadTask, reader: FileReader): Promise<void> {
   const { queue, states } = task;
   const outcomes: [string, Outcome][] = [];
+  let hasAdopted = false;
   for (let index = queue.length - 1, file; (file = queue[index]) && states[index] !== State.takenByMain; index--) {
-    if (process.env.NOSTEAL && reader.rankOf(file) === 0) break;
+    // The main thread's language needs what that thread is still finding out. The others fill the time until then.
+    const shared = hasAdopted ? undefined : await sharedByMain(reader.rankOf(file) === 0);
+    if (shared) {
+      reader.adopt(shared);
+      siftFromTheFront(task, reader);
+      hasAdopted = true;
+    }
     if (!take(task, index, State.takenByOther)) continue;
     const outcome = reader.read(file);
     if (isEmpty(outcome)) states[index] = State.foundEmpty;
@@ -30,6 +38,12 @@ function readFromTheBack(task: ThreadTask, reader: FileReader): void {
     if (outcomes.length === FILES_PER_MESSAGE) post({ outcomes: outcomes.splice(0), last: false });
   }
   post({ outcomes, last: true });
+}
+
+async function sharedByMain(waits: boolean): Promise<unknown[] | undefined> {
+  if (!parentPort) return undefined;
+  const message: unknown = waits ? (await once(parentPort, "message"))[0] : receiveMessageOnPort(parentPort)?.message;
+  return message as unknown[] | undefined;
 }
 
 function isEmpty({ facts, absorbs, limit }: Outcome): boolean {
@@ -51,8 +65,4 @@ const task = workerData as ThreadTask;
 const log = (message: string) => post({ log: message });
 const settings = loadSettings({ ...task.options, log }, Object.keys(CODES));
 const reader = new FileReader(settings, log, { followsChanges: false, sources: task.queue });
-parentPort?.once("message", (shared: unknown[]) => {
-  reader.adopt(shared);
-  siftFromTheFront(task, reader);
-  readFromTheBack(task, reader);
-});
+void readFromTheBack(task, reader);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
-import ignore, { type Ignore } from "ignore";
 import { decode } from "../core/decode";
 import { cannotRead, statOf } from "./disk";
+import { IgnoreFile } from "./ignore-file";
 import { ancestry, below, canonicalPath, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 
@@ -15,11 +15,9 @@ export interface WalkOptions {
   readonly log: (message: string) => void;
 }
 
-interface IgnoreFile {
+interface Ignores {
   readonly folder: string;
-  readonly rules: Ignore;
-  /** Finds a fixed part of any of its patterns. Trying the patterns themselves on each path is most of a walk's cost. */
-  readonly telltale: RegExp;
+  readonly file: IgnoreFile;
 }
 
 const SKIPPED_FOLDERS = new Set([".git", "third_party", "node_modules", "site-packages", "__pycache__"]);
@@ -73,44 +71,25 @@ function realPath(path: string): string {
 }
 
 /** The nearest `.gitignore` that speaks of a path decides. */
-function isIgnored(path: string, ignores: readonly IgnoreFile[]): boolean {
-  for (const { folder, rules, telltale } of ignores) {
-    const relative = below(folder, path);
-    if (!telltale.test(`/${relative}/`)) continue;
-    const { ignored, unignored } = rules.test(relative);
-    if (ignored || unignored) return ignored;
+function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
+  for (const { folder, file } of ignores) {
+    const ignored = file.ignores(below(folder, path));
+    if (ignored !== undefined) return ignored;
   }
   return false;
 }
 
-/** A regular expression for the pattern's longest fixed part, which every path that it matches has. */
-function telltaleOf(pattern: string): string {
-  const plain = pattern
-    .trimEnd()
-    .replace(/^!/, "")
-    .replace(/\[.*\]|\\.?|\?/g, "*");
-  const parts = `/${plain}/`
-    .replace(/\/?\*\*\/?/g, "*")
-    .replace(/\/+/g, "/")
-    .split("*");
-  const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
-  return longest.replace(/\W/g, "\\$&");
-}
-
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
-function inheritedIgnores(top: string): IgnoreFile[] {
+function inheritedIgnores(top: string): Ignores[] {
   const folders = [...ancestry(top)];
   const repository = folders.findIndex((folder) => statOf(childOf(folder, ".git")));
   const ignores = folders.slice(1, repository + 1).flatMap(ignoreFileIn);
   return isIgnored(`${top}/`, ignores) ? [] : ignores;
 }
 
-function ignoreFileIn(folder: string): IgnoreFile[] {
+function ignoreFileIn(folder: string): Ignores[] {
   try {
-    const lines = decode(readFileSync(childOf(folder, ".gitignore"))).split(/\r?\n/);
-    const patterns = lines.filter((line) => line.trim() !== "" && !line.startsWith("#"));
-    const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
-    return [{ folder, rules, telltale: new RegExp(patterns.map(telltaleOf).join("|")) }];
+    return [{ folder, file: new IgnoreFile(decode(readFileSync(childOf(folder, ".gitignore")))) }];
   } catch {
     return [];
   }

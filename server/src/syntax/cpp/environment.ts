@@ -21,11 +21,16 @@ export function createEnvironment(
   }
   const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
   const { macros } = preprocess(prelude, bare, () => undefined);
-  const builtIn = [...macros.bindings()].map(
-    ([name, binding]) => [name, { macro: binding.macro, moment: 0, assumes: undefined, earlier: undefined }] as const,
-  );
-  return { ...bare, builtIn: new Map(builtIn) };
+  const bindings = [...macros.bindings()];
+  // Where two environments have the very same map, comparing them costs nothing.
+  const known = prelude.derived(builtInsOf);
+  const same = known.find((each) => each.size === bindings.length && bindings.every(([name, { macro }]) => each.get(name)?.macro === macro));
+  const builtIn = same ?? new Map(bindings.map(([name, { macro }]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
+  if (!same) known.push(builtIn);
+  return { ...bare, builtIn };
 }
+
+const builtInsOf = (): Environment["builtIn"][] => [];
 
 /** The built-in macros, as a header with no path. */
 export function preludeOf(readers: readonly CppReader[]): SourceFile {

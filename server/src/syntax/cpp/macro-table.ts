@@ -107,8 +107,10 @@ export class MacroTable {
    * at its moments, while the name was in use.
    */
   agreesWith(other: MacroTable, match?: MatchMoments): boolean {
-    for (const [name, { first, last }] of this.consulted ?? []) {
-      if (this.hasSameHistory(name, other)) continue;
+    for (const name of this.namesThatMayDiffer(other)) {
+      const query = this.consulted?.get(name);
+      if (!query || this.hasSameHistory(name, other)) continue;
+      const { first, last } = query;
       const [ourLast, theirLast] = [this.latest.get(name), other.latest.get(name)];
       const agrees = match?.(first, last).every(({ ours, theirs }) =>
         expandAlike(this.asOf(name, ourLast, ours), other.asOf(name, theirLast, theirs)),
@@ -116,6 +118,13 @@ export class MacroTable {
       if (!agrees) return false;
     }
     return this.builtInsAgreeWith(other.environment);
+  }
+
+  /** Most names are no macro here, and so can differ only by being one there. */
+  private namesThatMayDiffer({ latest, environment }: MacroTable): string[] {
+    const names = [...environment.predefined.keys()];
+    this.consulted?.forEach(({ binding }, name) => (binding || latest.has(name)) && names.push(name));
+    return names;
   }
 
   private hasSameHistory(name: string, other: MacroTable): boolean {
