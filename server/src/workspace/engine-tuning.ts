@@ -1,21 +1,25 @@
 import { setFlagsFromString } from "node:v8";
 
-/** Node 20's. Other versions lack some of the flags, and would say so on standard error. */
-const TUNED_ENGINE = "11.3.";
-
 const FLAGS = [
   // With both cores busy, the engine's helper threads take their time from ours.
   "--no-parallel-scavenge",
   "--no-turbo-inlining",
-  "--interrupt-budget=300000",
   // The headers' tokens come first and last long, from which it would conclude that all tokens do.
   "--no-allocation-site-pretenuring",
 ];
+
+/** For the engines of Node 20, 22 and 24. One that lacks a flag would say so on standard error, so others are left alone. */
+const OPTIMIZE_LATER = new Map([
+  ["11.3", "--interrupt-budget=300000"],
+  ["12.4", "--invocation-count-for-turbofan=12000"],
+  ["13.6", "--invocation-count-for-turbofan=12000"],
+]);
 
 /**
  * For a single run only, since the flags hold for the whole process. Try any other many times before adding it: some,
  * such as the limits of inlining, crash a compilation that is under way.
  */
 export function tuneForTwoThreads(): void {
-  if (process.versions.v8.startsWith(TUNED_ENGINE)) setFlagsFromString(FLAGS.join(" "));
+  const later = OPTIMIZE_LATER.get(process.versions.v8.split(".", 2).join("."));
+  if (later) setFlagsFromString([...FLAGS, later].join(" "));
 }

@@ -24,8 +24,12 @@ export function createEnvironment(
   const bindings = [...macros.bindings()];
   // Where two environments have the very same map, comparing them costs nothing.
   const known = prelude.derived(builtInsOf);
-  const same = known.find((each) => each.size === bindings.length && bindings.every(([name, { macro }]) => each.get(name)?.macro === macro));
-  const builtIn = same ?? new Map(bindings.map(([name, { macro }]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
+  const same = known.find(
+    (each) => each.size === bindings.length && bindings.every(([name, { macro }]) => each.get(name)?.macro === macro),
+  );
+  const builtIn =
+    same ??
+    new Map(bindings.map(([name, { macro }]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
   if (!same) known.push(builtIn);
   return { ...bare, builtIn };
 }

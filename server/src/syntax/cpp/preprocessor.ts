@@ -129,10 +129,14 @@ class Run implements Preprocessed {
     // An include that follows code may stand inside a block, and is then part of it.
     const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
     const last = file.directives.length - 1;
-    if (skims && file.guard !== undefined && !this.macros.current(file.guard))
-      this.skim(file, 1, last - 1, conditions, depth);
+    const isFresh = skims && (file.guard === undefined || !this.macros.current(file.guard));
+    if (isFresh && file.includesOnly?.by === this.findInclude)
+      return this.skimIncludes(file, file.includesOnly.files, conditions, depth);
+    if (isFresh && file.guard !== undefined) this.skim(file, 1, last - 1, conditions, depth);
     else if (skims) this.skim(file, 0, last, conditions, depth);
     else this.runThrough(file, 0, last, conditions, depth);
+    if (isFresh && file.hasIncludesOnly)
+      file.includesOnly = { by: this.findInclude, files: file.directives.flatMap(({ included }) => included ?? []) };
   }
 
   /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
@@ -148,6 +152,13 @@ class Run implements Preprocessed {
       if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, false);
       else this.run(file, directive, conditions, depth);
     }
+  }
+
+  /** Most headers only include others, and a plain list of those is run several times faster than their directives. */
+  private skimIncludes(file: SourceFile, included: readonly SourceFile[], conditions: Conditions, depth: number): void {
+    file.doneIn = this.number;
+    if (file.guard !== undefined) this.macros.bind(file.guard, file.directives[1]?.macro, undefined);
+    for (const each of included) if (each.doneIn !== this.number) this.enter(each, conditions, depth + 1);
   }
 
   /** Runs those directives from `first` up to `last` that can change a macro. */

@@ -58,6 +58,10 @@ export class SourceFile extends Derivable {
 
   /** It has an include guard, or starts with `#pragma once`. */
   readonly isGuarded: boolean;
+  /** Its guard aside, it has no directives but plain includes. */
+  readonly hasIncludesOnly: boolean;
+  /** What those led to, and who was asked. */
+  includesOnly: { readonly by: FindInclude; readonly files: readonly SourceFile[] } | undefined;
   private searches = 0;
   private filter: IdentifierFilter | undefined;
 
@@ -74,7 +78,9 @@ export class SourceFile extends Derivable {
       first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
     this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? first.name : undefined;
     if (this.guard !== undefined && second?.macro) second.macro.guards = this;
-    this.isGuarded = this.guard !== undefined || first?.name === "once";
+    this.isGuarded = this.guard !== undefined || (first?.keyword === "pragma" && first.name === "once");
+    const inner = this.guard === undefined ? this.directives.slice(1, -1) : this.directives.slice(2, -2);
+    this.hasIncludesOnly = this.isGuarded && inner.every(({ keyword, name }) => keyword === "include" && name !== "");
   }
 
   /** False only where its code lacks the identifier. `hash` is that name's. */

@@ -3,6 +3,9 @@ import type { Call, PythonReader } from "./reader";
 import type { Word } from "./relevance";
 import type { Value } from "./values";
 
+/** How far from one of its parts a marker is sought. */
+const MARKER_REACH = 1000;
+
 /** Every name that is known without looking into the workspace: the readers' and the standard library's. */
 export class Api {
   readonly packages: ReadonlySet<string>;
@@ -11,6 +14,7 @@ export class Api {
   private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
   private readonly names = new Set<string>(STANDARD_MODULES);
   private readonly marker: RegExp;
+  private readonly markerParts: readonly Buffer[];
 
   constructor(readonly readers: readonly PythonReader[]) {
     this.packages = new Set(readers.map((reader) => reader.package));
@@ -24,7 +28,8 @@ export class Api {
     for (const name of [...this.functions.keys(), ...readers.flatMap((reader) => reader.constants ?? [])]) {
       for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) this.names.add(name.slice(0, end));
     }
-    this.marker = new RegExp(readers.map(({ marker, words }) => marker?.source ?? words.join("|")).join("|"));
+    this.marker = new RegExp(readers.map(({ marker, words }) => marker?.pattern.source ?? words.join("|")).join("|"));
+    this.markerParts = readers.flatMap(({ marker, words }) => marker?.parts ?? words).map((part) => Buffer.from(part));
   }
 
   functionNamed(name: string): ((call: Call) => Value) | undefined {
@@ -41,6 +46,12 @@ export class Api {
   }
 
   isUsedIn(bytes: Buffer): boolean {
-    return this.marker.test(bytes.toString("latin1"));
+    return this.markerParts.some((part) => {
+      for (let at = 0; (at = bytes.indexOf(part, at)) >= 0; at += MARKER_REACH) {
+        const around = bytes.toString("latin1", Math.max(0, at - MARKER_REACH), at + 2 * MARKER_REACH);
+        if (this.marker.test(around)) return true;
+      }
+      return false;
+    });
   }
 }

@@ -30,7 +30,7 @@ const BARREN_STEPS = 20_000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
 export function readModule(file: string, project: Project, sink: FactSink): void {
-  new Evaluation(project.unit(file), project).read(sink);
+  project.withUnit(file, (unit) => new Evaluation(unit, project).read(sink));
 }
 
 /** The reading of one file. It also ties together the evaluator's parts, which all call one another. */

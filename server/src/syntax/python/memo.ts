@@ -12,6 +12,8 @@ interface Entry extends Key {
   used: Entry[] | undefined;
 }
 
+const newShelf = () => new Map<string, Entry>();
+
 /** Results that know which others they were computed from, so that a change drops exactly what it outdates. */
 export class Memo {
   private readonly entries = new Map<string, Map<string, Entry>>();
@@ -32,6 +34,15 @@ export class Memo {
     return this.within(entry, work);
   }
 
+  /** Runs `work`, and does not keep the result of this key if that is what first needed it. */
+  briefly<T>(kind: string, name: string, work: () => T): T {
+    const wasKnown = this.entries.get(kind)?.get(name)?.value !== undefined;
+    const result = work();
+    const entry = wasKnown ? undefined : this.entries.get(kind)?.get(name);
+    if (entry) entry.value = undefined;
+    return result;
+  }
+
   /** Notes that what is being computed depends on something outside. */
   dependOn(kind: string, name: string): void {
     this.use(kind, name);
@@ -49,7 +60,7 @@ export class Memo {
   }
 
   private use(kind: string, name: string): Entry {
-    const named = ensure(this.entries, kind, () => new Map());
+    const named = ensure(this.entries, kind, newShelf);
     let entry = named.get(name);
     if (!entry) named.set(name, (entry = { kind, name, value: undefined, users: undefined, used: undefined }));
     if (this.followsChanges && this.current && !entry.users?.has(this.current)) {

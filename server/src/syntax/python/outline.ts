@@ -43,6 +43,8 @@ const KEYWORD = new RegExp(String.raw`(async[ \t]+)?(${KEYWORDS.join("|")})(?![\
 const NEVER_IN_BRACKETS = /[ \t]*(?:def|class|import|return|with|try|while)\b/y;
 const NOT_CODE = /[#"']/g;
 const [UNDERSCORE, LOWER_Z] = [0x5f, 0x7a];
+/** Only a header is ever opened, so this stays empty. */
+const NO_BODY: Statement[] = [];
 const NO_DECORATORS: readonly Range[] = [];
 
 /** Splits a module into statements by its brackets, strings and indentation, at a small part of a parser's cost. */
@@ -79,7 +81,7 @@ export function outline(text: string): Outline {
         equals: line.equals,
         decorators: decorators.length > 0 ? decorators : NO_DECORATORS,
         parent,
-        body: [],
+        body: isHeader ? [] : NO_BODY,
         arms: undefined,
         end: line.end,
       };

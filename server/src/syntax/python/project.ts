@@ -58,11 +58,13 @@ export class Project {
     return this.load(file).module;
   }
 
-  /** Throws `LimitError` for a file past a limit. */
-  unit(file: string): PythonModule {
-    const { module, limit } = this.load(file);
-    if (limit) throw limit;
-    return module;
+  /** Throws `LimitError` for a file past a limit. Few files are imported later on, so its statements are not kept. */
+  withUnit(file: string, read: (module: PythonModule) => void): void {
+    this.memo.briefly("module", file, () => {
+      const { module, limit } = this.load(file);
+      if (limit) throw limit;
+      read(module);
+    });
   }
 
   relevance(module: PythonModule, depth = MAX_IMPORT_DEPTH): Relevance {

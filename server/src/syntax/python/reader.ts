@@ -11,7 +11,11 @@ export interface PythonReader {
   /** Like `words`, but so common as variables that they count only after a dot or in an import. */
   readonly attributes?: readonly string[];
   /** What a file must hold to be worth reading by itself, where `words` are too common for that. */
-  readonly marker?: RegExp;
+  readonly marker?: {
+    readonly pattern: RegExp;
+    /** Each match has one of these, and the pattern is tried only near them. Short ones with a rare first letter are found fastest. */
+    readonly parts: readonly string[];
+  };
   /** By every qualified name that each has. These win over the workspace's own definitions. */
   readonly functions: Readonly<Record<string, (call: Call) => Value>>;
   /** Further qualified names that stay references even where the workspace defines them. */

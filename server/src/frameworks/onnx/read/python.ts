@@ -24,7 +24,10 @@ export const pythonReader: PythonReader = {
   // What it is imported or stored as counts too.
   attributes: ["registry"],
   // Many projects have a registry of their own.
-  marker: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
+  marker: {
+    parts: ["x_symb", "p_symb", "x_impl", "m_trans", "x._int"],
+    pattern: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
+  },
   functions: {
     ...within(["torch.onnx", "torch.onnx.utils", `${MOVED}.utils`], {
       register_custom_op_symbolic: registerCustomOpSymbolic,

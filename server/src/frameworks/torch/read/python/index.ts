@@ -40,8 +40,11 @@ export const pythonReader: PythonReader = {
     ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
     ...BY_OP,
   ],
-  marker:
-    /\.library\b|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+  marker: {
+    parts: ["brary", "mpl(", "_op(", "gister_", "patcher"],
+    pattern:
+      /\.library\b|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+  },
   functions: {
     "torch.library.Library": openLibrary,
     "torch.library._scoped_library": openScopedLibrary,
