@@ -103,6 +103,7 @@ suite("finding files", () => {
     const variants = {
       clean,
       windows: `\ufeff${clean.replaceAll("\n", "\r\n")}`,
+      classicMac: clean.replaceAll("\n", "\r"),
       tabs: clean.replaceAll(" ", "\t"),
       latin1: Buffer.from(clean.replace("note", "café"), "latin1"),
       utf16: Buffer.from(`\ufeff${clean}`, "utf16le"),
@@ -117,6 +118,15 @@ suite("finding files", () => {
         name,
       );
     }
+  });
+
+  test("so do Python with lone carriage returns, and YAML with no-break spaces", async () => {
+    const { workspace } = await openFixture({
+      "wrapper.py": 'import torch\rdef op(name):\r  torch.library.define(f"demo::{name}", "() -> ()")\r',
+      "user.py": 'import os\rfrom wrapper import op\r# note\rop("wrapped")\r',
+      "native_functions.yaml": "-\u00a0func:\u00a0pasted(Tensor x) -> Tensor\n",
+    });
+    assert.deepEqual(workspace.registry.keys(definitions), ["aten::pasted", "demo::wrapped"]);
   });
 
   test("a file past a limit is named, and the others are still read", async () => {

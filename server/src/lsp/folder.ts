@@ -18,6 +18,9 @@ const GATHERING_MS = 4;
 /** A refresh that takes longer than this no longer holds up what can be answered without it. */
 const PATIENCE_MS = 1000;
 
+/** Nor does one that has this many files left to read. */
+const MANY_FILES = 1500;
+
 /** The path of a folder that has only the catalog. */
 export const NO_FILES = "";
 
@@ -151,10 +154,13 @@ export class Folder {
   private outdate(file: string): void {
     this.edited.add(file);
     this.isOutdated = true;
-    this.refreshing ??= { done: this.catchUp(), patience: sleep(PATIENCE_MS, undefined, { ref: false }) };
+    if (this.refreshing) return;
+    const hurry = new AbortController();
+    const patience = sleep(PATIENCE_MS, undefined, { ref: false, signal: hurry.signal }).catch(() => undefined);
+    this.refreshing = { done: this.catchUp(() => hurry.abort()), patience };
   }
 
-  private async catchUp(): Promise<void> {
+  private async catchUp(onLongWork: () => void): Promise<void> {
     const progress = new IndexProgress(this.host.connection, () => this.isFirstIndex && this.hasRegistrations());
     while (this.isOutdated && !this.isClosed) {
       await sleep(GATHERING_MS);
@@ -164,6 +170,7 @@ export class Folder {
       try {
         await workspace.refresh((done, total) => {
           if (isDropped()) throw new Error("This index is no longer wanted.");
+          if (total - done >= MANY_FILES) onLongWork();
           progress.report(done, total);
         });
         if (!this.isOutdated && !isDropped()) this.publish();

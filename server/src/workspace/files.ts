@@ -27,10 +27,10 @@ export class Files implements FileAccess {
 
   /** Throws `LimitError` for too large a file. */
   text(file: string): string | undefined {
-    const unsaved = this.unsaved.get(file);
-    if (unsaved !== undefined) return unsaved;
-    const bytes = this.read(file);
-    return bytes && decode(bytes);
+    const bytes = this.unsaved.has(file) ? undefined : this.read(file);
+    const text = bytes ? decode(bytes) : this.unsaved.get(file);
+    // A carriage return by itself ends a line for compilers, Python and editors alike. This keeps every offset.
+    return text?.includes("\r") ? text.replace(/\r(?!\r?\n)/g, "\n") : text;
   }
 
   /** For a file that is only looked at: one past the limit counts as missing. */
@@ -46,7 +46,8 @@ export class Files implements FileAccess {
   /** Good only until the next read. Throws `LimitError` for too large a file. */
   bytes(file: string): Buffer | undefined {
     const unsaved = this.unsaved.get(file);
-    return unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+    const bytes = unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+    return bytes?.includes("\r") ? Buffer.from(this.text(file) ?? "") : bytes;
   }
 
   exists(file: string): boolean {

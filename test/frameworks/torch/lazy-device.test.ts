@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import {
   DEFAULT_BACKEND_DEVICE,
   backendDeviceOf,
-  compareBackendDevices,
   printBackendDevice,
   toAtenDevice,
   toBackendDevice,
@@ -17,12 +16,6 @@ suite("lazy backend devices", () => {
   });
 
   test("a named type is joined with the ordinal", () => assert.equal(printBackendDevice(device(1, 3, "TPU")), "TPU3"));
-
-  test("they are ordered by the type's number, then by ordinal", () => {
-    const ordered = [device(0, 2, "Z"), device(0, 10, "Z"), device(1, 0, "A")];
-    assert.deepEqual(ordered.toReversed().sort(compareBackendDevices), ordered);
-    assert.equal(compareBackendDevices(device(1, 2, "A"), device(1, 2, "B")), 0);
-  });
 
   test("a lazy device converts to the default type, with its own index or the default ordinal", () => {
     assert.deepEqual(toBackendDevice({ type: "lazy", index: 1 }), device(0, 1));

@@ -40,7 +40,9 @@ export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
     const partners: Kernel[] = [];
     collectRivals(root, path, 0, later, partners);
     for (const earlier of partners) overlaps.push({ earlier, later });
-    ensure((leafFor(root, path).kernelsByPriority ??= new Map()), later.priority, () => []).push(later);
+    ensure((leafFor(root, path).kernelsByPriority ??= new Map<number, Kernel[]>()), later.priority, () => []).push(
+      later,
+    );
   }
   return overlaps;
 }
@@ -72,11 +74,16 @@ function collectPeers(byPriority: ReadonlyMap<number, Kernel[]>, kernel: Kernel,
 
 function leafFor(root: Branch, path: Path): Branch {
   return path.reduce((parent, values) => {
-    return ensure((parent.children ??= new Map()), values ? JSON.stringify(values) : UNCONSTRAINED, () => {
-      const child = newBranch();
-      for (const value of values ?? []) ensure((parent.childrenByValue ??= new Map()), value, () => []).push(child);
-      return child;
-    });
+    return ensure(
+      (parent.children ??= new Map<string, Branch>()),
+      values ? JSON.stringify(values) : UNCONSTRAINED,
+      () => {
+        const child = newBranch();
+        for (const value of values ?? [])
+          ensure((parent.childrenByValue ??= new Map<Scalar, Branch[]>()), value, () => []).push(child);
+        return child;
+      },
+    );
   }, root);
 }
 

@@ -23,11 +23,6 @@ export function printBackendDevice({ type, ordinal }: BackendDevice): string {
   return `${type.name}${ordinal}`;
 }
 
-/** By the type's number, then by ordinal. The type's name plays no part. */
-export function compareBackendDevices(a: BackendDevice, b: BackendDevice): number {
-  return a.type.value - b.type.value || a.ordinal - b.ordinal;
-}
-
 /** `atenDeviceToBackendDevice`. Undefined where that throws: for every device but a lazy one. */
 export function toBackendDevice(device: Device, defaults = DEFAULT_BACKEND_DEVICE): BackendDevice | undefined {
   return device.type === "lazy" ? { type: defaults.type, ordinal: device.index ?? defaults.ordinal } : undefined;

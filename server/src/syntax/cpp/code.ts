@@ -4,6 +4,7 @@ import type { Names } from "./inert-use";
 import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
 import type { SegmentSource } from "./segment-source";
+import { Stretches } from "./stretches";
 import { spell, spellingOf, type Token } from "./token";
 import type { Unit } from "./unit";
 
@@ -30,6 +31,7 @@ export class Code extends Derivable {
   readonly tokens: readonly Token[];
   /** Some name has been sought in it, so that what was read in one place may depend on another. */
   wasSearched = false;
+  private stretches: Stretches<Segment> | undefined;
 
   constructor(
     readonly unit: Unit,
@@ -44,6 +46,11 @@ export class Code extends Derivable {
   /** Those that gave tokens. */
   get segments(): readonly Segment[] {
     return this.source.opened;
+  }
+
+  /** The one in which a span starts. */
+  segmentAt({ file, start }: Span): Segment | undefined {
+    return (this.stretches ??= new Stretches(this.segments)).at(file, start);
   }
 
   /** The same code, with the members of these classes. */
@@ -175,10 +182,7 @@ export function removalOf(statement: TokenRange): Span | undefined {
   else if (!/^[;}]$/.test(code.text(to - 1)) && !endsMacroCall(code, to - 1)) return undefined;
 
   const span = spanOf(code.range(from, to));
-  const withinOneSegment = code.segments.some(
-    (segment) => segment.file.path === span.file && segment.start <= span.start && span.end <= segment.end,
-  );
-  return withinOneSegment ? span : undefined;
+  return span.end <= (code.segmentAt(span)?.end ?? -1) ? span : undefined;
 }
 
 /** A call of an unexpanded macro may be a whole statement with no semicolon. */

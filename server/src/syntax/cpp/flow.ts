@@ -15,10 +15,7 @@ const armsByBody = () => new Map<number, Arm[]>();
 export function flowAt(code: Code, index: number): Flow {
   const token = code.tokens[index];
   if (!token) return {};
-  const site = token.expansion?.use ?? token;
-  const segment = code.segments.find(
-    ({ file, start, end }) => start <= site.start && site.start < end && file.path === site.file,
-  );
+  const segment = code.segmentAt(token.expansion?.use ?? token);
   const body = code.functionAround(index);
   const branches = body < 0 ? [] : armsOf(code, body).filter((arm) => arm.from <= index && index < arm.to);
   return {

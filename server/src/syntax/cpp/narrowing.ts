@@ -3,6 +3,8 @@ import type { Span } from "../../core/span";
 import type { MacroTable } from "./macro-table";
 import { isSameSegment, type Segment } from "./preprocessor";
 import type { SegmentSource } from "./segment-source";
+import { Stretches } from "./stretches";
+import { anyBetween } from "./vocabulary";
 
 /** The segments that matter to a unit in one configuration. */
 export interface Selection {
@@ -19,13 +21,15 @@ export function narrowing(
   narrow: Selection,
   source: SegmentSource,
 ): ((place: Span) => boolean) | undefined {
-  const wanted = narrow.segments.filter((segment) => !source.isInSkippedBody(segment));
+  const skipped = new Stretches(source.skipped);
+  const matters = ({ file, start, end }: Segment) =>
+    end > (skipped.at(file.path, start)?.end ?? -1) || anyBetween(source.interest.wordsIn(file), start, end);
+  const wanted = narrow.segments.filter(matters);
   const moments: { ours: number; theirs: number }[] = [];
   const dropped: Segment[] = [];
   /** The block around the declarations that are being dropped. */
   let around: number | undefined;
-  for (const segment of wide.segments) {
-    if (source.isInSkippedBody(segment)) continue;
+  for (const segment of wide.segments.filter(matters)) {
     const partner = wanted[moments.length];
     if (partner && isSameSegment(segment, partner)) {
       if (around !== undefined && source.blockBefore(segment) !== around) return undefined;
@@ -45,9 +49,8 @@ export function narrowing(
       countLeading(moments, ({ ours }) => ours <= last),
     );
   if (!wide.macros.agreesWith(narrow.macros, between)) return undefined;
-  return (place) => !dropped.some((each) => covers(each, place));
-}
-
-function covers({ file, start, end }: Segment, place: Span): boolean {
-  return start <= place.start && place.start < end && file.path === place.file;
+  const gaps = new Stretches(dropped);
+  // Of a list that is included twice, a place does not tell which time is meant.
+  if (wanted.some(({ file, start }) => gaps.at(file.path, start))) return undefined;
+  return ({ file, start }) => !gaps.at(file, start);
 }

@@ -3,7 +3,7 @@ import { CLOSE_BRACE, OPEN_BRACE, SEMICOLON, SLASH, SPACE, step } from "./charac
 import { Lexer } from "./lexer";
 import type { Segment } from "./preprocessor";
 import type { SourceFile } from "./source-file";
-import { anyBetween } from "./vocabulary";
+import type { Stretch } from "./stretches";
 import type { Token, TokenSource } from "./token";
 
 /** Says which text is worth tokenizing. */
@@ -35,13 +35,13 @@ const LONGEST_SKIPPED_USE = 200;
 export class SegmentSource implements TokenSource {
   /** The segments that gave tokens. */
   readonly opened: Segment[] = [];
+  /** The bodies that were skipped, from the first directive in each, where they have one. */
+  readonly skipped: Stretch[] = [];
   /** Set while the tokens so far end inside a block or a list, whose `#include`s are then part of it. */
   insideBlock = false;
   /** Set where the next token is the first of a declaration: the index of the brace around it, or -1. */
   startsDeclarationIn: number | undefined = -1;
   private readonly blocks = new Map<Segment, number>();
-  /** Those of the skipped bodies that have a directive in them. */
-  private readonly skipped: { readonly file: SourceFile; readonly start: number; readonly end: number }[] = [];
   private index = -1;
   private lexer: Lexer | undefined;
 
@@ -70,12 +70,6 @@ export class SegmentSource implements TokenSource {
   /** Where a segment started between two declarations: the index of the brace around it, or -1. */
   blockBefore(segment: Segment): number | undefined {
     return this.blocks.get(segment);
-  }
-
-  /** Whether a segment, which may be another configuration's, has no word and lies within a body that was skipped. */
-  isInSkippedBody({ file, start, end }: Segment): boolean {
-    const isWithin = this.skipped.some((body) => body.file === file && body.start <= start && end <= body.end);
-    return isWithin && !anyBetween(this.interest.wordsIn(file), start, end);
   }
 
   /** Right after a `{`, moves on to its `}`, unless the body holds a word of interest or is one `return`. */

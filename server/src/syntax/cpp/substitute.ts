@@ -73,7 +73,7 @@ function stringify(tokens: readonly Token[], invocation: Invocation): Token {
       : token,
   );
   const text = `"${spell(escaped)}"`;
-  invocation.charge(text.length >> 3);
+  invocation.charge(text.length);
   return makeToken("string", text, invocation.expansion.use, false, invocation.expansion, true);
 }
 

@@ -81,7 +81,7 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
   };
 }
 
-export function syntaxOf(definition: Statement, { module, evaluation }: Scope): Syntax | undefined {
+export function syntaxOf(definition: Statement, { module }: Scope): Syntax | undefined {
   const syntax = module.syntax(definition);
   return syntax?.kind === "function" ? syntax : undefined;
 }

@@ -16,7 +16,9 @@ export interface YamlProblem {
 }
 
 /** Throws only `LimitError`, for deep nesting and for aliases that multiply. */
-export function parseYaml(file: string, text: string): YamlDocument {
+export function parseYaml(file: string, written: string): YamlDocument {
+  // Text that is pasted from a web page has no-break spaces, which YAML would take for letters.
+  const text = written.replaceAll("\u00a0", " ");
   const events = eventsOf(text);
   if (typeof events !== "string") return { root: buildTree(file, text, events), problems: [] };
 

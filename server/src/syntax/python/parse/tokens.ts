@@ -2,8 +2,10 @@ import { LimitError } from "../../../core/errors";
 import type { Range } from "../outline";
 
 const MAX_NESTING = 200;
+const MAX_TOKENS = 1_000_000;
 
-const BLANK = /(?:[\s\\]+|#.*)*/y;
+const SPACE = /[\s\\]*/y;
+const COMMENT = /#[^\n]*/y;
 const QUOTE = /[bfrtu]{0,2}(?:'''|"""|'|")/iy;
 const NUMBER = /0[box]\w+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?[\d_]+)?[jl]?/iy;
 const WORD = /[\w\u00a1-\uffff]+/y;
@@ -32,6 +34,7 @@ export class Tokens {
   end = 0;
   previousEnd = 0;
   private depth = 0;
+  private count = 0;
 
   /** `source` stands at `offset` in `file`. */
   constructor(
@@ -51,9 +54,11 @@ export class Tokens {
 
   resumeAt(offset: number): void {
     const { source } = this;
-    BLANK.lastIndex = offset - this.offset;
-    const from = BLANK.test(source) ? BLANK.lastIndex : source.length;
-    const found = KINDS.find(({ pattern }) => ((pattern.lastIndex = from), pattern.test(source)));
+    if (++this.count > MAX_TOKENS)
+      throw new LimitError(`a statement has more than ${MAX_TOKENS.toLocaleString("en")} tokens`);
+    let from = after(SPACE, source, offset - this.offset);
+    while (source[from] === "#") from = after(SPACE, source, after(COMMENT, source, from));
+    const found = KINDS.find(({ pattern }) => after(pattern, source, from) > from);
     this.text = source.slice(from, found?.pattern.lastIndex);
     this.kind = KEYWORDS.has(this.text) ? "mark" : (found?.kind ?? "end");
     this.previousEnd = offset;
@@ -90,4 +95,10 @@ export class Tokens {
     this.depth += levels;
     if (this.depth > MAX_NESTING) throw new LimitError(`an expression is nested more than ${MAX_NESTING} deep`);
   }
+}
+
+/** `from`, where the pattern does not match there. */
+function after(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : from;
 }

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { kernels } from "../../../server/src/frameworks/tensorflow/facts";
+import { openFixture, openFolder } from "../../support/fixture";
+import { fuzzRuns } from "../../support/fuzz";
+
+const kernel = (name, type = "float") =>
+  `REGISTER_KERNEL_BUILDER(Name(${name}).Device(DEVICE_CPU).TypeConstraint<${type}>("T"), K);`;
+
+async function opsOf(text) {
+  const { registry } = await openFixture({ "a.cc": text });
+  return registry.keys(kernels).join(" ");
+}
+
+suite("what is left out of a C++ file", () => {
+  test("a constant is found in a class, and in what a macro declares", async () => {
+    assert.equal(await opsOf(`struct A { static constexpr char k[] = "InClass"; };\n${kernel("A::k")}`), "InClass");
+    assert.equal(await opsOf(`#define NAME(n) const char n[] = "Given"\nNAME(k);\n${kernel("k")}`), "Given");
+    assert.equal(
+      await opsOf(`#define NAME(n) const char kOp##n[] = #n\nNAME(Pasted);\n${kernel("kOpPasted")}`),
+      "Pasted",
+    );
+  });
+
+  test("a macro that pastes its way to a registration is expanded", async () => {
+    const macros = `#define ADD_ONE ${kernel('"One"')}\n#define JOIN(a, b) a##b\n#define ONE(a) a##_ONE\n`;
+    for (const use of ["JOIN(ADD, _ONE);", "ONE(ADD);"])
+      assert.equal(await opsOf(`${macros}${use}\n${kernel('"Two"')}`), "One Two");
+  });
+
+  test("a macro that opens a function is expanded", async () => {
+    const { registry } = await openFixture({
+      "a.cc": `#define BEGIN(n) void n() { int x\nBEGIN(f);\n${kernel('"A"')}\n}`,
+    });
+    assert.ok(registry.get(kernels, "A")[0].scope.body);
+  });
+
+  test("removing a registration leaves the macro use after it", async () => {
+    const text = `#define ADD(T) ${kernel('"A"', "T")}\n#define DECLARE(T) void f(T)\nADD(float)\nDECLARE(float);`;
+    const { registry, textAt } = await openFixture({ "a.cc": text });
+    assert.equal(textAt(registry.get(kernels, "A")[0].removal), "ADD(float)");
+  });
+});
+
+const CONDITIONS = ["GOOGLE_CUDA", "GOOGLE_CUDA || TENSORFLOW_USE_ROCM", "TENSORFLOW_USE_ROCM", "!GOOGLE_CUDA"];
+const PIECES = [
+  kernel('"A"'),
+  kernel('"A"', "TYPE"),
+  kernel("kName"),
+  "ADD(float);",
+  "ADD(TYPE)",
+  "TF_CALL_half(ADD);",
+  "DECLARE(int);",
+  '#include "list.inc"',
+  "#undef TYPE\n#define TYPE double",
+  "#undef TYPE\n#define TYPE int64",
+  `#undef ADD\n#define ADD(T) ${kernel('"B"', "T")}`,
+  "int x;",
+];
+const { block } = fc.letrec((tie) => ({
+  block: fc.array(tie("piece"), { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join("\n")),
+  piece: fc.oneof(
+    { maxDepth: 2 },
+    { weight: 5, arbitrary: fc.constantFrom(...PIECES) },
+    {
+      weight: 3,
+      arbitrary: fc
+        .tuple(fc.constantFrom(...CONDITIONS), tie("block"))
+        .map(([test, body]) => `#if ${test}\n${body}\n#endif`),
+    },
+    fc
+      .tuple(tie("block"), tie("block"))
+      .map(([first, second]) => `#if GOOGLE_CUDA\n${first}\n#else\n${second}\n#endif`),
+    fc
+      .tuple(fc.constantFrom("namespace n", "void f()", "struct S"), tie("block"))
+      .map(([head, body]) => `${head} {\n${body}\n};`),
+    tie("block").map((body) => `#if GOOGLE_CUDA\nvoid g() {\n#endif\n${body}\n#if GOOGLE_CUDA\n}\n#endif`),
+  ),
+}));
+const HEAD = `#define TYPE int32\n#define ADD(T) ${kernel('"A"', "T")}\n#define DECLARE(T) void d(T)\nconst char kName[] = "C";\n`;
+
+suite("reading several configurations together", () => {
+  test("gives each what reading it alone gives", async () => {
+    const seenIn = ({ registry }, name) =>
+      registry
+        .keys(kernels)
+        .flatMap((op) => registry.get(kernels, op))
+        .filter(({ scope }) => scope.only?.includes(name) ?? true)
+        .map(({ op, span, constraints, scope }) => JSON.stringify([op, span, constraints[0].values, scope.body]))
+        .sort();
+    await fc.assert(
+      fc.asyncProperty(block, async (body) => {
+        const { root, workspace } = await openFixture({ "a.cc": HEAD + body, "list.inc": "ADD(bool);" });
+        for (const configuration of workspace.configurations) {
+          assert.deepEqual(
+            seenIn(workspace, configuration),
+            seenIn(await openFolder(root, { configuration }), configuration),
+          );
+        }
+      }),
+      { seed: 14, numRuns: fuzzRuns(150) },
+    );
+  });
+});
