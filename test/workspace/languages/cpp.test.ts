@@ -35,6 +35,14 @@ suite("what is left out of a C++ file", () => {
     assert.ok(registry.get(kernels, "A")[0].scope.body);
   });
 
+  test("a body is read for the list that it includes", async () => {
+    for (const head of ["void f()", "struct S"]) {
+      const text = `#define ADD(T) ${kernel('"A"', "T")}\n${head} {\n#include "list.inc"\n};`;
+      const { registry } = await openFixture({ "a.cc": text, "list.inc": "ADD(bool);" });
+      assert.equal(registry.get(kernels, "A")[0].scope.unit.split("/").at(-1), "a.cc", head);
+    }
+  });
+
   test("removing a registration leaves the macro use after it", async () => {
     const text = `#define ADD(T) ${kernel('"A"', "T")}\n#define DECLARE(T) void f(T)\nADD(float)\nDECLARE(float);`;
     const { registry, textAt } = await openFixture({ "a.cc": text });
@@ -80,6 +88,13 @@ const { block } = fc.letrec((tie) => ({
 const HEAD = `#define TYPE int32\n#define ADD(T) ${kernel('"A"', "T")}\n#define DECLARE(T) void d(T)\nconst char kName[] = "C";\n`;
 
 suite("reading several configurations together", () => {
+  test("a function that only one of them opens is not around the others' code", async () => {
+    const text = `#if TENSORFLOW_USE_ROCM\nvoid f() {\n#endif\n${kernel('"A"')}\n#if TENSORFLOW_USE_ROCM\n}\n#endif`;
+    const { registry } = await openFixture({ "a.cc": text });
+    const found = registry.get(kernels, "A").map(({ scope }) => `${scope.only} ${scope.body ? "called" : "loaded"}`);
+    assert.deepEqual(found.sort(), ["default,cuda loaded", "rocm called"]);
+  });
+
   test("gives each what reading it alone gives", async () => {
     const seenIn = ({ registry }, name) =>
       registry

@@ -22,8 +22,10 @@ export function narrowing(
   source: SegmentSource,
 ): ((place: Span) => boolean) | undefined {
   const skipped = new Stretches(source.skipped);
-  const matters = ({ file, start, end }: Segment) =>
-    end > (skipped.at(file.path, start)?.end ?? -1) || anyBetween(source.interest.wordsIn(file), start, end);
+  const matters = (segment: Segment) => {
+    const { file, start, end } = segment;
+    return end > (skipped.at(file.path, start)?.end ?? -1) || anyBetween(source.interest.wordsIn(segment), start, end);
+  };
   const wanted = narrow.segments.filter(matters);
   const moments: { ours: number; theirs: number }[] = [];
   const dropped: Segment[] = [];

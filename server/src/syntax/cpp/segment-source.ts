@@ -2,15 +2,14 @@ import { firstNotBefore } from "../../core/collections";
 import { CLOSE_BRACE, OPEN_BRACE, SEMICOLON, SLASH, SPACE, step } from "./characters";
 import { Lexer } from "./lexer";
 import type { Segment } from "./preprocessor";
-import type { SourceFile } from "./source-file";
 import type { Stretch } from "./stretches";
 import type { Token, TokenSource } from "./token";
 
 /** Says which text is worth tokenizing. */
 export interface Interest {
   wants(segment: Segment): boolean;
-  /** The sorted offsets of the words for whose sake a function body is read. */
-  wordsIn(file: SourceFile): readonly number[];
+  /** The sorted offsets, in its file, of the words for whose sake a body is read. */
+  wordsIn(segment: Segment): readonly number[];
   /** Whether the uses of an identifier are noted, and a body is read that has it in its head. */
   readonly isWord: (text: string) => boolean;
   /** The body of a class with no word in it is left out. */
@@ -87,7 +86,7 @@ export class SegmentSource implements TokenSource {
     for (let index = this.index, segment; (segment = this.segments[index]); index++) {
       const { text } = segment.file;
       const start = index === this.index ? (this.lexer?.offset ?? segment.end) : segment.start;
-      const words = this.interest.wordsIn(segment.file);
+      const words = this.interest.wordsIn(segment);
       const end = Math.min(segment.end, words[firstNotBefore(words, start)] ?? segment.end);
       let at = start;
       while (at < end) {

@@ -131,10 +131,10 @@ export class Unit extends Derivable {
   }
 
   private ownInterest(uses?: Interest["uses"]): Interest {
-    const { own, shared } = this.lexicon;
+    const { own } = this.lexicon;
     return {
       wants: (segment) => this.wants(segment),
-      wordsIn: (file) => (file === this.preprocessed.main ? own : shared).offsetsIn(file),
+      wordsIn: ({ file, depth }) => wordsIn(file, depth, this.lexicon),
       isWord: (text) => own.has(text),
       skipsClasses: uses !== undefined,
       uses,
@@ -157,11 +157,14 @@ export class Unit extends Derivable {
   }
 }
 
+function wordsIn(file: SourceFile, depth: number, { own, shared }: Lexicon): readonly number[] {
+  // A list that is included for the sake of the includer's own macros is included directly.
+  return (depth === 0 || (depth === 1 && !file.isGuarded) ? own : shared).offsetsIn(file);
+}
+
 /** Whether the file's code is part of the unit, and not just searched for names. */
 function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolean {
-  // A list that is included for the sake of the includer's own macros is included directly.
-  const vocabulary = depth === 1 && !file.isGuarded ? lexicon.own : lexicon.shared;
-  return depth === 0 || vocabulary.offsetsIn(file).length > 0;
+  return depth === 0 || wordsIn(file, depth, lexicon).length > 0;
 }
 
 /** A header with no guard may be a list that is included anywhere. */
