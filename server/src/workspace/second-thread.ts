@@ -31,7 +31,6 @@ export async function readOnTwoThreads(
   const task: ThreadTask = { options, queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
 
   const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
-  tuneForTwoThreads();
   const worker = new Worker(packagedFile("dist/read-thread.js"), {
     workerData: task,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
@@ -55,6 +54,8 @@ export async function readOnTwoThreads(
   });
 
   worker.postMessage(reader.share());
+  // Not before the thread has started, since Node's cache of its own compiled modules holds only for unchanged flags.
+  tuneForTwoThreads();
 
   let count = 0;
   for (const [index, file] of queue.entries()) {

@@ -3,7 +3,7 @@ import { checkNesting } from "./limits";
 import type { Macro } from "./macro";
 import type { Binding, MacroTable } from "./macro-table";
 import { substitute } from "./substitute";
-import type { Token, TokenSource } from "./token";
+import { copyOf, type Token, type TokenSource } from "./token";
 
 /** Tokens waiting to be read. While they come from a macro, that macro does not expand again. */
 interface Context {
@@ -111,7 +111,7 @@ export class Expander implements TokenSource {
     if (!hasMacro) return tokens;
     this.macros.charge(tokens.length);
     // Expanding marks tokens, and `#` may still need them as they were written.
-    const copies = tokens.map((token) => ({ ...token }));
+    const copies = tokens.map(copyOf);
     return Expander.expandAll(copies, this.macros, this.moment, this.depth + 1);
   }
 

@@ -18,7 +18,7 @@ export function closingAngle(code: Code, open: number, end = code.tokens.length)
 
 /** The index after the token, or after the brackets or template arguments that it opens. */
 export function afterGroup(code: Code, index: number, end?: number): number {
-  const close = code.isIdentifier(index - 1) ? closingAngle(code, index, end) : -1;
+  const close = code.tokens[index]?.text === "<" && code.isIdentifier(index - 1) ? closingAngle(code, index, end) : -1;
   return close < 0 ? code.after(index) : close + 1;
 }
 

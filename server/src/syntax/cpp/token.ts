@@ -68,6 +68,10 @@ export function makeToken(
   return { file, start, end, kind, text, spaced, expansion, synthetic, painted: false, moment: 0 };
 }
 
+export function copyOf({ file, start, end, kind, text, spaced, expansion, synthetic, painted, moment }: Token): Token {
+  return { file, start, end, kind, text, spaced, expansion, synthetic, painted, moment };
+}
+
 function copySpan({ file, start, end }: Span): Span {
   return { file, start, end };
 }

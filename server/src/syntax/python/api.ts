@@ -1,3 +1,4 @@
+import { unique } from "../../core/collections";
 import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./builtins";
 import type { Call, PythonReader } from "./reader";
 import type { Word } from "./relevance";
@@ -29,7 +30,9 @@ export class Api {
       for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) this.names.add(name.slice(0, end));
     }
     this.marker = new RegExp(readers.map(({ marker, words }) => marker?.pattern.source ?? words.join("|")).join("|"));
-    this.markerParts = readers.flatMap(({ marker, words }) => marker?.parts ?? words).map((part) => Buffer.from(part));
+    this.markerParts = unique(readers.flatMap(({ marker, words }) => marker?.parts ?? words)).map((part) =>
+      Buffer.from(part),
+    );
   }
 
   functionNamed(name: string): ((call: Call) => Value) | undefined {

@@ -28,9 +28,10 @@ export function fieldsNamed(message: Message | undefined, name: string): Field[]
 }
 
 export function messagesNamed(message: Message | undefined, name: string): Message[] {
-  return fieldsNamed(message, name)
-    .map(({ value }) => value)
-    .filter((value) => value.kind === "message");
+  const found: Message[] = [];
+  for (const field of message?.fields ?? [])
+    if (field.name === name && field.value.kind === "message") found.push(field.value);
+  return found;
 }
 
 /** Of a field that is given twice, the last counts. */
@@ -49,8 +50,8 @@ const MIN_SHARED_SLICE = 13;
 
 /** A word as it stands, or a string with its escapes undone. */
 export function textOf(scalar: Scalar): string {
-  const [first = "", second] = scalar.parts;
-  if (second === undefined && !first.includes("\\"))
+  const first = scalar.parts[0] ?? "";
+  if (scalar.parts.length < 2 && !first.includes("\\"))
     return first.length < MIN_SHARED_SLICE ? first : Buffer.from(first).toString();
   return Buffer.concat(scalar.parts.map(bytesOf)).toString("utf8");
 }

@@ -9,7 +9,11 @@ interface Header {
   readonly path: string;
   /** Null where it cannot be read. */
   source: SourceFile | null | undefined;
+  /** Known before it is first included. */
+  text: string | undefined;
 }
+
+const MOST_KEPT_CHARACTERS = 40_000_000;
 
 /** What each include of one file leads to. */
 type Resolved = Map<string, Header | undefined>;
@@ -20,10 +24,21 @@ export class Headers {
   private readonly finders = new Map<string, FindInclude>();
   private readonly bySearchPath = new Map<string, Map<string, Resolved>>();
 
+  private kept = 0;
+
   constructor(private readonly files: Files) {}
 
-  load(path: string, text?: string): SourceFile | undefined {
-    return this.sourceOf(this.header(path), text);
+  load(path: string): SourceFile | undefined {
+    return this.sourceOf(this.header(path));
+  }
+
+  /** A header's text, which is kept so that including it need not read it again. */
+  textOf(path: string): string {
+    const header = this.header(path);
+    const known = header.source?.text ?? header.text;
+    const text = known ?? this.files.textIfSmall(path);
+    if (known === undefined && (this.kept += text?.length ?? 0) < MOST_KEPT_CHARACTERS) header.text = text;
+    return text ?? "";
   }
 
   /** A unit's own file is kept only if something includes it. */
@@ -69,7 +84,7 @@ export class Headers {
     }
     for (const { file } of changes) {
       const header = this.headers.get(file);
-      if (header) header.source = undefined;
+      if (header) header.source = header.text = undefined;
     }
     return includers;
   }
@@ -91,12 +106,12 @@ export class Headers {
   }
 
   private header(path: string): Header {
-    return ensure(this.headers, path, () => ({ path, source: undefined }));
+    return ensure(this.headers, path, () => ({ path, source: undefined, text: undefined }));
   }
 
-  private sourceOf(header: Header, known?: string): SourceFile | undefined {
+  private sourceOf(header: Header): SourceFile | undefined {
     if (header.source === undefined) {
-      const text = known ?? this.files.textIfSmall(header.path);
+      const text = header.text ?? this.files.textIfSmall(header.path);
       header.source = text === undefined ? null : new SourceFile(header.path, text);
     }
     return header.source ?? undefined;

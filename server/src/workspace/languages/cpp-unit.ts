@@ -11,6 +11,11 @@ import { mergeConfigurations } from "./merge-configurations";
 
 const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
 
+export interface Configuration {
+  readonly name: string;
+  readonly environment: Environment;
+}
+
 /** What all configurations of one unit share. */
 interface Build {
   readonly readers: readonly CppReader[];
@@ -21,40 +26,38 @@ interface Build {
 }
 
 /** One configuration's reading. Its unit may be another's, whose code has all of its own. */
-interface Variant {
+interface Variant extends Configuration {
   readonly preprocessed: Preprocessed;
   readonly unit: Unit;
   readonly facts: readonly ReadFact[];
 }
 
 /** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
-export function readUnit(
-  main: SourceFile,
-  configurations: readonly { name: string; environment: Environment }[],
-  build: Build,
-): Reading {
+export function readUnit(main: SourceFile, configurations: readonly Configuration[], build: Build): Reading {
   const factsOf = (unit: Unit) =>
     unit.read((code) => collectFacts((sink) => build.readers.forEach((reader) => reader.read(code, sink))));
   const read: { unit: Unit; facts: readonly ReadFact[] }[] = [];
-  const readIn = (environment: Environment): Variant => {
+  const readIn = ({ name, environment }: Configuration): Variant => {
     const holding = read.find(({ unit }) => unit.preprocessed.holdsIn(environment));
-    if (holding) return { ...holding, preprocessed: holding.unit.preprocessed };
-    const preprocessed = run(main, environment, build);
+    const preprocessed = holding?.unit.preprocessed ?? run(main, environment, build);
+    const variant = (unit: Unit, facts: readonly ReadFact[]) => ({ name, environment, preprocessed, unit, facts });
+    if (holding) return variant(holding.unit, holding.facts);
     for (const { unit, facts } of read) {
-      if (unit.readsTheSameIn(preprocessed)) return { unit, facts, preprocessed };
+      if (unit.readsTheSameIn(preprocessed)) return variant(unit, facts);
       const has = unit.narrowedTo(preprocessed);
-      if (has) return { unit, facts: facts.filter(({ fact }) => has(fact.span)), preprocessed };
+      if (has)
+        return variant(
+          unit,
+          facts.filter(({ fact }) => has(fact.span)),
+        );
     }
     const unit = toUnit(preprocessed, environment, build);
     const facts = factsOf(unit);
     read.push({ unit, facts });
-    return { unit, facts, preprocessed };
+    return variant(unit, facts);
   };
   // The first configuration defines least, so its code is often a part of a later one's.
-  const runs = configurations
-    .toReversed()
-    .map((each) => ({ ...each, ...readIn(each.environment) }))
-    .reverse();
+  const runs = configurations.toReversed().map(readIn).reverse();
 
   const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
   const off: ReadFact[] = [];

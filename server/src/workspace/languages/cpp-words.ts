@@ -110,16 +110,11 @@ export class Words {
   }
 
   private growFrom(candidates: readonly string[]): void {
-    const texts = new Map(candidates.map((file) => [file, this.files.textIfSmall(file) ?? ""]));
-    for (let sought = this.own; texts.size > 0;) {
-      const size = texts.size;
-      for (const [file, text] of texts) {
-        if (!sought.occursIn(text)) continue;
-        this.leading.add(file);
-        this.headers.load(file, text);
-        texts.delete(file);
-      }
-      if (texts.size === size) break;
+    let rest = candidates;
+    for (let sought = this.own; ;) {
+      const size = rest.length;
+      rest = rest.filter((file) => !(sought.occursIn(this.headers.textOf(file)) && this.leading.add(file)));
+      if (rest.length === size) break;
       const macros = this.shared.leadingMacrosIn([...this.leading].flatMap((file) => this.headers.load(file) ?? []));
       if (macros.size === 0) break;
       this.shared = this.vocabularyOf(this.shared.added, macros);

@@ -2,7 +2,6 @@ import { ensure } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
-import type { Environment } from "../../syntax/cpp/macro-table";
 import type { CppReader } from "../../syntax/cpp/reader";
 import type { FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
@@ -10,23 +9,28 @@ import { isWithin } from "../paths";
 import { roleOf } from "../scopes";
 import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
-import { readUnit } from "./cpp-unit";
+import { readUnit, type Configuration } from "./cpp-unit";
 import { Words, type KnownWords } from "./cpp-words";
 import type { Language, ReadFact } from "./language";
 
 /** Decides which C++ files are worth reading, and with which macros and include paths. */
 export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
   const headers = new Headers(files);
-  const environments = new Map<string, Environment>();
+  const builds = new Map<string, readonly Configuration[]>();
   let words: Words | undefined;
 
   const finderFor = (file: string): FindInclude =>
     headers.finder([...settings.flags.includePaths, ...(settings.compiledWith?.(file)?.includePaths ?? [])]);
 
-  const environmentFor = (file: string, configuration: Defines): Environment => {
+  const buildsFor = (file: string) => {
     const cuda: Defines = /\.cu(?:h|\.cc)?$/.test(file) ? { __CUDACC__: "1" } : {};
-    const defines = { ...configuration, ...cuda, ...settings.compiledWith?.(file)?.defines, ...settings.flags.defines };
-    return ensure(environments, JSON.stringify(defines), () => createEnvironment(defines, readers, words?.prelude));
+    const own = { ...cuda, ...settings.compiledWith?.(file)?.defines };
+    return ensure(builds, JSON.stringify(own), () =>
+      [...settings.judged].map(([name, defines]) => ({
+        name,
+        environment: createEnvironment({ ...defines, ...own, ...settings.flags.defines }, readers, words?.prelude),
+      })),
+    );
   };
 
   const includesLeadOut = () =>
@@ -50,11 +54,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       const mayIncludeSome = () => lexicon.own !== words.own || words.includesRegistrations(text);
       if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome())) return { facts: [] };
       const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
-      const builds = [...settings.judged].map(([name, defines]) => ({
-        name,
-        environment: environmentFor(file, defines),
-      }));
-      const reading = readUnit(main, builds, build);
+      const reading = readUnit(main, buildsFor(file), build);
       const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
       // A header is never compiled alone, so another header that it includes speaks for itself.
       const { registers } = words;

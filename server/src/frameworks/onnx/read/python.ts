@@ -25,7 +25,7 @@ export const pythonReader: PythonReader = {
   attributes: ["registry"],
   // Many projects have a registry of their own.
   marker: {
-    parts: ["x_symb", "p_symb", "x_impl", "m_trans", "x._int"],
+    parts: ["x_symb", "gister_", "x_impl", "m_trans", "x._int"],
     pattern: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
   },
   functions: {

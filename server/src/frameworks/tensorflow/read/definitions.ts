@@ -35,7 +35,7 @@ export function readDefinitions(code: Code, sink: FactSink): void {
       sink.add(
         definitions,
         name.value,
-        { ...registrationOf(site, name, site), ...defineOp(name, calls) },
+        Object.assign(registrationOf(site, name, site), defineOp(name, calls)),
         flowAt(code, site.from),
       );
     });
@@ -70,8 +70,9 @@ function unreadSpec(site: Site, name: SourceString, reason: string, sink: FactSi
 
 function readCall(call: MethodCall): WrittenCall {
   const { name: method, args } = call;
-  const base = { method, span: spanOf(call), callSpan: callSpanOf(call) };
-  if (SPEC_METHODS.includes(method) || method === "Doc") return { ...base, text: stringOf(args[0]) };
-  if (method === "Deprecated") return { ...base, version: numberOf(args[0]), text: stringOf(args[1]) };
-  return /^Set[A-Z]/.test(method) ? base : refuseMethod(call);
+  const hasText = SPEC_METHODS.includes(method) || method === "Doc";
+  if (!hasText && method !== "Deprecated" && !/^Set[A-Z]/.test(method)) refuseMethod(call);
+  const version = method === "Deprecated" ? numberOf(args[0]) : undefined;
+  const text = hasText ? stringOf(args[0]) : version === undefined ? undefined : stringOf(args[1]);
+  return { method, span: spanOf(call), callSpan: callSpanOf(call), text, version };
 }

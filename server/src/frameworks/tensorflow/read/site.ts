@@ -72,10 +72,15 @@ export function registrationOf(site: Site, name: SourceString, chain: TokenRange
   };
 }
 
+const ELEMENTWISE = /^REGISTER\d?$/;
+
 /** That one type family is made of others is of no interest to the person who wrote its name. */
 function withoutInnerHelpers(path: readonly string[]): string[] {
-  const families = path.map((macro) => /^TF_CALL_|^REGISTER(?=\d?$)/.exec(macro)?.[0]);
-  return path.filter((_, index) => index === 0 || !families[index] || families[index] !== families[index - 1]);
+  return path.filter((macro, index) => index === 0 || !isOfOneFamily(macro, path[index - 1] ?? ""));
+}
+
+function isOfOneFamily(a: string, b: string): boolean {
+  return a.startsWith("TF_CALL_") ? b.startsWith("TF_CALL_") : ELEMENTWISE.test(a) && ELEMENTWISE.test(b);
 }
 
 const statementsByUse = () => new Map<Expansion["use"], Registration["statement"]>();

@@ -76,14 +76,11 @@ export function resolveArg(
   if (count) find(count, ["int"]);
   const dtype = dtypeOfSpecName(type.text);
   const typeAttr = dtype ? undefined : find(type, count ? ["type"] : ["type", "list(type)"], dtypeMeantBy);
-  return {
-    name: name.text,
-    ...(dtype
-      ? { type: dtype }
-      : typeAttr?.type === "list(type)"
-        ? { typeListAttr: type.text }
-        : { typeAttr: type.text }),
-    ...(count && { numberAttr: count.text }),
-    ...(isRef && { isRef }),
-  };
+  const arg: { -readonly [Key in keyof ArgDef]: ArgDef[Key] } = { name: name.text };
+  if (dtype) arg.type = dtype;
+  else if (typeAttr?.type === "list(type)") arg.typeListAttr = type.text;
+  else arg.typeAttr = type.text;
+  if (count) arg.numberAttr = count.text;
+  if (isRef) arg.isRef = isRef;
+  return arg;
 }
