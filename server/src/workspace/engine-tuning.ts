@@ -4,6 +4,9 @@ const FLAGS = [
   // With both cores busy, the engine's helper threads take their time from ours.
   "--no-parallel-scavenge",
   "--no-turbo-inlining",
+  // Nearly all that outlives a file is kept to the end, so early full collections would find little.
+  "--heap-growing-percent=300",
+  "--semi-space-growth-factor=8",
   // The headers' tokens come first and last long, from which it would conclude that all tokens do.
   "--no-allocation-site-pretenuring",
 ];

@@ -5,7 +5,7 @@ import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
 import type { SegmentSource } from "./segment-source";
 import { Stretches } from "./stretches";
-import { spell, spellingOf, type Token } from "./token";
+import { siteOf, spell, spellingOf, type Token } from "./token";
 import type { Unit } from "./unit";
 
 /** The tokens of `code` from index `from` up to, and without, `to`. */
@@ -51,6 +51,18 @@ export class Code extends Derivable {
   /** The one in which a span starts. */
   segmentAt({ file, start }: Span): Segment | undefined {
     return (this.stretches ??= new Stretches(this.segments)).at(file, start);
+  }
+
+  /** The same code, for reading only its branches that are off. Where those are whole declarations, no other word counts. */
+  focusedOnOff(): Code {
+    const { unit, outline, source, segments, omissions, tokens } = this;
+    const isOff = (segment?: Segment) => segment?.conditions.off !== undefined;
+    const startsInside = (segment: Segment, at: number) =>
+      isOff(segment) && !isOff(segments[at - 1]) && source.blockBefore(segment) === undefined;
+    if (segments.some(startsInside)) return this;
+    const counts = (index: number) => tokens[index] && isOff(this.segmentAt(siteOf(tokens[index])));
+    const words = new Map([...outline.words].map(([word, uses]) => [word, uses.filter(counts)]));
+    return new Code(unit, { ...outline, words }, source, omissions);
   }
 
   /** The same code, with the members of these classes. */

@@ -1,4 +1,5 @@
 import { ensure, unique } from "../../core/collections";
+import type { Code } from "../../syntax/cpp/code";
 import type { Environment } from "../../syntax/cpp/macro-table";
 import { preprocess, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
@@ -34,50 +35,62 @@ interface Variant extends Configuration {
 
 /** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
 export function readUnit(main: SourceFile, configurations: readonly Configuration[], build: Build): Reading {
-  const factsOf = (unit: Unit) =>
-    unit.read((code) => collectFacts((sink) => build.readers.forEach((reader) => reader.read(code, sink))));
-  const read: { unit: Unit; facts: readonly ReadFact[] }[] = [];
-  const readIn = ({ name, environment }: Configuration): Variant => {
-    const holding = read.find(({ unit }) => unit.preprocessed.holdsIn(environment));
-    const preprocessed = holding?.unit.preprocessed ?? run(main, environment, build);
-    const variant = (unit: Unit, facts: readonly ReadFact[]) => ({ name, environment, preprocessed, unit, facts });
-    if (holding) return variant(holding.unit, holding.facts);
-    for (const { unit, facts } of read) {
-      if (unit.readsTheSameIn(preprocessed)) return variant(unit, facts);
-      const has = unit.narrowedTo(preprocessed);
-      if (has)
-        return variant(
-          unit,
-          facts.filter(({ fact }) => has(fact.span)),
-        );
-    }
-    const unit = toUnit(preprocessed, environment, build);
-    const facts = factsOf(unit);
-    read.push({ unit, facts });
-    return variant(unit, facts);
-  };
+  const variants: Variant[] = [];
   // The first configuration defines least, so its code is often a part of a later one's.
-  const runs = configurations.toReversed().map(readIn).reverse();
-
-  const covered = new Set(runs.flatMap(({ preprocessed }) => [...preprocessed.taken]));
-  const off: ReadFact[] = [];
-  for (const { environment, preprocessed, unit } of runs) {
-    if (!preprocessed.assumedOff.some((branch) => !covered.has(branch.start) && unit.mayRegisterIn(branch))) continue;
-    const widened = run(main, environment, build, true);
-    const isNew = ({ flow, fact }: ReadFact) =>
-      flow.off !== undefined &&
-      widened.assumedOff.some(
-        ({ start, end }) => !covered.has(start) && start <= fact.span.start && fact.span.start < end,
-      );
-    for (const each of factsOf(toUnit(widened, environment, build)).filter(isNew)) off.push({ ...each, only: [] });
-    for (const { start } of widened.assumedOff) covered.add(start);
-  }
-
-  const opened = read.flatMap(({ unit }) => unit.code.segments.map((segment) => segment.file.path));
+  for (const configuration of configurations.toReversed())
+    variants.unshift(readVariant(main, configuration, variants, build));
+  const opened = unique(variants.map(({ unit }) => unit)).flatMap(({ code }) =>
+    code.segments.map(({ file }) => file.path),
+  );
   return {
-    facts: [...mergeConfigurations(runs), ...off],
+    facts: [...mergeConfigurations(variants), ...readOffBranches(main, variants, build)],
     absorbs: unique(opened).filter((file) => file !== main.path),
   };
+}
+
+function readVariant(
+  main: SourceFile,
+  { name, environment }: Configuration,
+  known: readonly Variant[],
+  build: Build,
+): Variant {
+  const read = known.filter(({ unit, preprocessed }) => unit.preprocessed === preprocessed);
+  const holding = read.find(({ preprocessed }) => preprocessed.holdsIn(environment));
+  const preprocessed = holding?.preprocessed ?? run(main, environment, build);
+  const variant = (unit: Unit, facts: readonly ReadFact[]) => ({ name, environment, preprocessed, unit, facts });
+  if (holding) return variant(holding.unit, holding.facts);
+  for (const { unit, facts } of read) {
+    if (unit.readsTheSameIn(preprocessed)) return variant(unit, facts);
+    const has = unit.narrowedTo(preprocessed);
+    const kept = has && facts.filter(({ fact }) => has(fact.span));
+    if (kept) return variant(unit, kept);
+  }
+  const unit = toUnit(preprocessed, environment, build);
+  const facts = unit.read((code) => factsIn(code, build));
+  return variant(unit, facts);
+}
+
+/** The facts in the branches that are off by assumption in every configuration. */
+function readOffBranches(main: SourceFile, variants: readonly Variant[], build: Build): ReadFact[] {
+  const covered = new Set(variants.flatMap(({ preprocessed }) => [...preprocessed.taken]));
+  const off: ReadFact[] = [];
+  for (const { environment, preprocessed, unit } of variants) {
+    if (!preprocessed.assumedOff.some((branch) => !covered.has(branch.start) && unit.mayRegisterIn(branch))) continue;
+    const widened = run(main, environment, build, true);
+    const uncovered = widened.assumedOff.filter(({ start }) => !covered.has(start));
+    for (const { topic, key, fact, flow } of toUnit(widened, environment, build).read((code) =>
+      factsIn(code.focusedOnOff(), build),
+    )) {
+      const isNew = uncovered.some(({ start, end }) => start <= fact.span.start && fact.span.start < end);
+      if (isNew && flow.off !== undefined) off.push({ topic, key, fact, flow, only: [] });
+    }
+    for (const { start } of uncovered) covered.add(start);
+  }
+  return off;
+}
+
+function factsIn(code: Code, { readers }: Build): ReadFact[] {
+  return collectFacts((sink) => readers.forEach((reader) => reader.read(code, sink)));
 }
 
 function run(
