@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { uniqueBy } from "../core/collections";
 import { readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
@@ -16,13 +15,11 @@ import type { FileChange } from "./languages/language";
 import { Readings } from "./readings";
 import { Review } from "./review";
 import { loadSettings, type Settings } from "./settings";
-import { readOnTwoThreads } from "./second-thread";
+import { findFilesAndStartThread, readOnTwoThreads } from "./second-thread";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
 const TIME_SLICE_MS = 20;
-/** Below this, starting a thread costs more than it saves. */
-const LARGE_TREE_FILES = 1500;
 
 /** Throws `UserError` for a wrong path, option, settings file or catalog. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
@@ -97,9 +94,9 @@ class OpenWorkspace implements Workspace {
   }
 
   async readOnce(): Promise<void> {
+    const thread = findFilesAndStartThread(this.reader, this.options);
     this.takeInChanges();
-    if (this.readings.outdated.size >= LARGE_TREE_FILES && availableParallelism() > 1)
-      await readOnTwoThreads(this.reader, this.readings, this.options);
+    if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options.log);
     await this.refresh();
   }
 

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { groupBy } from "../core/collections";
@@ -8,51 +9,44 @@ import { tuneForTwoThreads } from "./engine-tuning";
 import type { FileReader } from "./file-reader";
 import { packagedFile } from "./paths";
 import type { Readings } from "./readings";
-import { State, take, type ThreadMessage, type ThreadTask } from "./thread-task";
+import { State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "./workspace";
 
+/** Below this, starting a thread costs more than it saves. */
+const LARGE_TREE_FILES = 1500;
 /** Twice the default, so that more of a file's tokens die before they are copied. */
 const YOUNG_GENERATION_MB = 96;
-
 /** How many files are read before the other thread's results are taken in. */
 const FILES_PER_TURN = 50;
 
+/** Finds the files. As soon as they prove many, starts a thread, which is then ready when the search ends. */
+export function findFilesAndStartThread(reader: FileReader, { log, ...options }: WorkspaceOptions): Worker | undefined {
+  let worker: Worker | undefined;
+  let found = 0;
+  reader.files.list.search(() => {
+    if (++found !== LARGE_TREE_FILES || availableParallelism() < 2) return;
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+    worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options, resourceLimits });
+    worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`));
+  });
+  return worker;
+}
+
 /**
- * Reads the outdated files of a large tree on two threads. Each thread keeps to its own languages for as long as it
- * can, since headers and modules are cached by thread. What a failed thread leaves stays outdated.
+ * Reads the outdated files on two threads. Each keeps to its own languages for as long as it can, since headers and
+ * modules are cached by thread. What a failed thread leaves stays outdated.
  */
 export async function readOnTwoThreads(
+  worker: Worker,
   reader: FileReader,
   readings: Readings,
-  { log, ...options }: WorkspaceOptions,
+  log: WorkspaceOptions["log"],
 ): Promise<void> {
   const byRank = [...groupBy(readings.outdated, (file) => reader.rankOf(file))].sort(([a], [b]) => a - b);
   const queue = byRank.flatMap(([, files]) => files);
-  const task: ThreadTask = { options, queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
-
-  const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
-  const worker = new Worker(packagedFile("dist/read-thread.js"), {
-    workerData: task,
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-  });
-  const finished = new Promise<void>((resolve) => {
-    worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`)).on("exit", () => resolve());
-    worker.on("message", (message: ThreadMessage) => {
-      if ("log" in message) return log(message.log);
-      for (const [file, outcome] of message.outcomes) {
-        const facts = outcome.facts.map(({ topic, key, fact, flow, only }) => ({
-          topic: topics.get(topic.name) ?? topic,
-          key,
-          fact,
-          flow,
-          only,
-        }));
-        readings.accept(file, { ...outcome, facts });
-      }
-      if (message.last) resolve();
-    });
-  });
-
+  const task: ThreadTask = { queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
+  const finished = takeInResults(worker, readings, log);
+  worker.postMessage(task);
   worker.postMessage(reader.share());
   // Not before the thread has started, since Node's cache of its own compiled modules holds only for unchanged flags.
   tuneForTwoThreads();
@@ -65,6 +59,18 @@ export async function readOnTwoThreads(
     if (++count % FILES_PER_TURN === 0) await setImmediate();
   }
   await finished;
-  for (const [index, file] of queue.entries())
-    if (task.states[index] === State.foundEmpty) readings.outdated.delete(file);
+  queue.forEach((file, index) => task.states[index] === State.foundEmpty && readings.outdated.delete(file));
+}
+
+function takeInResults(worker: Worker, readings: Readings, log: WorkspaceOptions["log"]): Promise<void> {
+  const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
+  const wholeTopic = (topic: Topic) => topics.get(topic.name) ?? topic;
+  return new Promise((resolve) => {
+    worker.on("exit", () => resolve());
+    worker.on("message", (message: ThreadMessage) => {
+      if ("log" in message) return log(message.log);
+      for (const [file, outcome] of message.outcomes) readings.accept(file, withTopics(outcome, wholeTopic));
+      if (message.last) resolve();
+    });
+  });
 }

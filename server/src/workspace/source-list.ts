@@ -29,7 +29,12 @@ export class SourceList {
   }
 
   get sources(): ReadonlySet<string> {
-    return (this.listed ??= new Set(this.find().sort()));
+    return this.listed ?? this.search();
+  }
+
+  /** Finds the sources afresh, and tells of each on the way. */
+  search(onFound?: () => void): ReadonlySet<string> {
+    return (this.listed = new Set(this.find(undefined, onFound).sort()));
   }
 
   withSuffix(suffix: string): readonly string[] {
@@ -69,12 +74,12 @@ export class SourceList {
     return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
   }
 
-  private find(focus?: string): string[] {
+  private find(focus?: string, onFound?: () => void): string[] {
     const { folders, files, isExcluded } = this.settings;
     const inFocus = (path: string) => focus === undefined || isWithin(path, focus);
     return [
       ...folders.flatMap((folder) => {
-        if (inFocus(folder)) return walk(folder, this.walkOptions);
+        if (inFocus(folder)) return walk(folder, { ...this.walkOptions, onFound });
         return focus !== undefined && isWithin(focus, folder) ? walk(folder, { ...this.walkOptions, focus }) : [];
       }),
       ...files.filter((file) => inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && statOf(file)),

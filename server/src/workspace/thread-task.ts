@@ -1,8 +1,8 @@
+import type { Topic } from "../core/fact";
 import type { Outcome } from "./file-reader";
-import type { WorkspaceOptions } from "./workspace";
 
+/** The first message to the other thread. The second is what `FileReader.share` gives. */
 export interface ThreadTask {
-  readonly options: Omit<WorkspaceOptions, "log">;
   /** The files by language. The main thread starts at the front and the other at the back, until they meet. */
   readonly queue: readonly string[];
   /** Shared: the `State` of each file of the queue. */
@@ -18,4 +18,9 @@ export type ThreadMessage =
 /** False where the other thread was first. */
 export function take({ states }: ThreadTask, index: number, state: number): boolean {
   return Atomics.compareExchange(states, index, State.free, state) === State.free;
+}
+
+export function withTopics({ facts, absorbs, stage, limit }: Outcome, replace: (topic: Topic) => Topic): Outcome {
+  const changed = facts.map(({ topic, key, fact, flow, only }) => ({ topic: replace(topic), key, fact, flow, only }));
+  return { facts: changed, absorbs, stage, limit };
 }

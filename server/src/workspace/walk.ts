@@ -12,6 +12,7 @@ export interface WalkOptions {
   readonly focus?: string;
   /** Stops after about this many entries. */
   readonly most?: number;
+  readonly onFound?: () => void;
   readonly log: (message: string) => void;
 }
 
@@ -24,7 +25,10 @@ const SKIPPED_FOLDERS = new Set([".git", "third_party", "node_modules", "site-pa
 const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
 
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
-export function walk(top: string, { wanted, isExcluded, focus = top, most = Infinity, log }: WalkOptions): string[] {
+export function walk(
+  top: string,
+  { wanted, isExcluded, focus = top, most = Infinity, onFound, log }: WalkOptions,
+): string[] {
   const found: string[] = [];
   const reached = [realPath(top)];
   const queue = [{ folder: top, ignores: inheritedIgnores(top) }];
@@ -50,8 +54,12 @@ export function walk(top: string, { wanted, isExcluded, focus = top, most = Infi
         if (reached.some((other) => isWithin(target, other) || isWithin(other, target))) continue;
         reached.push(target);
       }
-      if (isFolder) queue.push({ folder: path, ignores });
-      else found.push(path);
+      if (isFolder) {
+        queue.push({ folder: path, ignores });
+      } else {
+        found.push(path);
+        onFound?.();
+      }
     }
   }
   return found;

@@ -27,6 +27,7 @@ type Path = readonly (readonly Scalar[] | undefined)[];
 
 /** Pairs each kernel with the nearest earlier rival of each set of constraints and priority. `kernels` are in load order. */
 export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
+  if (arePlainlyApart(kernels)) return [];
   const attrs = new Set<string>();
   for (const kernel of kernels) for (const { attr } of kernel.constraints) attrs.add(attr);
   const levels = [...attrs];
@@ -45,6 +46,19 @@ export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
     );
   }
   return overlaps;
+}
+
+/** As for most ops: a device's kernels all allow one value of each of the same attrs, and no two the same ones. */
+function arePlainlyApart(kernels: readonly Kernel[]): boolean {
+  const models = new Map<string, Kernel>();
+  const seen = new Set<string>();
+  return kernels.every((kernel) => {
+    const { device, constraints } = kernel;
+    const model = ensure(models, device, () => kernel).constraints;
+    const isPlain = ({ attr, values }: Constraint, at: number) => values.length === 1 && attr === model[at]?.attr;
+    if (constraints.length !== model.length || !constraints.every(isPlain)) return false;
+    return seen.size < seen.add(constraints.reduce((key, { values }) => `${key} ${values[0]}`, device)).size;
+  });
 }
 
 function collectRivals(branch: Branch, path: Path, depth: number, kernel: Kernel, found: Kernel[]): void {
