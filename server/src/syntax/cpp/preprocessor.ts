@@ -1,5 +1,6 @@
 import { ensure } from "../../core/collections";
-import { evaluateCondition, type RememberedVerdict, type Verdict } from "./condition";
+import { BranchTests } from "./branch-tests";
+import type { Verdict } from "./condition";
 import { Expander } from "./expander";
 import { tokenize } from "./lexer";
 import { checkIncludeDepth, checkIncludes, checkNesting } from "./limits";
@@ -49,12 +50,9 @@ export interface Preprocessed {
   holdsIn(environment: Environment): boolean;
 }
 
-const REMEMBERED_VERDICTS = 8;
-
 let runs = 0;
 
 const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
-const ALWAYS: Verdict = { holds: true, assumes: undefined };
 
 interface PreprocessOptions {
   /**
@@ -91,6 +89,7 @@ class Run implements Preprocessed {
   readonly depths: number[] = [];
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
+  private readonly branches: BranchTests;
   private readonly number = ++runs;
   private readonly pushed = new Map<string, (Macro | undefined)[]>();
   private unskimmed: Preprocessed | undefined;
@@ -105,6 +104,7 @@ class Run implements Preprocessed {
     private readonly options: PreprocessOptions,
   ) {
     this.macros = new MacroTable(environment);
+    this.branches = new BranchTests(this.macros, findInclude);
   }
 
   segmentsOf(file: SourceFile): readonly Segment[] {
@@ -128,15 +128,18 @@ class Run implements Preprocessed {
     }
     // An include that follows code may stand inside a block, and is then part of it.
     const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
-    const last = file.directives.length - 1;
-    const isFresh = skims && (file.guard === undefined || !this.macros.current(file.guard));
-    if (isFresh && file.includesOnly?.by === this.findInclude)
-      return this.skimIncludes(file, file.includesOnly.files, conditions, depth);
-    if (isFresh && file.guard !== undefined) this.skim(file, 1, last - 1, conditions, depth);
-    else if (skims) this.skim(file, 0, last, conditions, depth);
-    else this.runThrough(file, 0, last, conditions, depth);
-    if (isFresh && file.hasIncludesOnly)
-      file.includesOnly = { by: this.findInclude, files: file.directives.flatMap(({ included }) => included ?? []) };
+    if (skims) this.skimHeader(file, conditions, depth);
+    else this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
+  }
+
+  private skimHeader(file: SourceFile, conditions: Conditions, depth: number): void {
+    const { guard, directives, includesOnly } = file;
+    const last = directives.length - 1;
+    if (guard !== undefined && this.macros.current(guard)) return this.skim(file, 0, last, conditions, depth);
+    if (includesOnly?.by === this.findInclude) return this.skimIncludes(file, includesOnly.files, conditions, depth);
+    if (guard === undefined) this.skim(file, 0, last, conditions, depth);
+    else this.skim(file, 1, last - 1, conditions, depth);
+    if (file.hasIncludesOnly) file.includesOnly = { by: this.findInclude, files: includedBy(directives) };
   }
 
   /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
@@ -206,7 +209,7 @@ class Run implements Preprocessed {
     let winner: Verdict | undefined;
     for (let directive; (directive = file.directives[index]) && directive.sibling >= 0; index = directive.sibling) {
       if (winner && (depth > 0 || winner.assumes === undefined)) continue;
-      const verdict = this.test(file, directive, file.directives[index + 1]);
+      const verdict = this.branches.test(file, directive, file.directives[index + 1]);
       let conditions: Conditions | undefined;
       if (verdict.holds && !winner) {
         winner = verdict;
@@ -228,51 +231,12 @@ class Run implements Preprocessed {
     return index;
   }
 
-  private test(file: SourceFile, directive: Directive, next: Directive | undefined): Verdict {
-    const { keyword, name } = directive;
-    if (keyword === "else") return ALWAYS;
-    let verdict: Verdict;
-    if (keyword === "if" || keyword === "elif") {
-      verdict = this.evaluate(file, directive);
-    } else {
-      const binding = this.macros.current(name);
-      const holds = (binding?.macro !== undefined) !== (keyword === "ifndef" || keyword === "elifndef");
-      verdict = { holds, assumes: binding ? undefined : name };
-    }
-    // An include guard, or a default for a setting: the source itself decides the macro.
-    return verdict.holds && next?.macro && next.name === verdict.assumes ? ALWAYS : verdict;
-  }
-
-  /** A header's condition is met in every unit, and nearly always with the same macros as the time before. */
-  private evaluate(file: SourceFile, directive: Directive): Verdict {
-    return directive.verdicts?.find(this.stillHolds)?.verdict ?? this.evaluateAfresh(file, directive);
-  }
-
-  private evaluateAfresh(file: SourceFile, directive: Directive): Verdict {
-    const { macros } = this;
-    const earlier = directive.verdicts ?? [];
-    const consulted = new Set<string>();
-    const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
-    const verdict = macros.noting(consulted, () => evaluateCondition(file.tokensOf(directive), macros, hasInclude));
-    if (!consulted.has("__has_include")) {
-      const inputs = [...consulted].map((name) => ({ name, meaning: meaningOf(name, macros) }));
-      directive.verdicts = [{ inputs, verdict }, ...earlier.slice(0, REMEMBERED_VERDICTS - 1)];
-    }
-    return verdict;
-  }
-
-  private readonly stillHolds = ({ inputs }: RememberedVerdict): boolean => inputs.every(this.meansTheSame);
-
-  private readonly meansTheSame = ({ name, meaning }: RememberedVerdict["inputs"][number]): boolean =>
-    meaningOf(name, this.macros) === meaning;
-
   private computedPath(file: SourceFile, directive: Directive): string {
     const tokens = tokenize(file.path, file.text, directive.rest, directive.end);
     return spell(Expander.expandAll(tokens, this.macros, this.macros.now)).slice(1, -1);
   }
 }
 
-function meaningOf(name: string, macros: MacroTable): Macro | null | undefined {
-  const binding = macros.current(name);
-  return binding && (binding.macro ?? null);
+function includedBy(directives: readonly Directive[]): SourceFile[] {
+  return directives.flatMap(({ included }) => included ?? []);
 }
