@@ -27,6 +27,8 @@ export function findFilesAndStartThread(reader: FileReader, { log, ...options }:
     if (++found !== LARGE_TREE_FILES || availableParallelism() < 2) return;
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
     worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options, resourceLimits });
+    // It waits for its task, which must not keep a command alive that fails before then.
+    worker.unref();
     worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`));
   });
   return worker;
@@ -46,6 +48,7 @@ export async function readOnTwoThreads(
   const queue = byRank.flatMap(([, files]) => files);
   const task: ThreadTask = { queue, states: new Int8Array(new SharedArrayBuffer(queue.length)) };
   const finished = takeInResults(worker, readings, log);
+  worker.ref();
   worker.postMessage(task);
   worker.postMessage(reader.share());
   // Not before the thread has started, since Node's cache of its own compiled modules holds only for unchanged flags.

@@ -33,5 +33,5 @@ export function codeOf(text, options?) {
   const basic = new Vocabulary(new Set(["REG"]));
   const shared = new Vocabulary(basic.leadingMacrosIn(preprocessed.files.slice(1)), basic);
   const own = new Vocabulary(shared.leadingMacrosIn([preprocessed.main]), shared);
-  return new Unit(preprocessed, { shared, own }, () => []).code;
+  return new Unit(preprocessed, { shared, own, hasUnlistedMacros: () => false }, () => []).code;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { kernels } from "../../../server/src/frameworks/tensorflow/facts";
+import { definitions } from "../../../server/src/frameworks/torch/facts";
 import { openFixture, openFolder } from "../../support/fixture";
 import { fuzzRuns } from "../../support/fuzz";
 
@@ -26,6 +27,41 @@ suite("what is left out of a C++ file", () => {
     const macros = `#define ADD_ONE ${kernel('"One"')}\n#define JOIN(a, b) a##b\n#define ONE(a) a##_ONE\n`;
     for (const use of ["JOIN(ADD, _ONE);", "ONE(ADD);"])
       assert.equal(await opsOf(`${macros}${use}\n${kernel('"Two"')}`), "One Two");
+  });
+
+  test("so is one that pastes the name of another such macro", async () => {
+    const macros = `#define NAME_OF(n) const char n[] = "Far"\n#define VIA(kind, n) NAME_##kind(n)\n`;
+    assert.equal(await opsOf(`${macros}VIA(OF, k);\n${kernel("k")}`), "Far");
+  });
+
+  test("a class is read for a library in it, and for a vendored macro", async () => {
+    const { registry, workspace } = await openFixture({
+      "ops.h": `#pragma once\nTORCH_LIBRARY_FRAGMENT(my, m) {}\nstruct S { static void f(torch::Library& m) { m.def("my::f() -> ()"); } };`,
+      "a.cpp": '#include "ops.h"',
+      "third_party/add.h": "#define ADD(schema) static inline auto added = torch::RegisterOperators().op(schema)",
+      "b.cpp": `#include "third_party/add.h"\nTORCH_LIBRARY_FRAGMENT(my, m) {}\nstruct T { ADD("my::g() -> ()"); };`,
+    });
+    assert.deepEqual(registry.keys(definitions), ["my::g"]);
+    assert.match(workspace.unread()[0].reason, /passed in from elsewhere/);
+  });
+
+  test("a missing macro is listed, also behind another or in small letters", async () => {
+    const block = (head) => `${head}(my, m) { m.def("f() -> ()"); }`;
+    for (const text of [
+      `#define ALL ${block("MY_TORCH_LIBRARY")}\nALL;`,
+      block("my_TORCH_LIBRARY"),
+      "#define ALL() TF_CALL_MINE(ADD)\nALL();",
+    ]) {
+      const { workspace } = await openFixture({ "a.cc": `${text}\n${kernel('"Abs"')}` });
+      assert.match(workspace.unread()[0].reason, /found/, text);
+    }
+  });
+
+  test("a branch that is off may define an op with a library from outside it", async () => {
+    const library = 'static torch::Library lib(torch::Library::DEF, "my", c10::nullopt, __FILE__, __LINE__);';
+    const branch = '#ifdef WITH_F\nstatic auto& f = lib.def("f() -> ()");\nTORCH_LIBRARY_IMPL(my, CPU, m) {}\n#endif';
+    const { registry } = await openFixture({ "a.cpp": `${library}\n${branch}` });
+    assert.equal(registry.getAnywhere(definitions, "my::f")[0].scope.off, "WITH_F");
   });
 
   test("a macro that opens a function is expanded", async () => {

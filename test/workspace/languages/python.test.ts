@@ -34,6 +34,19 @@ suite("Python across modules", () => {
     });
   }
 
+  test("among many files that never use the API, one may call a vendored wrapper of it", async () => {
+    const others = Object.fromEntries(
+      Array.from({ length: 201 }, (_, number) => [`pkg/m${number}.py`, "# like torch"]),
+    );
+    const found = await registrations({
+      ...others,
+      "pkg/third_party/kit.py": WRAPPER,
+      "pkg/third_party/names.py": 'NAMESPACE = "t"',
+      "pkg/ops.py": 'import torch\nfrom .third_party.kit import declare\ndeclare("f")',
+    });
+    assert.equal(found[0], "t::f() -> ()");
+  });
+
   test("a wrapper is unread only until a call of it is read, even through another wrapper", async () => {
     assert.deepEqual(await registrations(PACKAGE), [
       "unread: the schema is computed at run time, and no call was found",

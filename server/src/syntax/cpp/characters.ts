@@ -16,11 +16,6 @@ export function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
 }
 
-/** An underscore counts too. */
-export function isCapital(code: number): boolean {
-  return (code >= 65 && code <= 90) || code === 95;
-}
-
 export function isWordCharacter(code: number): boolean {
   return code < 128 ? IN_WORD[code] === 1 : code > 160;
 }

@@ -53,14 +53,16 @@ export class Code extends Derivable {
     return (this.stretches ??= new Stretches(this.segments)).at(file, start);
   }
 
-  /** The same code, for reading only its branches that are off. Where those are whole declarations, no other word counts. */
+  /** The same code, for reading only its branches that are off. Where those are whole declarations, the statements
+   * outside them that start with a word no longer count. Any other word may declare a variable that they use. */
   focusedOnOff(): Code {
     const { unit, outline, source, segments, omissions, tokens } = this;
     const isOff = (segment?: Segment) => segment?.conditions.off !== undefined;
     const startsInside = (segment: Segment, at: number) =>
       isOff(segment) && !isOff(segments[at - 1]) && source.blockBefore(segment) === undefined;
     if (segments.some(startsInside)) return this;
-    const counts = (index: number) => tokens[index] && isOff(this.segmentAt(siteOf(tokens[index])));
+    const counts = (index: number) =>
+      !/^[;{}]?$/.test(this.text(index - 1)) || (tokens[index] && isOff(this.segmentAt(siteOf(tokens[index]))));
     const words = new Map([...outline.words].map(([word, uses]) => [word, uses.filter(counts)]));
     return new Code(unit, { ...outline, words }, source, omissions);
   }
@@ -88,9 +90,11 @@ export class Code extends Derivable {
     return this.derived(occurrencesIn).get(name) ?? [];
   }
 
-  /** The indices of the names in capitals that a parenthesis follows. The macros among them were not found, or are opaque. */
-  unexpandedCalls(): readonly number[] {
-    return this.outline.unexpandedCalls;
+  /** The indices of the names that pass the test and that a parenthesis follows. A macro among them was not found. */
+  calls(test: (name: string) => boolean): readonly number[] {
+    for (const name of this.omissions?.names?.unexpanded ?? [])
+      if (test(name)) return this.omissions?.whole().calls(test) ?? [];
+    return this.outline.calls.filter((index) => test(this.text(index)));
   }
 
   /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */

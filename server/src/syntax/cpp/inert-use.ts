@@ -6,6 +6,8 @@ import type { Vocabulary } from "./vocabulary";
 /** The identifiers that some code may hold. */
 export class Names {
   readonly whole = new Set<string>();
+  /** Those of `whole` that are no macro. */
+  readonly unexpanded = new Set<string>();
   /** Each is part of a name that `##` makes. */
   readonly parts = new Set<string>();
 
@@ -32,17 +34,23 @@ export function isInert(use: readonly Token[], macros: MacroTable, words: Vocabu
   const moment = use[0]?.moment ?? 0;
   const names = new Set<string>();
   const parts: string[] = [];
+  const unexpanded: string[] = [];
   for (const { kind, text } of use) if (kind === "identifier") names.add(text);
   // A set's iteration takes in what is added on the way.
   for (const name of names) {
     if (words.has(name)) return false;
     const summary = macros.at(name, moment)?.macro?.derived(summarize);
-    if (!summary) continue;
+    if (!summary) {
+      unexpanded.push(name);
+      continue;
+    }
     if (!summary.isBalanced || summary.parts.some((part) => words.hasOneWith(part))) return false;
     for (const inner of summary.names) names.add(inner);
+    for (const part of summary.parts) for (const pasted of macros.namesWith(part)) names.add(pasted);
     parts.push(...summary.parts);
   }
   for (const name of names) leftOut.whole.add(name);
+  for (const name of unexpanded) leftOut.unexpanded.add(name);
   for (const part of parts) leftOut.parts.add(part);
   return true;
 }

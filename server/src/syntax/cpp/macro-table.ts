@@ -1,3 +1,4 @@
+import { ensure } from "../../core/collections";
 import { checkExpansion } from "./limits";
 import type { Macro } from "./macro";
 
@@ -44,6 +45,7 @@ export class MacroTable {
   private readonly latest = new Map<string, Binding>();
   /** The names that directives found among the predefined ones. */
   private readonly inherited = new Set<string>();
+  private byPart: Map<string, string[]> | undefined;
   private work = 0;
 
   constructor(private readonly environment: Environment) {}
@@ -85,6 +87,14 @@ export class MacroTable {
     if (moment > query.last) query.last = moment;
     else if (moment < query.first) query.first = moment;
     return query.binding && this.asOf(name, query.binding, moment);
+  }
+
+  /** Once the directives have run: the names of the macros, at any moment, that have this text in them. */
+  namesWith(part: string): readonly string[] {
+    const { predefined, builtIn } = this.environment;
+    return ensure((this.byPart ??= new Map<string, string[]>()), part, () =>
+      [...this.latest.keys(), ...predefined.keys(), ...builtIn.keys()].filter((name) => name.includes(part)),
+    );
   }
 
   bindings(): ReadonlyMap<string, Binding> {

@@ -24,7 +24,10 @@ export function narrowing(
   const skipped = new Stretches(source.skipped);
   const matters = (segment: Segment) => {
     const { file, start, end } = segment;
-    return end > (skipped.at(file.path, start)?.end ?? -1) || anyBetween(source.interest.wordsIn(segment), start, end);
+    return (
+      end > (skipped.at(file.path, start)?.end ?? -1) ||
+      anyBetween(source.interest.wordsIn(segment, "class"), start, end)
+    );
   };
   const wanted = narrow.segments.filter(matters);
   const moments: { ours: number; theirs: number }[] = [];

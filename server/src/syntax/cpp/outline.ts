@@ -1,5 +1,4 @@
 import { ensure } from "../../core/collections";
-import { isCapital } from "./characters";
 import { Expander } from "./expander";
 import { checkNesting, checkTokens } from "./limits";
 import type { MacroTable } from "./macro-table";
@@ -24,8 +23,8 @@ export interface Outline {
   readonly blocks: ReadonlyMap<number, Block>;
   /** The indices of each identifier for which `isWord` held. */
   readonly words: ReadonlyMap<string, readonly number[]>;
-  /** See `Code.unexpandedCalls`. */
-  readonly unexpandedCalls: readonly number[];
+  /** The indices of the identifiers that a parenthesis follows. */
+  readonly calls: readonly number[];
   /** The names of the classes whose bodies came out empty. */
   readonly skippedClasses: ReadonlySet<string>;
 }
@@ -50,8 +49,8 @@ export function outline(source: SegmentSource, macros: MacroTable): Outline {
     }
     if (token.text === ">>") {
       // Nearly always the end of two template argument lists.
-      builder.append(firstAngleOf(token, token.spaced));
-      token = firstAngleOf(token, false);
+      builder.append(angleOf(token, token.spaced));
+      token = angleOf(token, false);
     }
     const headHasWord = wordInStatement && builder.atDeclarationLevel;
     const block = builder.addPunctuator(token);
@@ -68,7 +67,7 @@ export function outline(source: SegmentSource, macros: MacroTable): Outline {
   return builder;
 }
 
-function firstAngleOf(token: Token, spaced: boolean): Token {
+function angleOf(token: Token, spaced: boolean): Token {
   return makeToken("punctuator", ">", token, spaced, token.expansion, token.synthetic);
 }
 
@@ -78,7 +77,7 @@ class Builder implements Outline {
   readonly parents: number[] = [];
   readonly blocks = new Map<number, Block>();
   readonly words = new Map<string, number[]>();
-  readonly unexpandedCalls: number[] = [];
+  readonly calls: number[] = [];
   readonly skippedClasses = new Set<string>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
@@ -108,7 +107,7 @@ class Builder implements Outline {
     this.parents[index] = this.open;
     if (text !== "(" && text !== "[" && text !== "{") return undefined;
 
-    if (text === "(" && startsInCapitals(this.textAt(index - 1))) this.unexpandedCalls.push(index - 1);
+    if (text === "(" && index > 0 && this.tokens[index - 1]?.kind === "identifier") this.calls.push(index - 1);
     const block = text === "{" ? this.classify(index) : undefined;
     if (block) this.blocks.set(index, block);
     if (block?.kind === "function") this.functionDepth = this.depth;
@@ -179,10 +178,6 @@ class Builder implements Outline {
   private textAt(index: number): string {
     return (index >= 0 && this.tokens[index]?.text) || "";
   }
-}
-
-function startsInCapitals(name: string): boolean {
-  return name.length > 2 && isCapital(name.charCodeAt(0)) && isCapital(name.charCodeAt(1));
 }
 
 function identifiers(tokens: readonly Token[]): string[] {

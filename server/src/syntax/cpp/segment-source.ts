@@ -9,7 +9,7 @@ import type { Token, TokenSource } from "./token";
 export interface Interest {
   wants(segment: Segment): boolean;
   /** The sorted offsets, in its file, of the words for whose sake a body is read. */
-  wordsIn(segment: Segment): readonly number[];
+  wordsIn(segment: Segment, body: "function" | "class"): readonly number[];
   /** Whether the uses of an identifier are noted, and a body is read that has it in its head. */
   readonly isWord: (text: string) => boolean;
   /** The body of a class with no word in it is left out. */
@@ -73,20 +73,21 @@ export class SegmentSource implements TokenSource {
 
   /** Right after a `{`, moves on to its `}`, unless the body holds a word of interest or is one `return`. */
   skipFunctionBody(): void {
-    if (this.lexer?.peek() !== "return") this.skipBody(false);
+    if (this.lexer?.peek() !== "return") this.skipBody("function");
   }
 
   /** The same, and says whether it did. Braces with no semicolon in them may be a variable's value. */
   skipClassBody(): boolean {
-    return this.interest.skipsClasses && this.skipBody(true);
+    return this.interest.skipsClasses && this.skipBody("class");
   }
 
-  private skipBody(needsSemicolon: boolean): boolean {
+  private skipBody(body: "function" | "class"): boolean {
+    let needsSemicolon = body === "class";
     let depth = 1;
     for (let index = this.index, segment; (segment = this.segments[index]); index++) {
       const { text } = segment.file;
       const start = index === this.index ? (this.lexer?.offset ?? segment.end) : segment.start;
-      const words = this.interest.wordsIn(segment);
+      const words = this.interest.wordsIn(segment, body);
       const end = Math.min(segment.end, words[firstNotBefore(words, start)] ?? segment.end);
       let at = start;
       while (at < end) {

@@ -17,6 +17,8 @@ export interface Lexicon {
   readonly shared: Vocabulary;
   /** Those, the readers' `localWords`, and the leading macros of the unit's own file. */
   readonly own: Vocabulary;
+  /** Whether a header defines a macro that leads to a word and is not among them, as a vendored one may. */
+  readonly hasUnlistedMacros: (header: SourceFile) => boolean;
 }
 
 /** The source files that may define what a header declares, each as a unit of its own. */
@@ -46,9 +48,10 @@ export class Unit extends Derivable {
     return (this.ownCode ??= this.tokenize(this.preprocessed.segments, this.ownInterest()));
   }
 
-  /** Runs `work` on the code without its classes and inert macro uses, and again on all of it if it asks for those. */
+  /** Runs `work` on the code less its inert classes and macro uses, and again on all of it if it asks for those. */
   read<T>(work: (code: Code) => T): T {
-    const { macros, segments } = this.preprocessed;
+    const { macros, segments, files } = this.preprocessed;
+    if (files.some(this.lexicon.hasUnlistedMacros)) return work(this.code);
     const names = new Names();
     const interest = this.ownInterest({
       isMacro: ({ text, moment }) => macros.at(text, moment)?.macro !== undefined && !this.lexicon.own.has(text),
@@ -134,7 +137,7 @@ export class Unit extends Derivable {
     const { own } = this.lexicon;
     return {
       wants: (segment) => this.wants(segment),
-      wordsIn: ({ file, depth }) => wordsIn(file, depth, this.lexicon),
+      wordsIn: ({ file, depth }, body) => (body === "class" ? own.offsetsIn(file) : wordsIn(file, depth, this.lexicon)),
       isWord: (text) => own.has(text),
       skipsClasses: uses !== undefined,
       uses,

@@ -37,7 +37,10 @@ export class Headers {
     const header = this.header(path);
     const known = header.source?.text ?? header.text;
     const text = known ?? this.files.textIfSmall(path);
-    if (known === undefined && (this.kept += text?.length ?? 0) < MOST_KEPT_CHARACTERS) header.text = text;
+    if (known === undefined && this.kept < MOST_KEPT_CHARACTERS) {
+      header.text = text;
+      this.kept += text?.length ?? 0;
+    }
     return text ?? "";
   }
 
@@ -84,6 +87,7 @@ export class Headers {
     }
     for (const { file } of changes) {
       const header = this.headers.get(file);
+      this.kept -= header?.text?.length ?? 0;
       if (header) header.source = header.text = undefined;
     }
     return includers;

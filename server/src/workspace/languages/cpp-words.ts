@@ -73,8 +73,16 @@ export class Words {
   lexiconOf(main: SourceFile): Lexicon {
     const { shared, own } = this;
     const macros = own.leadingMacrosIn([main]);
-    return { shared, own: macros.size > 0 ? new Vocabulary(macros, own) : own };
+    return {
+      shared,
+      own: macros.size > 0 ? new Vocabulary(macros, own) : own,
+      hasUnlistedMacros: (file) => file !== main && file.derived(this.hasUnlistedMacros),
+    };
   }
+
+  private readonly hasUnlistedMacros = (header: SourceFile): boolean =>
+    (this.leading.has(header.path) || !this.files.list.sources.has(header.path)) &&
+    this.own.leadingMacrosIn([header]).size > 0;
 
   /** Whether a header has a registration in its own code, and not only in macros. */
   readonly registers = (file: string): boolean => {

@@ -1,5 +1,6 @@
 import { LimitError } from "../../core/errors";
 import type { Api } from "../../syntax/python/api";
+import { scanImports } from "../../syntax/python/imports";
 import type { Files } from "../files";
 
 /** Up to this many Python files are all read, since their wrappers may well lie outside the paths given. */
@@ -38,10 +39,14 @@ export class Survey {
         this.unrelated = undefined;
         return [...unrelated];
       }
-      // One that names the package may use a wrapper from outside the paths given.
-      if (bytes && (!namesApi || this.files.list.coversRoot)) unrelated.add(file);
+      // One that imports the package, or something named after it, may use a wrapper from outside the files to read.
+      if (bytes && !(namesApi && this.importsApi(bytes))) unrelated.add(file);
     }
     return [];
+  }
+
+  private importsApi(bytes: Buffer): boolean {
+    return scanImports(bytes).some(({ module, name }) => this.api.isMentionedIn(Buffer.from(`${module} ${name}`)));
   }
 
   private bytesOf(file: string): Buffer | undefined {

@@ -26,9 +26,9 @@ export function readKernels(code: Code, sink: FactSink): void {
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }
-  for (const index of code.unexpandedCalls()) {
+  for (const index of code.calls((name) => name.startsWith("TF_CALL_"))) {
     const text = code.text(index);
-    if (!text.startsWith("TF_CALL_") || code.functionAround(index) >= 0) continue;
+    if (code.functionAround(index) >= 0) continue;
     listUnread(
       code.range(index, code.after(index + 1)),
       unreadKey("kernel"),

@@ -30,9 +30,8 @@ export function readBlocks(code: Code, calls: LibraryCalls): void {
 
 /** A block whose head is a macro of the project's, such as `MY_TORCH_LIBRARY`, from a header that was not found. */
 export function markUnknownBlocks(code: Code, sink: FactSink): void {
-  for (const at of code.unexpandedCalls()) {
+  for (const at of code.calls((name) => name.includes("TORCH_LIBRARY") && !BLOCK_MACROS.includes(name))) {
     const macro = code.text(at);
-    if (!macro.includes("TORCH_LIBRARY") || BLOCK_MACROS.includes(macro)) continue;
     const open = code.after(at + 1);
     if (code.text(open) !== "{") continue;
     const site = siteAt(code.range(at, open), sink);
