@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { step } from "../../../server/src/syntax/cpp/characters";
 import { Cursor } from "../../../server/src/syntax/cpp/cursor";
 import { SourceFile } from "../../../server/src/syntax/cpp/source-file";
+import { Vocabulary } from "../../../server/src/syntax/cpp/vocabulary";
 import { WordSearch } from "../../../server/src/syntax/cpp/word-search";
 import { fuzzRuns } from "../../support/fuzz";
 
@@ -50,6 +51,15 @@ suite("searching C++ text", () => {
     assert.deepEqual(
       new SourceFile("a.cc", text).directives.map(({ keyword }) => keyword),
       ["one", "two", "end"],
+    );
+  });
+
+  test("an enumerator is not taken for the macro of its name", () => {
+    const text = "enum { REG, B }; enum { A, REG }; f(Mode::REG); ALL(REG, x); EACH(x, REG); { REG(a), b }";
+    const found = new Vocabulary(new Set(["REG"])).offsetsIn(new SourceFile("a.h", text));
+    assert.deepEqual(
+      found.map((at) => text.slice(at, at + 6)),
+      ["REG, x", "REG); ", "REG(a)"],
     );
   });
 

@@ -3,6 +3,8 @@ import { afterWord } from "./characters";
 import type { SourceFile } from "./source-file";
 import { WordSearch } from "./word-search";
 
+/** Spelled like a macro, but where only an enumerator stands: `Mode::REGISTER`, `{ REGISTER, VERIFY }`. */
+const ENUMERATOR = /(?<=::)[A-Z_]+\b(?!\s*\()|(?<=\{\s*)[A-Z_]+\s*,|(?<=,\s*)[A-Z_]+\s*\}/y;
 const NO_WORDS: ReadonlySet<string> = new Set();
 
 /** A set of identifiers, with the means to find them in text cheaply. */
@@ -70,9 +72,10 @@ export class Vocabulary {
 
   private search(file: SourceFile): readonly number[] {
     const { text } = file;
-    const counting = this.finder
-      .offsetsIn(text)
-      .filter((at) => !this.inMacrosOnly.has(text.slice(at, afterWord(text, at))));
+    const counting = this.finder.offsetsIn(text).filter((at) => {
+      ENUMERATOR.lastIndex = at;
+      return !ENUMERATOR.test(text) && !this.inMacrosOnly.has(text.slice(at, afterWord(text, at)));
+    });
     const offsets = [...file.inCode(unique(counting).sort(ascending)), ...(this.base?.offsetsIn(file) ?? [])].sort(
       ascending,
     );
