@@ -19,9 +19,8 @@ export class IgnoreFile {
   ignores(path: string): boolean | undefined {
     const enclosed = `/${path}/`;
     if (!this.anyPart.test(enclosed)) return undefined;
-    const likely = this.patterns
-      .filter(({ parts }) => parts.every((part) => enclosed.includes(part)))
-      .map(({ pattern }) => pattern);
+    const isInPath = (part: string) => enclosed.includes(part);
+    const likely = this.patterns.filter(({ parts }) => parts.every(isInPath)).map(({ pattern }) => pattern);
     if (likely.length === 0) return undefined;
     const rules = ensure(this.rules, likely.join("\n"), () =>
       ignore({ ignorecase: false, allowRelativePaths: true }).add(likely),

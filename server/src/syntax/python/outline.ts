@@ -42,7 +42,10 @@ const KEYWORDS = [...HEADERS, ...SIMPLE, "match", "case"];
 const KEYWORD = new RegExp(String.raw`(async[ \t]+)?(${KEYWORDS.join("|")})(?![\w\u0080-\uffff])`, "y");
 const NEVER_IN_BRACKETS = /[ \t]*(?:def|class|import|return|with|try|while)\b/y;
 const NOT_CODE = /[#"']/g;
-const [UNDERSCORE, LOWER_Z] = [0x5f, 0x7a];
+const SPACE = 0x20;
+const MATTERS = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(`#\\\n;:="'()[]{}`.includes(String.fromCharCode(code))),
+);
 /** Only a header is ever opened, so this stays empty. */
 const NO_BODY: Statement[] = [];
 const NO_DECORATORS: readonly Range[] = [];
@@ -111,9 +114,10 @@ function attach(statement: Statement, block: Statement[]): void {
 function skipBlank(text: string, from: number): number {
   let at = from;
   for (; at < text.length; at++) {
+    if (text.charCodeAt(at) <= SPACE) continue;
     const char = text.charAt(at);
     if (char === "#") at = endOfLine(text, at) - 1;
-    else if (char !== " " && char !== "\n" && char.trim() !== "") break;
+    else if (char.trim() !== "") break;
   }
   return at;
 }
@@ -130,17 +134,13 @@ function scanLine(text: string, start: number, isHeader: boolean) {
   let end = start;
   let equals = -1;
   for (let at = start; at < text.length; at++) {
-    // Most characters are letters of names, and need not be compared with each case below.
+    // Most characters need not be compared with each case below.
     const code = text.charCodeAt(at);
-    if (code >= UNDERSCORE && code <= LOWER_Z) {
-      end = at + 1;
+    if (code >= MATTERS.length || MATTERS[code] === 0) {
+      if (code > SPACE) end = at + 1;
       continue;
     }
     switch (text[at]) {
-      case " ":
-      case "\t":
-      case "\r":
-        continue;
       case "#":
         at = endOfLine(text, at) - 1;
         continue;
