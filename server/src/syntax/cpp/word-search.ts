@@ -4,8 +4,9 @@ import { afterWord, isWordCharacter } from "./characters";
 /** Words are searched for by this many letters: far fewer alternatives than there are words. */
 const STEM_LENGTH = 9;
 const IN_CAPITALS = /^[A-Z\d_]{7}/;
-/** Up to this length the engine searches for a text by its first letter, which is fast where that is a capital. */
-const NEEDLE = /[A-Z]\w{0,5}|\w{1,6}$/;
+/** Up to this length the engine searches for a text by its first letter, which is fast where that is rare. */
+const NEEDLE_LENGTH = 6;
+const CAPITALS_FROM_THE_RAREST = "ZJQXYBWKVHLGUMPDFONCRSIEAT";
 const MOST_NEEDLES = 12;
 
 /**
@@ -18,7 +19,7 @@ export class WordSearch {
 
   constructor(private readonly words: ReadonlySet<string>) {
     const all = [...words];
-    const needles = unique(all.filter((word) => !IN_CAPITALS.test(word)).map((word) => NEEDLE.exec(word)?.[0] ?? word));
+    const needles = unique(all.filter((word) => !IN_CAPITALS.test(word)).map(needleOf));
     this.needles = needles.length <= MOST_NEEDLES ? needles : [];
     const inPattern = this.needles.length > 0 ? all.filter((word) => IN_CAPITALS.test(word)) : all;
     const stems = unique(inPattern.map((word) => word.slice(0, STEM_LENGTH).replaceAll("$", "\\$")));
@@ -45,4 +46,11 @@ export class WordSearch {
     if (this.words.has(text.slice(start, end))) found.push(start);
     return Math.max(end, offset + 1);
   }
+}
+
+function needleOf(word: string): string {
+  const lastStart = Math.max(0, word.length - NEEDLE_LENGTH);
+  const starts = Array.from(CAPITALS_FROM_THE_RAREST, (capital) => word.indexOf(capital));
+  const start = starts.find((at) => at >= 0 && at <= lastStart) ?? lastStart;
+  return word.slice(start, start + NEEDLE_LENGTH);
 }
