@@ -5,9 +5,11 @@ import { openFixture } from "../support/fixture";
 suite("reading on two threads", () => {
   test("gives what one thread gives", async () => {
     const files = { "deep.cpp": `TORCH_LIBRARY(deep, m) {}${"(".repeat(300)}` };
+    files["define.h"] = "#define DEFINE_OP(schema) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(schema); }";
     for (let number = 0; number < 800; number++) {
       const op = `demo::op${number % 790}`;
-      files[`csrc/${number}.cpp`] = `TORCH_LIBRARY_FRAGMENT(demo, m) { m.def("${op}(Tensor x, int n) -> Tensor"); }`;
+      files[`csrc/${number}.cpp`] = `#include "define.h"\nDEFINE_OP("${op}(Tensor x, int n) -> Tensor")`;
+      files[`csrc/${number}_plain.cpp`] = "int f();";
       const parameters = number % 100 === 0 ? "x" : "x, n";
       files[`py/m${number}.py`] =
         `import torch\n@torch.library.register_fake("${op}")\ndef fake(${parameters}): pass\n`;
