@@ -107,18 +107,17 @@ export class FactIndex {
   }
 
   private shelf(topic: Topic): Shelf {
-    let shelf = this.shelves.get(topic.name);
-    if (!shelf) this.shelves.set(topic.name, (shelf = { slots: new Map(), keyObservers: new Set(), keys: undefined }));
-    return shelf;
+    return ensure(this.shelves, topic.name, newShelf);
   }
 
   private slot(topic: Topic, key: string): Slot {
-    const { slots } = this.shelf(topic);
-    let slot = slots.get(key);
-    if (!slot)
-      slots.set(key, (slot = { topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined }));
-    return slot;
+    const empty = (): Slot => ({ topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined });
+    return ensure(this.shelf(topic).slots, key, empty);
   }
+}
+
+function newShelf(): Shelf {
+  return { slots: new Map(), keyObservers: new Set(), keys: undefined };
 }
 
 /** One round of looking. Running `undo` ends it, so that nothing is kept for look-ups that no one makes any more. */
@@ -153,17 +152,11 @@ function inLoadOrder(facts: readonly Fact[]): readonly Fact[] {
 /** A header that several units include says the same thing in each. Unless each runs it, one speaks for all, a main file if any. */
 function withoutEchoes(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
-  const strangers = new Set(facts.filter((fact) => fact.span.file !== fact.scope.unit).map(({ span }) => span.file));
-  const contents = new Map(facts.filter(({ span }) => strangers.has(span.file)).map((fact) => [fact, contentOf(fact)]));
-  const mainFirst = [...contents.keys()].sort(
-    (a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"),
-  );
-  const speakers = new Map(
-    uniqueBy(mainFirst, (fact) => contents.get(fact)).map((fact) => [contents.get(fact), fact.scope.unit]),
-  );
-  return facts.filter(
-    (fact) => !contents.has(fact) || runsPerUnit(fact) || speakers.get(contents.get(fact)) === fact.scope.unit,
-  );
+  const contents = new Map(facts.map((fact) => [fact, contentOf(fact)]));
+  const content = (fact: Fact) => contents.get(fact);
+  const mainFirst = facts.toSorted((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
+  const speakers = new Map(uniqueBy(mainFirst, content).map((fact) => [content(fact), fact.scope.unit]));
+  return facts.filter((fact) => runsPerUnit(fact) || speakers.get(content(fact)) === fact.scope.unit);
 }
 
 function contentOf(fact: Fact): string {

@@ -10,6 +10,7 @@ import type { SourceList } from "./source-list";
 
 const LARGEST_FILE_MB = 64;
 const HEAD_BYTES = 8192;
+const LONE_RETURN = /\r(?!\r?\n)/g;
 
 /** Nearly every file fits, and is decoded at once, so that reading thousands allocates nothing. */
 const scratch = Buffer.allocUnsafeSlow(2 ** 20);
@@ -30,7 +31,7 @@ export class Files implements FileAccess {
     const bytes = this.unsaved.has(file) ? undefined : this.read(file);
     const text = bytes ? decode(bytes) : this.unsaved.get(file);
     // A carriage return by itself ends a line for compilers, Python and editors alike. This keeps every offset.
-    return text?.includes("\r") ? text.replace(/\r(?!\r?\n)/g, "\n") : text;
+    return text?.includes("\r") ? text.replace(LONE_RETURN, "\n") : text;
   }
 
   /** For a file that is only looked at: one past the limit counts as missing. */
@@ -47,7 +48,8 @@ export class Files implements FileAccess {
   bytes(file: string): Buffer | undefined {
     const unsaved = this.unsaved.get(file);
     const bytes = unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
-    return bytes?.includes("\r") ? Buffer.from(this.text(file) ?? "") : bytes;
+    const hasLoneReturn = bytes?.includes("\r") && bytes.toString("latin1").search(LONE_RETURN) >= 0;
+    return hasLoneReturn ? Buffer.from(this.text(file) ?? "") : bytes;
   }
 
   exists(file: string): boolean {

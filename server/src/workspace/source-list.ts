@@ -77,12 +77,16 @@ export class SourceList {
   private find(focus?: string, onFound?: () => void): string[] {
     const { folders, files, isExcluded } = this.settings;
     const inFocus = (path: string) => focus === undefined || isWithin(path, focus);
+    const named = files.filter(
+      (file) => inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && statOf(file),
+    );
+    named.forEach(() => onFound?.());
     return [
       ...folders.flatMap((folder) => {
         if (inFocus(folder)) return walk(folder, { ...this.walkOptions, onFound });
         return focus !== undefined && isWithin(focus, folder) ? walk(folder, { ...this.walkOptions, focus }) : [];
       }),
-      ...files.filter((file) => inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && statOf(file)),
+      ...named,
     ];
   }
 }

@@ -14,13 +14,11 @@ export interface Overlap {
 const MAX_PARTNERS = 64;
 
 /** A trie with a level for each constrained attr. Kernels with equal constraints share a leaf. */
-interface Branch {
-  children?: Map<string, Branch>;
-  childrenByValue?: Map<Scalar, Branch[]>;
-  kernelsByPriority?: Map<number, Kernel[]>;
+class Branch {
+  readonly children = new Map<string, Branch>();
+  readonly childrenByValue = new Map<Scalar, Branch[]>();
+  readonly kernelsByPriority = new Map<number, Kernel[]>();
 }
-
-const newBranch = (): Branch => ({ children: undefined, childrenByValue: undefined, kernelsByPriority: undefined });
 
 const UNCONSTRAINED = "";
 type Path = readonly (readonly Scalar[] | undefined)[];
@@ -37,13 +35,11 @@ export function overlapsOf(kernels: readonly Kernel[]): Overlap[] {
     const constraints = intersected(later.constraints);
     if (constraints.some(({ values }) => values.length === 0)) continue;
     const path = levels.map((level) => constraints.find(({ attr }) => attr === level)?.values);
-    const root = ensure(roots, `${later.device}\n${later.label}`, newBranch);
+    const root = ensure(roots, `${later.device}\n${later.label}`, () => new Branch());
     const partners: Kernel[] = [];
     collectRivals(root, path, 0, later, partners);
     for (const earlier of partners) overlaps.push({ earlier, later });
-    ensure((leafFor(root, path).kernelsByPriority ??= new Map<number, Kernel[]>()), later.priority, () => []).push(
-      later,
-    );
+    ensure(leafFor(root, path).kernelsByPriority, later.priority, () => []).push(later);
   }
   return overlaps;
 }
@@ -62,42 +58,28 @@ function arePlainlyApart(kernels: readonly Kernel[]): boolean {
 }
 
 function collectRivals(branch: Branch, path: Path, depth: number, kernel: Kernel, found: Kernel[]): void {
-  const { children, childrenByValue, kernelsByPriority } = branch;
-  if (kernelsByPriority) collectPeers(kernelsByPriority, kernel, found);
-  if (!children) return;
-  const unconstrained = children.get(UNCONSTRAINED);
+  // Its own priority first, since that is a clash. Of the others, a few are enough to show an override.
+  const [first, second, third] = branch.kernelsByPriority.values();
+  for (const peers of new Set([branch.kernelsByPriority.get(kernel.priority), first, second, third])) {
+    const rival = peers && nearestRival(peers, kernel);
+    if (rival) found.push(rival);
+  }
+  const unconstrained = branch.children.get(UNCONSTRAINED);
   if (unconstrained) collectRivals(unconstrained, path, depth + 1, kernel, found);
-  const values = path[depth];
-  if (values && !values.some((value) => childrenByValue?.has(value))) return;
-  for (const child of values
-    ? new Set(values.flatMap((value) => childrenByValue?.get(value) ?? []))
-    : children.values()) {
+  const sharing = path[depth]?.flatMap((value) => branch.childrenByValue.get(value) ?? []);
+  for (const child of sharing ? new Set(sharing) : branch.children.values()) {
     if (found.length >= MAX_PARTNERS) return;
     if (child !== unconstrained) collectRivals(child, path, depth + 1, kernel, found);
   }
 }
 
-/** Its own priority first, since that is a clash. Of the others, a few are enough to show an override. */
-function collectPeers(byPriority: ReadonlyMap<number, Kernel[]>, kernel: Kernel, found: Kernel[]): void {
-  const [first, second, third] = byPriority.values();
-  for (const peers of new Set([byPriority.get(kernel.priority), first, second, third])) {
-    const rival = peers && nearestRival(peers, kernel);
-    if (rival) found.push(rival);
-  }
-}
-
 function leafFor(root: Branch, path: Path): Branch {
   return path.reduce((parent, values) => {
-    return ensure(
-      (parent.children ??= new Map<string, Branch>()),
-      values ? JSON.stringify(values) : UNCONSTRAINED,
-      () => {
-        const child = newBranch();
-        for (const value of values ?? [])
-          ensure((parent.childrenByValue ??= new Map<Scalar, Branch[]>()), value, () => []).push(child);
-        return child;
-      },
-    );
+    return ensure(parent.children, values ? JSON.stringify(values) : UNCONSTRAINED, () => {
+      const child = new Branch();
+      for (const value of values ?? []) ensure(parent.childrenByValue, value, () => []).push(child);
+      return child;
+    });
   }, root);
 }
 

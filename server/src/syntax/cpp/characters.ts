@@ -20,7 +20,7 @@ export function isWordCharacter(code: number): boolean {
   return code < 128 ? IN_WORD[code] === 1 : code > 160;
 }
 
-/** The end of the word that starts at `start`. */
+/** The end of the word that starts at `start`. Too hot to call `isWordCharacter` where inlining is off. */
 export function afterWord(text: string, start: number): number {
   let at = start;
   while (at < text.length) {
@@ -50,6 +50,12 @@ export function afterComment(text: string, at: number): number {
   // Not indexOf: the optimizing compiler takes that for free of effects, and runs it for both kinds of comment.
   COMMENT.lastIndex = at;
   return COMMENT.test(text) ? COMMENT.lastIndex : at;
+}
+
+/** The offset after the white space character or the comment at `at`, or `at` where there is neither. */
+export function afterBlank(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  return code <= SPACE ? at + 1 : code === SLASH ? afterComment(text, at) : at;
 }
 
 const RAW_PREFIX = /(?:^|\W)(?:u8|[uUL])?R$/;

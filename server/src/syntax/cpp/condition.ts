@@ -3,7 +3,7 @@ import { checkNesting } from "./limits";
 import { integerValue } from "./literals";
 import { closingParenthesis, type Macro } from "./macro";
 import type { MacroTable } from "./macro-table";
-import { makeToken, spell, type Token } from "./token";
+import { copyOf, spell, type Token } from "./token";
 
 export interface Verdict {
   readonly holds: boolean;
@@ -53,7 +53,7 @@ function copiesOf(tokens: readonly Token[]) {
   return {
     next() {
       const token = tokens[index++];
-      return token && makeToken(token.kind, token.text, token, token.spaced, undefined, token.synthetic);
+      return token && copyOf(token);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { afterComment, BACKSLASH, NEWLINE, SLASH, SPACE, step } from "./characters";
+import { afterBlank, BACKSLASH, NEWLINE, SLASH, SPACE, step } from "./characters";
 
 /** A block comment's slash, or a raw string's quote. */
 const OPENER = /\/\*|R"/g;
@@ -23,11 +23,10 @@ export class Cursor {
       const stop = Math.min(target, this.opener + 1);
       let at = lineStartWithin(text, this.at, stop - 1);
       while (at < stop) {
-        const code = text.charCodeAt(at);
-        const afterBlank = code <= SPACE ? at + 1 : code === SLASH ? afterComment(text, at) : at;
-        if (code === NEWLINE) this.startsLine = true;
-        else if (afterBlank === at) this.startsLine = false;
-        at = afterBlank > at ? afterBlank : step(text, at);
+        const after = afterBlank(text, at);
+        if (after === at) this.startsLine = false;
+        else if (text.charCodeAt(at) === NEWLINE) this.startsLine = true;
+        at = after > at ? after : step(text, at);
       }
       this.at = at;
     }

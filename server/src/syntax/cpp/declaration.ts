@@ -23,6 +23,7 @@ export type Declaration = TokenRange & {
 
 export const NOT_A_TYPE =
   /^(return|else|new|throw|case|goto|delete|do|namespace|class|struct|union|enum|operator|co_return)$/;
+export const FOLLOWS_NAME = new Set("=;({[");
 const LONGEST_HEAD = 300;
 
 /** The declaration whose name is the identifier at `index`, if it is one's. */
@@ -41,7 +42,7 @@ export function declarationAt(code: Code, index: number): Declaration | undefine
   }
   const [before, next] = [code.text(nameStart - 1), code.text(index + 1)];
   const followsType = code.isIdentifier(nameStart - 1) ? !NOT_A_TYPE.test(before) : /^(?:[>*&]|::)$/.test(before);
-  if (!followsType || !/^[=;({[]$/.test(next)) return undefined;
+  if (!followsType || !FOLLOWS_NAME.has(next)) return undefined;
 
   const start = statementStart(code, nameStart);
   let from = start;

@@ -1,5 +1,5 @@
 import { ensure } from "../../core/collections";
-import { NOT_A_TYPE } from "./declaration";
+import { FOLLOWS_NAME, NOT_A_TYPE } from "./declaration";
 import { MacroTable } from "./macro-table";
 import { hashOf } from "./names";
 import { outline } from "./outline";
@@ -13,7 +13,6 @@ interface Declared {
   readonly skippedClasses: ReadonlySet<string>;
 }
 
-const FOLLOWS_NAME = new Set("=;({[");
 const NO_MACROS = { predefined: new Map(), builtIn: new Map(), opaque: new Set<string>() };
 
 /**

@@ -36,7 +36,6 @@ export interface MethodCall extends TokenRange {
   readonly args: readonly Expression[];
 }
 
-const NO_TYPES: readonly TokenRange[] = [];
 const UNARY_OPERATORS = new Set(["&", "*", "!", "-", "new"]);
 
 /** The whole range as one expression, else `unknown`. */
@@ -71,9 +70,7 @@ export function parseOperand(code: Code, from: number, end = code.tokens.length,
     } else if (text === "." || text === "->") {
       const name = code.text(at + 1) === "template" ? at + 2 : at + 1;
       if (!code.isIdentifier(name)) break;
-      const close = closingAngle(code, name + 1, end);
-      const typeArguments = close < 0 ? NO_TYPES : splitAtCommas(code.range(name + 2, close));
-      const to = Math.max(name, close) + 1;
+      const [typeArguments = [], to] = parseTypeArguments(code, name + 1, end);
       result = { code, from, to, kind: "member", object: result, name: code.text(name), at: name, typeArguments };
     } else {
       break;
@@ -102,9 +99,9 @@ export function nameOf(expression: Expression): string | undefined {
 
 function parsePrimary(code: Code, from: number, end: number, depth: number): Expression {
   const token = from < end ? code.tokens[from] : undefined;
-  if (token?.kind === "identifier" || token?.text === "::") return parseName(code, from, end);
   const unknown: Expression = { code, from, to: token ? code.after(from) : from, kind: "unknown" };
   if (!token) return unknown;
+  if (token.kind === "identifier" || token.text === "::") return parseName(code, from, end);
   if (token.kind === "string") {
     let to = from;
     while (to < end && code.tokens[to]?.kind === "string") to++;
@@ -127,17 +124,22 @@ function parsePrimary(code: Code, from: number, end: number, depth: number): Exp
 
 function parseName(code: Code, from: number, end: number): Expression {
   const path: string[] = [];
-  let typeArguments = NO_TYPES;
+  let typeArguments: readonly TokenRange[] = [];
   let to = code.text(from) === "::" || code.text(from) === "typename" ? from + 1 : from;
   while (code.isIdentifier(to)) {
     path.push(code.text(to));
-    const close = closingAngle(code, to + 1, end);
-    if (close >= 0) typeArguments = splitAtCommas(code.range(to + 2, close));
-    to = Math.max(to, close) + 1;
+    const [own, after] = parseTypeArguments(code, to + 1, end);
+    typeArguments = own ?? typeArguments;
+    to = after;
     if (to + 1 >= end || code.text(to) !== "::" || !code.isIdentifier(to + 1)) break;
     to++;
   }
   return path.length > 0 ? { code, from, to, kind: "name", path, typeArguments } : { code, from, to, kind: "unknown" };
+}
+
+function parseTypeArguments(code: Code, at: number, end: number): [TokenRange[] | undefined, after: number] {
+  const close = closingAngle(code, at, end);
+  return close < 0 ? [undefined, at] : [splitAtCommas(code.range(at + 1, close)), close + 1];
 }
 
 function parseItems(code: Code, open: number, depth: number): Expression[] | undefined {

@@ -1,4 +1,4 @@
-import { afterComment, afterContinuation, BACKSLASH, NEWLINE, SLASH, SPACE, step } from "./characters";
+import { afterBlank, afterContinuation, BACKSLASH, NEWLINE, step } from "./characters";
 import type { RememberedVerdict } from "./condition";
 import { Cursor } from "./cursor";
 import { Derivable } from "./derivable";
@@ -169,8 +169,7 @@ export class SourceFile extends Derivable {
 
 function hasCode(text: string, start: number, end: number): boolean {
   for (let at = start; at < end;) {
-    const code = text.charCodeAt(at);
-    const after = code <= SPACE ? at + 1 : code === SLASH ? afterComment(text, at) : at;
+    const after = afterBlank(text, at);
     if (after === at) return true;
     at = after;
   }

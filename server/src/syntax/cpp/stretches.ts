@@ -20,7 +20,7 @@ export class Stretches<T extends Stretch> {
 
   at(file: string, offset: number): T | undefined {
     const own = this.byFile.get(file) ?? [];
-    const last = own.length === 0 ? undefined : own[Math.max(0, countLeading(own, ({ start }) => start <= offset) - 1)];
-    return last && last.start <= offset && offset < last.end ? last : undefined;
+    const last = own[countLeading(own, ({ start }) => start <= offset) - 1];
+    return last && offset < last.end ? last : undefined;
   }
 }

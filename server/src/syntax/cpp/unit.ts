@@ -82,10 +82,7 @@ export class Unit extends Derivable {
       .sort((a, b) => (depths[a] ?? 0) - (depths[b] ?? 0))
       .flatMap((at) => files[at] ?? [])
       .filter((file) => file !== main);
-    const { nearestFirst } = this;
-    for (let at = -1, file; (file = nearestFirst[(at = indexAfter(nearestFirst, at, declares))]);) {
-      yield this.header(file).withMembersOf(classes);
-    }
+    for (const file of this.nearestFirst) if (declares(file)) yield this.header(file).withMembersOf(classes);
   }
 
   textOf(path: string): string | undefined {
@@ -100,9 +97,11 @@ export class Unit extends Derivable {
     for (const header of this.headers.keys()) {
       if (!sameSegments(this.preprocessed.segmentsOf(header), other.segmentsOf(header))) return false;
     }
-    const known = new Set(this.sought.size > 0 ? files : []);
-    const added = other.files.filter((file) => !known.has(file));
-    if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
+    if (this.sought.size > 0) {
+      const known = new Set(files);
+      const added = other.files.filter((file) => !known.has(file));
+      if ([...this.sought.values()].some((declares) => added.some(declares))) return false;
+    }
     return macros.agreesWith(other.macros);
   }
 
@@ -173,12 +172,6 @@ function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolea
 /** A header with no guard may be a list that is included anywhere. */
 export function maySkim(header: SourceFile, depth: number, lexicon: Lexicon): boolean {
   return header.isGuarded && !isPartOfUnit(header, depth, lexicon);
-}
-
-function indexAfter<T>(items: readonly T[], index: number, test: (item: T) => boolean): number {
-  let at = index + 1;
-  while (at < items.length && !test(items[at] as T)) at++;
-  return at;
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {

@@ -16,7 +16,7 @@ export type KnownWords = Readonly<Record<"words" | "leading" | "registering", Se
 
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
- * They only ever grow, since a word too many costs a little time and changes no result.
+ * They only ever grow: a word too many makes more text be read, and never less.
  */
 export class Words {
   private shared: Vocabulary;

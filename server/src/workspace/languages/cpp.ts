@@ -41,13 +41,18 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
   const wordsOf = (known?: KnownWords) =>
     (words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined, known));
 
+  const promisingText = (file: string) => {
+    const text = wordsOf().rulesOut(file) ? undefined : files.text(file);
+    return text !== undefined && wordsOf().mayMatterIn(text) ? text : undefined;
+  };
+
   return {
     stage: Stage.build,
     claims: isCpp,
     read(file, recorded) {
       const words = wordsOf();
-      const text = words.rulesOut(file) ? undefined : recorded.text(file);
-      if (text === undefined || !words.mayMatterIn(text)) return { facts: [] };
+      const text = promisingText(file);
+      if (text === undefined) return { facts: [] };
       const main = headers.scan(file, text);
       const lexicon = words.lexiconOf(main);
       // An included list may use the file's own macros, so those are reason enough to read a source file.
@@ -64,10 +69,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     },
     share: () => wordsOf().known(),
     adopt: (known) => void wordsOf(known as KnownWords),
-    rulesOut(file) {
-      const text = wordsOf().rulesOut(file) ? undefined : files.text(file);
-      return text === undefined || !wordsOf().mayMatterIn(text);
-    },
+    rulesOut: (file) => promisingText(file) === undefined,
     forget(changes) {
       return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];
     },

@@ -70,9 +70,9 @@ function unreadSpec(site: Site, name: SourceString, reason: string, sink: FactSi
 
 function readCall(call: MethodCall): WrittenCall {
   const { name: method, args } = call;
-  const hasText = SPEC_METHODS.includes(method) || method === "Doc";
-  if (!hasText && method !== "Deprecated" && !/^Set[A-Z]/.test(method)) refuseMethod(call);
-  const version = method === "Deprecated" ? numberOf(args[0]) : undefined;
-  const text = hasText ? stringOf(args[0]) : version === undefined ? undefined : stringOf(args[1]);
-  return { method, span: spanOf(call), callSpan: callSpanOf(call), text, version };
+  const span = spanOf(call);
+  const callSpan = callSpanOf(call);
+  if (SPEC_METHODS.includes(method) || method === "Doc") return { method, span, callSpan, text: stringOf(args[0]) };
+  if (method === "Deprecated") return { method, span, callSpan, version: numberOf(args[0]), text: stringOf(args[1]) };
+  return /^Set[A-Z]/.test(method) ? { method, span, callSpan } : refuseMethod(call);
 }

@@ -34,7 +34,7 @@ export function parseTargets(tokens: Tokens): Expression {
 }
 
 /** An expression with what may follow it in brackets or a header: `:= value` or `as target`. */
-export function parseElement(tokens: Tokens): Expression {
+function parseElement(tokens: Tokens): Expression {
   const { start } = tokens;
   const value = parseExpression(tokens);
   if (value.kind === "name" && tokens.accept(":=")) return parseExpression(tokens);
@@ -74,7 +74,7 @@ function parseLambda(tokens: Tokens): Expression {
   tokens.advance();
   const listStart = tokens.start;
   const parameters = parseParameters(tokens, ":");
-  const list = tokens.previousEnd > listStart ? tokens.since(listStart) : undefined;
+  const list = tokens.previousEnd > listStart ? { start: listStart, end: tokens.previousEnd } : undefined;
   tokens.expect(":");
   return { kind: "function", parameters, list, body: parseExpression(tokens), start, end: tokens.previousEnd };
 }

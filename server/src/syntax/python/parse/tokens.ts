@@ -1,5 +1,4 @@
 import { LimitError } from "../../../core/errors";
-import type { Range } from "../outline";
 
 const MAX_NESTING = 200;
 const MAX_TOKENS = 1_000_000;
@@ -83,11 +82,6 @@ export class Tokens {
   name(): string {
     if (this.kind !== "name") throw new InvalidSyntax();
     return this.advance();
-  }
-
-  /** From `start` to the end of what has been read. */
-  since(start: number): Range {
-    return { start, end: this.previousEnd };
   }
 
   /** Counts levels of the tree, which later steps walk by recursion. Negative on the way out. */
