@@ -29,10 +29,8 @@ export class Api {
     for (const name of [...this.functions.keys(), ...readers.flatMap((reader) => reader.constants ?? [])]) {
       for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) this.names.add(name.slice(0, end));
     }
-    this.marker = new RegExp(readers.map(({ marker, words }) => marker?.pattern.source ?? words.join("|")).join("|"));
-    this.markerParts = unique(readers.flatMap(({ marker, words }) => marker?.parts ?? words)).map((part) =>
-      Buffer.from(part),
-    );
+    this.marker = new RegExp(readers.map(({ marker }) => marker.pattern.source).join("|"));
+    this.markerParts = unique(readers.flatMap(({ marker }) => marker.parts)).map((part) => Buffer.from(part));
   }
 
   functionNamed(name: string): ((call: Call) => Value) | undefined {

@@ -145,7 +145,7 @@ export class Evaluation {
     const stack = stackOf(scope.here);
     const fact = { span: scope.module.span(range), reason: "the statement has a syntax error" };
     for (const { unparsedKey: key } of this.api.readers) {
-      if (key !== undefined) this.output.add(stack, { topic: unread, key, fact, flow: flowAt(stack) });
+      this.output.add(stack, { topic: unread, key, fact, flow: flowAt(stack) });
     }
   }
 

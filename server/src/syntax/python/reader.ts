@@ -10,8 +10,8 @@ export interface PythonReader {
   readonly words: readonly string[];
   /** Like `words`, but so common as variables that they count only after a dot or in an import. */
   readonly attributes?: readonly string[];
-  /** What a file must hold to be worth reading by itself, where `words` are too common for that. */
-  readonly marker?: {
+  /** What a file must hold to be worth reading by itself. `words` are too common for that. */
+  readonly marker: {
     readonly pattern: RegExp;
     /** Each match has one of these, and the pattern is tried only near them. Short ones with a rare first letter are found fastest. */
     readonly parts: readonly string[];
@@ -23,7 +23,7 @@ export interface PythonReader {
   /** Sees each call of a method among `attributes` whose object is unknown. */
   strayMethod?(name: string, call: Call, object: Value): void;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
-  readonly unparsedKey?: string;
+  readonly unparsedKey: string;
 }
 
 export interface Argument {
