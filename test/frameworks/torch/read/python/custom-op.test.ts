@@ -57,6 +57,20 @@ suite("custom_op", () => {
     assert.deepEqual(await kernelsOf(code), ["Meta f", "Autograd custom_op", "CompositeExplicitAutograd f"]);
   });
 
+  for (const [call, kernel] of [
+    ["register_vmap(batched)", "t::f FuncTorchBatched batched"],
+    ['register_autocast("cuda", half)', "t::f AutocastCUDA register_autocast"],
+  ]) {
+    test(`a module that holds nothing but ${call} is read`, async () => {
+      const found = await registrations({
+        "ops.py":
+          'import torch\n@torch.library.custom_op("t::f", mutates_args=())\ndef f(x: torch.Tensor) -> None: ...\n',
+        "more.py": `from ops import f\nf.${call}\n`,
+      });
+      assert.ok(found.includes(kernel), found.join("\n"));
+    });
+  }
+
   test("takes device types, and no keys", async () => {
     const code = module('torch.library.custom_op("t::f", k, mutates_args=(), device_types="CUDA")');
     assert.match((await applyFix(code, "torch/unknown-dispatch-key"))["ops.py"], /device_types="cuda"/);

@@ -43,7 +43,7 @@ export const pythonReader: PythonReader = {
   marker: {
     parts: ["brary", "mpl(", "_op(", "gister_", "patcher"],
     pattern:
-      /\.library\b|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+      /\.library\b|Library\(|\.impl\(|(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   },
   functions: {
     "torch.library.Library": openLibrary,
