@@ -30,6 +30,11 @@ suite("Python values", () => {
       `for i, (a, b) in enumerate(zip("p q".split(), [c + c for c in ("x", "y", "z") if c != "y"])): mark(f"{a}{b}{i}")`,
       "pxx0 qzz1",
     ],
+    "a set has each item once": [`for n in set(["a", "b"] + ["a"]): mark(n)`, "a b"],
+    "reversed and sorted change the order": [
+      `for i, n in enumerate(reversed(["a", "b"])): mark(f"{n}{i}")\nmark(sorted({"d": 0, "c": 0})[0])`,
+      "a1 b0 c",
+    ],
     "a name that a loop does not get to assign": [`n = "a"\nfor i in [1]:\n  if i > 1: n = "b"\nmark(n)`, "a"],
     "a loop that may break early leaves its variable unknown": [
       `import os\nfor n in "a", "b":\n  if os.name: break\nmark(n)`,

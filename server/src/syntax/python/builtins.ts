@@ -1,3 +1,4 @@
+import { compareText } from "../../core/span";
 import { dictionaryOf, extend, keywordsOf, update } from "./containers";
 import type { Call } from "./reader";
 import { joined, MAX_LENGTH } from "./strings";
@@ -13,10 +14,10 @@ const TYPE_KINDS: Readonly<Record<string, Value["kind"]>> = { "builtins.str": "s
 export const STANDARD_FUNCTIONS: Readonly<Record<string, (call: Call) => Value>> = {
   "builtins.list": listed,
   "builtins.tuple": listed,
-  "builtins.set": listed,
-  "builtins.frozenset": listed,
-  "builtins.sorted": listed,
-  "builtins.reversed": listed,
+  "builtins.set": (call) => listed(call, distinct),
+  "builtins.frozenset": (call) => listed(call, distinct),
+  "builtins.sorted": (call) => listed(call, (items) => (call.keywords.size === 0 ? items.sort(compare) : items)),
+  "builtins.reversed": (call) => listed(call, (items) => items.reverse()),
   "builtins.dict": (call) => update(update(dictionaryOf([]), valueAt(call, 0) ?? dictionaryOf([])), keywordsOf(call)),
   "builtins.str": (call) => joined([valueAt(call, 0) ?? UNKNOWN], call.span),
   "builtins.range": range,
@@ -42,9 +43,21 @@ function valueAt(call: Call, position: number): Value | undefined {
   return call.argument(position)?.value;
 }
 
-function listed(call: Call): Value {
+function listed(call: Call, arrange = (items: Value[]) => items): Value {
   const source = valueAt(call, 0) ?? sequenceOf([]);
-  return source.kind === "unknown" ? unknownFrom([source]) : extend(sequenceOf([]), source);
+  if (source.kind === "unknown") return unknownFrom([source]);
+  const { items, open } = extend(sequenceOf([]), source);
+  return sequenceOf(arrange(items), open);
+}
+
+function distinct(items: readonly Value[]): Value[] {
+  return dictionaryOf(items.map((item) => [item, item])).entries.map(([key]) => key);
+}
+
+/** Anything but strings and numbers keeps its written order. */
+function compare(a: Value, b: Value): number {
+  if (a.kind === "string" && b.kind === "string") return compareText(a.text.value, b.text.value);
+  return a.kind === "number" && b.kind === "number" ? a.value - b.value : 0;
 }
 
 function range(call: Call): Value {
