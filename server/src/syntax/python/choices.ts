@@ -1,6 +1,6 @@
 import type { Statement } from "./outline";
 import type { Choice, Scope } from "./scope";
-import { itemsOf, negated, truthOf, UNKNOWN, type Test, type Value } from "./values";
+import { itemsOf, negated, testsOf, truthOf, UNKNOWN, type Test, type Value } from "./values";
 
 /** Whether an arm of an `if`, `try` or `match` runs. */
 export function choose(arm: Statement, scope: Scope): Choice {
@@ -20,10 +20,6 @@ export function choose(arm: Statement, scope: Scope): Choice {
   const condition = scope.condition(arm);
   const truth = truthOf(condition);
   return { taken: truth && (certain || undefined), tests: [...tests, ...testsOf(condition)] };
-}
-
-function testsOf(condition: Value): readonly Test[] {
-  return (condition.kind === "unknown" && condition.tests) || [];
 }
 
 function chooseTry(arm: Statement, arms: readonly Statement[], scope: Scope): Choice {

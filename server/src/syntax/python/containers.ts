@@ -1,11 +1,11 @@
 import { computed } from "../../core/source-string";
 import { printed } from "./literals";
+import { MUTATORS } from "./names";
 import type { Call } from "./reader";
 import { MAX_LENGTH, stringOf, substring } from "./strings";
 import { areEqual, callable, NONE, sequenceOf, unknownFrom, UNKNOWN } from "./values";
 import type { Dictionary, Sequence, Value } from "./values";
 
-const MUTATORS = new Set("append extend insert add update setdefault pop remove discard clear".split(" "));
 const positions = new WeakMap<Dictionary, Map<string, number>>();
 
 export function dictionaryOf(entries: Iterable<readonly [Value, Value]>, open?: boolean): Dictionary {

@@ -10,7 +10,7 @@ import { operate } from "./operators";
 import type { Argument } from "./reader";
 import type { Scope } from "./scope";
 import { joined, stringOf } from "./strings";
-import { booleanOf, itemsOf, NONE, outcomeOf, sequenceOf, truthOf, unknownFrom, UNKNOWN } from "./values";
+import { booleanOf, itemsOf, NONE, outcomeOf, sequenceOf, testsOf, truthOf, unknownFrom, UNKNOWN } from "./values";
 import type { Unknown, Value } from "./values";
 
 const MAPPING = new Set(["map", "starmap"]);
@@ -210,8 +210,7 @@ function operation(expression: ExpressionOf<"operation">, scope: Scope): Value {
   if (truth !== undefined) return truth === (operator === "or") ? left : inner(second);
   const right = inner(second);
   if (operator === "and" && truthOf(right) === false) return right;
-  const tests = [left, right].flatMap((value) => (value.kind === "unknown" && value.tests) || []);
-  return { ...unknownFrom([left, right]), tests };
+  return { ...unknownFrom([left, right]), tests: [left, right].flatMap(testsOf) };
 }
 
 function comprehension({ clauses, key, value }: ExpressionOf<"comprehension">, outer: Scope): Value {

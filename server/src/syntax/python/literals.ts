@@ -31,10 +31,11 @@ function meaningOf(special: string, prefix: string): string {
   return /^\d/.test(escape) ? String.fromCharCode(parseInt(escape, 8)) : (ESCAPES[escape] ?? escape);
 }
 
-export function numberOf(written: string, span: Span, float: boolean): Value {
+export function numberOf(written: string): Value {
+  const float = /^[\d_]*[.e]/i.test(written);
   const value = Number(written.replaceAll("_", ""));
   const exact = float ? Number.isFinite(value) : Number.isSafeInteger(value);
-  return exact ? { kind: "number", value, float, span } : UNKNOWN;
+  return exact ? { kind: "number", value, float } : UNKNOWN;
 }
 
 /** What `str()` gives, for the values where that is plain. */

@@ -10,10 +10,13 @@ export interface NameTable {
   readonly outer: ReadonlySet<string>;
 }
 
+/** The methods that change a list, set or dictionary. */
+export const MUTATORS = new Set("append extend insert add update setdefault pop remove discard clear".split(" "));
+
 const NAME = /[\w\u0080-\uffff]+/g;
 const DEFINED = /(?:def|class)\s+([\w\u0080-\uffff]+)/y;
 const MEMBER = /([\w\u0080-\uffff]+)\s*[.[]/y;
-const MUTATION = /(\w+)[\w.[\]"']*\.(?:append|extend|insert|add|update|setdefault|pop|remove|discard|clear)\(/y;
+const MUTATION = new RegExp(String.raw`(\w+)[\w.[\]"']*\.(?:${[...MUTATORS].join("|")})\(`, "y");
 const SUPER_INIT = /super\([^()]*\)\.__init__\(/y;
 
 export function nameTable(text: string, block: readonly Statement[]): NameTable {

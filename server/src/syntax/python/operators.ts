@@ -19,7 +19,7 @@ export function operate(operator: string, operands: readonly Value[], span: Span
   if (!left || operands.length > 2) return unknownFrom(operands);
   if (right) return binary(operator, left, right, span) ?? unknownFrom(operands);
   if (operator === "not") return not(left);
-  return operator === "-" && left.kind === "number" ? { ...left, value: -left.value, span } : unknownFrom(operands);
+  return operator === "-" && left.kind === "number" ? { ...left, value: -left.value } : unknownFrom(operands);
 }
 
 function not(value: Value): Value {

@@ -19,7 +19,7 @@ interface SourceFiles extends FileAccess {
 }
 
 /** A module or package. `path` has no extension, and may name a folder without `__init__.py`. */
-export interface Location {
+interface Location {
   readonly name: string;
   readonly path?: string;
 }

@@ -6,7 +6,7 @@ import type { Call } from "./reader";
 export type Value =
   | { readonly kind: "none" }
   | { readonly kind: "boolean"; readonly value: boolean }
-  | { readonly kind: "number"; readonly value: number; readonly float?: boolean; readonly span?: Span }
+  | { readonly kind: "number"; readonly value: number; readonly float?: boolean }
   | { readonly kind: "string"; readonly text: SourceString }
   | Sequence
   | Dictionary
@@ -42,7 +42,7 @@ export interface Reference {
 }
 
 /** A subscripted type such as `Optional[int]`. `A | B` is given as `typing.Union[A, B]`. */
-export interface Generic {
+interface Generic {
   readonly kind: "generic";
   readonly base: string;
   readonly items: readonly Value[];
@@ -195,6 +195,11 @@ export function booleanOf(value: boolean): Value {
 
 export function sequenceOf(items: Value[], open?: boolean): Sequence {
   return { kind: "sequence", items, open, mutable: true };
+}
+
+/** What the value's being true would mean. */
+export function testsOf(value: Value): readonly Test[] {
+  return (value.kind === "unknown" && value.tests) || [];
 }
 
 export function negated(tests: readonly Test[] = []): Test[] {

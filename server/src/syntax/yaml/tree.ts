@@ -9,6 +9,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
+import { lineStart } from "../../core/edit";
 import { LimitError } from "../../core/errors";
 import { computed, verbatim } from "../../core/source-string";
 import type { Span } from "../../core/span";
@@ -132,8 +133,7 @@ class TreeBuilder {
 
   /** From the member's marker to the end of its last line, unless it shares its first line with its parent. */
   private wholeLines({ start, end }: Omit<Placed, "node">, marker: "-" | ""): Span | undefined {
-    const lineStart = this.text.lastIndexOf("\n", start - 1) + 1;
-    const lead = this.text.slice(lineStart, start);
+    const lead = this.text.slice(lineStart(this.text, start), start);
     if (lead.trim() !== marker) return undefined;
     let lineEnd = end;
     while (this.text[end - 1] !== "\n" && !"\r\n".includes(this.text.charAt(lineEnd))) lineEnd++;

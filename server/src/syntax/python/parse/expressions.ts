@@ -195,15 +195,13 @@ function parseIndex(tokens: Tokens): Expression {
 }
 
 function parseAtom(tokens: Tokens): Expression {
-  const { kind, text, start, end, file } = tokens;
+  const { kind, text, start, end } = tokens;
   if (kind === "quote") return parseStrings(tokens, parseField);
   tokens.advance();
   const value = CONSTANTS.get(text);
   if (value) return { kind: "constant", value, start, end };
   if (kind === "name") return { kind: "name", name: text, start, end };
-  if (kind === "number") {
-    return { kind: "constant", value: numberOf(text, { file, start, end }, /^[\d_]*[.e]/i.test(text)), start, end };
-  }
+  if (kind === "number") return { kind: "constant", value: numberOf(text), start, end };
   if (text === "(") return parseSequence(tokens, start, ")");
   if (text === "[") return parseSequence(tokens, start, "]");
   if (text === "{") return parseBraces(tokens, start);
