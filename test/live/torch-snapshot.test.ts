@@ -83,7 +83,7 @@ torch._lazy.ts_backend.init()
 indices = [torch.ones(1, device=device).device.index for device in ("lazy", "lazy:1")]
 print(json.dumps([torch._C._lazy._get_default_device_type(), indices]))`;
     const devices = [{ type: "lazy" }, { type: "lazy", index: 1 }];
-    const indices = devices.map((device) => toAtenDevice(toBackendDevice(device, TORCHSCRIPT_DEVICE)).index);
+    const indices = devices.map((device) => toAtenDevice(toBackendDevice(device)).index);
     assert.deepEqual(runPythonJson(python, script), [TORCHSCRIPT_DEVICE.type.name, indices]);
   });
 });

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import {
   DEFAULT_BACKEND_DEVICE,
-  backendDeviceOf,
   printBackendDevice,
   toAtenDevice,
   toBackendDevice,
@@ -19,8 +18,7 @@ suite("lazy backend devices", () => {
 
   test("a lazy device converts to the default type, with its own index or the default ordinal", () => {
     assert.deepEqual(toBackendDevice({ type: "lazy", index: 1 }), device(0, 1));
-    assert.deepEqual(toBackendDevice({ type: "lazy" }, device(2, 5, "TPU")), device(2, 5, "TPU"));
-    assert.deepEqual(toBackendDevice({ type: "lazy", index: 0 }, device(2, 5, "TPU")), device(2, 0, "TPU"));
+    assert.deepEqual(toBackendDevice({ type: "lazy" }), device(0, 0));
   });
 
   test("no other device converts", () => {
@@ -29,14 +27,5 @@ suite("lazy backend devices", () => {
 
   test("every type converts back to lazy", () => {
     assert.deepEqual(toAtenDevice(device(3, 1, "TPU")), { type: "lazy", index: 1 });
-  });
-
-  test("tensors have the device of the first lazy one, and none if none is lazy", () => {
-    assert.deepEqual(
-      backendDeviceOf([{ type: "cpu" }, { type: "lazy", index: 2 }, { type: "lazy", index: 1 }]),
-      device(0, 2),
-    );
-    assert.equal(backendDeviceOf([{ type: "cpu" }, { type: "xla", index: 0 }]), undefined);
-    assert.equal(backendDeviceOf([]), undefined);
   });
 });

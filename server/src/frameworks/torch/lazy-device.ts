@@ -24,22 +24,14 @@ export function printBackendDevice({ type, ordinal }: BackendDevice): string {
 }
 
 /** `atenDeviceToBackendDevice`. Undefined where that throws: for every device but a lazy one. */
-export function toBackendDevice(device: Device, defaults = DEFAULT_BACKEND_DEVICE): BackendDevice | undefined {
-  return device.type === "lazy" ? { type: defaults.type, ordinal: device.index ?? defaults.ordinal } : undefined;
+export function toBackendDevice(device: Device): BackendDevice | undefined {
+  const { type, ordinal } = DEFAULT_BACKEND_DEVICE;
+  return device.type === "lazy" ? { type, ordinal: device.index ?? ordinal } : undefined;
 }
 
 /** `backendDeviceToAtenDevice`, which forgets the type. */
 export function toAtenDevice(device: BackendDevice): Device {
   return { type: "lazy", index: device.ordinal };
-}
-
-/** `GetBackendDevice` for tensors on these devices: that of the first lazy one, if any is. */
-export function backendDeviceOf(
-  tensors: readonly Device[],
-  defaults = DEFAULT_BACKEND_DEVICE,
-): BackendDevice | undefined {
-  const lazy = tensors.find((device) => device.type === "lazy");
-  return lazy && toBackendDevice(lazy, defaults);
 }
 
 /** What `atenDeviceToBackendDevice` makes of a device, for hovers and `resolve`. */
