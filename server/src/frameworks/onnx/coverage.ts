@@ -5,8 +5,8 @@ import { coveredOps } from "../torch/coverage";
 import { doubts } from "./describe";
 import { symbolics, translations } from "./facts";
 import { groupFor } from "./ops";
-import { opsetsLabel, TARGETS } from "./opsets";
-import { choose, finalSlots, isBlocked } from "./table";
+import { opsetsLabel } from "./opsets";
+import { finalSlots, servedTargets } from "./table";
 import { translationRows, translationsOf } from "./translation-table";
 
 /** An ONNX cell for each of the dispatcher's rows, once the files register any function for either exporter. */
@@ -18,11 +18,7 @@ export function coverage(registry: Registry): CoverageRow[] {
 
 function cellOf(op: string, registry: Registry): CoverageCell {
   const group = groupFor(op, registry);
-  const slots = finalSlots(group);
-  const served = TARGETS.flatMap((target) => {
-    const symbolic = choose(slots, target)?.symbolic;
-    return symbolic && !isBlocked(symbolic) ? [{ target, symbolic }] : [];
-  });
+  const served = servedTargets(finalSlots(group));
   const own = served.filter(({ symbolic }) => !isBuiltIn(symbolic));
   const newest = own.at(-1)?.symbolic;
   if (newest) return { state: "own", detail: opsetsLabel(own.map(({ target }) => target)), link: placeOf(newest) };

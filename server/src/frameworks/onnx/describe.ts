@@ -8,7 +8,8 @@ import { onnxCatalog } from "./catalog";
 import { symbolics, unreadKey, type Symbolic, type Translation } from "./facts";
 import { groupFor } from "./ops";
 import { opsetRanges, opsetsLabel, TARGETS } from "./opsets";
-import { choose, finalSlots, isBlocked, unregistrationOf, type Choice, type Slots, type SymbolicGroup } from "./table";
+import { choose, finalSlots, isBlocked, servedTargets, targetsServedBy, unregistrationOf } from "./table";
+import type { Choice, Slots, SymbolicGroup } from "./table";
 import { translationRows, translationsOf, type TranslationRow } from "./translation-table";
 
 export const SCRIPT_TITLE = "ONNX, TorchScript exporter";
@@ -23,12 +24,8 @@ export function describe(op: string, detail: Detail, registry: Registry): Report
 
 /** `ONNX 9–20`, where the files give the op a function. */
 export function summarize(op: string, registry: Registry): string[] {
-  const slots = finalSlots(groupFor(op, registry));
-  const served = TARGETS.filter((target) => {
-    const symbolic = choose(slots, target)?.symbolic;
-    return symbolic && !isBuiltIn(symbolic) && !isBlocked(symbolic);
-  });
-  if (served.length > 0) return [`ONNX ${opsetRanges(served)}`];
+  const own = servedTargets(finalSlots(groupFor(op, registry))).filter(({ symbolic }) => !isBuiltIn(symbolic));
+  if (own.length > 0) return [`ONNX ${opsetRanges(own.map(({ target }) => target))}`];
   return translationRows(translationsOf(op, registry)).length > 0 ? ["ONNX"] : [];
 }
 
@@ -102,7 +99,7 @@ function rowsOf(slots: Slots): Line[][] {
 }
 
 function unusedNote(symbolic: Symbolic, slots: Slots, group: SymbolicGroup): Line[] {
-  if (TARGETS.some((target) => choose(slots, target)?.symbolic === symbolic)) return [];
+  if (targetsServedBy(symbolic, slots).length > 0) return [];
   const name: Phrase = { ...functionPhrase(symbolic), style: isShipped(symbolic) ? "struck" : "code" };
   return [[name, ` (${layerOf(symbolic)}, ${opsetsLabel(symbolic.opsets)}) `, ...whyUnused(symbolic, slots, group)]];
 }

@@ -13,7 +13,6 @@ export interface Symbolic extends OpFact {
   readonly opsets: readonly number[];
   /** The function's name, or that of the factory that made it. */
   readonly function: string;
-  readonly functionSpan?: Span;
   /** The opset argument, where it belongs to this registration alone. */
   readonly opsetSpan?: Span;
   /** How it is written: a decorator takes a list of opsets, a call takes one. */
@@ -49,7 +48,6 @@ export interface RefusedName extends Fact {
 /** A function of the torch.export exporter. Keyed by overload, or by the dotted name of a Python callable. */
 export interface Translation extends OpFact {
   readonly function: string;
-  readonly functionSpan?: Span;
   /** From `onnx_impl`. An entry of a `custom_translation_table` has none: it comes first at any opset. */
   readonly introduced?: number;
   readonly complex?: boolean;

@@ -64,6 +64,14 @@ export function choose(slots: Slots, target: number): Choice | undefined {
   return symbolic && registeredAt !== undefined ? { symbolic, registeredAt } : undefined;
 }
 
+/** The opsets at which an export succeeds, each with its function. */
+export function servedTargets(slots: Slots): { target: number; symbolic: Symbolic }[] {
+  return TARGETS.flatMap((target) => {
+    const symbolic = choose(slots, target)?.symbolic;
+    return symbolic && !isBlocked(symbolic) ? [{ target, symbolic }] : [];
+  });
+}
+
 export function targetsServedBy(symbolic: Symbolic, slots: Slots): number[] {
   return TARGETS.filter((target) => choose(slots, target)?.symbolic === symbolic);
 }

@@ -1,4 +1,3 @@
-import type { Span } from "../../../core/span";
 import type { Argument, Call } from "../../../syntax/python/reader";
 import { callable, UNKNOWN, type Native, type Value } from "../../../syntax/python/values";
 import type { Descriptors } from "../facts";
@@ -36,11 +35,10 @@ export function descriptorsOf(fn: Value): Descriptors | undefined {
 }
 
 /** A name to show for the function that is registered. One that a factory made goes by the factory's. */
-export function nameFunction(call: Call, { value, span }: Argument): { function: string; functionSpan?: Span } {
+export function functionName(call: Call, { value, span }: Argument): string {
   const [, name, opening] = /^(?:\w+\.)*(\w+)\s*(\()?/.exec(call.text(span)) ?? [];
-  const functionSpan = value.kind === "function" ? value.span : undefined;
-  if (opening && name && !["parse_args", "partial", "lambda"].includes(name)) return { function: name, functionSpan };
-  if (value.kind === "function") return { function: value.name, functionSpan };
-  if (value.kind === "reference") return { function: value.name.slice(value.name.lastIndexOf(".") + 1) };
-  return { function: name ?? "a function" };
+  if (opening && name && !["parse_args", "partial", "lambda"].includes(name)) return name;
+  if (value.kind === "function") return value.name;
+  if (value.kind === "reference") return value.name.slice(value.name.lastIndexOf(".") + 1);
+  return name ?? "a function";
 }

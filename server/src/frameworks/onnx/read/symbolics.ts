@@ -4,7 +4,7 @@ import type { Argument, Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, NONE, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values";
 import { refusedNames, symbolics, unreadKey, unregistrations, type Layer, type Symbolic } from "../facts";
 import { publicRefusal, registryRefusal, withDefaultDomain } from "../names";
-import { descriptorsOf, nameFunction } from "./functions";
+import { descriptorsOf, functionName } from "./functions";
 
 const EXPORTER_MODULE = /\/torch\/onnx\/(.*\/)?symbolic_\w+\.py$/;
 
@@ -80,7 +80,7 @@ function register(call: Call, registration: Registration): void {
   const isOwnSource = EXPORTER_MODULE.test(call.span.file);
   call.add(symbolics, target.op, {
     ...target,
-    ...nameFunction(call, fn),
+    function: functionName(call, fn),
     removal,
     isOwnSource,
     layer,

@@ -3,7 +3,7 @@ import type { Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values";
 import { translations, type Translation } from "../facts";
 import { callableTranslations } from "../callable-translations";
-import { nameFunction } from "./functions";
+import { functionName } from "./functions";
 
 const UNREAD_KEY = "onnx/translation";
 const DEFAULT_OPSET = 18;
@@ -22,7 +22,7 @@ export function onnxImpl(call: Call): Value {
       apply.unread(UNREAD_KEY, "an argument of onnx_impl is computed at run time", opset);
       return fn.value;
     }
-    const details = { ...nameFunction(apply, fn), span: apply.place(target), introduced: opset.value, complex };
+    const details = { function: functionName(apply, fn), span: apply.place(target), introduced: opset.value, complex };
     for (const each of target.kind === "sequence" ? itemsOf(target) : [target]) translate(apply, each, details);
     return fn.value;
   });
@@ -40,12 +40,7 @@ export function exportModel(call: Call): Value {
     const refusal = given.kind === "sequence" ? "PyTorch 2.14 raises TypeError for a list of functions." : undefined;
     for (const fn of given.kind === "sequence" ? given.items : [given]) {
       const name = fn.kind === "function" || fn.kind === "reference" ? fn.name : "a function";
-      translate(call, target, {
-        span,
-        function: name,
-        functionSpan: fn.kind === "function" ? fn.span : undefined,
-        refusal,
-      });
+      translate(call, target, { span, function: name, refusal });
     }
   }
   return UNKNOWN;
