@@ -4,9 +4,10 @@ import type { Generated, GenerationRequest, Generator } from "../../core/framewo
 import type { Registry } from "../../core/registry";
 import { parameterName } from "../torch/generate/python-signature";
 import { adding, freshName, indentUnit } from "../torch/generate/python-text";
+import { knownSchema } from "../torch/generate/schemas";
 import { schemaOf } from "../torch/known-ops";
 import { splitOpName } from "../torch/op-name";
-import { innermost, isNamed, parsePrinted, required, type Argument, type Schema } from "../torch/schema";
+import { innermost, isNamed, required, type Argument, type Schema } from "../torch/schema";
 import { descriptorFor } from "./descriptors";
 import { symbolics } from "./facts";
 import { symbolicNameOf } from "./names";
@@ -37,9 +38,8 @@ export const symbolicGenerator: Generator = {
 };
 
 function generate({ file: current, op = "", answer }: GenerationRequest, registry: Registry): Generated {
-  const schema = parsePrinted(schemaOf(op, registry));
+  const schema = knownSchema(op, registry);
   const opset = Number(answer);
-  if (!schema) throw new UserError(`The schema of ${op} is not known.`);
   if (!TARGETS.includes(opset))
     throw new UserError(`"${answer}" is not an opset from ${FIRST_OPSET} to ${LAST_OPSET}.`);
   const name = symbolicNameOf(op);

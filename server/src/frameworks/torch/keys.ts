@@ -135,6 +135,14 @@ export const DEVICE_TYPES: ReadonlyMap<string, string> = new Map([
   ["privateuseone", "PrivateUse1"],
 ]);
 
+/** The names that well-known plug-ins give to PrivateUse1. Any other plug-in may choose its own. */
+export const PLUGIN_DEVICES: readonly string[] = words("npu mlu musa gcu supa sdaa openreg");
+
+/** The device type whose dense tensors have this key. */
+export function deviceTypeOf(key: string | undefined): string | undefined {
+  return [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+}
+
 /** The key for a `c10::DeviceType` as C++ spells it: `CUDA` in `DeviceType::CUDA`, or `kCUDA`. */
 export function cppDeviceKey(name: string): string | undefined {
   const key = name.replace(/^k/, "");

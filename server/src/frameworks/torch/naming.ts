@@ -1,9 +1,7 @@
 import type { Naming } from "../../core/framework";
+import { PYTHON_ONLY_KEYWORDS } from "./generate/python-signature";
 import { splitOpName } from "./op-name";
 import { isKeyword } from "./schema";
-
-/** Python's keywords that a schema takes. `torch.ops.demo.lambda` could not be written. */
-const PYTHON_ONLY_KEYWORDS = new Set("async await except finally from lambda nonlocal try yield".split(" "));
 
 export const naming: Naming = {
   split(op) {

@@ -14,7 +14,7 @@ import {
 } from "./keys";
 
 /** What PyTorch's own dump of a table puts in square brackets. */
-export type Label =
+type Label =
   | "kernel"
   | "default backend kernel"
   | "nested kernel"

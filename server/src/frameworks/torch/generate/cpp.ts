@@ -7,12 +7,12 @@ import { cppKey, EXPLICIT, IMPLICIT } from "../keys";
 import { schemaOf } from "../known-ops";
 import { gatherOp } from "../op";
 import { joinOpName, withoutNamespace } from "../op-name";
-import { hasTensorArgument, parsePrinted, type Schema } from "../schema";
+import { parsePrinted, type Schema } from "../schema";
 import { fits, refusalOf } from "../signature/compare";
 import { CppFile } from "./cpp-file";
 import { printBlock } from "./cpp-move";
 import { printStub, stubName } from "./cpp-stub";
-import { newSchema } from "./new-schema";
+import { firstKeyFor, knownSchema, newSchema } from "./schemas";
 
 const SOURCE_FILE = /\.(cpp|cc|cxx|c\+\+|cu|hip|mm)$/i;
 const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", "Meta", "Autograd", EXPLICIT];
@@ -48,9 +48,8 @@ export const addCppKernel: Generator = {
     choices: freeKeys(op, registry),
   }),
   generate({ file: path, op = "", answer }, registry) {
-    const schema = parsePrinted(schemaOf(op, registry));
+    const schema = knownSchema(op, registry);
     const key = cppKey(answer.trim());
-    if (!schema) throw new UserError(`The schema of ${op} is not known.`);
     if (!key) throw new UserError(`"${answer}" is not a dispatch key.`);
     if (gatherOp(op, registry).kernels.some((kernel) => kernel.key === key))
       throw new UserError(`${op} already has a ${key} kernel.`);
@@ -60,11 +59,6 @@ export const addCppKernel: Generator = {
     return { edits: file.edits };
   },
 };
-
-/** With no tensor to dispatch on, a device's kernel would never be chosen. */
-export function firstKeyFor(schema: Schema): string {
-  return hasTensorArgument(schema) ? "CPU" : EXPLICIT;
-}
 
 function freeKeys(op: string, registry: Registry): string[] {
   const taken = new Set(gatherOp(op, registry).kernels.map((kernel) => kernel.key));

@@ -11,11 +11,11 @@ const ENUMERATIONS: Readonly<Record<string, readonly string[]>> = {
   MemoryFormat: ["contiguous_format", "preserve_format", "channels_last", "channels_last_3d"],
 };
 
-/** Names that a schema takes for an argument and Python does not. */
-const KEYWORDS = new Set("async await except finally from lambda nonlocal try yield".split(" "));
+/** Python's keywords that a schema takes as names. */
+export const PYTHON_ONLY_KEYWORDS = new Set("async await except finally from lambda nonlocal try yield".split(" "));
 
 export function parameterName({ name }: Argument): string {
-  return KEYWORDS.has(name) ? `${name}_` : name;
+  return PYTHON_ONLY_KEYWORDS.has(name) ? `${name}_` : name;
 }
 
 /** An argument's default as Python writes it. */

@@ -14,7 +14,7 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
   Device: 'torch.device("cpu")',
 };
 
-export interface Stub {
+interface Stub {
   readonly decorator: string;
   readonly name: string;
   readonly schema: Schema;

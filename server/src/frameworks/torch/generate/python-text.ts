@@ -11,7 +11,7 @@ export function importsFor(file: string, text: string, code: string): Edit[] {
 }
 
 function missingImports(text: string, code: string): string {
-  const imports = outline(text).all.filter(({ keyword, parent }) => !parent && isImport(keyword));
+  const imports = outline(text).imports.filter(({ parent }) => !parent);
   const bound = new Set(imports.flatMap(({ head }) => parseImports(text.slice(head.start, head.end)).map(boundName)));
   const lacks = (name: string) => !bound.has(name) && new RegExp(`(?<![\\w.])${name}[.[]`).test(code);
   const typing = FROM_TYPING.filter(lacks);
@@ -26,10 +26,6 @@ function importOffset(text: string): number {
   const { body } = outline(text);
   const first = body.find((statement) => !isPreamble(statement));
   return first?.start ?? nextLineStart(text, body.at(-1)?.end ?? text.length);
-}
-
-function isImport(keyword: string): boolean {
-  return keyword === "import" || keyword === "from";
 }
 
 /** A name that the module does not use yet. */

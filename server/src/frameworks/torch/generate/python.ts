@@ -6,17 +6,16 @@ import type { Generated, Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../catalog";
 import { definitions, kernels, type Definition, type Kernel } from "../facts";
-import { DEVICE_TYPES, EXPLICIT, IMPLICIT, PYTHON_KEYS } from "../keys";
+import { DEVICE_TYPES, deviceTypeOf, EXPLICIT, IMPLICIT, PYTHON_KEYS } from "../keys";
 import { schemaOf, startingWith } from "../known-ops";
 import { gatherOp, isShipped } from "../op";
 import { joinOpName, splitOpName } from "../op-name";
 import { isParameterType, isResultType } from "../read/python/annotations";
-import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, parsePrinted, printType } from "../schema";
-import type { Schema } from "../schema";
-import { newSchema } from "./new-schema";
+import { aliasOf, isDispatchedOn, isMutated, printType, type Schema } from "../schema";
 import { parameterName } from "./python-signature";
 import { printStub } from "./python-stub";
 import { adding, freshName, indentUnit } from "./python-text";
+import { firstKeyFor, knownSchema, newSchema } from "./schemas";
 
 const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", EXPLICIT];
 
@@ -55,7 +54,7 @@ export const addPythonKernel: Generator = {
     const refusal = PYTHON_KEYS.has(key) ? refusalOfKernel(op, key, registry) : `"${answer}" is not a dispatch key.`;
     if (refusal !== undefined) throw new UserError(refusal);
     // Only `register_kernel` fills a slot of a `custom_op`, and it takes devices.
-    const device = [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+    const device = deviceTypeOf(key);
     const isSlot =
       gatherOp(op, registry).definition?.origin === "custom_op" && (device !== undefined || key === EXPLICIT);
     const decorator = isSlot
@@ -116,10 +115,7 @@ function printOperator(schema: Schema, written: string, text: string): string {
   if (hasKeywordTensor || schema.variadic || schema.returns.some(({ type }) => aliasOf(type))) {
     return [
       `torch.library.define("${op}", ${written})\n`,
-      stub(
-        `@torch.library.impl("${op}", "${hasTensorArgument(schema) ? "CPU" : EXPLICIT}")`,
-        freshName(`_${name}_kernel`, text),
-      ),
+      stub(`@torch.library.impl("${op}", "${firstKeyFor(schema)}")`, freshName(`_${name}_kernel`, text)),
       stub(`@torch.library.register_fake("${op}")`, freshName(`_${name}_fake`, text), true),
     ].join("\n\n");
   }
@@ -144,8 +140,7 @@ function functionName({ name, overload }: Schema): string {
 }
 
 function addFunction(file: string, op: string, decorator: string, role: string, registry: Registry): Generated {
-  const schema = parsePrinted(schemaOf(op, registry));
-  if (!schema) throw new UserError(`The schema of ${op} is not known.`);
+  const schema = knownSchema(op, registry);
   const text = registry.text(file) ?? "";
   const name = freshName(`_${functionName(schema)}_${role.toLowerCase()}`, text);
   const code = printStub({

@@ -5,6 +5,7 @@ import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import { definitions, fallbacks, kernels, libraries, refusals, unreadKey } from "../facts";
 import type { Definition, Fallback, Kernel, Library, Refusal } from "../facts";
+import { IMPLICIT } from "../keys";
 import { joinOpName, splitOpName, type OpName } from "../op-name";
 import { parseOpName, parseSchema, printSchema, repairs, type Parsed, type Schema } from "../schema";
 
@@ -182,7 +183,7 @@ function opIn(
 
 function keyIn(site: Site, library: Target, key: string | undefined, op: string | undefined): string | undefined {
   if (key === undefined || library.key === undefined || key === library.key) {
-    return key ?? library.key ?? "CompositeImplicitAutograd";
+    return key ?? library.key ?? IMPLICIT;
   }
   const fixes = moving(`Move it to a library for ${key}`, site, { ...library, key });
   refuse(site, { kind: "key-mismatch", op, key, libraryKey: library.key, fixes });

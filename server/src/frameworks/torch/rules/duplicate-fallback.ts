@@ -1,10 +1,10 @@
-import { goingTo, removing } from "../../../core/edit";
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../catalog";
 import { fallbacks } from "../facts";
 import { forbidsReplacing } from "./evidence";
+import { removingEither } from "./replacement";
 
 /** A key has one fallback. Only AutogradPrivateUse1's may be replaced, for the sake of out-of-tree backends. */
 export function* duplicateFallback(key: string, registry: Registry): Iterable<Fault> {
@@ -18,11 +18,7 @@ export function* duplicateFallback(key: string, registry: Registry): Iterable<Fa
       message: `${first}, so loading fails.`,
       at: later,
       rival: { fact: earlier, message: `The other fallback, ${earlier.kernel}.` },
-      fixes: () => [
-        ...removing(`Remove the later fallback, ${later.kernel}`, later, registry),
-        ...removing(`Remove the earlier fallback, ${earlier.kernel}`, earlier, registry),
-        ...goingTo("Go to the other fallback", earlier),
-      ],
+      fixes: () => removingEither("fallback", earlier, later, registry),
     };
   }
 }

@@ -3,12 +3,12 @@ import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { cppPart } from "../cpp";
 import { kernels, UNRESOLVED_NAMESPACE, type Definition } from "../facts";
-import { firstKeyFor } from "../generate/cpp";
+import { addCppKernel } from "../generate/cpp";
 import { textAt, underConditions } from "../generate/cpp-conditions";
+import { addPythonKernel } from "../generate/python";
+import { firstKeyFor } from "../generate/schemas";
 import type { TorchOp } from "../op";
-import { pythonPart } from "../python";
 import { parsePrinted } from "../schema";
 import { hasRefusal, isIncomplete } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
@@ -46,9 +46,7 @@ function guarding(op: TorchOp, { removal, origin }: Definition, registry: Regist
 
 function addingKernel({ op, schema, span }: Definition, registry: Registry): Fix[] {
   const parsed = parsePrinted(schema);
-  const generator = [...cppPart.generators, ...pythonPart.generators].find(
-    (each) => each.command === "addKernel" && each.applies({ file: span.file, op }, registry),
-  );
+  const generator = [addCppKernel, addPythonKernel].find((each) => each.applies({ file: span.file, op }, registry));
   if (!parsed || !generator) return [];
   const answer = firstKeyFor(parsed);
   try {

@@ -2,6 +2,7 @@ import { goingTo, removing, type Fix } from "../../../core/edit";
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import type { Registration } from "../dispatch";
 import type { Kernel } from "../facts";
 import type { TorchOp } from "../op";
 import { forbidsReplacing, isFromPython, kernelsApartFromRepeats } from "./evidence";
@@ -40,7 +41,7 @@ export function judgeReplacement(
   return { severity: later.allowOverride ? "info" : "warning", outcome };
 }
 
-export function removingEither(noun: string, earlier: Kernel, later: Kernel, registry: Registry): Fix[] {
+export function removingEither(noun: string, earlier: Registration, later: Registration, registry: Registry): Fix[] {
   return [
     ...removing(`Remove the later ${noun}, ${later.kernel}`, later, registry),
     ...removing(`Remove the earlier ${noun}, ${earlier.kernel}`, earlier, registry),

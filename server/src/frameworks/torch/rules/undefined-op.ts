@@ -94,8 +94,7 @@ function severityFor(kernel: Kernel, op: TorchOp, typo: string | undefined, regi
 
 /** The names in one namespace of a sorted list of ops, made once however many kernels ask. */
 function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
-  const known = namesByList.get(ops) ?? new Map<string, string[]>();
-  namesByList.set(ops, known);
+  const known = ensure(namesByList, ops, () => new Map());
   return ensure(known, namespace, () => startingWith(`${namespace}::`, ops).map(withoutNamespace));
 }
 

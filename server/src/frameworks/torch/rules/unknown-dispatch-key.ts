@@ -5,10 +5,10 @@ import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { torchCatalog } from "../catalog";
 import type { Refusal } from "../facts";
-import { cppDeviceKey, currentKey, DEVICE_TYPES, PYTHON_KEYS } from "../keys";
+import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, PYTHON_KEYS } from "../keys";
 
 /** Devices that plug in as PrivateUse1. Several are one letter from a key that is not meant. */
-const PLUGIN_DEVICE = /(npu|mlu|musa|gcu|supa|sdaa|openreg|privateuseone)$/i;
+const PLUGIN_DEVICE = new RegExp(`(${PLUGIN_DEVICES.join("|")}|privateuseone)$`, "i");
 
 /** A key's name is case-sensitive, and a device's name is not a key. */
 export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Iterable<Fault> {
@@ -34,8 +34,7 @@ export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Itera
 }
 
 function deviceMeantBy(text: string): string | undefined {
-  const key = cppDeviceKey(text) ?? keyMeantBy(text, new Set(DEVICE_TYPES.values()));
-  return [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+  return deviceTypeOf(cppDeviceKey(text) ?? keyMeantBy(text, new Set(DEVICE_TYPES.values())));
 }
 
 function keyMeantBy(text: string, keys: ReadonlySet<string>): string | undefined {

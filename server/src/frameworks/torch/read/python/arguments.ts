@@ -3,14 +3,12 @@ import { computed, concatenate, verbatim, type SourceString } from "../../../../
 import type { Call } from "../../../../syntax/python/reader";
 import { itemsOf, type Value } from "../../../../syntax/python/values";
 import { unreadKey } from "../../facts";
-import { DEVICE_TYPES, EXPLICIT, PYTHON_KEYS } from "../../keys";
+import { DEVICE_TYPES, EXPLICIT, PLUGIN_DEVICES, PYTHON_KEYS } from "../../keys";
 import { splitOpName } from "../../op-name";
 import { refuse, type Site } from "../register";
 import { markComputed, siteOf } from "./site";
 
 const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(?!__)(\w+)$/;
-/** The names that well-known plug-ins give to PrivateUse1. Any other plug-in may choose its own. */
-const PLUGIN_DEVICES = new Set(["npu", "mlu", "musa", "gcu", "supa", "sdaa", "openreg"]);
 
 /** What a call takes where it is told which backends to serve. */
 export type Accepts = "keys" | "devices" | "both";
@@ -80,7 +78,7 @@ function keyNamed(name: string, accepts: Accepts): string | undefined {
   if (accepts !== "devices" && PYTHON_KEYS.has(name)) return name;
   if (accepts === "keys") return undefined;
   if (name === "default" && accepts === "both") return EXPLICIT;
-  return PLUGIN_DEVICES.has(name) ? "PrivateUse1" : DEVICE_TYPES.get(name.replace(/:\d+$/, ""));
+  return PLUGIN_DEVICES.includes(name) ? "PrivateUse1" : DEVICE_TYPES.get(name.replace(/:\d+$/, ""));
 }
 
 function mayBePluginDevice(name: string): boolean {

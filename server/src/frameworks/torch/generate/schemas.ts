@@ -1,8 +1,9 @@
 import { UserError } from "../../../core/errors";
 import type { Registry } from "../../../core/registry";
+import { EXPLICIT } from "../keys";
 import { schemaOf } from "../known-ops";
 import { joinOpName } from "../op-name";
-import { parseSchema, type Schema } from "../schema";
+import { hasTensorArgument, parsePrinted, parseSchema, type Schema } from "../schema";
 
 /** The schema that the user typed for a new operator, in the file's namespace unless it has its own. */
 export function newSchema(answer: string, fileNamespace: string | undefined, registry: Registry): Schema {
@@ -13,4 +14,16 @@ export function newSchema(answer: string, fileNamespace: string | undefined, reg
   const schema = { ...value, namespace };
   if (schemaOf(joinOpName(schema), registry) === undefined) return schema;
   throw new UserError(`${joinOpName(schema)} is already defined. Give the new operator another name or an overload.`);
+}
+
+/** The schema of the op that the user wants a function for. */
+export function knownSchema(op: string, registry: Registry): Schema {
+  const schema = parsePrinted(schemaOf(op, registry));
+  if (!schema) throw new UserError(`The schema of ${op} is not known.`);
+  return schema;
+}
+
+/** With no tensor to dispatch on, a device's kernel would never be chosen. */
+export function firstKeyFor(schema: Schema): string {
+  return hasTensorArgument(schema) ? "CPU" : EXPLICIT;
 }
