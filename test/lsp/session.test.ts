@@ -144,6 +144,22 @@ suite("settings", () => {
   });
 });
 
+/** Files that are slow to read: each expands a macro that doubles so many times. */
+function crowd(files: number, doublings: number) {
+  const macros = Array.from({ length: doublings }, (_, at) => `#define X${at + 1} X${at} X${at}\n`).join("");
+  const text = `#define X0\n${macros}X${doublings}\n${kernel("other")}`;
+  return Object.fromEntries(Array.from({ length: files }, (_, at) => [`crowd/${at}.cpp`, text]));
+}
+
+async function checkHoverBeforeIndex(others, options = {}) {
+  const editor = await startEditor({ ...others, "ops.cpp": DEFINITIONS + kernel("a") + kernel("b") }, options);
+  await editor.type("ops.cpp");
+  const hover = await editor.hover("ops.cpp", "scale");
+  assert.equal(editor.sent("textDocument/publishDiagnostics").length, 0, "the diagnostics came first");
+  assert.match(hover, /demo::scale.*still indexing/s);
+  assert.equal((await editor.request("oplens/status", {})).indexing, true);
+}
+
 suite("requests", () => {
   teardown(closeEditors);
 
@@ -157,16 +173,15 @@ suite("requests", () => {
     );
   });
 
-  test("hover in an open file answers while the first index is still running", async () => {
-    // Minutes of work, which the test does not wait for: each file takes a million macro expansions.
-    const doubling = Array.from({ length: 19 }, (_, at) => `#define X${at + 1} X${at} X${at}\n`).join("");
-    const slow = `#define X0\n${doubling}X19\n${kernel("other")}`;
-    const crowd = Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`crowd/${at}.cpp`, slow]));
-    const editor = await startEditor({ ...crowd, "ops.cpp": DEFINITIONS + kernel("a") + kernel("b") });
-    await editor.type("ops.cpp");
-    assert.match(await editor.hover("ops.cpp", "scale"), /demo::scale.*still indexing/s);
-    assert.equal((await editor.request("oplens/status", {})).indexing, true);
-    assert.deepEqual(editor.diagnostics(), {});
+  test("hover in an open file stops waiting for a slow first index", async () => {
+    // Minutes of work, which the test does not wait for.
+    await checkHoverBeforeIndex(crowd(1000, 19));
+  });
+
+  test("hover in an open file does not wait at all for a large first index", async () => {
+    // The server's patience never runs out here, so a hover that waits comes after the diagnostics.
+    const nodeArgs = ["--import", uriOf(path.join(__dirname, "../support/endless-waits.mjs"))];
+    await checkHoverBeforeIndex(crowd(2000, 12), { nodeArgs });
   });
 
   test("one that waits for the index can be cancelled, and fails once its document has changed", async () => {

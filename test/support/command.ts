@@ -1,14 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { packagedFile } from "../../server/src/workspace/paths";
-import { parseFixture, scratchFolder, writeFiles } from "./fixture";
+import { writeFixture } from "./fixture";
 
 /** The built command, which `npm test` builds first. */
 export const OPLENS = packagedFile("dist/oplens.js");
 
 /** Writes a fixture to a new folder, and gives a function that runs the command there. */
 export function commandIn(fixture, env = {}) {
-  const root = scratchFolder();
-  writeFiles(root, typeof fixture === "string" ? parseFixture(fixture).files : fixture);
+  const root = writeFixture(fixture);
   const options = {
     cwd: root,
     encoding: "utf8",

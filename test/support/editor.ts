@@ -6,7 +6,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { createProtocolConnection } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import { OPLENS } from "./command";
-import { parseFixture, scratchFolder, writeFiles } from "./fixture";
+import { writeFiles, writeFixture } from "./fixture";
 
 const CAPABILITIES = {
   window: { workDoneProgress: true, showDocument: { support: true } },
@@ -30,10 +30,9 @@ export async function openEditor(fixture, options = {}) {
 /** The same, without waiting for the index. `folders` are below the fixture's own. */
 export async function startEditor(
   fixture,
-  { folders = [""], settings = {}, capabilities = CAPABILITIES, init = {} } = {},
+  { folders = [""], settings = {}, capabilities = CAPABILITIES, init = {}, nodeArgs = [] } = {},
 ) {
-  const editor = new Editor(scratchFolder(), settings);
-  writeFiles(editor.root, typeof fixture === "string" ? parseFixture(fixture).files : fixture);
+  const editor = new Editor(writeFixture(fixture), settings, nodeArgs);
   running.add(editor);
   const workspaceFolders = folders.map((name) => ({ name, uri: editor.uri(name) }));
   await editor.request("initialize", {
@@ -66,14 +65,18 @@ class Editor {
   /** Picks the answer when the server asks the user. */
   choose = (titles: string[]) => titles[0];
   private documents = new Map<string, TextDocument>();
-  private server = spawn(process.execPath, [OPLENS, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
-  private exited = new Promise((resolve) => this.server.on("exit", resolve));
-  private connection = createProtocolConnection(this.server.stdout, this.server.stdin);
+  private exited;
+  private connection;
 
   constructor(
     readonly root: string,
     public settings,
+    nodeArgs: string[],
   ) {
+    const args = [...nodeArgs, OPLENS, "lsp", "--stdio"];
+    const server = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit"] });
+    this.exited = new Promise((resolve) => server.on("exit", resolve));
+    this.connection = createProtocolConnection(server.stdout, server.stdin);
     this.connection.onNotification((method, params) => void this.received.push({ method, params }));
     this.connection.onUnhandledProgress((params) => void this.received.push({ method: "$/progress", params }));
     this.connection.onRequest(async (method, params) => {

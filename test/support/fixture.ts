@@ -51,6 +51,13 @@ export function parseFixture(fixture: string) {
   return { files, markers, cursor };
 }
 
+/** Writes a string as for `parseFixture`, or contents by file name, to a new folder. Gives that folder. */
+export function writeFixture(fixture) {
+  const root = scratchFolder();
+  writeFiles(root, typeof fixture === "string" ? parseFixture(fixture).files : fixture);
+  return root;
+}
+
 /** Reads a folder, and fails on any internal error. */
 export async function openFolder(root, options = {}, unsaved = new Map()) {
   const workspace = openWorkspace({ root, paths: ["."], log: (message) => assert.fail(message), ...options });
@@ -63,8 +70,7 @@ export async function openFolder(root, options = {}, unsaved = new Map()) {
 export async function openFixture(fixture, options = {}) {
   const { files, markers, cursor } =
     typeof fixture === "string" ? parseFixture(fixture) : { files: fixture, markers: [], cursor: undefined };
-  const root = scratchFolder();
-  writeFiles(root, files);
+  const root = writeFixture(files);
   const workspace = await openFolder(root, options);
   const file = (name) => `${root}/${name}`;
   return {
