@@ -90,4 +90,18 @@ def _(x):
     await assert.rejects(rename(editor, "ops.cpp", "scale", "two words"), { code: -32803 });
     assert.equal(await prepare(editor, "ops.cpp", "scale_c|pu"), null);
   });
+
+  test("knows which names are taken when a TensorFlow op has or gets a package prefix", async () => {
+    const editor = await openEditor({
+      "ops.cc": `REGISTER_OP("Lab>Blur"); REGISTER_OP("Lab>Sharpen"); REGISTER_OP("Plain");
+        REGISTER_KERNEL_BUILDER(Name("Lab>Orphan").Device(DEVICE_CPU), OrphanOp);`,
+    });
+    for (const name of ["MatMul", "Plain", "Lab>Sharpen"]) {
+      await assert.rejects(rename(editor, "ops.cc", "Blur", name), {
+        message: `Cannot rename Lab>Blur: ${name} already exists.`,
+      });
+    }
+    await editor.apply(await rename(editor, "ops.cc", "Plain", "Lab>Orphan"));
+    assert.match(editor.text("ops.cc"), /REGISTER_OP\("Lab>Orphan"\)/);
+  });
 });

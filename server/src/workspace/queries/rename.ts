@@ -53,12 +53,14 @@ export function renameEdits(
   typed: string,
   where: Where,
 ): Edit[] {
-  const { namespace } = splitName(op);
   const name = typed.trim();
   if (name === base) return [];
   const refused = op.family.naming?.refuse(name);
   if (refused !== undefined) throw new UserError(refused);
-  const qualified = op.name.slice(0, op.name.indexOf(base, namespace.length)) + name;
+  // TensorFlow's base is the whole name, so there a rename may change the namespace too.
+  const prefix = base === op.name ? "" : op.name.slice(0, op.name.indexOf(base, splitName(op).namespace.length));
+  const qualified = prefix + name;
+  const { namespace } = splitName({ ...op, name: qualified });
   const isTaken = (other: Op) => splitName(other).base === name;
   // A name that only kernels use is free: renaming the op to it is how one mends them.
   const defined = registrationsNamed(workspace, op.family, namespace, name);
