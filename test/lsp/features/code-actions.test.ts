@@ -71,11 +71,17 @@ suite("code actions", () => {
   test("no ignore comment is put into JSON or into a string", async () => {
     const editor = await openEditor({
       "a.ops_list": '[["Nonesuch", ""]]\n',
+      "B_OPS_LIST.JSON": '[["Nonesuch", ""]]\n',
       "ops.py": 'import torch\ntorch.library.define("demo::f", """(Tensor x,\n  double y) -> Tensor""")\n',
     });
-    assert.deepEqual(await editor.problems(), ["a.ops_list:1 ops-list/unknown-op", "ops.py:3 torch/invalid-schema"]);
+    assert.deepEqual(await editor.problems(), [
+      "B_OPS_LIST.JSON:1 ops-list/unknown-op",
+      "a.ops_list:1 ops-list/unknown-op",
+      "ops.py:3 torch/invalid-schema",
+    ]);
     for (const [name, piece] of [
       ["a.ops_list", "Nonesuch"],
+      ["B_OPS_LIST.JSON", "Nonesuch"],
       ["ops.py", "double"],
     ]) {
       assert.deepEqual(

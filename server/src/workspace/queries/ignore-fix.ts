@@ -1,12 +1,13 @@
 import { indentationAt, insertAt, lineStart, nextLineStart, type Edit, type Fix } from "../../core/edit";
 import { encloses, type Span } from "../../core/span";
+import { isOpsListFile } from "../../frameworks/selective/read/ops-list";
 import { isCpp } from "../../syntax/cpp/file-names";
 import type { Workspace } from "../workspace";
 
-/** Silences a code at one place with a comment. There is none for JSON, or inside a string of several lines. */
+/** Silences a code at one place with a comment, which cannot stand in an ops list or a string of several lines. */
 export function ignoreFix(workspace: Workspace, code: string, span: Span): Fix[] {
   const text = workspace.registry.text(span.file);
-  if (!text || /\.(json|txt|ops_list)$/.test(span.file) || startsInsideString(workspace, text, span)) return [];
+  if (!text || isOpsListFile(span.file) || startsInsideString(workspace, text, span)) return [];
   const edit = commenting(text, span, `oplens-ignore ${code}`);
   return edit ? [{ title: `Ignore ${code} here`, edits: [edit] }] : [];
 }
