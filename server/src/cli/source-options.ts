@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { Argument, InvalidArgumentError, type Command } from "commander";
 import { counted } from "../core/wording";
 import { Positions } from "../render/positions";
 import { statOf } from "../workspace/disk";
@@ -15,7 +15,9 @@ export interface SourceOptions {
   readonly catalog?: string;
 }
 
-export const PATHS_HELP = "folders or files to read (default: the working directory)";
+export function pathsArgument(): Argument {
+  return new Argument("[path...]", "folders or files to read").default(["."], "the working directory");
+}
 
 /** The options of every command that reads sources. */
 export function addSourceOptions(command: Command): Command {
@@ -44,10 +46,6 @@ export async function readSources(paths: readonly string[], options: SourceOptio
   const rest = others.length > 0 ? ` and ${counted(others.length, "more file")}` : "";
   if (skipped) warn(`skipped ${skipped}${rest}: excluded, or not a kind of file that holds registrations`);
   return workspace;
-}
-
-export function orWorkingDirectory(paths: readonly string[]): readonly string[] {
-  return paths.length > 0 ? paths : ["."];
 }
 
 export function positionsIn(workspace: Workspace): Positions {

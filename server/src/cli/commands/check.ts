@@ -12,14 +12,7 @@ import { CODES } from "../../workspace/codes";
 import { packagedFile } from "../../workspace/paths";
 import { hasRegistrations } from "../../workspace/queries/ops";
 import { outputColors, print } from "../output";
-import {
-  addSourceOptions,
-  orWorkingDirectory,
-  PATHS_HELP,
-  positionsIn,
-  readSources,
-  type SourceOptions,
-} from "../source-options";
+import { addSourceOptions, pathsArgument, positionsIn, readSources, type SourceOptions } from "../source-options";
 
 interface CheckOptions extends SourceOptions {
   readonly format: "text" | "json" | "sarif";
@@ -31,7 +24,7 @@ export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
     .description("report faulty registrations; exit 1 if one is an error")
-    .argument("[path...]", PATHS_HELP)
+    .addArgument(pathsArgument())
     .addOption(
       new Option("--format <format>", "the output's format").choices(["text", "json", "sarif"]).default("text"),
     )
@@ -41,7 +34,7 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(paths: string[], options: CheckOptions): Promise<void> {
-  const workspace = await readSources(orWorkingDirectory(paths), options);
+  const workspace = await readSources(paths, options);
   const shown = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);
   const findings = workspace.findings().filter((finding) => shown.includes(finding.severity));
   const unread = workspace.unread();

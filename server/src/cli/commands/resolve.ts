@@ -3,14 +3,7 @@ import { UserError } from "../../core/errors";
 import { reportsAsText } from "../../render/report-text";
 import { resolveCall } from "../../workspace/queries/reports";
 import { outputColors, print } from "../output";
-import {
-  addSourceOptions,
-  orWorkingDirectory,
-  PATHS_HELP,
-  positionsIn,
-  readSources,
-  type SourceOptions,
-} from "../source-options";
+import { addSourceOptions, pathsArgument, positionsIn, readSources, type SourceOptions } from "../source-options";
 
 type Attrs = Readonly<Record<string, string>>;
 
@@ -26,7 +19,7 @@ export function addResolveCommand(program: Command): void {
     .command("resolve")
     .description("say which kernel a call runs, and why")
     .argument("<op>", "such as demo::scale or MatMul")
-    .argument("[path...]", PATHS_HELP)
+    .addArgument(pathsArgument())
     .option("--device <device>", "such as cuda:1 or /device:GPU:0")
     .option("--attr <name=value>", "a TensorFlow attr, such as T=float", addAttr)
     .option("--requires-grad", "a PyTorch argument requires its gradient")
@@ -37,7 +30,7 @@ export function addResolveCommand(program: Command): void {
 async function resolve(op: string, paths: string[], options: ResolveOptions): Promise<void> {
   const { device, attr: attrs = {}, requiresGrad = false, opset } = options;
   if (device === undefined && opset === undefined) throw new UserError("Give --device, or --opset for an ONNX export.");
-  const workspace = await readSources(orWorkingDirectory(paths), options);
+  const workspace = await readSources(paths, options);
   const reports = resolveCall(workspace, op, { device, attrs, requiresGrad, opset });
   print(reportsAsText(reports, positionsIn(workspace), outputColors()));
 }

@@ -3,14 +3,7 @@ import { UserError } from "../../core/errors";
 import { reportAsWords, reportsAsText } from "../../render/report-text";
 import { tablesOf, whatIf } from "../../workspace/queries/reports";
 import { outputColors, print } from "../output";
-import {
-  addSourceOptions,
-  orWorkingDirectory,
-  PATHS_HELP,
-  positionsIn,
-  readSources,
-  type SourceOptions,
-} from "../source-options";
+import { addSourceOptions, pathsArgument, positionsIn, readSources, type SourceOptions } from "../source-options";
 
 interface TableOptions extends SourceOptions {
   readonly keys?: readonly string[];
@@ -22,7 +15,7 @@ export function addTableCommand(program: Command): void {
     .command("table")
     .description("show an op's registrations and the table that they give")
     .argument("[op]", "such as demo::scale, aten::add.Tensor or MatMul")
-    .argument("[path...]", PATHS_HELP)
+    .addArgument(pathsArgument())
     .option("--keys <keys>", "instead of an op: PyTorch dispatch keys that have a kernel, such as CPU,XLA", commaList)
     .option("--rows <keys>", "with --keys: the rows to show", commaList);
   addSourceOptions(command).action(table);
@@ -36,7 +29,7 @@ async function table(op: string | undefined, paths: string[], options: TableOpti
   }
   if (options.rows) throw new UserError("--rows needs --keys.");
   if (op === undefined) throw new UserError("Name an op, or give --keys.");
-  const workspace = await readSources(orWorkingDirectory(paths), options);
+  const workspace = await readSources(paths, options);
   print(reportsAsText(tablesOf(workspace, op), positionsIn(workspace), outputColors()));
 }
 
