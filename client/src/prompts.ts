@@ -1,17 +1,14 @@
 import * as vscode from "vscode";
 import { isRefusal, messageOf } from "./server";
 
-type TextQuestion = Pick<vscode.InputBoxOptions, "title" | "prompt" | "value" | "placeHolder">;
-
 /** Asks until `use` takes the answer. The server's refusal shows under the text, which stays there to be mended. */
 export function askUntilAccepted<T>(
-  question: TextQuestion,
+  question: Pick<vscode.InputBoxOptions, "title" | "prompt" | "value">,
   use: (answer: string) => Promise<T>,
 ): Promise<T | undefined> {
   const box = vscode.window.createInputBox();
   box.title = question.title;
   box.prompt = question.prompt;
-  box.placeholder = question.placeHolder;
   box.value = question.value ?? "";
   box.ignoreFocusOut = true;
 
@@ -33,7 +30,7 @@ export function askUntilAccepted<T>(
 
 /** A list to pick from, whose last entry stands for whatever is typed. */
 export function pickOrType<Item extends vscode.QuickPickItem>(
-  { title, placeHolder }: TextQuestion,
+  { title, placeHolder }: Pick<vscode.QuickPickOptions, "title" | "placeHolder">,
   items: readonly Item[],
 ): Promise<Item | string | undefined> {
   const asTyped: vscode.QuickPickItem = { label: "$(edit) As typed", alwaysShow: true };

@@ -36,3 +36,7 @@ export function code(text: string, link?: Span): Phrase {
 export function muted(text: string, link?: Span): Phrase {
   return { text, style: "muted", link };
 }
+
+export function phrasesOf(line: Line): Phrase[] {
+  return (typeof line === "string" ? [line] : line).map((part) => (typeof part === "string" ? { text: part } : part));
+}

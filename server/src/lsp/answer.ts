@@ -5,7 +5,7 @@ import {
   type CancellationToken,
   type Connection,
 } from "vscode-languageserver";
-import { messageOf, UserError } from "../core/errors";
+import { faultOf, messageOf, UserError } from "../core/errors";
 
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Result | Promise<Result>;
 
@@ -38,7 +38,7 @@ export function orNothing<Params, Result>(connection: Connection, handler: Handl
 
 export function logFault(connection: Connection, error: unknown): void {
   if (error instanceof UserError) connection.console.warn(error.message);
-  else connection.console.error((error instanceof Error && error.stack) || messageOf(error));
+  else connection.console.error(faultOf(error));
 }
 
 /** Stops waiting as soon as the client no longer wants the answer. */

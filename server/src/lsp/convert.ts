@@ -2,10 +2,9 @@ import type { Location, TextEdit, WorkspaceEdit } from "vscode-languageserver";
 import { groupBy } from "../core/collections";
 import type { Edit } from "../core/edit";
 import type { Registry } from "../core/registry";
-import { code, type Line, type Report } from "../core/report";
+import { code, phrasesOf, type Line, type Report } from "../core/report";
 import type { Span } from "../core/span";
 import { Positions } from "../render/positions";
-import { phrasesOf } from "../render/report-text";
 import type { Page, PageLine } from "./protocol";
 
 /** Puts spans, edits and reports in the protocol's terms. Like `Positions`, it holds for one state of the files. */

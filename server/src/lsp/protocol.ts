@@ -206,7 +206,7 @@ export interface GenerateResult {
 
 export interface SelectionParams {
   readonly output: "header" | "opsList";
-  /** URIs of graphs, SavedModels (folder or file) and ops lists. Each one's format goes by its name. */
+  /** URIs of graphs, SavedModels (folder or file) and ops lists. Each one's format is told from its content. */
   readonly models: readonly string[];
   /** As `--default_ops`. */
   readonly defaultOps?: string;

@@ -93,10 +93,14 @@ export class Session implements FolderHost {
     return holders.sort((a, b) => b.path.length - a.path.length)[0];
   }
 
+  async folderAtUri(uri: string | undefined): Promise<Folder | undefined> {
+    const file = uri === undefined ? undefined : fileOf(uri);
+    return file === undefined ? undefined : this.folderAt(file);
+  }
+
   /** The folder of a URI, or else all of them, once they have caught up. An empty window still has the catalog. */
   async settledFolders(uri: string | undefined, token: CancellationToken): Promise<[Folder, ...Folder[]]> {
-    const file = uri === undefined ? undefined : fileOf(uri);
-    const own = file === undefined ? undefined : await this.folderAt(file);
+    const own = await this.folderAtUri(uri);
     const [first, ...others] = own ? [own] : await this.allFolders();
     const folders: [Folder, ...Folder[]] = [
       first ?? new Folder(NO_FILES, process.cwd(), await this.settingsOf(NO_FILES), this),
@@ -120,9 +124,8 @@ export class Session implements FolderHost {
     return [...this.folders.values()].some((folder) => folder.hasRegistrations() || this.problemOf(folder));
   }
 
-  /** A file from elsewhere is not troubled with the settings around it unless it registers something. */
   problemOf(folder: Folder): string | undefined {
-    return this.roots.has(folder.path) || folder.hasRegistrations() ? folder.problem : undefined;
+    return this.heedsSettings(folder) ? folder.problem : undefined;
   }
 
   openTexts(): Iterable<readonly [string, string]> {
@@ -167,9 +170,14 @@ export class Session implements FolderHost {
 
   private watch(): void {
     const settingsFiles = [...this.folders.values()].flatMap((folder) =>
-      this.roots.has(folder.path) || folder.hasRegistrations() ? folder.workspace.settingsFiles : [],
+      this.heedsSettings(folder) ? folder.workspace.settingsFiles : [],
     );
     this.watchers.watch(unique(settingsFiles).filter((file) => !this.isInRoots(file)));
+  }
+
+  /** A file from elsewhere is not troubled with the settings around it unless it registers something. */
+  private heedsSettings(folder: Folder): boolean {
+    return this.roots.has(folder.path) || folder.hasRegistrations();
   }
 
   private isInRoots(file: string): boolean {

@@ -43,11 +43,8 @@ export class Positions {
 
   place(file: string, offset: number): Place {
     const { line, character } = this.position(file, offset);
-    return { file: this.relative(file), line: line + 1, column: character + 1 };
-  }
-
-  relative(file: string): string {
-    return path.relative(this.root, file).replaceAll(path.sep, "/");
+    const relative = path.relative(this.root, file).replaceAll(path.sep, "/");
+    return { file: relative, line: line + 1, column: character + 1 };
   }
 
   /** Without its line break. */

@@ -1,7 +1,6 @@
-import type { Line, Phrase, Report, Section } from "../core/report";
+import { phrasesOf, type Line, type Phrase, type Report, type Section } from "../core/report";
 import type { Span } from "../core/span";
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from "./markdown";
-import { phrasesOf } from "./report-text";
 
 interface MarkdownOptions {
   readonly linkTo: (span: Span) => string;

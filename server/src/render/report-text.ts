@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../core/collections";
-import { muted, type Line, type Phrase, type Report, type Section } from "../core/report";
+import { muted, phrasesOf, type Line, type Report, type Section } from "../core/report";
 import type { Span } from "../core/span";
 import type { Positions } from "./positions";
 import { painted, palette, printable, type Painted, type Palette } from "./terminal";
@@ -23,10 +23,6 @@ export function reportAsWords(report: Report): string {
     ...notes.map(words),
   ]);
   return blocks.map((lines) => `${lines.map(printable).join("\n")}\n`).join("\n");
-}
-
-export function phrasesOf(line: Line): Phrase[] {
-  return (typeof line === "string" ? [line] : line).map((part) => (typeof part === "string" ? { text: part } : part));
 }
 
 function reportAsText({ title, signature, sections }: Report, positions: Positions, colors: Palette): string {

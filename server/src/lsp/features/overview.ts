@@ -7,7 +7,6 @@ import { outline } from "../../workspace/queries/outline";
 import type { Folder } from "../folder";
 import type { OutlineNode, Status, UnreadItem, Within } from "../protocol";
 import type { Session } from "../session";
-import { fileOf } from "../uris";
 
 /** A node's id is its folder's path and its trail there, as JSON. */
 export async function outlineNodes(
@@ -35,11 +34,7 @@ export async function outlineNodes(
 
 /** Never waits, so that the status bar can say that indexing is under way. */
 export async function status(session: Session, { uri }: Within): Promise<Status> {
-  const file = uri === undefined ? undefined : fileOf(uri);
-  const folders = [
-    (file === undefined ? undefined : await session.folderAt(file)) ?? [],
-    await session.allFolders(),
-  ].flat();
+  const folders = [(await session.folderAtUri(uri)) ?? [], await session.allFolders()].flat();
   const folder = folders.find((each) => each.hasRegistrations() || session.problemOf(each)) ?? folders[0];
   if (!folder) return { active: false, indexing: false, configurations: [], catalog: "bundled", ops: 0, unread: 0 };
   const { workspace } = folder;

@@ -11,7 +11,7 @@ export async function selection(
 ): Promise<SelectionResult> {
   const { selectKernels } = await import("../../workspace/selection");
   const [{ workspace }] = await session.settledFolders(params.models[0], token);
-  const { text, leftOut, notes } = selectKernels(
+  return selectKernels(
     {
       models: params.models.map(requireFile),
       defaultOps: params.defaultOps,
@@ -19,7 +19,6 @@ export async function selection(
     },
     workspace.registry,
   );
-  return { text, leftOut, notes };
 }
 
 export async function snapshot(

@@ -42,10 +42,10 @@ export function mayNameOp(workspace: Workspace, file: string, offset: number): b
   return sites.some(({ span }) => covers(span, file, offset)) || nameAt(workspace, file, offset) !== undefined;
 }
 
-export function registrationsIn(workspace: Workspace, file: string): (Registration & { readonly key: string })[] {
+export function registrationsIn(workspace: Workspace, file: string): Registration[] {
   return workspace
     .factsIn(file)
-    .flatMap(({ topic, key, fact }) => (isOpTopic(topic) ? [{ topic, key, fact: fact as OpFact }] : []));
+    .flatMap(({ topic, fact }) => (isOpTopic(topic) ? [{ topic, fact: fact as OpFact }] : []));
 }
 
 export function callSitesIn(workspace: Workspace, family: Framework, file: string, text: string): CallSite[] {
