@@ -3,7 +3,7 @@ import type { Registry } from "../../core/registry";
 import { listed } from "../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../tensorflow/device";
 import type { Kernel } from "../tensorflow/facts";
-import { lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
+import { LABEL_ATTR, lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
 import { gatherOp, withoutTests, type Op } from "../tensorflow/op";
 import { showAttrValue, withDefaults, type AttrValue } from "../tensorflow/op-def";
 import { coveredTypes } from "../tensorflow/support";
@@ -18,8 +18,6 @@ export type Choice =
 
 /** A graph pass replaces it, so it needs its definition and no kernel. */
 export const REWRITTEN_OP = "AccumulateNV2";
-
-const LABEL_ATTR = "_kernel";
 
 /** Gives the choice that TensorFlow's header tool makes for a node. Nodes that are alike share one look-up. */
 export function kernelChooser(registry: Registry): (node: GraphNode) => Choice {

@@ -3,12 +3,12 @@ import type { Registry } from "../../core/registry";
 import { sameSpan } from "../../core/span";
 import { cppTypeOf } from "../tensorflow/cpp-names";
 import { specName } from "../tensorflow/dtypes";
-import { kernels, type Kernel } from "../tensorflow/facts";
+import type { Kernel } from "../tensorflow/facts";
 import { lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
 import { gatherOp, type Op } from "../tensorflow/op";
 import { overlapsOf } from "../tensorflow/overlap";
 import { spellKernel } from "../tensorflow/spell";
-import { isFeasible } from "../tensorflow/support";
+import { allKernels, isFeasible } from "../tensorflow/support";
 
 /** One type attr's constraint, taken from one type to another. */
 interface Change {
@@ -63,10 +63,9 @@ function isSound(kernel: Kernel, change: Change, registry: Registry): boolean {
 
 /** One statement may register for several ops, and its copy must be sound for all of them. */
 function canRepeatStatement({ statement }: Kernel, change: Change, registry: Registry): boolean {
-  const made = registry
-    .keys(kernels)
-    .flatMap((name) => registry.get(kernels, name))
-    .filter((kernel) => statement && kernel.statement && sameSpan(kernel.statement.span, statement.span));
+  const made = allKernels(registry).filter(
+    (kernel) => statement && kernel.statement && sameSpan(kernel.statement.span, statement.span),
+  );
   return made.length === statement?.registrations && made.every((kernel) => isSound(kernel, change, registry));
 }
 

@@ -1,4 +1,5 @@
 import type { Registry } from "../../core/registry";
+import { didYouMean } from "../../core/wording";
 import { catalogSection } from "../tensorflow/catalog";
 import { definitions } from "../tensorflow/facts";
 import { isSurelyUndefined, type Op } from "../tensorflow/op";
@@ -11,5 +12,5 @@ export function isUnknownOp(op: Op, registry: Registry): boolean {
 
 export function unknownOpMessage(op: string, consequence: string, meant: string | undefined): string {
   const fault = `Neither the files nor the catalog define the op ${JSON.stringify(op)}, so ${consequence}.`;
-  return meant === undefined ? fault : `${fault} Did you mean ${meant}?`;
+  return fault + didYouMean(meant);
 }

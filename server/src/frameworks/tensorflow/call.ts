@@ -2,7 +2,7 @@ import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { Call } from "../../core/framework";
 import { nearest } from "../../core/nearest";
-import { listed } from "../../core/wording";
+import { didYouMean, listed } from "../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "./device";
 import { dtypeOfSpecName, isDType } from "./dtypes";
 import type { Kernel } from "./facts";
@@ -39,7 +39,7 @@ export function queryOf(call: Call, opDef: OpDef | undefined, kernels: readonly 
     const kind = declared ? kindOf(declared) : constraints.find(({ attr }) => attr === name)?.kind;
     if (opDef && !declared && !name.startsWith("_")) {
       const meant = nearest(name, opDef.attr?.map((attr) => attr.name) ?? []);
-      throw new UserError(`${opDef.name} has no attr ${name}.${meant ? ` Did you mean ${meant}?` : ""}`);
+      throw new UserError(`${opDef.name} has no attr ${name}.${didYouMean(meant)}`);
     }
     const asList = declared ? isList(declared) : text.startsWith("[");
     const items = asList

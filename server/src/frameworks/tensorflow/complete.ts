@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections";
+import { lineStart } from "../../core/edit";
 import type { Completion, Cursor } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { isCpp } from "../../syntax/cpp/file-names";
@@ -17,7 +18,7 @@ const plain = (labels: Iterable<string>): Items => [...labels].map((label) => ({
 
 export function complete(cursor: Cursor, registry: Registry): Completion | undefined {
   const { file, text, offset } = cursor;
-  const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
+  const line = text.slice(lineStart(text, offset), offset);
   const replacing = (typed: RegExp, items: Items | undefined) =>
     items && { start: offset - (typed.exec(line)?.[0].length ?? 0), items };
   if (/\.pyi?$/.test(file)) {

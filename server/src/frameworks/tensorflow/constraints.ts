@@ -21,10 +21,15 @@ export function common<T extends Scalar>(values: readonly T[], others: readonly 
   return others ? values.filter((value) => others.includes(value)) : values;
 }
 
+/** Undefined where any value will do, or the attr is not known. */
+export function valuesAllowedFor(attr: string, opDef: OpDef | undefined): readonly Scalar[] | undefined {
+  const declared = opDef && attrOf(opDef, attr);
+  return declared && allowedValuesOf(declared);
+}
+
 /** The constraint's values that a call of the op can have. */
 export function feasibleValues({ attr, values }: Constraint, opDef: OpDef | undefined): readonly Scalar[] {
-  const declared = opDef && attrOf(opDef, attr);
-  return common(values, declared && allowedValuesOf(declared));
+  return common(values, valuesAllowedFor(attr, opDef));
 }
 
 export function showValues({ kind, values }: Pick<Constraint, "kind" | "values">): string[] {

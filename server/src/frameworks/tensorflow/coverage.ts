@@ -4,13 +4,13 @@ import type { CoverageCell, CoverageRow } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
 import { catalogSection } from "./catalog";
-import { DEVICE_CONSTANTS } from "./cpp-names";
+import { templateName } from "./cpp-names";
 import { DEFAULT_DEVICE } from "./device";
 import { specName } from "./dtypes";
 import { opsInFiles } from "./dump";
 import { kernels as kernelTopic, type Kernel } from "./facts";
-import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
-import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "./support";
+import { gatherOp, withoutTests, type Op } from "./op";
+import { canClaimLack, coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "./support";
 import { commonClassName } from "./table";
 
 /** The files' ops. Files that bring built-in ops to a device that the catalog lacks get every built-in op too. */
@@ -26,8 +26,6 @@ export function coverageOf(registry: Registry): CoverageRow[] {
   const ops = coveredOps(registry).map((name) => gatherOp(name, registry));
   const inFiles = withoutTests(ops.flatMap(({ kernels }) => kernels.filter((kernel) => !isBuiltIn(kernel))));
   const devices = devicesOf(inFiles).filter((device) => device !== DEFAULT_DEVICE);
-  // No build of TensorFlow has kernels for a plug-in's device, so the files tell the whole story.
-  const builtInDevices = new Set(DEVICE_CONSTANTS.values());
   return ops.map((op) => {
     const usable = withoutTests(op.kernels).filter(
       (kernel) => !kernel.label && isFeasible(kernel, op.definition?.opDef),
@@ -36,8 +34,7 @@ export function coverageOf(registry: Registry): CoverageRow[] {
     const cellOn = (device: string): CoverageCell => {
       const own = cellOf(byDevice.get(device) ?? [], op);
       if (own) return own;
-      if (!knowsAllKernels(builtInDevices.has(device) ? op : { ...op, catalog: undefined }, device, registry))
-        return { state: "unknown" };
+      if (!canClaimLack(op, device, registry)) return { state: "unknown" };
       const inherited = cellOf(byDevice.get(DEFAULT_DEVICE) ?? [], op);
       return inherited ? { ...inherited, state: "inherited", detail: DEFAULT_DEVICE } : { state: "none" };
     };
@@ -59,10 +56,10 @@ export function cellOf(kernels: readonly Kernel[], { definition }: Op): Coverage
   const first = kernels.find((kernel) => !isBuiltIn(kernel)) ?? kernels[0];
   if (!first) return undefined;
   const attr = mainTypeAttr(kernels, definition?.opDef);
-  const stem = ({ className }: Kernel) => className.split("<")[0];
+  const classes = kernels.map(({ className }) => className);
   return {
     state: "own",
-    detail: commonClassName(kernels.filter((kernel) => stem(kernel) === stem(first)).map(({ className }) => className)),
+    detail: commonClassName(classes.filter((name) => templateName(name) === templateName(first.className))),
     types:
       attr === undefined
         ? undefined

@@ -55,11 +55,18 @@ export const DEVICE_CONSTANTS: ReadonlyMap<string, string> = new Map([
   ...["CPU", "GPU", "TPU"].map((type) => [`DEVICE_${type}_XLA_JIT`, `XLA_${type}_JIT`] as const),
 ]);
 
+const DEVICE_TYPES = new Set(DEVICE_CONSTANTS.values());
+
 export function isTensorFlowDevice(device: string): boolean {
-  return [...DEVICE_CONSTANTS.values()].includes(device);
+  return DEVICE_TYPES.has(device);
 }
 
 /** The argument of `Device(…)` for a device type. */
 export function cppDeviceOf(device: string): string {
   return [...DEVICE_CONSTANTS].find(([, type]) => type === device)?.[0] ?? JSON.stringify(device);
+}
+
+/** `ScaleOp` for `ScaleOp<float>`. */
+export function templateName(className: string): string {
+  return className.replace(/<.*/s, "");
 }

@@ -4,11 +4,14 @@ import { DEFAULT_DEVICE, isXlaBackend } from "./device";
 import type { Constraint, Kernel } from "./facts";
 import { showAttrValue, showScalar, type AttrValue } from "./op-def";
 
+/** The string attr by which a node asks for a kernel's label. */
+export const LABEL_ATTR = "_kernel";
+
 /** What TensorFlow chooses a kernel by. */
 export interface KernelQuery {
   /** A device type. */
   readonly device: string;
-  /** With the op's defaults filled in. The label is the string attr `_kernel`. */
+  /** With the op's defaults filled in. */
   readonly attrs: ReadonlyMap<string, AttrValue>;
 }
 
@@ -68,7 +71,7 @@ export function whyNot(kernel: Kernel, query: KernelQuery, lookup: Lookup): stri
 }
 
 function labelOf({ attrs }: KernelQuery): string {
-  const label = attrs.get("_kernel");
+  const label = attrs.get(LABEL_ATTR);
   return label?.kind === "string" && !label.isList ? String(label.values[0]) : "";
 }
 

@@ -10,6 +10,7 @@ import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
 import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
 import { showAttrValue } from "./op-def";
 import { signatureOf } from "./signature";
+import { wholeOpDef } from "./support";
 import { showTypes, whyUnknown } from "./table";
 
 export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
@@ -21,7 +22,7 @@ export function resolveCall(name: string, call: Call, registry: Registry): Repor
 
 /** Which of these kernels runs, and why each other one does not. `isSure` says that the device has no others. */
 export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isSure: boolean): Report {
-  const opDef = op.definition?.incomplete ? undefined : op.definition?.opDef;
+  const opDef = wholeOpDef(op);
   const query = queryOf(call, opDef, kernels);
   const refusal = refusalOf(query, opDef);
   const lookup = lookUpKernel(kernels, query);

@@ -3,15 +3,16 @@ import { isBuiltIn, placeOf } from "../../core/fact";
 import type { Registry } from "../../core/registry";
 import { muted, type Detail, type Line, type Phrase, type Section } from "../../core/report";
 import { counted } from "../../core/wording";
-import { feasibleValues, intersected, showValues } from "./constraints";
+import { feasibleValues, intersected, showValues, valuesAllowedFor } from "./constraints";
+import { templateName } from "./cpp-names";
 import { isClash, liveOverlaps, unknownConstraints } from "./defects";
 import { DEFAULT_DEVICE } from "./device";
 import { DTYPES, inReadingOrder, READING_ORDER, specName } from "./dtypes";
 import type { Constraint, Kernel } from "./facts";
 import { knowsAllKernels, withoutTests, type Op } from "./op";
-import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "./op-def";
+import type { OpDef, Scalar } from "./op-def";
 import { subsumes } from "./overlap";
-import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "./support";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes, wholeOpDef } from "./support";
 
 /** XLA gives its rows under the same heading, which makes them part of the same table. */
 export const KERNEL_TABLE = { columns: ["device", "types", "kernel"] } as const satisfies Section;
@@ -26,7 +27,7 @@ type Fate = "never runs" | "overridden" | "ambiguous";
 /** Devices against types. In brief, the kernels of one class template share a row. */
 export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: Kernel): Row[] {
   const kernels = withoutTests(op.kernels);
-  const opDef = op.definition?.incomplete ? undefined : op.definition?.opDef;
+  const opDef = wholeOpDef(op);
   const fates = fatesOf(op, kernels, opDef);
   const byDevice = groupBy(kernels, ({ device }) => device);
   const live = (device: string) =>
@@ -36,7 +37,7 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
     if (detail === "full" || kernel === chosen) return kernel;
     const { className, label, priority, scope, constraints } = kernel;
     const attrs = unique(constraints.map(({ attr }) => attr)).sort();
-    return JSON.stringify([className.split("<")[0], label, priority, scope.only, scope.role, attrs, fates.get(kernel)]);
+    return JSON.stringify([templateName(className), label, priority, scope.only, scope.role, attrs, fates.get(kernel)]);
   };
 
   return devicesOf(kernels).flatMap((device) => {
@@ -119,14 +120,13 @@ export function commonClassName(names: readonly string[]): string {
   if (others.length === 0) return first;
   let shared = first.length;
   for (const other of others) while (!other.startsWith(first.slice(0, shared))) shared--;
-  const prefix = /^.*[<,]\s*/s.exec(first.slice(0, shared))?.[0] ?? `${first.split("<")[0]}<`;
+  const prefix = /^.*[<,]\s*/s.exec(first.slice(0, shared))?.[0] ?? `${templateName(first)}<`;
   const unclosed = prefix.split("<").length - prefix.split(">").length;
   return `${prefix}…${">".repeat(Math.max(unclosed, 0))}${first.startsWith("(") ? ")" : ""}`;
 }
 
 /** What the device's own kernels leave over: first what `DEFAULT` kernels take, then what nothing takes. */
 function gapRows(device: string, own: readonly Kernel[], defaults: readonly Kernel[], opDef: OpDef | undefined): Row[] {
-  if (own.length + defaults.length === 0) return [[device, "any", [NO_KERNEL]]];
   const attr = mainTypeAttr(defaults, opDef);
   const ownTypes = attr === undefined ? [] : coveredTypes(own, attr, opDef);
   const values =
@@ -150,8 +150,7 @@ export function noKernelRows(
   if (kernels.length === 0) return [[device, "any", [NO_KERNEL]]];
   if (!opDef) return [];
   return uncoveredTypes(kernels, opDef).map((gap) => {
-    const attr = attrOf(opDef, gap.attr);
-    const isOpenEnded = attr && !allowedValuesOf(attr) && gap.values.length > MAX_LISTED_GAPS;
+    const isOpenEnded = !valuesAllowedFor(gap.attr, opDef) && gap.values.length > MAX_LISTED_GAPS;
     return [device, isOpenEnded ? `${gap.attr}: any other` : showTypes([gap], opDef), [NO_KERNEL]];
   });
 }
@@ -184,8 +183,7 @@ const MAX_LISTED_TYPES = 16;
 function showSet({ attr, kind, values }: Constraint, opDef: OpDef | undefined): string {
   if (kind !== "type") return showValues({ kind, values }).join(", ") || "none";
   const show = (types: readonly Scalar[]) => inReadingOrder(types).map(specName).join(", ");
-  const declared = opDef && attrOf(opDef, attr);
-  const missing = ((declared && allowedValuesOf(declared)) ?? DTYPES).filter((type) => !values.includes(type));
+  const missing = (valuesAllowedFor(attr, opDef) ?? DTYPES).filter((type) => !values.includes(type));
   if (unique(values).length <= MAX_LISTED_TYPES || missing.length > MAX_LISTED_GAPS) return show(values) || "none";
   return missing.length > 0 ? `all but ${show(missing)}` : "all";
 }

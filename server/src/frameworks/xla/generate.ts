@@ -5,10 +5,10 @@ import type { Registry } from "../../core/registry";
 import { listed } from "../../core/wording";
 import { isSource } from "../../syntax/cpp/file-names";
 import { cppDeviceOf } from "../tensorflow/cpp-names";
-import { wholeOpDef } from "../tensorflow/generate/kernel";
 import { isListArg, kernelClass, type KernelKind } from "../tensorflow/generate/kernel-class";
 import { className, placed } from "../tensorflow/generate/place";
 import { allowedValuesOf, typeAttrsOf, type OpDef } from "../tensorflow/op-def";
+import { wholeOpDef } from "../tensorflow/support";
 import type { Setting } from "./facts";
 import { ALLOWANCES, constraintsOn, gatherXlaOp, makesKernel, type XlaOp } from "./op";
 

@@ -81,19 +81,24 @@ export function makesKernel(constraints: readonly Constraint[]): boolean {
   return constraints.every(({ values }) => values.length > 0);
 }
 
-/** What a lowering comes to on one backend. */
-export function outcomeOn(device: string, lowering: Lowering, { op, backends }: XlaOp): Kernel | "none" | "unknown" {
+/** What a lowering comes to on a backend. */
+type Outcome = Kernel | "none" | "unknown";
+
+export function outcomeOn(device: string, lowering: Lowering, { op, backends }: XlaOp): Outcome {
   const [types, opDef] = [backends.get(device), definitionFor(op, lowering)?.opDef];
   if (!types || !opDef) return "unknown";
   const constraints = constraintsOn(types, lowering, opDef);
   return makesKernel(constraints) ? { ...lowering, device, constraints, hostMemory: [], priority: 0 } : "none";
 }
 
+/** One for each backend that the lowering applies to. */
+export function outcomesOf(lowering: Lowering, xlaOp: XlaOp): Outcome[] {
+  return targetsOf(lowering, xlaOp).map((device) => outcomeOn(device, lowering, xlaOp));
+}
+
 /** The kernels that XLA makes of these lowerings, after those of the catalog that they do not replace. */
 export function kernelsOf(xlaOp: XlaOp, from = withoutTests(xlaOp.lowerings)): Kernel[] {
-  const outcomes = from.flatMap((lowering) =>
-    targetsOf(lowering, xlaOp).map((device) => outcomeOn(device, lowering, xlaOp)),
-  );
+  const outcomes = from.flatMap((lowering) => outcomesOf(lowering, xlaOp));
   const kept = xlaOp.builtIn.filter(({ device }) => !xlaOp.claimed.has(device));
   return [...kept, ...outcomes.filter((outcome) => typeof outcome !== "string")];
 }

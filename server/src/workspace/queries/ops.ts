@@ -4,6 +4,7 @@ import { unread, type OpFact, type OpTopic } from "../../core/fact";
 import type { Framework } from "../../core/framework";
 import { nearest } from "../../core/nearest";
 import { compareText } from "../../core/span";
+import { didYouMean } from "../../core/wording";
 import type { Workspace } from "../workspace";
 
 export interface Op {
@@ -72,7 +73,7 @@ export function requireOps(workspace: Workspace, name: string): Op[] {
       name,
       known.map((op) => op.name),
     );
-  throw new UserError(`No op named ${name} is in the files or the catalog.${meant ? ` Did you mean ${meant}?` : ""}`);
+  throw new UserError(`No op named ${name} is in the files or the catalog.${didYouMean(meant)}`);
 }
 
 /** Everything in the files about an op, branches that are off included. */

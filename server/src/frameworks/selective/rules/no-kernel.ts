@@ -9,7 +9,7 @@ import { knowsAllKernels, type Op } from "../../tensorflow/op";
 import { attrOf } from "../../tensorflow/op-def";
 import { devicesOf } from "../../tensorflow/support";
 import { lowerings } from "../../xla/facts";
-import { gatherXlaOp, outcomeOn, targetsOf } from "../../xla/op";
+import { gatherXlaOp, outcomesOf } from "../../xla/op";
 import { attrsOf, kernelsOnOffer, placeholderOf, REWRITTEN_OP, sharedAmongAlike, wantedKernel } from "../choice";
 import { mention, type GraphNode } from "../graph";
 import { registeringType } from "../register-type";
@@ -81,7 +81,7 @@ function mayBeCompiled(op: Op, node: GraphNode, device: string, registry: Regist
   if (registry.getAnywhere(unread, unreadKey("lowering", op.name)).length > 0) return true;
   const all = registry.getAnywhere(lowerings, op.name);
   if (isPlacedThere) return xlaOp.builtIn.length + all.length > 0;
-  const outcomes = all.flatMap((each) => targetsOf(each, xlaOp).map((backend) => outcomeOn(backend, each, xlaOp)));
+  const outcomes = all.flatMap((each) => outcomesOf(each, xlaOp));
   const attrs = attrsOf(node, op);
   return [...xlaOp.builtIn, ...outcomes].some((kernel) =>
     typeof kernel === "string"

@@ -7,10 +7,10 @@ import { deviceOfCall } from "../call";
 import { cppDeviceOf, cppTypeOf } from "../cpp-names";
 import { DEFAULT_DEVICE, isXlaBackend } from "../device";
 import { dtypes } from "../dtypes";
-import { kernels as kernelTopic, type Kernel } from "../facts";
+import type { Kernel } from "../facts";
 import { gatherOp, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, isList, type OpDef, type Scalar } from "../op-def";
-import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../support";
+import { allKernels, coveredTypes, devicesOf, isFeasible, mainTypeAttr, wholeOpDef } from "../support";
 import { isListArg, kernelClass, type KernelKind } from "./kernel-class";
 import { className, placed } from "./place";
 
@@ -72,15 +72,10 @@ export function kernelCode(name: string, opDef: OpDef, device: string, op?: Op):
   ].join("\n");
 }
 
-/** The op's definition, where it is known well enough to write code for. */
-export function wholeOpDef({ definition }: Op): OpDef | undefined {
-  return definition?.incomplete ? undefined : definition?.opDef;
-}
-
 function freeDevices(name: string, registry: Registry): string[] {
   const op = gatherOp(name, registry);
   const opDef = wholeOpDef(op);
-  const inFiles = withoutTests(registry.keys(kernelTopic).flatMap((other) => registry.get(kernelTopic, other)));
+  const inFiles = withoutTests(allKernels(registry));
   return unique([...devicesOf(inFiles), DEFAULT_DEVICE]).filter((device) => opDef && gapOn(device, op.kernels, opDef));
 }
 

@@ -4,17 +4,17 @@ import type { Fault, Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
 import { spanKey } from "../../../core/span";
-import { showValues } from "../constraints";
-import { cppTypeOf, isTensorFlowDevice } from "../cpp-names";
+import { showValues, valuesAllowedFor } from "../constraints";
+import { cppTypeOf } from "../cpp-names";
 import { checkable, deadConstraints, defectsOf } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
 import { specName } from "../dtypes";
 import { kernels, type Constraint, type Definition, type Kernel } from "../facts";
-import { definitionFor, knowsAllKernels, withoutTests, type Op } from "../op";
+import { definitionFor, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../op-def";
 import { attrSpec } from "../signature";
 import { parseAttr } from "../spec/attr";
-import { isFeasible } from "../support";
+import { canClaimLack, isFeasible } from "../support";
 import { callRemoval, changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
@@ -40,12 +40,8 @@ export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Faul
   const off = registry.getAnywhere(kernels, op.name).filter((kernel) => isOffAndFeasible(kernel, op));
   const liveDevices = new Set([...live, ...off].map(({ device }) => device));
   const liveUses = new Set(live.map(({ span }) => spanKey(span)));
-  // No build of TensorFlow has kernels for a plug-in's own device.
-  const unaided = { ...op, catalog: undefined };
   const isStranded = ({ kernel: { device } }: Dead) =>
-    !liveDevices.has(device) &&
-    !liveDevices.has(DEFAULT_DEVICE) &&
-    knowsAllKernels(isTensorFlowDevice(device) ? op : unaided, device, registry);
+    !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && canClaimLack(op, device, registry);
 
   for (const group of byUse(dead, ({ kernel }) => kernel)) {
     const stranded = group.find(isStranded);
@@ -106,13 +102,12 @@ function dropping(constraint: Constraint, target: Target): Fix[] {
 }
 
 function retyping({ attr, kind, valueSpan, isTemplate }: Constraint, opDef: OpDef, op: Op, target: Target): Fix[] {
-  const declared = attrOf(opDef, attr);
-  if (kind !== "type" || !declared) return [];
+  if (kind !== "type") return [];
   const peers = op.kernels.filter(({ device }) => device === target.kernels[0]?.device);
   const taken = new Set(
     peers.flatMap(({ constraints }) => constraints.flatMap((each) => (each.attr === attr ? each.values : []))),
   );
-  const likeliestFirst = unique(allowedValuesOf(declared) ?? []).sort(
+  const likeliestFirst = unique(valuesAllowedFor(attr, opDef) ?? []).sort(
     (a, b) => Number(taken.has(a)) - Number(taken.has(b)),
   );
   return likeliestFirst.slice(0, MAX_SUGGESTED_TYPES).flatMap((type) => {

@@ -3,9 +3,10 @@ import { deletion, type Edit, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { sameSpan, type Span } from "../../../core/span";
 import { defectsOf, type Defect } from "../defects";
-import { kernels, type Kernel } from "../facts";
+import type { Kernel } from "../facts";
 import { gatherOp } from "../op";
 import { spellKernel } from "../spell";
+import { allKernels } from "../support";
 
 /** The kernels that a finding is about, and what is wrong with them. */
 export interface Target {
@@ -77,10 +78,6 @@ export function removingUse(title: string, kernel: Kernel, defect: Defect, regis
 /** The kernels, of any op, that come from the same macro use. */
 export function madeWith(kernel: Kernel, registry: Registry): Kernel[] {
   return allKernels(registry).filter(({ span }) => sameSpan(span, kernel.span));
-}
-
-function allKernels(registry: Registry): Kernel[] {
-  return registry.keys(kernels).flatMap((op) => registry.get(kernels, op));
 }
 
 export function isAt(span: Span | undefined, place: Span | undefined): boolean {

@@ -1,6 +1,7 @@
 import { goingTo } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
+import { templateName } from "../cpp-names";
 import { isClash, liveOverlaps } from "../defects";
 import type { Op } from "../op";
 import { sharedConstraints } from "../overlap";
@@ -17,7 +18,7 @@ export function* overriddenKernel(op: Op): Iterable<Fault> {
     const types = typesWithOrigin(alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) })));
     const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
     const named = (kernel: typeof later) =>
-      `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${kernel.className.split("<")[0]} (priority ${kernel.priority})`;
+      `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)} (priority ${kernel.priority})`;
     yield {
       code: "tf/overridden-kernel",
       severity: "info",

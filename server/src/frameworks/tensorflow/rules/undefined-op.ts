@@ -1,6 +1,7 @@
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { didYouMean } from "../../../core/wording";
 import { isSurelyUndefined, nearestOp, type Op } from "../op";
 import { editing, isAt, replacement } from "./kernel-fixes";
 import { byUse } from "./wording";
@@ -19,7 +20,7 @@ export function* undefinedOp(op: Op, registry: Registry): Iterable<Fault> {
       severity: "warning",
       op: op.name,
       at: kernels[0],
-      message: `No op is named ${op.name}, so this kernel never runs unless another library defines it.${meant ? ` Did you mean ${meant}?` : ""}`,
+      message: `No op is named ${op.name}, so this kernel never runs unless another library defines it.${didYouMean(meant)}`,
       fixes: () =>
         meant === undefined
           ? []

@@ -2,13 +2,13 @@ import { replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/wording";
-import { showValues } from "../../tensorflow/constraints";
+import { showValues, valuesAllowedFor } from "../../tensorflow/constraints";
 import { definitionFor } from "../../tensorflow/op";
-import { allowedValuesOf, attrOf, type OpDef } from "../../tensorflow/op-def";
+import type { OpDef } from "../../tensorflow/op-def";
 import { macroPath } from "../../tensorflow/rules/wording";
 import { spellValues } from "../../tensorflow/spell";
 import type { Lowering } from "../facts";
-import { ALLOWANCES, constraintsOn, outcomeOn, targetsOf, united, type XlaOp } from "../op";
+import { ALLOWANCES, constraintsOn, outcomeOn, outcomesOf, targetsOf, united, type XlaOp } from "../op";
 import { appending, ownSpan } from "./edits";
 
 export function* infeasibleConstraint(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
@@ -30,8 +30,7 @@ export function* infeasibleConstraint(xlaOp: XlaOp, registry: Registry): Iterabl
 }
 
 function cause(attr: string, lowering: Lowering, opDef: OpDef, targets: readonly string[]): string {
-  const declared = attrOf(opDef, attr);
-  const allowed = declared && allowedValuesOf(declared);
+  const allowed = valuesAllowedFor(attr, opDef);
   const wanted = united(lowering).get(attr);
   const path = macroPath(lowering);
   const types = `${attr} = ${listed(showValues({ kind: "type", values: wanted ?? allowed ?? [] }), "or") || "no type"}${path && `, from ${path}`}`;
@@ -41,10 +40,7 @@ function cause(attr: string, lowering: Lowering, opDef: OpDef, targets: readonly
 }
 
 function fixes(attr: string, lowering: Lowering, opDef: OpDef, xlaOp: XlaOp, registry: Registry): Fix[] {
-  const kernelsOf = (changed: Lowering) =>
-    targetsOf(lowering, xlaOp)
-      .map((device) => outcomeOn(device, changed, xlaOp))
-      .filter((outcome) => typeof outcome !== "string");
+  const kernelsOf = (changed: Lowering) => outcomesOf(changed, xlaOp).filter((outcome) => typeof outcome !== "string");
 
   const [constraint, ...repeats] = lowering.constraints.filter((each) => each.attr === attr);
   const [unlimited] = kernelsOf({
@@ -59,8 +55,7 @@ function fixes(attr: string, lowering: Lowering, opDef: OpDef, xlaOp: XlaOp, reg
 
   // The op's other lowerings would have to get the setting too.
   const isAlone = xlaOp.lowerings.length === 1;
-  const declared = attrOf(opDef, attr);
-  const allowed = declared && allowedValuesOf(declared);
+  const allowed = valuesAllowedFor(attr, opDef);
   const allowances = [...ALLOWANCES].flatMap(([call, type]) => {
     const isMeant = (united(lowering).get(attr) ?? allowed)?.includes(type) && (allowed?.includes(type) ?? true);
     const helps =

@@ -1,12 +1,13 @@
 import { insertAt, lineStart, replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { didYouMean } from "../../../core/wording";
 import { unknownConstraints } from "../../tensorflow/defects";
 import { isSurelyUndefined, nearestOp } from "../../tensorflow/op";
 import { refuseOpName } from "../../tensorflow/spec/definition";
 import { spellDefinition } from "../../tensorflow/spell";
 import type { Lowering } from "../facts";
-import { gatherXlaOp, outcomeOn, targetsOf, united, type XlaOp } from "../op";
+import { gatherXlaOp, outcomesOf, united, type XlaOp } from "../op";
 import { ownSpan } from "./edits";
 
 export function* undefinedOp({ op, lowerings }: XlaOp, registry: Registry): Iterable<Fault> {
@@ -18,7 +19,7 @@ export function* undefinedOp({ op, lowerings }: XlaOp, registry: Registry): Iter
       severity: "error",
       op: op.name,
       at: lowering,
-      message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${meant ? ` Did you mean ${meant}?` : ""}`,
+      message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${didYouMean(meant)}`,
       fixes: () => [
         ...(meant === undefined ? [] : renaming(lowering, meant, registry)),
         ...(op.kernels.length === 0 && lowerings.length === 1 ? defining(lowering, registry) : []),
@@ -31,7 +32,7 @@ function renaming(lowering: Lowering, name: string, registry: Registry): Fix[] {
   const target = gatherXlaOp(name, registry);
   const opDef = target.op.definition?.opDef;
   const isFree = target.lowerings.length + target.builtIn.length === 0;
-  const isFeasible = targetsOf(lowering, target).some((device) => outcomeOn(device, lowering, target) !== "none");
+  const isFeasible = outcomesOf(lowering, target).some((outcome) => outcome !== "none");
   if (!isFree || !isFeasible || !opDef || unknownConstraints(lowering, opDef).length > 0) return [];
   return replacing(`Change to ${name}`, ownSpan(lowering, lowering.nameSpan, registry), name);
 }

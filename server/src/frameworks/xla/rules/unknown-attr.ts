@@ -4,7 +4,7 @@ import type { Registry } from "../../../core/registry";
 import { definitionFor } from "../../tensorflow/op";
 import { typeAttrsOf } from "../../tensorflow/op-def";
 import { explainUnknownAttr, freeAttrs } from "../../tensorflow/rules/unknown-attr";
-import { outcomeOn, targetsOf, type XlaOp } from "../op";
+import { outcomesOf, type XlaOp } from "../op";
 import { deleting, ownSpan } from "./edits";
 
 export function* unknownAttr(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
@@ -18,7 +18,7 @@ export function* unknownAttr(xlaOp: XlaOp, registry: Registry): Iterable<Fault> 
           ...lowering,
           constraints: lowering.constraints.map((each) => (each === constraint ? { ...each, attr } : each)),
         };
-        return targetsOf(lowering, xlaOp).some((device) => outcomeOn(device, changed, xlaOp) !== "none");
+        return outcomesOf(changed, xlaOp).some((outcome) => outcome !== "none");
       };
       yield {
         code: "xla/unknown-attr",
