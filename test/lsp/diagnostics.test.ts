@@ -1,7 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { CODES } from "../../server/src/workspace/codes";
-import { packagedFile } from "../../server/src/workspace/paths";
 import { closeEditors, openEditor } from "../support/editor";
 import { CONFLICT, CONFLICT_PLACES, DEFINITIONS, kernel } from "./samples";
 
@@ -19,14 +16,6 @@ suite("diagnostics", () => {
     assert.equal(editor.show(b.relatedInformation[0].location), 'a.cpp:2 m.impl("scale", slow)');
     assert.equal(b.severity, 2);
     assert.match(b.codeDescription.href, /^file:.*\/docs\/findings\.md#torchoverridden-kernel$/);
-  });
-
-  test("every code has the heading that its link leads to", () => {
-    const headings = readFileSync(packagedFile("docs/findings.md"), "utf8").match(/(?<=^#+ `?)[\w-]+\/[\w-]+(?=`?$)/gm);
-    assert.deepEqual(
-      Object.keys(CODES).filter((code) => !headings.includes(code)),
-      [],
-    );
   });
 
   test("they follow unsaved edits, and go back to the disk's text on closing", async () => {

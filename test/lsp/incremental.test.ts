@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import fc from "fast-check";
 import { closeEditors, openEditor } from "../support/editor";
-import { openFolder, scratchFolder, writeFiles } from "../support/fixture";
+import { openFolder, writeFixture } from "../support/fixture";
 import { DEFINITIONS, kernel } from "./samples";
 import { fuzzRuns } from "../support/fuzz";
 
@@ -95,8 +95,7 @@ async function assertLikeCold(editor) {
   const files = Object.fromEntries(
     NAMES.filter((name) => existsSync(editor.file(name))).map((name) => [name, editor.text(name)]),
   );
-  const root = scratchFolder();
-  writeFiles(root, files);
+  const root = writeFixture(files);
   const describe = (name, line, code, message) => `${name}:${line} ${code} ${message}`;
   const cold = (await openFolder(root, SETTINGS)).findings().flatMap(({ span, twin, code, message }) =>
     [span, twin ?? []].flat().map(({ file, start }) => {

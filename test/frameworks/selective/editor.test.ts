@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { selective } from "../../../server/src/frameworks/selective";
 import { entries, nodes } from "../../../server/src/frameworks/selective/facts";
 import { applyEdits, openFixture } from "../../support/fixture";
+import { plain } from "../tensorflow/support";
 import { node } from "./support";
-
-const plain = (line) => (typeof line === "string" ? line : line.map((part) => part.text ?? part).join(""));
 
 async function hover(files, topic) {
   const { registry } = await openFixture(files);
