@@ -1,4 +1,4 @@
-import { phrasesOf } from "../../../server/src/render/report-text";
+import { phrasesOf } from "../../../server/src/core/report";
 
 export function textOf(line) {
   return phrasesOf(line)
