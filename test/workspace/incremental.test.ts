@@ -33,7 +33,9 @@ const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ type: file }) },
   {
     weight: 1,
-    arbitrary: fc.record({ write: fc.tuple(fc.constant(".gitignore"), fc.constantFrom("sub\n", "y.cpp\n", "")) }),
+    arbitrary: fc.record({
+      write: fc.tuple(fc.constant(".gitignore"), fc.constantFrom("sub\n", "y.cpp\n", "*.h\n", "a.h\n", "")),
+    }),
   },
   { weight: 1, arbitrary: fc.record({ remove: fc.oneof(header, source, fc.constant("sub")) }) },
   {

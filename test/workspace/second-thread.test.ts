@@ -6,6 +6,8 @@ suite("reading on two threads", () => {
   test("gives what one thread gives", async () => {
     const files = { "deep.cpp": `TORCH_LIBRARY(deep, m) {}${"(".repeat(300)}` };
     files["define.h"] = "#define DEFINE_OP(schema) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(schema); }";
+    files["third_party/late.h"] = "#define LATE(schema) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(schema); }";
+    files["z.cpp"] = '#include "third_party/late.h"\nLATE("demo::op400(Tensor x, int n) -> Tensor")';
     for (let number = 0; number < 800; number++) {
       const op = `demo::op${number % 790}`;
       files[`csrc/${number}.cpp`] = `#include "define.h"\nDEFINE_OP("${op}(Tensor x, int n) -> Tensor")`;
@@ -21,6 +23,7 @@ suite("reading on two threads", () => {
     assert.ok(
       ["torch/duplicate-definition", "torch/arity-mismatch", "workspace/limit"].every((code) => codes.has(code)),
     );
+    assert.ok(once.findings().some(({ span }) => span.file.endsWith("/z.cpp")));
     assert.equal(JSON.stringify(once.findings()), JSON.stringify(workspace.findings()));
   });
 });

@@ -53,7 +53,18 @@ export class Files implements FileAccess {
   }
 
   exists(file: string): boolean {
-    return file.endsWith("/") || this.listing(folderOf(file)).has(baseName(file));
+    return file.endsWith("/") || this.namesIn(folderOf(file)).has(baseName(file));
+  }
+
+  /** Most look-ups of an include fail, and a folder's listing answers them all with one system call. */
+  namesIn(folder: string): ReadonlySet<string> {
+    return ensure(this.listings, folder, () => {
+      try {
+        return new Set(this.exists(folder) ? readdirSync(folder) : []);
+      } catch {
+        return new Set();
+      }
+    });
   }
 
   withSuffix(suffix: string): readonly string[] {
@@ -99,17 +110,6 @@ export class Files implements FileAccess {
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
-  }
-
-  /** Most look-ups of an include fail, and a folder's listing answers them all with one system call. */
-  private listing(folder: string): ReadonlySet<string> {
-    return ensure(this.listings, folder, () => {
-      try {
-        return new Set(this.exists(folder) ? readdirSync(folder) : []);
-      } catch {
-        return new Set();
-      }
-    });
   }
 }
 

@@ -48,7 +48,6 @@ class OpenWorkspace implements Workspace {
   private readonly readings: Readings;
   private readonly review: Review;
   private readonly changedPaths = new Set<string>();
-  private readonly editedFiles = new Set<string>();
   private started = false;
 
   constructor(
@@ -89,7 +88,7 @@ class OpenWorkspace implements Workspace {
         if (performance.now() > deadline) break;
       }
       onProgress?.(done, done + outdated.size);
-      if (outdated.size === 0 && this.changedPaths.size + this.editedFiles.size === 0) return;
+      if (outdated.size === 0 && this.changedPaths.size + this.readings.edited.size === 0) return;
     }
   }
 
@@ -110,7 +109,7 @@ class OpenWorkspace implements Workspace {
     if (text === undefined) this.files.unsaved.delete(file);
     else this.files.unsaved.set(file, text);
     // Opening a much-included header must not outdate its includers.
-    if (text === undefined || text !== before) this.editedFiles.add(file);
+    if (text === undefined || text !== before) this.readings.edited.add(file);
   }
 
   changedOnDisk(path: string): void {
@@ -146,10 +145,10 @@ class OpenWorkspace implements Workspace {
   }
 
   private takeInChanges(): void {
-    const changes: FileChange[] = [...this.editedFiles].map((file) => ({ file, kind: "edited" }));
+    const changes: FileChange[] = [...this.readings.edited].map((file) => ({ file, kind: "edited" }));
     if (this.changedPaths.size > 0) this.files.forgetListings();
     for (const path of this.changedPaths) for (const change of this.files.list.update(path)) changes.push(change);
-    this.editedFiles.clear();
+    this.readings.edited.clear();
     this.changedPaths.clear();
     if (!this.started) {
       this.started = true;

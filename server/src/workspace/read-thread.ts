@@ -56,8 +56,8 @@ function nameOnly(topic: Topic): Topic {
   return ensure(names, topic, () => ({ name: topic.name }));
 }
 
-function isEmpty({ facts, absorbs, limit }: Outcome): boolean {
-  return facts.length === 0 && !absorbs?.length && limit === undefined;
+function isEmpty({ facts, absorbs, needsUpdate, limit }: Outcome): boolean {
+  return facts.length === 0 && !absorbs?.length && !needsUpdate && limit === undefined;
 }
 
 const log = (message: string) => post({ log: message });

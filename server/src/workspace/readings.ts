@@ -18,6 +18,8 @@ interface Entry {
 /** Reads files into the index, and knows which of them a change outdates. */
 export class Readings {
   readonly outdated = new Set<string>();
+  /** The files whose text changed since they were read, or that must count as such. */
+  readonly edited = new Set<string>();
   /** The files that were left out, each with the limit that it passed. */
   readonly limits = new Map<string, string>();
   private readonly entries = new Map<string, Entry>();
@@ -52,6 +54,7 @@ export class Readings {
 
   accept(file: string, outcome: Outcome, looked: readonly string[] = []): void {
     this.outdated.delete(file);
+    if (outcome.needsUpdate) this.edited.add(file);
     if (outcome.limit === undefined) this.limits.delete(file);
     else this.limits.set(file, outcome.limit);
     this.store(file, { facts: this.withScopes(file, outcome), looked, absorbs: outcome.absorbs ?? [] });

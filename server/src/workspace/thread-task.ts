@@ -20,7 +20,13 @@ export function take({ states }: ThreadTask, index: number, state: number): bool
   return Atomics.compareExchange(states, index, State.free, state) === State.free;
 }
 
-export function withTopics({ facts, absorbs, stage, limit }: Outcome, replace: (topic: Topic) => Topic): Outcome {
-  const changed = facts.map(({ topic, key, fact, flow, only }) => ({ topic: replace(topic), key, fact, flow, only }));
-  return { facts: changed, absorbs, stage, limit };
+export function withTopics(outcome: Outcome, replace: (topic: Topic) => Topic): Outcome {
+  const changed = outcome.facts.map(({ topic, key, fact, flow, only }) => ({
+    topic: replace(topic),
+    key,
+    fact,
+    flow,
+    only,
+  }));
+  return { ...outcome, facts: changed };
 }

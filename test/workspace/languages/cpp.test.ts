@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { kernels } from "../../../server/src/frameworks/tensorflow/facts";
 import { definitions } from "../../../server/src/frameworks/torch/facts";
@@ -12,6 +13,86 @@ async function opsOf(text) {
   const { registry } = await openFixture({ "a.cc": text });
   return registry.keys(kernels).join(" ");
 }
+
+suite("a macro from a header that is not read by itself", () => {
+  const MACRO = `#define ADD(name) ${kernel("name")}`;
+  const using = (header) => `#include "${header}"\nADD("Found")`;
+  const database = JSON.stringify([{ directory: ".", file: "a.cc", command: "c++ -Ithird_party/kit -c a.cc" }]);
+  const cases = {
+    "that git ignores": [{ ".gitignore": "gen", "gen/add.h": MACRO, "src/a.cc": using("../gen/add.h") }],
+    "that is vendored": [{ "third_party/add.h": MACRO, "a.cc": using("third_party/add.h") }],
+    "that -I finds": [
+      { "third_party/kit/add.h": MACRO, "a.cc": using("add.h") },
+      { includePaths: ["third_party/kit"] },
+    ],
+    "behind others": [
+      {
+        "third_party/inner": MACRO,
+        "third_party/outer.h": '#include "inner"',
+        "own.h": '#include "third_party/outer.h"',
+        "a.cc": using("own.h"),
+      },
+    ],
+    "that a header finds by its includer's flags": [
+      {
+        "compile_commands.json": database,
+        "third_party/kit/add.h": MACRO,
+        "own.h": '#include "add.h"',
+        "a.cc": using("own.h"),
+      },
+    ],
+    "that a header's macro leads to": [
+      {
+        "third_party/add.h": MACRO,
+        "own.h": "#define OWN(name) ADD(name)",
+        "a.cc": '#include "third_party/add.h"\n#include "own.h"\nOWN("Found")',
+      },
+    ],
+  };
+  for (const [title, [files, options]] of Object.entries(cases)) {
+    test(`registers: one ${title}`, async () => {
+      assert.deepEqual((await openFixture(files, options)).registry.keys(kernels), ["Found"]);
+    });
+  }
+
+  test("reading ends where the name is a folder's, or stands in a comment", async () => {
+    const text = `#include <vector>\n// #include "notes.txt"\n${kernel('"Found"')}`;
+    const { registry } = await openFixture({ "vector/a.txt": "", "notes.txt": "", "a.cc": text });
+    assert.deepEqual(registry.keys(kernels), ["Found"]);
+  });
+});
+
+suite("a header that registers", () => {
+  const files = {
+    "ops/ops.h": 'TORCH_LIBRARY_FRAGMENT(my, m) { m.def("f() -> ()"); }',
+    "all.h": '#include "ops/ops.h"',
+  };
+
+  test("runs in each file that includes it through another header", async () => {
+    const { workspace } = await openFixture({ ...files, "a.cpp": '#include "all.h"', "b.cpp": '#include "all.h"' });
+    assert.match(workspace.findings()[0].message, /Both a.cpp and b.cpp include this file/);
+  });
+
+  test("is not what a bare name in angle brackets means, unless -I says so", async () => {
+    const includer = (name) => `#include <ops.h>\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
+    const all = { ...files, "a.cpp": includer("a"), "b.cpp": includer("b") };
+    const { registry } = await openFixture(all);
+    assert.equal(registry.get(definitions, "my::f").length, 1);
+    const searched = await openFixture(all, { includePaths: ["ops"] });
+    assert.equal(searched.registry.get(definitions, "my::f").length, 2);
+  });
+
+  test("comes to run there when a nearer header of its name is deleted", async () => {
+    const includers = { "src/a.cpp": '#include "ops.h"', "src/b.cpp": '#include "ops.h"' };
+    const { workspace, root } = await openFixture({ ...files, ...includers, "src/ops.h": "" });
+    const errors = () => workspace.findings().filter(({ severity }) => severity === "error");
+    assert.deepEqual(errors(), []);
+    rmSync(`${root}/src/ops.h`);
+    workspace.changedOnDisk(`${root}/src/ops.h`);
+    await workspace.refresh();
+    assert.equal(errors()[0].code, "torch/duplicate-definition");
+  });
+});
 
 suite("what is left out of a C++ file", () => {
   test("a constant is found in a class, and in what a macro declares", async () => {

@@ -1,4 +1,5 @@
 import { ensure } from "../../core/collections";
+import { filesNamedIn, type NamedFile } from "../../syntax/cpp/named-files";
 import { SourceFile, type FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
 import { baseName, canonicalPath, childOf, folderOf } from "../paths";
@@ -11,6 +12,8 @@ interface Header {
   source: SourceFile | null | undefined;
   /** Known before it is first included. */
   text: string | undefined;
+  /** What `filesNamedIn` gives for that text. */
+  named: readonly NamedFile[] | undefined;
 }
 
 const MOST_KEPT_CHARACTERS = 40_000_000;
@@ -44,6 +47,10 @@ export class Headers {
     return text ?? "";
   }
 
+  namedIn(path: string): readonly NamedFile[] {
+    return (this.header(path).named ??= filesNamedIn(this.textOf(path)));
+  }
+
   /** A unit's own file is kept only if something includes it. */
   scan(path: string, text: string): SourceFile {
     return this.headers.get(path)?.source ?? new SourceFile(path, text);
@@ -62,7 +69,10 @@ export class Headers {
       const known = path.endsWith(baseName(includer))
         ? new Map()
         : ensure(byFolder, folderOf(includer), () => new Map());
-      return ensure<string, Header | undefined>(known, path, () => this.resolve(path, includer, includePaths));
+      return ensure<string, Header | undefined>(known, path, () => {
+        const found = this.locate(path.replaceAll("\\", "/"), includer, includePaths);
+        return found === undefined ? undefined : this.header(found);
+      });
     };
     return (path, includer) => {
       const resolved = ensure(byIncluder, includer.path, () => new Map());
@@ -88,29 +98,38 @@ export class Headers {
     for (const { file } of changes) {
       const header = this.headers.get(file);
       this.kept -= header?.text?.length ?? 0;
-      if (header) header.source = header.text = undefined;
+      if (header) header.source = header.text = header.named = undefined;
     }
     return includers;
   }
 
-  /** Beside the includer, then in the `-I` folders, then by suffix, where the nearest match wins. */
-  private resolve(written: string, includer: string, includePaths: readonly string[]): Header | undefined {
-    const path = written.replaceAll("\\", "/");
-    if (path === "") return undefined;
-    const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.+$/.test(path);
-    for (const folder of [folderOf(includer), ...includePaths]) {
+  /** The file that an include names in the first of the folders that has it. */
+  foundIn(folders: readonly string[], path: string, includer: string): string | undefined {
+    const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.*$/.test(path);
+    const slash = path.indexOf("/");
+    const first = slash < 0 ? path : path.slice(0, slash);
+    for (const folder of folders) {
+      if (isPlain && !this.files.namesIn(folder).has(first)) continue;
       const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
-      if (candidate !== includer && this.files.exists(candidate)) return this.header(candidate);
+      if (candidate !== includer && this.files.exists(candidate)) return candidate;
     }
+    return undefined;
+  }
+
+  /** Beside the includer, then in the `-I` folders, then by suffix, where the nearest match wins. */
+  locate(path: string, includer: string, includePaths: readonly string[]): string | undefined {
+    if (path === "") return undefined;
+    const direct = this.foundIn([folderOf(includer), ...includePaths], path, includer);
+    if (direct !== undefined) return direct;
     let best: string | undefined;
     for (const candidate of this.files.withSuffix(path.replace(/^(?:\.\/)+/, ""))) {
       if (candidate !== includer && (!best || isNearer(candidate, best, includer))) best = candidate;
     }
-    return best === undefined ? undefined : this.header(best);
+    return best;
   }
 
   private header(path: string): Header {
-    return ensure(this.headers, path, () => ({ path, source: undefined, text: undefined }));
+    return ensure(this.headers, path, () => ({ path, source: undefined, text: undefined, named: undefined }));
   }
 
   private sourceOf(header: Header): SourceFile | undefined {

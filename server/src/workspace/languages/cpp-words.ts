@@ -1,18 +1,25 @@
+import { unique } from "../../core/collections";
 import { preludeOf } from "../../syntax/cpp/environment";
-import { isCpp, isHeader } from "../../syntax/cpp/file-names";
+import { isCpp, isHeader, isSource } from "../../syntax/cpp/file-names";
+import { filesNamedIn } from "../../syntax/cpp/named-files";
 import type { CppReader } from "../../syntax/cpp/reader";
-import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
+import type { SourceFile } from "../../syntax/cpp/source-file";
 import type { Lexicon } from "../../syntax/cpp/unit";
 import { Vocabulary } from "../../syntax/cpp/vocabulary";
 import type { Files } from "../files";
-import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
-
-/** A directive up to the end of the path in it. A `#define` may hold one too. */
-const NAMED_FILE = /#[^"<\n#]*["<][^">\n#]*/y;
+import { OutsideHeaders } from "./cpp-outside";
+import { RegisteringHeaders } from "./cpp-registering";
+import type { FileChange } from "./language";
 
 /** What searching all headers gave. */
-export type KnownWords = Readonly<Record<"words" | "leading" | "registering", Set<string>>>;
+export type KnownWords = Readonly<Record<"words" | "leading" | "registering" | "outside", Set<string>>>;
+
+interface IncludeSearch {
+  readonly pathsOf: (file: string) => readonly string[];
+  /** Many files may include headers that are not sources, so all are followed at the start and none is read twice. */
+  readonly leadsOut: boolean;
+}
 
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
@@ -27,17 +34,14 @@ export class Words {
   private readonly localWords: readonly string[];
   private readonly macroWords: ReadonlySet<string>;
   private readonly leading: Set<string>;
-  /** The names of the headers that register by themselves, in whichever file includes them. */
-  private readonly registering: Set<string>;
-  /** Headers that are included from the files to read, and are not among them. */
-  private readonly outside = new Set<string>();
+  readonly registering: RegisteringHeaders;
+  readonly outside: OutsideHeaders;
 
-  /** `finderFor` is given where includes may lead out of the files to read. */
   constructor(
     readers: readonly CppReader[],
     private readonly files: Files,
     private readonly headers: Headers,
-    private readonly finderFor: ((file: string) => FindInclude) | undefined,
+    includes: IncludeSearch,
     known?: KnownWords,
   ) {
     this.prelude = preludeOf(readers);
@@ -50,24 +54,26 @@ export class Words {
     this.shared = this.vocabularyOf(basic.added, known?.words ?? basic.leadingMacrosIn([this.prelude]));
     this.own = this.vocabularyOf(this.shared.added, this.localWords);
     this.leading = known?.leading ?? new Set();
-    this.registering = known?.registering ?? new Set();
+    let allPaths: readonly string[] | undefined;
+    // A header is compiled with the flags of whichever file includes it.
+    const searchedFrom = (file: string) =>
+      isHeader(file) ? (allPaths ??= unique(this.cppFiles().flatMap(includes.pathsOf))) : includes.pathsOf(file);
+    this.registering = new RegisteringHeaders(headers, searchedFrom, known?.registering);
+    this.outside = new OutsideHeaders(files, headers, searchedFrom, known?.outside);
     if (known) return;
-    this.followIncludes(this.cppFiles());
+    const headerLeadsOut = (file: string) => isHeader(file) && this.outside.hasNewAmong(headers.namedIn(file), file);
+    this.outside.follow(includes.leadsOut ? this.cppFiles() : this.cppFiles().filter(headerLeadsOut));
     this.growFrom(this.allHeaders());
   }
 
   known(): KnownWords {
-    return { words: new Set(this.shared.added), leading: this.leading, registering: this.registering };
+    const { shared, leading, registering, outside } = this;
+    return { words: new Set(shared.added), leading, registering: registering.known, outside: outside.known };
   }
 
   /** Headers have all been searched already, so those with no word need no second reading. */
   rulesOut(file: string): boolean {
     return isHeader(file) && !this.leading.has(file);
-  }
-
-  /** What most files fail: whether the text has a word, or may include a header that registers. */
-  mayMatterIn(text: string): boolean {
-    return this.own.occursIn(text) || this.includesRegistrations(text);
   }
 
   lexiconOf(main: SourceFile): Lexicon {
@@ -90,30 +96,22 @@ export class Words {
     return header !== undefined && this.shared.offsetsIn(header).length > 0;
   };
 
-  includesRegistrations(text: string): boolean {
-    if (this.registering.size === 0) return false;
-    for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
-      NAMED_FILE.lastIndex = at;
-      if (!NAMED_FILE.test(text)) continue;
-      const end = NAMED_FILE.lastIndex;
-      for (const name of this.registering) {
-        if (text.endsWith(name, end) && /["</\\]/.test(text.charAt(end - name.length - 1))) return true;
-      }
-    }
-    return false;
-  }
-
-  /** Takes in changed files, and gives the files that hold a word which is new. */
-  update(changed: readonly string[]): string[] {
-    const [before, registering] = [this.shared, this.registering.size];
-    const known = changed.filter((file) => this.files.list.sources.has(file) || this.outside.has(file));
-    this.growFrom([...known.filter(isHeader), ...this.followIncludes(known.filter(isCpp))]);
-    if (this.shared === before && this.registering.size === registering) return [];
+  /** Takes in changed files, and gives the files that hold a new word or may newly include a registration. */
+  update(changes: readonly FileChange[]): string[] {
+    const { shared: before, registering } = this;
+    const { size } = registering.known;
+    const changed = changes.map(({ file }) => file);
+    // A header that is no source may be included by a file that was dropped, and so recorded nothing.
+    const headers = changed.filter((file) => isHeader(file) || this.outside.known.has(file));
+    const sources = changed.filter((file) => isSource(file) && this.files.list.sources.has(file));
+    this.growFrom([...headers, ...this.outside.follow([...headers, ...sources])]);
+    const redirects = changes.some(({ file, kind }) => kind !== "edited" && registering.sharesNameWith(file));
+    if (this.shared === before && registering.known.size === size && !redirects) return [];
     this.growFrom(this.allHeaders());
     const added = this.vocabularyOf([...this.shared.added].filter((word) => !before.has(word)));
-    return [...this.cppFiles(), ...this.outside].filter((file) => {
+    return [...this.cppFiles(), ...this.outside.known].filter((file) => {
       const text = this.files.textIfSmall(file) ?? "";
-      return added.occursIn(text) || this.includesRegistrations(text);
+      return added.occursIn(text) || registering.hasOneAmong(filesNamedIn(text), file);
     });
   }
 
@@ -129,30 +127,11 @@ export class Words {
       this.own = this.vocabularyOf(this.shared.added, this.localWords);
       sought = this.vocabularyOf(macros);
     }
-    for (const file of candidates.filter(this.registers)) this.registering.add(baseName(file));
+    this.registering.growFrom(candidates, this.registers);
   }
 
   private vocabularyOf(...lists: Iterable<string>[]): Vocabulary {
     return new Vocabulary(new Set(lists.flatMap((words) => [...words])), undefined, this.macroWords);
-  }
-
-  /** Every `#include` counts, under any `#if`. Gives the headers that are newly reached. */
-  private followIncludes(starts: readonly string[]): string[] {
-    const reached: string[] = [];
-    for (const start of this.finderFor ? starts : []) {
-      const find = this.finderFor?.(start);
-      const pending: SourceFile[] = [this.headers.scan(start, this.files.textIfSmall(start) ?? "")];
-      for (const includer of pending) {
-        for (const { keyword, name } of includer.directives) {
-          const included = keyword === "include" ? find?.(name, includer) : undefined;
-          if (!included || this.outside.has(included.path) || this.files.list.sources.has(included.path)) continue;
-          this.outside.add(included.path);
-          reached.push(included.path);
-          pending.push(included);
-        }
-      }
-    }
-    return reached;
   }
 
   private cppFiles(): string[] {
@@ -160,6 +139,6 @@ export class Words {
   }
 
   private allHeaders(): string[] {
-    return [...[...this.files.list.sources].filter(isHeader), ...this.outside];
+    return [...[...this.files.list.sources].filter(isHeader), ...this.outside.known];
   }
 }

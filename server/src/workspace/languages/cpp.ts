@@ -2,8 +2,8 @@ import { ensure } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
+import { filesNamedIn } from "../../syntax/cpp/named-files";
 import type { CppReader } from "../../syntax/cpp/reader";
-import type { FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
 import { isWithin } from "../paths";
 import { roleOf } from "../scopes";
@@ -11,7 +11,7 @@ import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
 import { readUnit, type Configuration } from "./cpp-unit";
 import { Words, type KnownWords } from "./cpp-words";
-import type { Language, ReadFact } from "./language";
+import type { Language } from "./language";
 
 /** Decides which C++ files are worth reading, and with which macros and include paths. */
 export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
@@ -19,8 +19,10 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
   const builds = new Map<string, readonly Configuration[]>();
   let words: Words | undefined;
 
-  const finderFor = (file: string): FindInclude =>
-    headers.finder([...settings.flags.includePaths, ...(settings.compiledWith?.(file)?.includePaths ?? [])]);
+  const pathsOf = (file: string) => [
+    ...settings.flags.includePaths,
+    ...(settings.compiledWith?.(file)?.includePaths ?? []),
+  ];
 
   const buildsFor = (file: string) => {
     const cuda: Defines = /\.cu(?:h|\.cc)?$/.test(file) ? { __CUDACC__: "1" } : {};
@@ -33,17 +35,22 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     );
   };
 
-  const includesLeadOut = () =>
+  const leadsOut =
     !files.list.coversRoot ||
     settings.compiledWith !== undefined ||
     settings.flags.includePaths.some((path) => !settings.folders.some((folder) => isWithin(path, folder)));
 
-  const wordsOf = (known?: KnownWords) =>
-    (words ??= new Words(readers, files, headers, includesLeadOut() ? finderFor : undefined, known));
+  const wordsOf = (known?: KnownWords) => (words ??= new Words(readers, files, headers, { pathsOf, leadsOut }, known));
 
-  const promisingText = (file: string) => {
-    const text = wordsOf().rulesOut(file) ? undefined : files.text(file);
-    return text !== undefined && wordsOf().mayMatterIn(text) ? text : undefined;
+  /** Undefined for most files: they have no word, and include nothing that may register. */
+  const glanceAt = (file: string) => {
+    const words = wordsOf();
+    const text = words.rulesOut(file) ? undefined : files.text(file);
+    if (text === undefined) return undefined;
+    const named = filesNamedIn(text);
+    const needsUpdate = words.outside.hasNewAmong(named, file);
+    const includesSome = words.registering.hasOneAmong(named, file);
+    return needsUpdate || includesSome || words.own.occursIn(text) ? { text, needsUpdate, includesSome } : undefined;
   };
 
   return {
@@ -51,27 +58,30 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     claims: isCpp,
     read(file, recorded) {
       const words = wordsOf();
-      const text = promisingText(file);
-      if (text === undefined) return { facts: [] };
+      const glance = glanceAt(file);
+      if (!glance) return { facts: [] };
+      const { text, needsUpdate, includesSome } = glance;
       const main = headers.scan(file, text);
       const lexicon = words.lexiconOf(main);
       // An included list may use the file's own macros, so those are reason enough to read a source file.
-      const mayIncludeSome = () => lexicon.own !== words.own || words.includesRegistrations(text);
-      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome())) return { facts: [] };
-      const build = { readers, headers, lexicon, recorded, find: finderFor(file) };
+      const mayIncludeSome = lexicon.own !== words.own || includesSome;
+      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome))
+        return { facts: [], needsUpdate };
+      const build = { readers, headers, lexicon, recorded, find: headers.finder(pathsOf(file)) };
       const reading = readUnit(main, buildsFor(file), build);
-      const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
-      // A header is never compiled alone, so another header that it includes speaks for itself.
-      const { registers } = words;
-      const isBorrowed = ({ fact: { span } }: ReadFact) => isHeader(file) && span.file !== file && registers(span.file);
-      const facts = reading.facts.filter((read) => !isBorrowed(read));
-      return { facts, absorbs: reading.absorbs?.filter(mayAbsorb) };
+      // A header is never compiled alone, and what a source file includes only by a guess may well be another file.
+      const isForeign = (other: string) => isHeader(file) || (!includesSome && files.list.sources.has(other));
+      const speaksForItself = (other: string) => other !== file && isForeign(other) && words.registers(other);
+      const mayAbsorb = (other: string) =>
+        !isHeader(file) && (isHeader(other) ? !speaksForItself(other) : roleOf(file, settings) === "main");
+      const facts = reading.facts.filter(({ fact }) => !speaksForItself(fact.span.file));
+      return { facts, absorbs: reading.absorbs?.filter(mayAbsorb), needsUpdate };
     },
     share: () => wordsOf().known(),
     adopt: (known) => void wordsOf(known as KnownWords),
-    rulesOut: (file) => promisingText(file) === undefined,
+    rulesOut: (file) => glanceAt(file) === undefined,
     forget(changes) {
-      return [...headers.forget(changes), ...(words?.update(changes.map(({ file }) => file)) ?? [])];
+      return [...headers.forget(changes), ...(words?.update(changes) ?? [])];
     },
   };
 }

@@ -39,6 +39,8 @@ export interface Reading {
   readonly facts: readonly ReadFact[];
   /** Files whose registrations this reading holds, and which therefore do not count by themselves. */
   readonly absorbs?: readonly string[];
+  /** The file leads to something that may matter to others too. It must count as changed, so that `forget` sees it. */
+  readonly needsUpdate?: boolean;
 }
 
 export interface ReadFact {

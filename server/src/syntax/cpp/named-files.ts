@@ -1,0 +1,20 @@
+/** A directive up to the end of the path in it. A `#define` may hold one too. */
+const NAMED_FILE = /#[^"<\n#]*["<]([^">\n#]*)/y;
+
+export interface NamedFile {
+  /** With forward slashes. */
+  readonly path: string;
+  readonly isAngled: boolean;
+}
+
+/** The files that a text may include, and some more. This costs a small part of finding its directives. */
+export function filesNamedIn(text: string): NamedFile[] {
+  const named: NamedFile[] = [];
+  for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
+    NAMED_FILE.lastIndex = at;
+    const path = NAMED_FILE.exec(text)?.[1];
+    const isAngled = text[NAMED_FILE.lastIndex] === ">";
+    if (path) named.push({ path: path.includes("\\") ? path.replaceAll("\\", "/") : path, isAngled });
+  }
+  return named;
+}

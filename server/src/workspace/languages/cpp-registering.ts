@@ -1,0 +1,45 @@
+import type { NamedFile } from "../../syntax/cpp/named-files";
+import { baseName, folderOf } from "../paths";
+import type { Headers } from "./cpp-headers";
+
+/** The headers that register in whichever file includes them: by their own code, or by including such a header. */
+export class RegisteringHeaders {
+  private readonly names: Set<string>;
+
+  constructor(
+    private readonly headers: Headers,
+    private readonly searchedFrom: (file: string) => readonly string[],
+    readonly known = new Set<string>(),
+  ) {
+    this.names = new Set([...known].map(baseName));
+  }
+
+  /** Whether one of those that a file names is such a header. */
+  hasOneAmong(named: readonly NamedFile[], file: string): boolean {
+    const isOne = (each: NamedFile) => this.sharesNameWith(each.path) && this.known.has(this.locate(each, file) ?? "");
+    return this.known.size > 0 && named.some(isOne);
+  }
+
+  sharesNameWith(path: string): boolean {
+    return this.names.has(baseName(path));
+  }
+
+  /** Adds those of the candidates that register, and then those that include one. */
+  growFrom(candidates: readonly string[], registers: (file: string) => boolean): void {
+    for (let size = -1; size < this.known.size;) {
+      size = this.known.size;
+      for (const file of candidates) {
+        if (this.known.has(file) || !(registers(file) || this.hasOneAmong(this.headers.namedIn(file), file))) continue;
+        this.known.add(file);
+        this.names.add(baseName(file));
+      }
+    }
+  }
+
+  /** `<cuda.h>` is the system's, rather than a header of that name somewhere in the tree. */
+  private locate({ path, isAngled }: NamedFile, file: string): string | undefined {
+    const includePaths = this.searchedFrom(file);
+    if (isAngled && !path.includes("/")) return this.headers.foundIn([folderOf(file), ...includePaths], path, file);
+    return this.headers.locate(path, file, includePaths);
+  }
+}
