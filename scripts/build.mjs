@@ -1,5 +1,6 @@
 // Bundles the command, the server and the extension into dist/, so that nothing needs installing at run time.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const sourcemap = process.env.OPLENS_SOURCE_MAPS ? "inline" : false;
@@ -24,11 +25,17 @@ const serverApart = {
     bundler.onResolve({ filter: /^\.\/lsp\/server$/ }, () => ({ path: "./server.js", external: true })),
 };
 
+mkdirSync("dist", { recursive: true });
+// The engine tells bytecode of an earlier build only by the length of its source.
+for (const name of readdirSync("dist")) if (name.endsWith(".cache")) rmSync(`dist/${name}`);
+
 await Promise.all([
   build({
     ...forNode,
     entryPoints: {
-      oplens: "server/src/main.ts",
+      oplens: "server/src/launch/command.ts",
+      thread: "server/src/launch/thread.ts",
+      main: "server/src/main.ts",
       server: "server/src/lsp/server.ts",
       "read-thread": "server/src/workspace/read-thread.ts",
       extension: "client/src/extension.ts",
@@ -45,6 +52,13 @@ await Promise.all([
   }),
   writeSettingsSchema(),
 ]);
+await writeCodeCaches();
+
+/** In a process of its own, since it changes the engine's flags. */
+async function writeCodeCaches() {
+  const { outputFiles } = await build({ ...forNode, entryPoints: ["server/src/launch/write-caches.ts"], write: false });
+  execFileSync(process.execPath, { input: outputFiles[0].text });
+}
 
 /** The JSON schema that editors check `oplens.json` with comes from the one that the server reads it with. */
 async function writeSettingsSchema() {
@@ -59,7 +73,6 @@ async function writeSettingsSchema() {
     write: false,
   });
   const { default: schema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  mkdirSync("dist", { recursive: true });
   writeFileSync(
     "dist/oplens.schema.json",
     `${JSON.stringify({ ...schema, allowComments: true, allowTrailingCommas: true }, null, 2)}\n`,

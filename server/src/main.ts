@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCommand } from "./cli/program";
 
 // Loading the protocol's libraries would slow every other command down.

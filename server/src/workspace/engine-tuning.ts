@@ -4,6 +4,8 @@ const FLAGS = [
   // With both cores busy, the engine's helper threads take their time from ours.
   "--no-parallel-scavenge",
   "--no-turbo-inlining",
+  // The long loops are those over files, and gain nothing from being optimized while they run.
+  "--no-use-osr",
   // Nearly all that outlives a file is kept to the end, so early full collections would find little.
   "--heap-growing-percent=300",
   "--semi-space-growth-factor=8",

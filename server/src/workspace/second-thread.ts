@@ -25,8 +25,9 @@ export function findFilesAndStartThread(reader: FileReader, { log, ...options }:
   let found = 0;
   reader.files.list.search(() => {
     if (++found !== LARGE_TREE_FILES || availableParallelism() < 2) return;
+    tuneForTwoThreads();
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options, resourceLimits });
+    worker = new Worker(packagedFile("dist/thread.js"), { workerData: options, resourceLimits });
     // It waits for its task, which must not keep a command alive that fails before then.
     worker.unref();
     worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`));
@@ -51,8 +52,6 @@ export async function readOnTwoThreads(
   worker.ref();
   worker.postMessage(task);
   worker.postMessage(reader.share());
-  // Not before the thread has started, since Node's cache of its own compiled modules holds only for unchanged flags.
-  tuneForTwoThreads();
 
   let count = 0;
   for (const [index, file] of queue.entries()) {

@@ -1,5 +1,5 @@
 /** A directive up to the end of the path in it. A `#define` may hold one too. */
-const NAMED_FILE = /#[^"<\n#]*["<]([^">\n#]*)/y;
+const NAMED_FILE = /#[^"<\n#]*["<]([^">\n#]*\w)(?![^">\n#])/y;
 
 export interface NamedFile {
   /** With forward slashes. */
