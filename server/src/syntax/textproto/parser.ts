@@ -12,21 +12,25 @@ export interface Problem extends Range {
   readonly message: string;
 }
 
+type Take = (name: string, message: Message) => boolean;
+
+const NO_FIELDS: readonly Field[] = [];
 const MAX_DEPTH = 200;
 
 /**
  * Reads protobuf's text format with no schema, and goes on after a fault.
  * The messages of `opaque` fields are checked but come back empty, so that their content costs no memory.
+ * So do those that `take` takes, by returning true, as soon as they are read.
  */
-export function parseTextProto(text: string, opaque: ReadonlySet<string> = new Set()): TextProto {
-  const parser = new Parser(new Scanner(text), opaque);
+export function parseTextProto(text: string, opaque: ReadonlySet<string> = new Set(), take?: Take): TextProto {
+  const parser = new Parser(new Scanner(text), opaque, take);
   const fields: Field[] = [];
   parser.readFields(fields, undefined);
   const { problems } = parser;
   return { root: { kind: "message", start: 0, end: text.length, fields, isBroken: problems.length > 0 }, problems };
 }
 
-/** Reads the content of a message that came back empty. One at a time, many such take little memory. */
+/** Reads the content of a message that came back empty. */
 export function expand(text: string, message: Message, opaque: ReadonlySet<string>): Message {
   return new Parser(new Scanner(text, message.start), opaque).readMessage("", true);
 }
@@ -40,6 +44,7 @@ class Parser {
   constructor(
     private readonly token: Scanner,
     private readonly opaque: ReadonlySet<string>,
+    private readonly take?: Take,
   ) {}
 
   /** Reads up to `closer` or the end of the text. Without `into`, the fields are dropped. */
@@ -101,16 +106,17 @@ class Parser {
     if (++this.depth > MAX_DEPTH) throw new LimitError(`its messages are nested more than ${MAX_DEPTH} deep`);
     const start = token.start;
     const closer = token.at("{") ? "}" : ">";
-    const fields: Field[] = [];
+    const fields: Field[] | undefined = keepsContent ? [] : undefined;
     const problemsBefore = this.problems.length;
     this.lost = false;
     token.advance();
-    this.readFields(keepsContent ? fields : undefined, closer);
+    this.readFields(fields, closer);
     if (!token.accept(closer)) this.problems.push({ start, end: start + 1, message: `${name} is never closed` });
     this.lost = false;
     this.depth--;
     const isBroken = this.problems.length > problemsBefore;
-    return { kind: "message", start, end: token.previousEnd, fields, isBroken };
+    const message: Message = { kind: "message", start, end: token.previousEnd, fields: fields ?? NO_FIELDS, isBroken };
+    return fields && this.take?.(name, message) ? { ...message, fields: NO_FIELDS } : message;
   }
 
   private readWord(): Scalar {

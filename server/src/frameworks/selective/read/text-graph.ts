@@ -1,4 +1,4 @@
-import { uniqueBy } from "../../../core/collections";
+import { ensure, uniqueBy } from "../../../core/collections";
 import { expand, parseTextProto, type Problem } from "../../../syntax/textproto/parser";
 import {
   fieldsNamed,
@@ -30,13 +30,21 @@ interface TextNode extends GraphNode {
   readonly damaged: boolean;
 }
 
+/** What a node's own text says. */
+interface NodeContent extends Pick<TextNode, "name" | "op" | "device" | "attrs" | "opRange"> {
+  readonly isBroken: boolean;
+  readonly unknownFields: readonly Field[];
+}
+
 const KIND_OF_FIELD = new Map<string, AttrKind>(ATTR_KINDS.map((kind) => [VALUE_FIELDS[kind], kind]));
 
 const fieldNames = (names: string) => new Set(names.split(" "));
 const OPAQUE = fieldNames(
   "tensor shape func debug_info experimental_debug_info experimental_type meta_info_def collection_def object_graph_def",
 );
-const OPAQUE_AND_NODES = new Set([...OPAQUE, "node", "node_def"]);
+const OPAQUE_AND_ATTRS = new Set([...OPAQUE, "attr"]);
+/** Attrs up to this length are mostly repeats, and are read once. */
+const SHORT_ATTR = 200;
 const GRAPH_FIELDS = fieldNames("node library versions version debug_info");
 const LIBRARY_FIELDS = fieldNames("function gradient registered_gradients");
 const FUNCTION_FIELDS = fieldNames("signature attr arg_attr resource_arg_unique_id node_def ret control_ret");
@@ -56,7 +64,13 @@ export function mayBeTextGraph(head: string): boolean {
 
 /** Reads the text form of a SavedModel, a MetaGraphDef or a GraphDef, as far as it makes sense. */
 export function readTextGraph(text: string): TextGraph {
-  const { root, problems } = parseTextProto(text, OPAQUE_AND_NODES);
+  const contents = new Map<number, NodeContent>();
+  const attrOf = attrReader(text);
+  const { root, problems } = parseTextProto(text, OPAQUE_AND_ATTRS, (name, message) => {
+    const isNode = name === "node" || name === "node_def";
+    if (isNode) contents.set(message.start, contentOf(message, attrOf));
+    return isNode;
+  });
   const wrapped = [root, ...messagesNamed(root, "meta_graphs")].flatMap((meta) => messagesNamed(meta, "graph_def"));
   const graphs = wrapped.length > 0 ? wrapped : [root];
   const libraries = graphs.flatMap((graph) => messagesNamed(graph, "library"));
@@ -68,12 +82,24 @@ export function readTextGraph(text: string): TextGraph {
   };
   const nodesOf = (owner: Message, fieldName: string, inFunction?: string) =>
     owner.fields.flatMap(({ name, value, start, end }, index): TextNode[] => {
-      if (name !== fieldName || value.kind !== "message") return [];
-      const node = expand(text, value, OPAQUE);
-      noteUnknown(node, NODE_FIELDS);
+      const content = name === fieldName ? contents.get(value.start) : undefined;
+      if (!content) return [];
+      const { op, device, attrs, opRange, isBroken } = content;
+      for (const field of content.unknownFields) unknownFields.push(field);
       // A brace too many ends a node early, which shows only further on.
       const endsEarly = problems.length > 0 && NODE_FIELDS.has(owner.fields[index + 1]?.name ?? "");
-      return [toNode(node, { start, end }, inFunction, value.isBroken || endsEarly)];
+      return [
+        {
+          name: content.name,
+          op,
+          device,
+          attrs,
+          inFunction,
+          range: { start, end },
+          damaged: isBroken || endsEarly,
+          opRange,
+        },
+      ];
     });
   for (const graph of graphs) noteUnknown(graph, GRAPH_FIELDS);
   for (const library of libraries) noteUnknown(library, LIBRARY_FIELDS);
@@ -101,18 +127,25 @@ function functionNamesIn(message: Message): string[] {
   });
 }
 
-function toNode(node: Message, range: Range, inFunction: string | undefined, damaged: boolean): TextNode {
+function contentOf(node: Message, attrOf: (attr: Message) => NodeAttr): NodeContent {
   const op = scalarNamed(node, "op");
   return {
     name: textNamed(node, "name"),
-    op: textNamed(node, "op"),
+    op: op ? textOf(op) : "",
     device: textNamed(node, "device"),
-    attrs: messagesNamed(node, "attr").map(toAttr),
-    inFunction,
-    range,
-    damaged,
+    attrs: messagesNamed(node, "attr").map(attrOf),
     opRange: op?.kind === "string" ? { start: op.start, end: op.end } : undefined,
+    isBroken: node.isBroken,
+    unknownFields: node.fields.filter(({ name }) => !NODE_FIELDS.has(name)),
   };
+}
+
+/** For attrs that came back empty. */
+function attrReader(text: string): (attr: Message) => NodeAttr {
+  const known = new Map<string, NodeAttr>();
+  const read = (attr: Message) => toAttr(expand(text, attr, OPAQUE));
+  return (attr) =>
+    attr.end - attr.start > SHORT_ATTR ? read(attr) : ensure(known, text.slice(attr.start, attr.end), () => read(attr));
 }
 
 function toAttr(attr: Message): NodeAttr {
