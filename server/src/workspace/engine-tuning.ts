@@ -7,7 +7,7 @@ const FLAGS = [
   // The long loops are those over files, and gain nothing from being optimized while they run.
   "--no-use-osr",
   // Nearly all that outlives a file is kept to the end, so early full collections would find little.
-  "--heap-growing-percent=300",
+  "--heap-growing-percent=600",
   "--semi-space-growth-factor=8",
   // The headers' tokens come first and last long, from which it would conclude that all tokens do.
   "--no-allocation-site-pretenuring",

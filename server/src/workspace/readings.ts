@@ -71,8 +71,8 @@ export class Readings {
         scopeFlow = flow;
         scopeOnly = only;
       }
-      // Not a spread, which is several times slower on objects of many shapes.
-      return { topic, key, fact: Object.assign({}, fact, { scope, sequence }) };
+      // A fact is copied only where a reader kept it, and gave it before.
+      return { topic, key, fact: Object.assign("scope" in fact ? { ...fact } : fact, { scope, sequence }) };
     });
   }
 

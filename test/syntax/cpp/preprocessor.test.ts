@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { LimitError } from "../../../server/src/core/errors";
-import { macroPath, siteOf, spellingOf } from "../../../server/src/syntax/cpp/token";
+import { siteOf, spellingOf } from "../../../server/src/syntax/cpp/token";
 import { expandAll, expandedText } from "./support";
 
 suite("C++ preprocessor", () => {
@@ -55,7 +55,7 @@ suite("C++ preprocessor", () => {
     const half = expandAll(source).find((token) => token.text === "half");
     assert.equal(spellingOf(half).start, source.indexOf("half"));
     assert.equal(source.slice(siteOf(half).start, siteOf(half).end), "OUTER(INNER)");
-    assert.deepEqual(macroPath(half), ["OUTER", "INNER"]);
+    assert.deepEqual([half.expansion.parent.macro, half.expansion.macro], ["OUTER", "INNER"]);
   });
 
   test("runaway expansion and inclusion meet their limits", () => {

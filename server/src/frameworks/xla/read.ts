@@ -5,7 +5,7 @@ import { flowAt } from "../../syntax/cpp/flow";
 import type { CppReader } from "../../syntax/cpp/reader";
 import { dependents, type Constraint } from "../tensorflow/facts";
 import { typeConstraintOf } from "../tensorflow/read/kernels";
-import { builderOf, callSpanOf, readOrList, refuseMethod, registrationOf, sitesOf } from "../tensorflow/read/site";
+import { builderSitesOf, callSpanOf, readOrList, refuseMethod, registrationOf, sitesOf } from "../tensorflow/read/site";
 import { dtypesOf, stringOf, stringsOf } from "../tensorflow/read/values";
 import { backends, lowerings, type Lowering, type Setting } from "./facts";
 
@@ -23,8 +23,8 @@ export const cppReader: CppReader = {
 };
 
 function readLowerings(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, [LOWERING])) {
-    const { name, calls, className, chain } = builderOf(site);
+  for (const site of builderSitesOf(code, [LOWERING])) {
+    const { name, calls, className, chain } = site;
     readOrList(site, "lowering", sink, name, (op) => {
       const registration = registrationOf(site, op, chain);
       const flow = flowAt(code, site.from);

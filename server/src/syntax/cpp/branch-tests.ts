@@ -1,3 +1,4 @@
+import { macroName, type MacroName } from "./bindings";
 import { evaluateCondition, type RememberedVerdict, type Verdict } from "./condition";
 import type { Macro } from "./macro";
 import type { MacroTable } from "./macro-table";
@@ -22,7 +23,7 @@ export class BranchTests {
       // A header's condition is met in every unit, and nearly always with the same macros as the time before.
       verdict = directive.verdicts?.find(this.stillHolds)?.verdict ?? this.evaluate(file, directive);
     } else {
-      const binding = this.macros.current(name);
+      const binding = this.macros.current(directive.subject);
       const holds = (binding?.macro !== undefined) !== (keyword === "ifndef" || keyword === "elifndef");
       verdict = { holds, assumes: binding ? undefined : name };
     }
@@ -32,10 +33,10 @@ export class BranchTests {
 
   private evaluate(file: SourceFile, directive: Directive): Verdict {
     const { macros } = this;
-    const consulted = new Set<string>();
+    const consulted = new Set<MacroName>();
     const hasInclude = (path: string) => this.findInclude(path, file) !== undefined;
     const verdict = macros.noting(consulted, () => evaluateCondition(file.tokensOf(directive), macros, hasInclude));
-    if (!consulted.has("__has_include")) {
+    if (!consulted.has(macroName("__has_include"))) {
       const inputs = [...consulted].map((name) => ({ name, meaning: this.meaningOf(name) }));
       directive.verdicts = [{ inputs, verdict }, ...(directive.verdicts ?? []).slice(0, REMEMBERED_VERDICTS - 1)];
     }
@@ -47,7 +48,7 @@ export class BranchTests {
   private readonly meansTheSame = ({ name, meaning }: RememberedVerdict["inputs"][number]): boolean =>
     this.meaningOf(name) === meaning;
 
-  private meaningOf(name: string): Macro | null | undefined {
+  private meaningOf(name: MacroName): Macro | null | undefined {
     const binding = this.macros.current(name);
     return binding && (binding.macro ?? null);
   }

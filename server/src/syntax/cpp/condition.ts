@@ -1,3 +1,4 @@
+import { macroName, type MacroName } from "./bindings";
 import { Expander } from "./expander";
 import { checkNesting } from "./limits";
 import { integerValue } from "./literals";
@@ -13,7 +14,7 @@ export interface Verdict {
 
 /** A verdict with the names that it asked for. Null is a name that is decided to be no macro. */
 export interface RememberedVerdict {
-  readonly inputs: readonly { readonly name: string; readonly meaning: Macro | null | undefined }[];
+  readonly inputs: readonly { readonly name: MacroName; readonly meaning: Macro | null | undefined }[];
   readonly verdict: Verdict;
 }
 
@@ -103,14 +104,14 @@ class Parser {
       const parenthesized = this.accept("(");
       const name = this.take();
       if (parenthesized) this.accept(")");
-      const binding = this.macros.current(name);
+      const binding = this.macros.current(macroName(name));
       return truth(binding?.macro !== undefined || name === "__has_include", binding ? undefined : name);
     }
     const number = integerValue(text);
     if (number !== undefined) return wrap(number, /^\d.*u/i.test(text) || number >= 1n << 63n, undefined);
     const args = this.peek() === "(" ? spell(this.skipArguments()) : "";
     if (text === "__has_include" && this.hasInclude(args.slice(1, -1))) return truth(true, undefined);
-    return truth(false, this.macros.current(text) ? undefined : text);
+    return truth(false, this.macros.current(macroName(text)) ? undefined : text);
   }
 
   private skipArguments(): readonly Token[] {

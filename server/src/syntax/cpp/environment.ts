@@ -1,5 +1,6 @@
+import type { Binding } from "./bindings";
 import { Macro } from "./macro";
-import type { Binding, Environment } from "./macro-table";
+import type { Environment } from "./macro-table";
 import { preprocess } from "./preprocessor";
 import type { CppReader } from "./reader";
 import { SourceFile } from "./source-file";
@@ -21,15 +22,15 @@ export function createEnvironment(
   }
   const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
   const { macros } = preprocess(prelude, bare, () => undefined);
-  const bindings = [...macros.bindings()];
+  const bindings = macros.defined();
   // Where two environments have the very same map, comparing them costs nothing.
   const known = prelude.derived(builtInsOf);
   const same = known.find(
-    (each) => each.size === bindings.length && bindings.every(([name, { macro }]) => each.get(name)?.macro === macro),
+    (each) => each.size === bindings.length && bindings.every(([name, macro]) => each.get(name)?.macro === macro),
   );
   const builtIn =
     same ??
-    new Map(bindings.map(([name, { macro }]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
+    new Map(bindings.map(([name, macro]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
   if (!same) known.push(builtIn);
   return { ...bare, builtIn };
 }

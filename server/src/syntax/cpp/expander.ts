@@ -1,7 +1,8 @@
+import type { Binding } from "./bindings";
 import { drain } from "./lexer";
 import { checkNesting } from "./limits";
 import type { Macro } from "./macro";
-import type { Binding, MacroTable } from "./macro-table";
+import type { MacroTable } from "./macro-table";
 import { substitute } from "./substitute";
 import { copyOf, type Token, type TokenSource } from "./token";
 

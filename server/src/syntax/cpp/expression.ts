@@ -1,7 +1,7 @@
 import type { SourceString } from "../../core/source-string";
 import { spanOf, tokensOf, type Code, type TokenRange } from "./code";
 import { checkNesting } from "./limits";
-import { closingAngle, itemsIn, splitAtCommas } from "./lists";
+import { closingAngle, findOutsideGroups, itemsIn, splitAtCommas } from "./lists";
 import { integerValue, stringValue } from "./literals";
 import { readSignature, type Signature } from "./signature";
 
@@ -36,17 +36,31 @@ export interface MethodCall extends TokenRange {
   readonly args: readonly Expression[];
 }
 
+const NONE: readonly TokenRange[] = [];
 const UNARY_OPERATORS = new Set(["&", "*", "!", "-", "new"]);
 
 /** The whole range as one expression, else `unknown`. */
-export function parseExpression(range: TokenRange, depth = 0): Expression {
-  const { code, from, to } = range;
-  let left = parseOperand(code, from, to, depth);
-  for (let terms = 1; left.to < to && code.text(left.to) === "+"; terms++) {
-    const right = parseOperand(code, left.to + 1, to, depth + terms);
+export function parseExpression({ code, from, to }: TokenRange, depth = 0): Expression {
+  const sum = parseSum(code, from, to, depth);
+  return sum.to === to ? sum : { code, from, to, kind: "unknown" };
+}
+
+/** The first item after an opening bracket. Undefined where it has none, or is never closed. */
+export function parseFirstItem(code: Code, open: number): Expression | undefined {
+  const [from, close] = [open + 1, code.partner(open)];
+  if (close <= from) return undefined;
+  const sum = parseSum(code, from, close, 1);
+  if (sum.kind !== "unknown" && (sum.to === close || code.text(sum.to) === ",")) return sum;
+  return parseExpression(code.range(from, findOutsideGroups(code.range(from, close), ",")), 1);
+}
+
+function parseSum(code: Code, from: number, end: number, depth: number): Expression {
+  let left = parseOperand(code, from, end, depth);
+  for (let terms = 1; left.to < end && code.text(left.to) === "+"; terms++) {
+    const right = parseOperand(code, left.to + 1, end, depth + terms);
     left = { code, from, to: right.to, kind: "sum", left, right };
   }
-  return left.to === to ? left : { code, from, to, kind: "unknown" };
+  return left;
 }
 
 /** The longest name, literal or call chain that starts at `from`. A half-typed link is left out. */
@@ -70,7 +84,9 @@ export function parseOperand(code: Code, from: number, end = code.tokens.length,
     } else if (text === "." || text === "->") {
       const name = code.text(at + 1) === "template" ? at + 2 : at + 1;
       if (!code.isIdentifier(name)) break;
-      const [typeArguments = [], to] = parseTypeArguments(code, name + 1, end);
+      const close = closingAngle(code, name + 1, end);
+      const typeArguments = close < 0 ? NONE : splitAtCommas(code.range(name + 2, close));
+      const to = Math.max(name, close) + 1;
       result = { code, from, to, kind: "member", object: result, name: code.text(name), at: name, typeArguments };
     } else {
       break;
@@ -99,9 +115,9 @@ export function nameOf(expression: Expression): string | undefined {
 
 function parsePrimary(code: Code, from: number, end: number, depth: number): Expression {
   const token = from < end ? code.tokens[from] : undefined;
+  if (token && (token.kind === "identifier" || token.text === "::")) return parseName(code, from, end);
   const unknown: Expression = { code, from, to: token ? code.after(from) : from, kind: "unknown" };
   if (!token) return unknown;
-  if (token.kind === "identifier" || token.text === "::") return parseName(code, from, end);
   if (token.kind === "string") {
     let to = from;
     while (to < end && code.tokens[to]?.kind === "string") to++;
@@ -124,24 +140,22 @@ function parsePrimary(code: Code, from: number, end: number, depth: number): Exp
 
 function parseName(code: Code, from: number, end: number): Expression {
   const path: string[] = [];
-  let typeArguments: readonly TokenRange[] = [];
+  let typeArguments = NONE;
   let to = code.text(from) === "::" || code.text(from) === "typename" ? from + 1 : from;
   while (code.isIdentifier(to)) {
     path.push(code.text(to));
-    const [own, after] = parseTypeArguments(code, to + 1, end);
-    typeArguments = own ?? typeArguments;
-    to = after;
+    const close = closingAngle(code, to + 1, end);
+    if (close >= 0) typeArguments = splitAtCommas(code.range(to + 2, close));
+    to = Math.max(to, close) + 1;
     if (to + 1 >= end || code.text(to) !== "::" || !code.isIdentifier(to + 1)) break;
     to++;
   }
   return path.length > 0 ? { code, from, to, kind: "name", path, typeArguments } : { code, from, to, kind: "unknown" };
 }
 
-function parseTypeArguments(code: Code, at: number, end: number): [TokenRange[] | undefined, after: number] {
-  const close = closingAngle(code, at, end);
-  return close < 0 ? [undefined, at] : [splitAtCommas(code.range(at + 1, close)), close + 1];
-}
-
 function parseItems(code: Code, open: number, depth: number): Expression[] | undefined {
+  // Most lists in a registration have one token.
+  if (code.partner(open) === open + 2 && code.text(open + 1) !== ",")
+    return [parseExpression(code.range(open + 1, open + 2), depth + 1)];
   return itemsIn(code, open)?.map((item) => parseExpression(item, depth + 1));
 }

@@ -1,19 +1,13 @@
 import { ensure } from "../../core/collections";
+import { Bindings, macroName, type Binding, type MacroName } from "./bindings";
 import { checkExpansion } from "./limits";
 import type { Macro } from "./macro";
 
-/** What a name means from one moment of a unit on. */
-export interface Binding {
-  /** Undefined after `#undef`. */
-  readonly macro: Macro | undefined;
-  readonly moment: number;
-  readonly assumes: string | undefined;
-  readonly earlier: Binding | undefined;
-}
-
 /** A name that expansion asked for. */
 interface Query {
-  /** The name's last binding. */
+  /** Its last binding, a built-in one aside. */
+  readonly latest: Binding | undefined;
+  /** Its last binding of any kind, unless it never expands. */
   readonly binding: Binding | undefined;
   first: number;
   last: number;
@@ -39,19 +33,22 @@ export interface Environment {
 export class MacroTable {
   /** Tokens with no moment of their own have 0. */
   now = 1;
-  private noted: Set<string> | undefined;
+  private noted: Set<MacroName> | undefined;
   /** Kept once the directives have run. */
   private consulted: Map<string, Query> | undefined;
-  private readonly latest = new Map<string, Binding>();
+  private readonly bindings = new Bindings();
   /** The names that directives found among the predefined ones. */
   private readonly inherited = new Set<string>();
   private byPart: Map<string, string[]> | undefined;
+  private names: readonly string[] | undefined;
   private work = 0;
 
-  constructor(private readonly environment: Environment) {}
+  constructor(private readonly environment: Environment) {
+    environment.predefined.forEach(({ macro }, name) => this.bindings.add(macroName(name), macro, 0, undefined));
+  }
 
-  bind(name: string, macro: Macro | undefined, assumes: string | undefined): void {
-    this.latest.set(name, { macro, moment: ++this.now, assumes, earlier: this.latest.get(name) });
+  bind(name: MacroName, macro: Macro | undefined, assumes: string | undefined): void {
+    this.bindings.add(name, macro, ++this.now, assumes);
   }
 
   /** No directive is left to run. */
@@ -60,7 +57,7 @@ export class MacroTable {
   }
 
   /** Runs `work`, and adds each name that it asks for to `names`. */
-  noting<T>(names: Set<string>, work: () => T): T {
+  noting<T>(names: Set<MacroName>, work: () => T): T {
     this.noted = names;
     const result = work();
     this.noted = undefined;
@@ -68,16 +65,19 @@ export class MacroTable {
   }
 
   /** For `#if` and `#ifdef`. Undefined where nothing decides the name. */
-  current(name: string): Binding | undefined {
+  current(name: MacroName): Binding | undefined {
     this.noted?.add(name);
-    return this.latest.get(name) ?? this.predefined(name);
+    return this.found(name.text, this.bindings.latest(name));
   }
 
   at(name: string, moment: number): Binding | undefined {
     let query = this.consulted?.get(name);
     if (!query) {
-      const binding = this.current(name) ?? this.environment.builtIn.get(name);
+      this.noted?.add(macroName(name));
+      const latest = this.bindings.latestOf(name);
+      const binding = this.found(name, latest) ?? this.environment.builtIn.get(name);
       query = {
+        latest,
         binding: binding && (this.environment.opaque.has(name) ? undefined : binding),
         first: moment,
         last: moment,
@@ -91,14 +91,19 @@ export class MacroTable {
 
   /** Once the directives have run: the names of the macros, at any moment, that have this text in them. */
   namesWith(part: string): readonly string[] {
-    const { predefined, builtIn } = this.environment;
+    this.names ??= [...this.bindings.names(), ...this.environment.builtIn.keys()];
+    const { names } = this;
     return ensure((this.byPart ??= new Map<string, string[]>()), part, () =>
-      [...this.latest.keys(), ...predefined.keys(), ...builtIn.keys()].filter((name) => name.includes(part)),
+      names.filter((name) => name.includes(part)),
     );
   }
 
-  bindings(): ReadonlyMap<string, Binding> {
-    return this.latest;
+  /** What the directives left of each name. */
+  defined(): [string, Macro | undefined][] {
+    return this.bindings.names().flatMap((name) => {
+      const { macro, moment = 0 } = this.bindings.latestOf(name) ?? {};
+      return moment > 0 ? [[name, macro]] : [];
+    });
   }
 
   readonly charge = (tokens: number): void => checkExpansion((this.work += tokens));
@@ -117,11 +122,10 @@ export class MacroTable {
    * at its moments, while the name was in use.
    */
   agreesWith(other: MacroTable, match?: MatchMoments): boolean {
-    for (const name of this.namesThatMayDiffer(other)) {
-      const query = this.consulted?.get(name);
-      if (!query || this.hasSameHistory(name, other)) continue;
-      const { first, last } = query;
-      const [ourLast, theirLast] = [this.latest.get(name), other.latest.get(name)];
+    for (const [name, query] of this.namesThatMayDiffer(other)) {
+      const theirLast = other.bindings.latestOf(name);
+      if (hasSameHistory(query.latest, theirLast)) continue;
+      const { first, last, latest: ourLast } = query;
       const agrees = match?.(first, last).every(({ ours, theirs }) =>
         expandAlike(this.asOf(name, ourLast, ours), other.asOf(name, theirLast, theirs)),
       );
@@ -131,23 +135,16 @@ export class MacroTable {
   }
 
   /** Most names are no macro here, and so can differ only by being one there. */
-  private namesThatMayDiffer({ latest, environment }: MacroTable): string[] {
-    const names = [...environment.predefined.keys()];
-    this.consulted?.forEach(({ binding }, name) => (binding || latest.has(name)) && names.push(name));
+  private namesThatMayDiffer({ bindings }: MacroTable): [string, Query][] {
+    const names: [string, Query][] = [];
+    this.consulted?.forEach((query, name) => (query.binding || bindings.latestOf(name)) && names.push([name, query]));
     return names;
-  }
-
-  private hasSameHistory(name: string, other: MacroTable): boolean {
-    let ours = this.latest.get(name);
-    let theirs = other.latest.get(name);
-    for (; ours || theirs; ours = ours?.earlier, theirs = theirs?.earlier) if (!alike(ours, theirs)) return false;
-    return alike(this.environment.predefined.get(name), other.environment.predefined.get(name));
   }
 
   private asOf(name: string, last: Binding | undefined, moment: number): Binding | undefined {
     let binding = last;
     while (binding && binding.moment > moment) binding = binding.earlier;
-    return binding ?? this.predefined(name) ?? this.environment.builtIn.get(name);
+    return this.found(name, binding) ?? this.environment.builtIn.get(name);
   }
 
   private builtInsAgreeWith({ builtIn }: Environment): boolean {
@@ -157,11 +154,15 @@ export class MacroTable {
     return true;
   }
 
-  private predefined(name: string): Binding | undefined {
-    const binding = this.environment.predefined.get(name);
-    if (binding) this.inherited.add(name);
+  private found(name: string, binding: Binding | undefined): Binding | undefined {
+    if (binding?.moment === 0) this.inherited.add(name);
     return binding;
   }
+}
+
+function hasSameHistory(ours: Binding | undefined, theirs: Binding | undefined): boolean {
+  for (; ours || theirs; ours = ours?.earlier, theirs = theirs?.earlier) if (!alike(ours, theirs)) return false;
+  return true;
 }
 
 function alike(a: Binding | undefined, b: Binding | undefined): boolean {

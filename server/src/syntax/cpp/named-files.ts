@@ -4,6 +4,8 @@ const NAMED_FILE = /#[^"<\n#]*["<]([^">\n#]*\w)(?![^">\n#])/y;
 export interface NamedFile {
   /** With forward slashes. */
   readonly path: string;
+  /** Its last part. */
+  readonly name: string;
   readonly isAngled: boolean;
 }
 
@@ -12,9 +14,10 @@ export function filesNamedIn(text: string): NamedFile[] {
   const named: NamedFile[] = [];
   for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
     NAMED_FILE.lastIndex = at;
-    const path = NAMED_FILE.exec(text)?.[1];
-    const isAngled = text[NAMED_FILE.lastIndex] === ">";
-    if (path) named.push({ path: path.includes("\\") ? path.replaceAll("\\", "/") : path, isAngled });
+    const written = NAMED_FILE.exec(text)?.[1];
+    if (written === undefined) continue;
+    const path = written.includes("\\") ? written.replaceAll("\\", "/") : written;
+    named.push({ path, name: path.slice(path.lastIndexOf("/") + 1), isAngled: text[NAMED_FILE.lastIndex] === ">" });
   }
   return named;
 }

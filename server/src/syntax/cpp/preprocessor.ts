@@ -1,4 +1,5 @@
 import { ensure } from "../../core/collections";
+import { macroName } from "./bindings";
 import { BranchTests } from "./branch-tests";
 import type { Verdict } from "./condition";
 import { Expander } from "./expander";
@@ -135,7 +136,7 @@ class Run implements Preprocessed {
   private skimHeader(file: SourceFile, conditions: Conditions, depth: number): void {
     const { guard, directives, includesOnly } = file;
     const last = directives.length - 1;
-    if (guard !== undefined && this.macros.current(guard)) return this.skim(file, 0, last, conditions, depth);
+    if (guard !== undefined && this.macros.current(guard.subject)) return this.skim(file, 0, last, conditions, depth);
     if (includesOnly?.by === this.findInclude) return this.skimIncludes(file, includesOnly.files, conditions, depth);
     if (guard === undefined) this.skim(file, 0, last, conditions, depth);
     else this.skim(file, 1, last - 1, conditions, depth);
@@ -160,7 +161,7 @@ class Run implements Preprocessed {
   /** Most headers only include others, and a plain list of those is run several times faster than their directives. */
   private skimIncludes(file: SourceFile, included: readonly SourceFile[], conditions: Conditions, depth: number): void {
     file.doneIn = this.number;
-    if (file.guard !== undefined) this.macros.bind(file.guard, file.directives[1]?.macro, undefined);
+    if (file.guard !== undefined) this.macros.bind(file.guard.subject, file.guard.macro, undefined);
     for (const each of included) if (each.doneIn !== this.number) this.enter(each, conditions, depth + 1);
   }
 
@@ -184,10 +185,10 @@ class Run implements Preprocessed {
       }
       if (directive.included) this.enter(directive.included, conditions, depth + 1);
     } else if (directive.macro || directive.keyword === "undef") {
-      const guarded = (directive.macro ?? this.macros.current(directive.name)?.macro)?.guards;
+      const guarded = (directive.macro ?? this.macros.current(directive.subject)?.macro)?.guards;
       if (guarded) guarded.doneIn = directive.macro ? this.number : 0;
       // Headers choose their macros by platform all the time; that makes no registration doubtful.
-      this.macros.bind(directive.name, directive.macro, depth === 0 ? conditions.assumes : undefined);
+      this.macros.bind(directive.subject, directive.macro, depth === 0 ? conditions.assumes : undefined);
     } else if (directive.keyword === "pragma") {
       this.runPragma(file, directive);
     }
@@ -196,8 +197,8 @@ class Run implements Preprocessed {
   private runPragma(file: SourceFile, directive: Directive): void {
     if (directive.name === "once") file.doneIn = this.number;
     if (directive.name !== "push_macro" && directive.name !== "pop_macro") return;
-    const name = file.tokensOf(directive)[2]?.text.slice(1, -1) ?? "";
-    const stack = ensure(this.pushed, name, () => []);
+    const name = macroName(file.tokensOf(directive)[2]?.text.slice(1, -1) ?? "");
+    const stack = ensure(this.pushed, name.text, () => []);
     if (directive.name === "push_macro") stack.push(this.macros.current(name)?.macro);
     else if (stack.length > 0) this.macros.bind(name, stack.pop(), undefined);
   }

@@ -1,3 +1,4 @@
+import { macroName, type MacroName } from "./bindings";
 import { afterBlank, afterContinuation, BACKSLASH, NEWLINE, step } from "./characters";
 import type { RememberedVerdict } from "./condition";
 import { Cursor } from "./cursor";
@@ -19,6 +20,8 @@ export interface Directive {
   readonly rest: number;
   /** The macro of a `define`, `undef` or `ifdef`; the path of an `include`, unless a macro gives it. */
   readonly name: string;
+  /** That name, for all directives but includes. */
+  readonly subject: MacroName;
   readonly macro: Macro | undefined;
   /** Something other than comments stands between the directive before and this one. */
   readonly followsCode: boolean;
@@ -47,8 +50,8 @@ const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
 export class SourceFile extends Derivable {
   /** The last one is a made-up `end`, so that all code comes before some directive. */
   readonly directives: Directive[] = [];
-  /** The macro whose `#ifndef` encloses the whole file. */
-  readonly guard: string | undefined;
+  /** The `#define` of the macro whose `#ifndef` encloses the whole file. */
+  readonly guard: Directive | undefined;
   /** The run of the preprocessor in which including it again does nothing. */
   doneIn = 0;
   /** The latest run that reached it. */
@@ -76,8 +79,8 @@ export class SourceFile extends Derivable {
     const [first, second] = this.directives;
     const enclosed =
       first?.sibling === this.directives.length - 2 && !first.followsCode && !this.directives.at(-1)?.followsCode;
-    this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? first.name : undefined;
-    if (this.guard !== undefined && second?.macro) second.macro.guards = this;
+    this.guard = enclosed && first.keyword === "ifndef" && first.name === second?.macro?.name ? second : undefined;
+    if (this.guard?.macro) this.guard.macro.guards = this;
     this.isGuarded = this.guard !== undefined || (first?.keyword === "pragma" && first.name === "once");
     const inner = this.guard === undefined ? this.directives.slice(1, -1) : this.directives.slice(2, -2);
     this.hasIncludesOnly = this.isGuarded && inner.every(({ keyword, name }) => keyword === "include" && name !== "");
@@ -195,6 +198,7 @@ function directive(
     end,
     rest,
     name,
+    subject: macroName(keyword === "include" ? "" : name),
     macro,
     followsCode,
     sibling: -1,

@@ -41,13 +41,6 @@ export function spellingOf(token: Token): Span | undefined {
   return token.synthetic ? undefined : copySpan(token);
 }
 
-/** The macros that produced the token, outermost first. */
-export function macroPath(token: Token): string[] {
-  const path: string[] = [];
-  for (let step = token.expansion; step; step = step.parent) path.unshift(step.macro);
-  return path;
-}
-
 /** As `#` would print them. */
 export function spell(tokens: readonly Token[]): string {
   let text = "";

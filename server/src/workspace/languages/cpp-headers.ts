@@ -105,12 +105,13 @@ export class Headers {
 
   /** The file that an include names in the first of the folders that has it. */
   foundIn(folders: readonly string[], path: string, includer: string): string | undefined {
-    const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.*$/.test(path);
     const slash = path.indexOf("/");
     const first = slash < 0 ? path : path.slice(0, slash);
+    const startsInside = first !== "" && !first.endsWith(".") && !first.endsWith(":");
     for (const folder of folders) {
-      if (isPlain && !this.files.namesIn(folder).has(first)) continue;
-      const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
+      if (startsInside && !this.files.namesIn(folder).has(first)) continue;
+      const candidate =
+        startsInside && !/\/\.{0,2}(?:\/|$)/.test(path) ? childOf(folder, path) : canonicalPath(path, folder);
       if (candidate !== includer && this.files.exists(candidate)) return candidate;
     }
     return undefined;

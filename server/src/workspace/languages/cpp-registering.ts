@@ -16,7 +16,7 @@ export class RegisteringHeaders {
 
   /** Whether one of those that a file names is such a header. */
   hasOneAmong(named: readonly NamedFile[], file: string): boolean {
-    const isOne = (each: NamedFile) => this.sharesNameWith(each.path) && this.known.has(this.locate(each, file) ?? "");
+    const isOne = (each: NamedFile) => this.names.has(each.name) && this.known.has(this.locate(each, file) ?? "");
     return this.known.size > 0 && named.some(isOne);
   }
 
@@ -37,9 +37,9 @@ export class RegisteringHeaders {
   }
 
   /** `<cuda.h>` is the system's, rather than a header of that name somewhere in the tree. */
-  private locate({ path, isAngled }: NamedFile, file: string): string | undefined {
+  private locate({ path, name, isAngled }: NamedFile, file: string): string | undefined {
     const includePaths = this.searchedFrom(file);
-    if (isAngled && !path.includes("/")) return this.headers.foundIn([folderOf(file), ...includePaths], path, file);
+    if (isAngled && path === name) return this.headers.foundIn([folderOf(file), ...includePaths], path, file);
     return this.headers.locate(path, file, includePaths);
   }
 }

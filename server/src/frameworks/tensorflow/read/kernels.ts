@@ -4,25 +4,19 @@ import { spelledSpan, type Code } from "../../../syntax/cpp/code";
 import type { MethodCall } from "../../../syntax/cpp/expression";
 import { flowAt } from "../../../syntax/cpp/flow";
 import { kernels, unreadKey, type Argument, type Constraint, type Kernel } from "../facts";
-import {
-  argumentOf,
-  builderOf,
-  callSpanOf,
-  listUnread,
-  readOrList,
-  refuseMethod,
-  registrationOf,
-  sitesOf,
-} from "./site";
-import { dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
+import { argumentOf, builderSitesOf, callSpanOf, listUnread, readOrList, refuseMethod, registrationOf } from "./site";
+import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 export const KERNEL_MACROS = ["REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER"];
 
 export function readKernels(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, KERNEL_MACROS)) {
-    const { name, calls, className, chain } = builderOf(site);
+  for (const site of builderSitesOf(code, KERNEL_MACROS)) {
+    const { name, calls, className, chain } = site;
     readOrList(site, "kernel", sink, name, (op) => {
-      const kernel = Object.assign(registrationOf(site, op, chain), readBuilder(calls), { className });
+      const { span, nameSpan, via, statement, removal, chainEnd } = registrationOf(site, op, chain);
+      const { device, constraints, hostMemory, label, priority, prioritySpan } = readBuilder(calls);
+      // prettier-ignore
+      const kernel = { op: op.value, span, nameSpan, via, statement, removal, chainEnd, device, constraints, hostMemory, label, priority, prioritySpan, className };
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }
@@ -43,11 +37,13 @@ function readBuilder(
 ): Pick<Kernel, "device" | "constraints" | "hostMemory" | "label" | "priority" | "prioritySpan"> {
   const constraints: Constraint[] = [];
   const hostMemory: Argument[] = [];
-  let [device, label, priority] = ["", "", 0];
+  let device = "";
+  let label = "";
+  let priority = 0;
   let prioritySpan: Kernel["prioritySpan"];
   for (const call of calls) {
-    const [first] = call.args;
-    if (call.name === "Device") device = stringOf(first).value;
+    const first = call.args[0];
+    if (call.name === "Device") device = deviceOf(first);
     else if (call.name === "TypeConstraint") constraints.push(typeConstraintOf(call));
     else if (call.name === "AttrConstraint") constraints.push(attrConstraintOf(call));
     else if (call.name === "HostMemory") hostMemory.push(argumentOf(call));
@@ -61,8 +57,9 @@ function readBuilder(
 
 /** `TypeConstraint<T>("a")`, or `TypeConstraint("a", types)`. */
 export function typeConstraintOf(call: MethodCall): Constraint {
-  const [[attr, types], [type]] = [call.args, call.typeArguments];
-  const name = stringOf(attr);
+  const name = stringOf(call.args[0]);
+  const types = call.args[1];
+  const type = call.typeArguments[0];
   const written = type ?? types;
   return {
     attr: name.value,

@@ -3,9 +3,16 @@ import { unread, type FactSink, type Unscoped } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import { removalOf, spanOf, spelledSpan, textOf, type Code, type TokenRange } from "../../../syntax/cpp/code";
-import { nameOf, parseOperand, unchain, type Expression, type MethodCall } from "../../../syntax/cpp/expression";
+import {
+  nameOf,
+  parseFirstItem,
+  parseOperand,
+  unchain,
+  type Expression,
+  type MethodCall,
+} from "../../../syntax/cpp/expression";
 import { flowAt } from "../../../syntax/cpp/flow";
-import { macroPath, spellingOf, type Expansion } from "../../../syntax/cpp/token";
+import { spellingOf, type Expansion } from "../../../syntax/cpp/token";
 import { unreadKey, type Argument, type Registration } from "../facts";
 import { stringOf, Unreadable } from "./values";
 
@@ -15,14 +22,39 @@ export interface Site extends TokenRange {
   readonly calls: readonly MethodCall[];
 }
 
+/** A use of the kind `MACRO(Name("Op").Calls(…), Class)`. */
+export interface BuilderSite extends TokenRange {
+  readonly name: Expression | undefined;
+  readonly calls: readonly MethodCall[];
+  /** The first argument. */
+  readonly chain: TokenRange;
+  readonly className: string;
+}
+
 /** The uses of these macros, in order. One whose parenthesis is not yet closed is left out. */
 export function sitesOf(code: Code, macros: readonly string[]): Site[] {
-  const starts = macros.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b);
-  return starts.flatMap((from) => {
+  return startsOf(code, macros).flatMap((from) => {
     const whole = parseOperand(code, from);
     const { head, calls } = unchain(whole);
     return head.kind === "call" ? [{ code, from, to: whole.to, args: head.args, calls }] : [];
   });
+}
+
+/** The same for macros that take a builder and a class. One at a time, since a file may have hundreds. */
+export function* builderSitesOf(code: Code, macros: readonly string[]): Iterable<BuilderSite> {
+  for (const from of startsOf(code, macros)) {
+    const close = code.text(from + 1) === "(" ? code.partner(from + 1) : -1;
+    if (close < 0) continue;
+    const builder = parseFirstItem(code, from + 1);
+    const { head, calls } = builder ? unchain(builder) : { head: undefined, calls: [] };
+    const name = head?.kind === "call" && nameOf(head) === "Name" ? head.args[0] : builder;
+    const className = builder ? textOf(code.range(builder.to + 1, close)) : "";
+    yield { code, from, to: close + 1, name, calls, chain: builder ?? code.range(from, from + 1), className };
+  }
+}
+
+function startsOf(code: Code, macros: readonly string[]): number[] {
+  return macros.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b);
 }
 
 /** Runs `read`. If that throws `Unreadable`, lists the registration as unread, under its op where that is known. */
@@ -47,16 +79,8 @@ export function listUnread(site: TokenRange, key: string, reason: string, sink: 
   sink.add(unread, key, { span: spanOf(site), reason }, flowAt(site.code, site.from));
 }
 
-/** The `Name("Op").Calls(…)` that is a site's first argument, and the class that is the rest. */
-export function builderOf({ code, from, args: [builder] }: Site) {
-  const { head, calls } = builder ? unchain(builder) : { head: undefined, calls: [] };
-  const name = head?.kind === "call" && nameOf(head) === "Name" ? head.args[0] : builder;
-  const className = builder ? textOf(code.range(builder.to + 1, code.partner(from + 1))) : "";
-  return { name, calls, className, chain: builder ?? code.range(from, from + 1) };
-}
-
 /** What every registration has. `chain` is the builder calls, after which one more can be written. */
-export function registrationOf(site: Site, name: SourceString, chain: TokenRange): Unscoped<Registration> {
+export function registrationOf(site: TokenRange, name: SourceString, chain: TokenRange): Unscoped<Registration> {
   const token = site.code.tokens[site.from];
   const last = site.code.tokens[chain.to - 1];
   const end = last && spellingOf(last);
@@ -65,7 +89,7 @@ export function registrationOf(site: Site, name: SourceString, chain: TokenRange
     op: name.value,
     span: spanOf(site),
     nameSpan: editableSpan(name),
-    via: token?.expansion && withoutInnerHelpers(macroPath(token)),
+    via: token?.expansion && viaOf(token.expansion),
     statement,
     removal: statement?.registrations === 1 ? statement.span : undefined,
     chainEnd: end && { file: end.file, start: end.end, end: end.end },
@@ -74,9 +98,11 @@ export function registrationOf(site: Site, name: SourceString, chain: TokenRange
 
 const ELEMENTWISE = /^REGISTER\d?$/;
 
-/** That one type family is made of others is of no interest to the person who wrote its name. */
-function withoutInnerHelpers(path: readonly string[]): string[] {
-  return path.filter((macro, index) => index === 0 || !isOfOneFamily(macro, path[index - 1] ?? ""));
+/** The macros down to this one. That one type family is made of others is of no interest to whoever wrote its name. */
+function viaOf({ macro, parent }: Expansion): string[] {
+  const path = parent ? viaOf(parent) : [];
+  if (!parent || !isOfOneFamily(macro, parent.macro)) path.push(macro);
+  return path;
 }
 
 function isOfOneFamily(a: string, b: string): boolean {
@@ -85,7 +111,7 @@ function isOfOneFamily(a: string, b: string): boolean {
 
 const statementsByUse = () => new Map<Expansion["use"], Registration["statement"]>();
 
-function statementOf(site: Site): Registration["statement"] {
+function statementOf(site: TokenRange): Registration["statement"] {
   const { code } = site;
   const use = code.tokens[site.from]?.expansion?.use;
   if (!use) {
@@ -97,7 +123,10 @@ function statementOf(site: Site): Registration["statement"] {
 }
 
 /** Undefined where the macro use also makes other code, which deleting it would take along. */
-function statementOfUse({ code, from: start }: Site, isInUse: (index: number) => boolean): Registration["statement"] {
+function statementOfUse(
+  { code, from: start }: TokenRange,
+  isInUse: (index: number) => boolean,
+): Registration["statement"] {
   let from = start;
   while (isInUse(from - 1)) from--;
   let [to, registrations] = [from, 0];
@@ -117,7 +146,8 @@ function statementOfUse({ code, from: start }: Site, isInUse: (index: number) =>
 
 /** The text of a builder call from its dot. It may be a macro's body that holds the macro's parameters. */
 export function callSpanOf({ code, from, to }: MethodCall): Span | undefined {
-  const [dot, close] = [code.tokens[from - 1], code.tokens[to - 1]];
+  const dot = code.tokens[from - 1];
+  const close = code.tokens[to - 1];
   if (!dot || !close || dot.synthetic || close.synthetic) return undefined;
   const isOneText = dot.expansion === close.expansion && dot.file === close.file && dot.start < close.end;
   return isOneText ? { file: dot.file, start: dot.start, end: close.end } : spelledSpan(code.range(from - 1, to));

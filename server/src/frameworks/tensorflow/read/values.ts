@@ -68,6 +68,11 @@ function text(value: string | undefined, at: Expression): Constant | undefined {
 
 const DEVICE_DECLARATION = /[*\w][ \t]+DEVICE_[A-Z_]+\s*(?:\[\])?\s*[=;{]/;
 
+function knownDevice(expression: Expression): string | undefined {
+  const device = DEVICE_CONSTANTS.get(nameOf(expression) ?? "");
+  return device === undefined || expression.code.unit.derived(hasOwnDevices) ? undefined : device;
+}
+
 /** A plug-in may give `DEVICE_GPU` a value of its own. TensorFlow's headers are known, and not worth a search. */
 function hasOwnDevices(unit: Unit): boolean {
   return unit.preprocessed.files.some((file) => file.derived(declaresDevice));
@@ -86,8 +91,7 @@ const KNOWLEDGE: Knowledge = {
     // The C API has its own name for each type.
     const dtype = type && named.path.at(-2) === "DataTypeToEnum" ? findDType(type) : name.replace(/^TF_/, "DT_");
     if (isDType(dtype)) return symbol(dtype);
-    const device = DEVICE_CONSTANTS.get(name);
-    return device === undefined || expression.code.unit.derived(hasOwnDevices) ? undefined : text(device, expression);
+    return text(knownDevice(expression), expression);
   },
   fallback(expression, evaluatePart) {
     const name = nameOf(expression) ?? "";
@@ -127,6 +131,11 @@ export function stringOf(expression: Expression | undefined): SourceString {
   if (expression?.kind === "string") return expression.value;
   const [only, other] = stringsOf(expression);
   return only && !other ? only : refuse("one string");
+}
+
+/** As `stringOf`, but spares nearly every kernel the evaluation of `DEVICE_CPU` or `DEVICE_GPU`. */
+export function deviceOf(expression: Expression | undefined): string {
+  return (expression?.kind === "name" && knownDevice(expression)) || stringOf(expression).value;
 }
 
 export function numberOf(expression: Expression | undefined): number {

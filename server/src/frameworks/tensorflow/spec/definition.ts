@@ -21,9 +21,11 @@ export interface Built {
   readonly refusals: readonly { readonly call: number; readonly refusal: Refusal }[];
 }
 
+type Flag = Extract<keyof OpDef, `is${string}` | `allows${string}`>;
+
 export const SPEC_METHODS = ["Attr", "Input", "Output"];
 
-const FLAGS = new Map([
+const FLAGS = new Map<string, Flag>([
   ["SetIsStateful", "isStateful"],
   ["SetDoNotOptimize", "isStateful"],
   ["SetIsCommutative", "isCommutative"],
@@ -37,19 +39,21 @@ const ONCE_ONLY = ["Doc", "Deprecated", "SetShapeFn"];
 /** Does what TensorFlow's `OpDefBuilder` and `ValidateOpDef` do, but goes on after a fault. */
 export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
   const refusals: Built["refusals"][number][] = [];
-  const attempt = <T>(call: number, step: () => T): T[] => {
+  const attempt = (call: number, step: () => void): void => {
     try {
-      return [step()];
+      step();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push({ call, refusal: error });
-      return [];
     }
   };
-  const eachSpec = <T>(method: string, step: (text: string, call: number) => T): T[] =>
-    calls.flatMap(({ method: its, text }, call) =>
-      its === method && text !== undefined ? attempt(call, () => step(text, call)) : [],
-    );
+  const eachSpec = <T>(method: string, step: (text: string, call: number) => T): T[] => {
+    const results: T[] = [];
+    calls.forEach(({ method: its, text }, call) => {
+      if (its === method && text !== undefined) attempt(call, () => results.push(step(text, call)));
+    });
+    return results;
+  };
 
   const names = new Set<string>();
   const claim = (word: Word) => {
@@ -59,48 +63,53 @@ export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
   };
 
   const parsed = eachSpec("Attr", (text, call) => {
-    const attr = parseAttr(text);
-    claim(attr.name);
-    return { ...attr, call };
+    const { attr, name, base, minimum, defaultValue } = parseAttr(text);
+    claim(name);
+    return { attr, name, base, minimum, defaultValue, call };
   });
   const attrs = new Map(parsed.map(({ attr }) => [attr.name, attr]));
   const mayExist = possibleNames(calls, ["Attr"]);
-  const [inputArg = [], outputArg = []] = (["input", "output"] as const).map((noun) =>
-    eachSpec(noun === "input" ? "Input" : "Output", (text) => {
-      const arg = parseArg(text, noun);
-      claim(arg.name);
-      return resolveArg(arg, attrs, mayExist);
-    }),
-  );
+  const readArg = (text: string, noun: "input" | "output") => {
+    const arg = parseArg(text, noun);
+    claim(arg.name);
+    return resolveArg(arg, attrs, mayExist);
+  };
+  const inputArg = eachSpec("Input", (text) => readArg(text, "input"));
+  const outputArg = eachSpec("Output", (text) => readArg(text, "output"));
   const args = [...inputArg, ...outputArg];
   const sized = withImpliedMinimums(parsed, args);
   for (const attr of sized) attempt(attr.call, () => checkMinimumAndDefault(attr, args));
   eachSpec("Doc", (text) => checkDoc(text, names, possibleNames(calls, SPEC_METHODS)));
   for (const method of ONCE_ONLY) {
-    const [, ...repeats] = calls.flatMap((each, call) => (each.method === method ? [call] : []));
-    for (const call of repeats)
-      refusals.push({ call, refusal: new Refusal(`${method} can be called only once.`, { start: 0, end: 0 }) });
+    const first = calls.findIndex((each) => each.method === method);
+    calls.forEach((each, call) => {
+      if (each.method === method && call > first)
+        refusals.push({ call, refusal: new Refusal(`${method} can be called only once.`, { start: 0, end: 0 }) });
+    });
   }
 
   const deprecated = calls.find(({ method }) => method === "Deprecated");
-  const flags = calls.flatMap(({ method }) => FLAGS.get(method) ?? []);
-  if (args.some(({ type }) => type === "DT_RESOURCE")) flags.push("isStateful");
-  const opDef: OpDef = {
-    name,
-    ...(inputArg.length > 0 && { inputArg }),
-    ...(outputArg.length > 0 && { outputArg }),
-    ...(sized.length > 0 && { attr: sized.map(({ attr }) => attr) }),
-    ...(deprecated && { deprecation: { version: deprecated.version, explanation: deprecated.text } }),
-    ...Object.fromEntries(flags.map((flag) => [flag, true])),
-  };
+  const opDef: { -readonly [Key in keyof OpDef]: OpDef[Key] } = { name };
+  if (inputArg.length > 0) opDef.inputArg = inputArg;
+  if (outputArg.length > 0) opDef.outputArg = outputArg;
+  if (sized.length > 0) opDef.attr = sized.map(({ attr }) => attr);
+  if (deprecated) opDef.deprecation = { version: deprecated.version, explanation: deprecated.text };
+  for (const { method } of calls) {
+    const flag = FLAGS.get(method);
+    if (flag) opDef[flag] = true;
+  }
+  if (args.some(({ type }) => type === "DT_RESOURCE")) opDef.isStateful = true;
   return { opDef, attrCalls: sized.map(({ call }) => call), refusals };
 }
 
 /** Takes in the names of refused specs too, so that one fault is reported once. An unread spec may have any name. */
 function possibleNames(calls: readonly BuilderCall[], methods: readonly string[]): (name: string) => boolean {
-  const specs = calls.filter(({ method }) => methods.includes(method));
-  const names = new Set(specs.map(({ text }) => (text === undefined ? undefined : (/\w+/.exec(text)?.[0] ?? ""))));
-  return (name) => names.has(name) || names.has(undefined);
+  let names: ReadonlySet<string | undefined> | undefined;
+  const nameOf = ({ text }: BuilderCall) => (text === undefined ? undefined : (/\w+/.exec(text)?.[0] ?? ""));
+  return (name) => {
+    names ??= new Set(calls.filter(({ method }) => methods.includes(method)).map(nameOf));
+    return names.has(name) || names.has(undefined);
+  };
 }
 
 /** An attr that gives an argument's length is at least 1, unless it says otherwise. */
