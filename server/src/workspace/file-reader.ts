@@ -5,7 +5,7 @@ import { Memo } from "../syntax/python/memo";
 import { Files } from "./files";
 import { cppLanguage } from "./languages/cpp";
 import { documentLanguage } from "./languages/documents";
-import type { FileChange, Language, Reading } from "./languages/language";
+import type { Estimate, FileChange, Language, Reading } from "./languages/language";
 import { pythonLanguage } from "./languages/python";
 import type { Settings } from "./settings";
 import { SourceList } from "./source-list";
@@ -65,12 +65,12 @@ export class FileReader {
     }
   }
 
-  /** See `Language.rulesOut`. What goes wrong is left for `read` to report. */
-  rulesOut(file: string): boolean {
+  /** See `Language.estimate`. What goes wrong is left for `read` to report. */
+  estimate(file: string): Estimate {
     try {
-      return this.languages[this.rankOf(file)]?.rulesOut?.(file) ?? false;
+      return this.languages[this.rankOf(file)]?.estimate?.(file) ?? "few";
     } catch {
-      return false;
+      return "few";
     }
   }
 

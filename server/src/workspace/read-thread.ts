@@ -1,12 +1,12 @@
 // The entry point of the thread that `second-thread.ts` starts.
 import { once } from "node:events";
-import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from "node:worker_threads";
 import { ensure } from "../core/collections";
 import type { Topic } from "../core/fact";
 import { CODES } from "./codes";
 import { FileReader, type Outcome } from "./file-reader";
 import { loadSettings } from "./settings";
-import { State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
+import { sift, State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "./workspace";
 
 const FILES_PER_MESSAGE = 20;
@@ -15,38 +15,36 @@ function post(message: ThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
-/** Spares the main thread the files with nothing in them. That needs little code, and so no second warming up. */
-function siftFromTheFront(task: ThreadTask, reader: FileReader): void {
-  task.queue.forEach((file, index) => {
-    if (task.states[index] === State.free && reader.rulesOut(file)) take(task, index, State.foundEmpty);
-  });
-}
-
 async function readFromTheBack(task: ThreadTask, reader: FileReader): Promise<void> {
-  const { queue, states } = task;
+  const { queue, firstLanguage, states } = task;
   const outcomes: [string, Outcome][] = [];
-  let hasAdopted = false;
-  for (let index = queue.length - 1, file; (file = queue[index]) && states[index] !== State.takenByMain; index--) {
-    // The main thread's language needs what that thread is still finding out. The others fill the time until then.
-    const shared = hasAdopted ? undefined : await nextMessage<unknown[]>(reader.rankOf(file) === 0);
-    if (shared) {
-      reader.adopt(shared);
-      siftFromTheFront(task, reader);
-      hasAdopted = true;
-    }
-    if (!take(task, index, State.takenByOther)) continue;
+  const read = (index: number) => {
+    const file = take(task, index);
+    if (file === undefined) return;
     const outcome = reader.read(file);
-    if (isEmpty(outcome)) states[index] = State.foundEmpty;
+    if (isEmpty(outcome)) states[index] = State.none;
     else outcomes.push([file, withTopics(outcome, nameOnly)]);
     if (outcomes.length === FILES_PER_MESSAGE) post({ outcomes: outcomes.splice(0), last: false });
-  }
+  };
+
+  // The first language needs what the main thread is still finding out. The others fill the time until then.
+  let next = queue.length - 1;
+  let shared: unknown[] | undefined;
+  while (!(shared = arrivedMessage()) && next >= firstLanguage) read(next--);
+  reader.adopt(shared ?? (await nextMessage()));
+  // This spares the main thread the files with nothing in them. It needs little code, and so no second warming up.
+  for (let index = 0; index < firstLanguage; index++) sift(task, index, reader);
+  for (; next >= 0; next--) if (states[next] !== State.many) read(next);
+  for (next = firstLanguage - 1; next >= 0; next--) read(next);
   post({ outcomes, last: true });
 }
 
-async function nextMessage<T>(waits: boolean): Promise<T | undefined> {
-  if (!parentPort) return undefined;
-  const sent: unknown = receiveMessageOnPort(parentPort)?.message;
-  return (sent ?? (waits ? (await once(parentPort, "message"))[0] : undefined)) as T | undefined;
+function arrivedMessage<T>(): T | undefined {
+  return (parentPort ? receiveMessageOnPort(parentPort)?.message : undefined) as T | undefined;
+}
+
+async function nextMessage<T>(): Promise<T> {
+  return arrivedMessage<T>() ?? ((await once(parentPort as MessagePort, "message"))[0] as T);
 }
 
 const names = new Map<Topic, Topic>();
@@ -62,7 +60,6 @@ function isEmpty({ facts, absorbs, needsUpdate, limit }: Outcome): boolean {
 
 const log = (message: string) => post({ log: message });
 const settings = loadSettings({ ...(workerData as WorkspaceOptions), log }, Object.keys(CODES));
-void nextMessage<ThreadTask>(true).then(
-  (task) =>
-    task && readFromTheBack(task, new FileReader(settings, log, { followsChanges: false, sources: task.queue })),
+void nextMessage<ThreadTask>().then((task) =>
+  readFromTheBack(task, new FileReader(settings, log, { followsChanges: false, sources: task.queue })),
 );

@@ -90,6 +90,16 @@ export function step(text: string, at: number): number {
   return at + 1;
 }
 
+const PLAIN_CODE = /[^{}"'/]{0,1000}/y;
+const PLAIN_STATEMENT = /[^{}"'/;]{0,1000}/y;
+
+/** The offset of the next brace, quote or slash or, if asked, semicolon. Where none is near, one on the way there. */
+export function afterPlainCode(text: string, at: number, stopsAtSemicolon: boolean): number {
+  const pattern = stopsAtSemicolon ? PLAIN_STATEMENT : PLAIN_CODE;
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : at;
+}
+
 function separatesDigits(text: string, at: number): boolean {
   let start = at;
   while (at - start < 80 && (isWordCharacter(text.charCodeAt(start - 1)) || text[start - 1] === "'")) start--;

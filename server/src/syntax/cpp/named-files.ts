@@ -1,10 +1,11 @@
 /** A directive up to the end of the path in it. A `#define` may hold one too. */
-const NAMED_FILE = /#[^"<\n#]*["<]([^">\n#]*\w)(?![^">\n#])/y;
+const NAMED_FILE = /#[^"<\n#]*["<](([^">\n#/\\]*)(?:[/\\]([^">\n#/\\]*)){0,100})(?<=\w)(?=[">])/y;
 
 export interface NamedFile {
-  /** With forward slashes. */
+  /** As written. */
   readonly path: string;
-  /** Its last part. */
+  /** Its parts before the first slash and after the last. */
+  readonly first: string;
   readonly name: string;
   readonly isAngled: boolean;
 }
@@ -14,10 +15,10 @@ export function filesNamedIn(text: string): NamedFile[] {
   const named: NamedFile[] = [];
   for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
     NAMED_FILE.lastIndex = at;
-    const written = NAMED_FILE.exec(text)?.[1];
-    if (written === undefined) continue;
-    const path = written.includes("\\") ? written.replaceAll("\\", "/") : written;
-    named.push({ path, name: path.slice(path.lastIndexOf("/") + 1), isAngled: text[NAMED_FILE.lastIndex] === ">" });
+    const match = NAMED_FILE.exec(text);
+    if (!match) continue;
+    const first = match[2] ?? "";
+    named.push({ path: match[1] ?? "", first, name: match[3] ?? first, isAngled: text[NAMED_FILE.lastIndex] === ">" });
   }
   return named;
 }

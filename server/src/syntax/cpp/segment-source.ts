@@ -1,5 +1,5 @@
 import { firstNotBefore } from "../../core/collections";
-import { CLOSE_BRACE, OPEN_BRACE, SEMICOLON, SLASH, SPACE, step } from "./characters";
+import { afterPlainCode, CLOSE_BRACE, OPEN_BRACE, SEMICOLON, step } from "./characters";
 import { Lexer } from "./lexer";
 import type { Segment } from "./preprocessor";
 import type { Stretch } from "./stretches";
@@ -90,12 +90,12 @@ export class SegmentSource implements TokenSource {
       const words = this.interest.wordsIn(segment, body);
       const end = Math.min(segment.end, words[firstNotBefore(words, start)] ?? segment.end);
       let at = start;
-      while (at < end) {
+      while ((at = afterPlainCode(text, at, needsSemicolon)) < end) {
         const code = text.charCodeAt(at);
         if (code === OPEN_BRACE) depth++;
         else if (code === CLOSE_BRACE && --depth === 0) break;
         else if (code === SEMICOLON) needsSemicolon = false;
-        at = code > SLASH || code <= SPACE ? at + 1 : step(text, at);
+        at = step(text, at);
       }
       if (depth > 0 && end === segment.end) continue;
       if (depth > 0 || needsSemicolon) break;

@@ -33,8 +33,8 @@ export class Vocabulary {
   }
 
   /** Anywhere, even in a comment. */
-  occursIn(text: string): boolean {
-    return this.finder.offsetsIn(text, 1).length > 0 || (this.base?.occursIn(text) ?? false);
+  occursIn(text: string, times = 1): boolean {
+    return this.finder.offsetsIn(text, times).length >= times || (this.base?.occursIn(text, times) ?? false);
   }
 
   /** Where its words stand in the file's code: not in comments, strings or directives. */

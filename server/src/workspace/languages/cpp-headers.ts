@@ -70,7 +70,7 @@ export class Headers {
         ? new Map()
         : ensure(byFolder, folderOf(includer), () => new Map());
       return ensure<string, Header | undefined>(known, path, () => {
-        const found = this.locate(path.replaceAll("\\", "/"), includer, includePaths);
+        const found = this.locate(path, includer, includePaths);
         return found === undefined ? undefined : this.header(found);
       });
     };
@@ -103,15 +103,18 @@ export class Headers {
     return includers;
   }
 
+  /** False where none of the folders has a path that starts with this part. */
+  mayStartIn(folders: readonly string[], first: string): boolean {
+    return folders.some((folder) => this.files.namesIn(folder).has(first)) || /^\.*$|:$/.test(first);
+  }
+
   /** The file that an include names in the first of the folders that has it. */
-  foundIn(folders: readonly string[], path: string, includer: string): string | undefined {
-    const slash = path.indexOf("/");
-    const first = slash < 0 ? path : path.slice(0, slash);
-    const startsInside = first !== "" && !first.endsWith(".") && !first.endsWith(":");
+  foundIn(folders: readonly string[], written: string, includer: string): string | undefined {
+    if (!this.mayStartIn(folders, /^[^/\\]*/.exec(written)?.[0] ?? "")) return undefined;
+    const path = written.replaceAll("\\", "/");
+    const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.+$/.test(path);
     for (const folder of folders) {
-      if (startsInside && !this.files.namesIn(folder).has(first)) continue;
-      const candidate =
-        startsInside && !/\/\.{0,2}(?:\/|$)/.test(path) ? childOf(folder, path) : canonicalPath(path, folder);
+      const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
       if (candidate !== includer && this.files.exists(candidate)) return candidate;
     }
     return undefined;
@@ -123,7 +126,7 @@ export class Headers {
     const direct = this.foundIn([folderOf(includer), ...includePaths], path, includer);
     if (direct !== undefined) return direct;
     let best: string | undefined;
-    for (const candidate of this.files.withSuffix(path.replace(/^(?:\.\/)+/, ""))) {
+    for (const candidate of this.files.withSuffix(path.replaceAll("\\", "/").replace(/^(?:\.\/)+/, ""))) {
       if (candidate !== includer && (!best || isNearer(candidate, best, includer))) best = candidate;
     }
     return best;

@@ -16,7 +16,12 @@ export class OutsideHeaders {
   /** Whether one of those that a file names is, from its folder or by `-I`, such a header that is not known yet. */
   hasNewAmong(named: readonly NamedFile[], file: string): boolean {
     const folders = [folderOf(file), ...this.searchedFrom(file)];
-    return named.some(({ path }) => this.isNew(this.headers.foundIn(folders, path, file)));
+    let missing: string | undefined;
+    return named.some(({ path, first }) => {
+      // Most includes of a file start with the same folder, which lies elsewhere.
+      if (first !== missing && !this.headers.mayStartIn(folders, first)) missing = first;
+      return first !== missing && this.isNew(this.headers.foundIn(folders, path, file));
+    });
   }
 
   /** Every `#include` counts, under any `#if`. Gives the headers that are newly known, also among the starts. */

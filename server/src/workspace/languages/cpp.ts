@@ -13,6 +13,8 @@ import { readUnit, type Configuration } from "./cpp-unit";
 import { Words, type KnownWords } from "./cpp-words";
 import type { Language } from "./language";
 
+const MANY_WORDS = 8;
+
 /** Decides which C++ files are worth reading, and with which macros and include paths. */
 export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
   const headers = new Headers(files);
@@ -79,7 +81,12 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     },
     share: () => wordsOf().known(),
     adopt: (known) => void wordsOf(known as KnownWords),
-    rulesOut: (file) => glanceAt(file) === undefined,
+    estimate(file) {
+      const text = glanceAt(file)?.text;
+      if (text === undefined) return "none";
+      // A macro is mostly used once for each of a dozen types.
+      return text.includes("#define") || wordsOf().own.occursIn(text, MANY_WORDS) ? "many" : "few";
+    },
     forget(changes) {
       return [...headers.forget(changes), ...(words?.update(changes) ?? [])];
     },

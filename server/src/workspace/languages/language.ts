@@ -15,11 +15,13 @@ export interface Language {
   share?(): unknown;
   /** Takes over what another thread's `share` gave. */
   adopt?(shared: unknown): void;
-  /** Whether a glance shows that reading the file would give nothing. */
-  rulesOut?(file: string): boolean;
+  /** How many facts a glance at the file promises. Only `none` must be right. */
+  estimate?(file: string): Estimate;
   /** Drops what it kept of changed files. Gives further files that must count as changed. */
   forget?(changes: readonly FileChange[]): Iterable<string>;
 }
+
+export type Estimate = "none" | "few" | "many";
 
 export interface FileChange {
   readonly file: string;
