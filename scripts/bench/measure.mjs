@@ -35,12 +35,13 @@ export function treeAt(variable) {
   return path.resolve(folder);
 }
 
-/** One run: `{ seconds, peakBytes, stdout }`. `peakBytes` is undefined where there is no /proc. */
-export async function measure([program, ...args], { cwd, statuses = [0] } = {}) {
+/** One run: `{ seconds, peakBytes, stdout }`. `peakBytes` is undefined where there is no /proc, or it is not asked for. */
+export async function measure([program, ...args], { cwd, statuses = [0], readsMemory = true } = {}) {
   const started = performance.now();
   const child = spawn(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
   let peakBytes;
-  const poll = setInterval(() => (peakBytes = memoryOf(child.pid, "VmHWM") ?? peakBytes), POLL_MILLISECONDS);
+  const readMemory = () => (peakBytes = memoryOf(child.pid, "VmHWM") ?? peakBytes);
+  const poll = readsMemory ? setInterval(readMemory, POLL_MILLISECONDS) : undefined;
   try {
     const [[status], stdout, stderr] = await Promise.all([
       once(child, "close"),
@@ -54,13 +55,20 @@ export async function measure([program, ...args], { cwd, statuses = [0] } = {}) 
   }
 }
 
-/** Runs the commands in turns, after one round that warms the caches, and gives each one's median run. */
+/**
+ * Runs the commands in turns and gives each one's median run. A first round warms the caches and reads the memory:
+ * polling for that would take time from a command that uses every core, and from no other.
+ */
 export async function measureInTurns(commands, { rounds = 5, ...options } = {}) {
   const runs = commands.map(() => []);
   for (let round = 0; round <= rounds; round++) {
-    for (const [index, command] of commands.entries()) runs[index].push(await measure(command, options));
+    for (const [index, command] of commands.entries())
+      runs[index].push(await measure(command, { ...options, readsMemory: round === 0 }));
   }
-  return runs.map((own) => own.slice(1).sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)]);
+  return runs.map(([{ peakBytes }, ...timed]) => ({
+    ...timed.sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)],
+    peakBytes,
+  }));
 }
 
 /** `VmHWM` is the high-water mark, so a poll misses only what the process adds in its last moment. */

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { measureInTurns, oplens, pythonWith, Skipped, treeAt } from "./measure.mjs";
 
 const MEGABYTES = 600;
+const ROUNDS = 11;
 
 export const treeBenchmarks = [
   tree("tensorflow", "OPLENS_TENSORFLOW_TREE", "tensorflow", 1),
@@ -21,7 +22,7 @@ function tree(name, variable, framework, atMost) {
         [`import ${framework}`]: [pythonWith(framework), "-P", "-c", `import ${framework}`],
         ...(spawnSync("rg", ["--version"]).error ? {} : { "rg -l REGISTER_": ["rg", "-l", "REGISTER_", "."] }),
       };
-      const measured = await measureInTurns(Object.values(commands), { cwd, statuses: [0, 1] });
+      const measured = await measureInTurns(Object.values(commands), { cwd, rounds: ROUNDS, statuses: [0, 1] });
       const [check, load, search] = measured;
       if (check.peakBytes === undefined) throw new Skipped("peak memory can be read only on Linux");
       return {

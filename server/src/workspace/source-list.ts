@@ -1,4 +1,4 @@
-import { groupBy } from "../core/collections";
+import { ensure, groupBy } from "../core/collections";
 import { statOf } from "./disk";
 import type { FileChange } from "./languages/language";
 import { baseName, folderOf, isWithin } from "./paths";
@@ -14,7 +14,10 @@ export class SourceList {
   /** Whether the folders to read take in the working directory, so that nothing else is searched. */
   readonly coversRoot: boolean;
   private listed: Set<string> | undefined;
-  private byName: Map<string, string[]> | undefined;
+  /** Those, and what lies beside them in the working directory. */
+  private findable: readonly string[] | undefined;
+  /** By ending and then by name. Most of a tree's files are of a kind that is never looked for. */
+  private readonly byEnding = new Map<string, Map<string, string[]>>();
   private readonly walkOptions: WalkOptions;
 
   constructor(
@@ -38,14 +41,16 @@ export class SourceList {
   }
 
   withSuffix(suffix: string): readonly string[] {
-    if (!this.byName) {
-      const beside = this.coversRoot
-        ? []
-        : walk(this.settings.root, { ...this.walkOptions, most: MOST_ENTRIES_BESIDE, log() {} });
-      this.byName = groupBy([...this.sources, ...beside.filter((file) => !this.sources.has(file))], baseName);
-    }
-    const ending = `/${suffix}`;
-    return (this.byName.get(baseName(suffix)) ?? []).filter((file) => file.endsWith(ending)).sort();
+    const name = baseName(suffix);
+    if (!this.walkOptions.wanted(name)) return [];
+    const ending = name.slice(name.lastIndexOf("."));
+    const byName = ensure(this.byEnding, ending, () =>
+      groupBy(
+        (this.findable ??= this.withThoseBeside()).filter((file) => file.endsWith(ending)),
+        baseName,
+      ),
+    );
+    return (byName.get(name) ?? []).filter((file) => file.endsWith(`/${suffix}`)).sort();
   }
 
   /** Looks again at a path that changed on disk, and says what that means for each file. */
@@ -69,9 +74,19 @@ export class SourceList {
       if (kind === "deleted") sources.delete(file);
       else sources.add(file);
     }
-    if (changes.length > 0 || !this.coversRoot) this.byName = undefined;
+    if (changes.length > 0 || !this.coversRoot) {
+      this.findable = undefined;
+      this.byEnding.clear();
+    }
     // A file that is not read by itself, such as an ignored header, may still be included.
     return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
+  }
+
+  private withThoseBeside(): string[] {
+    const beside = this.coversRoot
+      ? []
+      : walk(this.settings.root, { ...this.walkOptions, most: MOST_ENTRIES_BESIDE, log() {} });
+    return [...this.sources, ...beside.filter((file) => !this.sources.has(file))];
   }
 
   private find(focus?: string, onFound?: () => void): string[] {

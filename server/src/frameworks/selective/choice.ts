@@ -8,7 +8,7 @@ import { gatherOp, withoutTests, type Op } from "../tensorflow/op";
 import { showAttrValue, withDefaults, type AttrValue } from "../tensorflow/op-def";
 import { coveredTypes } from "../tensorflow/support";
 import { showTypes } from "../tensorflow/table";
-import type { GraphNode } from "./graph";
+import type { GraphNode, NodeAttr } from "./graph";
 import type { Pair } from "./pairs";
 
 /** What a node adds to a selection, or why it adds nothing, as a clause. */
@@ -33,9 +33,12 @@ export function kernelChooser(registry: Registry): (node: GraphNode) => Choice {
 export function sharedAmongAlike<T>(op: Op, answer: (node: GraphNode) => T): (node: GraphNode) => T {
   const deciding = new Set(decidingAttrs(op));
   const answers = new Map<string, T>();
+  // The nodes of a text graph share their equal attrs.
+  const spelled = new WeakMap<NodeAttr, string>();
   return (node) => {
-    const key = [node.device, node.inFunction === undefined, node.attrs.filter(([name]) => deciding.has(name))];
-    return ensure(answers, JSON.stringify(key), () => answer(node));
+    let key = `${node.inFunction === undefined} ${node.device}`;
+    for (const attr of node.attrs) if (deciding.has(attr[0])) key += ensure(spelled, attr, () => JSON.stringify(attr));
+    return ensure(answers, key, () => answer(node));
   };
 }
 

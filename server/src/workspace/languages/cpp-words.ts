@@ -1,4 +1,3 @@
-import { unique } from "../../core/collections";
 import { preludeOf } from "../../syntax/cpp/environment";
 import { isCpp, isHeader, isSource } from "../../syntax/cpp/file-names";
 import { filesNamedIn } from "../../syntax/cpp/named-files";
@@ -16,7 +15,7 @@ import type { FileChange } from "./language";
 export type KnownWords = Readonly<Record<"words" | "leading" | "registering" | "outside", Set<string>>>;
 
 interface IncludeSearch {
-  readonly pathsOf: (file: string) => readonly string[];
+  readonly searchedFrom: (file: string) => readonly string[];
   /** Many files may include headers that are not sources, so all are followed at the start and none is read twice. */
   readonly leadsOut: boolean;
 }
@@ -54,10 +53,7 @@ export class Words {
     this.shared = this.vocabularyOf(basic.added, known?.words ?? basic.leadingMacrosIn([this.prelude]));
     this.own = this.vocabularyOf(this.shared.added, this.localWords);
     this.leading = known?.leading ?? new Set();
-    let allPaths: readonly string[] | undefined;
-    // A header is compiled with the flags of whichever file includes it.
-    const searchedFrom = (file: string) =>
-      isHeader(file) ? (allPaths ??= unique(this.cppFiles().flatMap(includes.pathsOf))) : includes.pathsOf(file);
+    const { searchedFrom } = includes;
     this.registering = new RegisteringHeaders(headers, searchedFrom, known?.registering);
     this.outside = new OutsideHeaders(files, headers, searchedFrom, known?.outside);
     if (known) return;

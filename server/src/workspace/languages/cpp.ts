@@ -1,4 +1,4 @@
-import { ensure } from "../../core/collections";
+import { ensure, unique } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader } from "../../syntax/cpp/file-names";
@@ -37,12 +37,20 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     );
   };
 
+  let allPaths: readonly string[] | undefined;
+  /** A header is compiled with the flags of whichever file includes it. */
+  const searchedFrom = (file: string) =>
+    settings.compiledWith && isHeader(file)
+      ? (allPaths ??= unique([...files.list.sources].flatMap(pathsOf)))
+      : pathsOf(file);
+
   const leadsOut =
     !files.list.coversRoot ||
     settings.compiledWith !== undefined ||
     settings.flags.includePaths.some((path) => !settings.folders.some((folder) => isWithin(path, folder)));
 
-  const wordsOf = (known?: KnownWords) => (words ??= new Words(readers, files, headers, { pathsOf, leadsOut }, known));
+  const wordsOf = (known?: KnownWords) =>
+    (words ??= new Words(readers, files, headers, { searchedFrom, leadsOut }, known));
 
   /** Undefined for most files: they have no word, and include nothing that may register. */
   const glanceAt = (file: string) => {
