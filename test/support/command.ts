@@ -11,6 +11,8 @@ export function commandIn(fixture, env = {}) {
   const options = {
     cwd: root,
     encoding: "utf8",
+    // Mocha's own timeout cannot end a wait that blocks.
+    timeout: 60_000,
     maxBuffer: 2 ** 28,
     env: { ...process.env, FORCE_COLOR: undefined, ...env },
   } as const;

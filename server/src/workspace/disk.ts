@@ -1,7 +1,8 @@
-import { readFileSync, statSync, type Stats } from "node:fs";
+import { readFileSync, realpathSync, statSync, type Stats } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { decode } from "../core/decode";
 import { messageOf, UserError } from "../core/errors";
+import { canonicalPath } from "./paths";
 
 /** For a file that the user named, so that a failure is theirs to mend. */
 export function readText(file: string): string {
@@ -28,6 +29,10 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function realPath(path: string): string {
+  return statOf(path) ? canonicalPath(realpathSync(path)) : path;
 }
 
 export function cannotRead(path: string, error: unknown): string {

@@ -94,6 +94,8 @@ export class Files implements FileAccess {
 
   /** The bytes are good only until the next read. */
   private read(file: string, most?: number): Buffer | undefined {
+    // An include may name anything. Opening a pipe would wait for ever, and opening a device may set it off.
+    if (!this.list.sources.has(file) && !statOf(file)?.isFile()) return undefined;
     let descriptor: number | undefined;
     try {
       descriptor = openSync(file, "r");

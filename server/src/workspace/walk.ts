@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
+import { readdirSync, readFileSync, type Dirent } from "node:fs";
 import { decode } from "../core/decode";
-import { cannotRead, statOf } from "./disk";
+import { cannotRead, realPath, statOf } from "./disk";
 import { IgnoreFile } from "./ignore-file";
-import { ancestry, below, canonicalPath, childOf, isWithin } from "./paths";
+import { ancestry, below, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 
 export interface WalkOptions {
@@ -72,10 +72,6 @@ function entriesOf(folder: string, log: WalkOptions["log"]): Dirent[] {
     if (statOf(folder)) log(cannotRead(folder, error));
     return [];
   }
-}
-
-function realPath(path: string): string {
-  return statOf(path) ? canonicalPath(realpathSync(path)) : path;
 }
 
 /** The nearest `.gitignore` that speaks of a path decides. */

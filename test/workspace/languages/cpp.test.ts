@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { kernels } from "../../../server/src/frameworks/tensorflow/facts";
 import { definitions } from "../../../server/src/frameworks/torch/facts";
+import { filesNamedIn } from "../../../server/src/syntax/cpp/named-files";
+import { commandIn } from "../../support/command";
 import { openFixture, openFolder } from "../../support/fixture";
 import { fuzzRuns } from "../../support/fuzz";
 
@@ -62,6 +65,35 @@ suite("a macro from a header that is not read by itself", () => {
   });
 });
 
+suite("what an include leads to", () => {
+  const finishes = (oplens) => assert.match(oplens("table", "Found").stdout, /CPU/);
+
+  test("is not opened where it is a pipe", () => {
+    const oplens = commandIn({ "a.cc": `#define PIPE "pipe.h"\n#include "pipe.h"\n${kernel('"Found"')}` });
+    execFileSync("mkfifo", [`${oplens.root}/pipe.h`]);
+    finishes(oplens);
+  });
+
+  test("is followed once, though links give it ever more paths", () => {
+    const guarded = (name, body) => `#ifndef ${name}\n#define ${name}\n${body}\n#endif`;
+    const oplens = commandIn({
+      "a.cc": `#include "a.h"\n${kernel('"Found"')}`,
+      "a.h": guarded("A", '#include "one/b.h"\n#include "two/b.h"'),
+      "b.h": guarded("B", '#include "one/a.h"'),
+    });
+    for (const name of ["one", "two"]) symlinkSync(".", `${oplens.root}/${name}`);
+    finishes(oplens);
+  });
+
+  test("may be what a macro names, unless that is data", () => {
+    const text = '#define LIST "ops.def"\n#define NOTES "notes.bin"\n# include <vector>';
+    assert.deepEqual(
+      filesNamedIn(text).map(({ path }) => path),
+      ["ops.def", "vector"],
+    );
+  });
+});
+
 suite("a header that registers", () => {
   const files = {
     "ops/ops.h": 'TORCH_LIBRARY_FRAGMENT(my, m) { m.def("f() -> ()"); }',
@@ -81,6 +113,35 @@ suite("a header that registers", () => {
     const searched = await openFixture(all, { includePaths: ["ops"] });
     assert.equal(searched.registry.get(definitions, "my::f").length, 2);
   });
+
+  test("is not reached for sure through a header that is only guessed at", async () => {
+    const includer = (name) => `#include <all.h>\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
+    const includers = { "src/a.cpp": includer("a"), "src/b.cpp": includer("b"), "src/c.cpp": includer("c") };
+    const { registry } = await openFixture({ ...files, ...includers, "all.h": `#pragma once\n${files["all.h"]}` });
+    assert.equal(registry.get(definitions, "my::f").length, 1);
+  });
+
+  const ops = 'TORCH_LIBRARY_FRAGMENT(NS, m) { m.def("f() -> ()"); }';
+  const own = "#define NS my\nTORCH_LIBRARY_FRAGMENT(other, m) {}\n";
+  const build = (file, folder) => ({ directory: ".", file, command: `c++ -I${folder} -c ${file}` });
+  const ways = {
+    "a unity build": { "ops.h": ops, "b.cpp": '#include "ops.h"', "a.cpp": `${own}#include "b.cpp"` },
+    "a computed include": { "ops.h": ops, "a.cpp": `${own}#define STR(x) #x\n#include STR(ops.h)` },
+    "angle brackets and an include folder": { "include/ops.h": ops, "src/a.cpp": `${own}#include <ops.h>` },
+    "its includer's own -I": {
+      "compile_commands.json": JSON.stringify([build("a.cpp", "cpu"), build("b.cpp", "gpu")]),
+      "all.h": '#include "ops.h"',
+      "cpu/ops.h": "",
+      "gpu/ops.h": ops,
+      "a.cpp": '#include "all.h"',
+      "b.cpp": `${own}#include "all.h"`,
+    },
+  };
+  for (const [way, fixture] of Object.entries(ways)) {
+    test(`is read with its includer's macros, through ${way}`, async () => {
+      assert.deepEqual((await openFixture(fixture)).registry.keys(definitions), ["my::f"]);
+    });
+  }
 
   test("comes to run there when a nearer header of its name is deleted", async () => {
     const includers = { "src/a.cpp": '#include "ops.h"', "src/b.cpp": '#include "ops.h"' };

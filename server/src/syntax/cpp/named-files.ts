@@ -1,5 +1,9 @@
-/** A directive up to the end of the path in it. A `#define` may hold one too. */
+import { isCpp } from "./file-names";
+
+/** A directive up to the end of the path in it. */
 const NAMED_FILE = /#[^"<\n#]*["<](([^">\n#/\\]*)(?:[/\\]([^">\n#/\\]*)){0,100})(?<=\w)(?=[">])/y;
+
+const INCLUDE = /#\s*include/y;
 
 export interface NamedFile {
   /** As written. */
@@ -18,7 +22,11 @@ export function filesNamedIn(text: string): NamedFile[] {
     const match = NAMED_FILE.exec(text);
     if (!match) continue;
     const first = match[2] ?? "";
-    named.push({ path: match[1] ?? "", first, name: match[3] ?? first, isAngled: text[NAMED_FILE.lastIndex] === ">" });
+    const name = match[3] ?? first;
+    INCLUDE.lastIndex = at;
+    // A `#define` may hold the path of an include, but as well that of any data.
+    if (INCLUDE.test(text) || isCpp(name))
+      named.push({ path: match[1] ?? "", first, name, isAngled: text[NAMED_FILE.lastIndex] === ">" });
   }
   return named;
 }

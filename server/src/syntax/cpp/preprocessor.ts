@@ -41,6 +41,8 @@ export interface Preprocessed {
   readonly files: readonly SourceFile[];
   /** For each of `files`, the depth at which it first was. */
   readonly depths: readonly number[];
+  /** The files with segments that only a guess at an `#include` led to. */
+  readonly guessed: readonly SourceFile[];
   /** The branches of the unit's own file that were taken, by offset. */
   readonly taken: ReadonlySet<number>;
   /** Those that another value of an undecided macro would have turned on. */
@@ -88,6 +90,7 @@ class Run implements Preprocessed {
   readonly segments: Segment[] = [];
   readonly files: SourceFile[] = [];
   readonly depths: number[] = [];
+  readonly guessed: SourceFile[] = [];
   readonly taken = new Set<number>();
   readonly assumedOff: { start: number; end: number }[] = [];
   private readonly branches: BranchTests;
@@ -97,6 +100,7 @@ class Run implements Preprocessed {
   private sawOwnCode = false;
   private includes = 0;
   private nesting = 0;
+  private openGuesses = 0;
 
   constructor(
     readonly main: SourceFile,
@@ -129,8 +133,9 @@ class Run implements Preprocessed {
     }
     // An include that follows code may stand inside a block, and is then part of it.
     const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
-    if (skims) this.skimHeader(file, conditions, depth);
-    else this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
+    if (skims) return this.skimHeader(file, conditions, depth);
+    if (this.openGuesses > 0) this.guessed.push(file);
+    this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
   }
 
   private skimHeader(file: SourceFile, conditions: Conditions, depth: number): void {
@@ -140,7 +145,8 @@ class Run implements Preprocessed {
     if (includesOnly?.by === this.findInclude) return this.skimIncludes(file, includesOnly.files, conditions, depth);
     if (guard === undefined) this.skim(file, 0, last, conditions, depth);
     else this.skim(file, 1, last - 1, conditions, depth);
-    if (file.hasIncludesOnly) file.includesOnly = { by: this.findInclude, files: includedBy(directives) };
+    if (file.hasIncludesOnly && directives.every((each) => each.keyword !== "include" || each.includedBy))
+      file.includesOnly = { by: this.findInclude, files: includedBy(directives) };
   }
 
   /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
@@ -179,11 +185,10 @@ class Run implements Preprocessed {
 
   private run(file: SourceFile, directive: Directive, conditions: Conditions, depth: number): void {
     if (directive.keyword === "include") {
-      if (directive.includedBy !== this.findInclude) {
-        directive.included = this.findInclude(directive.name || this.computedPath(file, directive), file);
-        if (directive.name !== "") directive.includedBy = this.findInclude;
-      }
+      const guesses = directive.includedBy !== this.findInclude && this.resolve(file, directive) === "guess";
+      if (guesses) this.openGuesses++;
       if (directive.included) this.enter(directive.included, conditions, depth + 1);
+      if (guesses) this.openGuesses--;
     } else if (directive.macro || directive.keyword === "undef") {
       const guarded = (directive.macro ?? this.macros.current(directive.subject)?.macro)?.guards;
       if (guarded) guarded.doneIn = directive.macro ? this.number : 0;
@@ -192,6 +197,15 @@ class Run implements Preprocessed {
     } else if (directive.keyword === "pragma") {
       this.runPragma(file, directive);
     }
+  }
+
+  /** Only an include that is sure and spelled out is marked as known, and so takes the short ways of `skim`. */
+  private resolve(file: SourceFile, directive: Directive): "guess" | "sure" {
+    const { findInclude } = this;
+    const found = (directive.included = findInclude(directive.name || this.computedPath(file, directive), file));
+    const isGuess = found && file.isAngled(directive) && findInclude.isGuess?.(directive.name, file.path, found.path);
+    directive.includedBy = isGuess || directive.name === "" ? undefined : findInclude;
+    return isGuess ? "guess" : "sure";
   }
 
   private runPragma(file: SourceFile, directive: Directive): void {

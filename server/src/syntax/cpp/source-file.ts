@@ -9,7 +9,11 @@ import { Macro } from "./macro";
 import type { Token } from "./token";
 
 /** One such function must always give the same answers. When files change, make another. */
-export type FindInclude = (path: string, includer: SourceFile) => SourceFile | undefined;
+export interface FindInclude {
+  (path: string, includer: SourceFile): SourceFile | undefined;
+  /** For a path in angle brackets: whether a build may well find another file than this one. */
+  readonly isGuess?: (path: string, includer: string, found: string) => boolean;
+}
 
 export interface Directive {
   /** `define`, `if`, `include` and so on. */
@@ -20,7 +24,7 @@ export interface Directive {
   readonly rest: number;
   /** The macro of a `define`, `undef` or `ifdef`; the path of an `include`, unless a macro gives it. */
   readonly name: string;
-  /** That name, for all directives but includes. */
+  /** That name as a macro's. For an `include`, the empty one. */
   readonly subject: MacroName;
   readonly macro: Macro | undefined;
   /** Something other than comments stands between the directive before and this one. */
@@ -105,6 +109,10 @@ export class SourceFile extends Derivable {
       for (let passed; (passed = this.directives[next]) && passed.start <= at; next++) cursor.skipTo(passed.end);
       return cursor.reaches(at);
     });
+  }
+
+  isAngled({ rest, end }: Directive): boolean {
+    return this.text.slice(rest, end).trimStart().startsWith("<");
   }
 
   tokensOf(directive: Directive): readonly Token[] {

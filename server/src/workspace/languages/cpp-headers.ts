@@ -74,11 +74,14 @@ export class Headers {
         return found === undefined ? undefined : this.header(found);
       });
     };
-    return (path, includer) => {
+    const find: FindInclude = (path, includer) => {
       const resolved = ensure(byIncluder, includer.path, () => new Map());
       const header = ensure(resolved, path, () => resolve(path, includer.path));
       return header && this.sourceOf(header);
     };
+    return Object.assign(find, {
+      isGuess: (path: string, includer: string, found: string) => isGuess(path, includer, found, includePaths),
+    });
   }
 
   /** Gives the files with an include that may now lead elsewhere. */
@@ -143,6 +146,13 @@ export class Headers {
     }
     return header.source ?? undefined;
   }
+}
+
+/** Of a path in angle brackets. `<cuda.h>` is likelier the system's than a header of that name somewhere in the tree. */
+export function isGuess(path: string, includer: string, found: string, includePaths: readonly string[]): boolean {
+  const folder = folderOf(found);
+  const isSearched = folder === folderOf(includer) || includePaths.includes(folder) || baseName(folder) === "include";
+  return path === baseName(found) && !isSearched;
 }
 
 /** It shares more folders with the includer or, sharing as many, lies less deep. */

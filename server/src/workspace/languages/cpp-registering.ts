@@ -1,6 +1,6 @@
 import type { NamedFile } from "../../syntax/cpp/named-files";
-import { baseName, folderOf } from "../paths";
-import type { Headers } from "./cpp-headers";
+import { baseName } from "../paths";
+import { isGuess, type Headers } from "./cpp-headers";
 
 /** The headers that register in whichever file includes them: by their own code, or by including such a header. */
 export class RegisteringHeaders {
@@ -36,10 +36,9 @@ export class RegisteringHeaders {
     }
   }
 
-  /** `<cuda.h>` is the system's, rather than a header of that name somewhere in the tree. */
-  private locate({ path, name, isAngled }: NamedFile, file: string): string | undefined {
+  private locate({ path, isAngled }: NamedFile, file: string): string | undefined {
     const includePaths = this.searchedFrom(file);
-    if (isAngled && path === name) return this.headers.foundIn([folderOf(file), ...includePaths], path, file);
-    return this.headers.locate(path, file, includePaths);
+    const found = this.headers.locate(path, file, includePaths);
+    return found !== undefined && isAngled && isGuess(path, file, found, includePaths) ? undefined : found;
   }
 }

@@ -1,5 +1,6 @@
 import { ensure, unique } from "../../core/collections";
 import type { Code } from "../../syntax/cpp/code";
+import { isSource } from "../../syntax/cpp/file-names";
 import type { Environment } from "../../syntax/cpp/macro-table";
 import { preprocess, type Preprocessed } from "../../syntax/cpp/preprocessor";
 import type { CppReader } from "../../syntax/cpp/reader";
@@ -15,6 +16,11 @@ const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
 export interface Configuration {
   readonly name: string;
   readonly environment: Environment;
+}
+
+interface UnitReading extends Reading {
+  /** The files that only a guess at an `#include` led to. */
+  readonly guessed: readonly string[];
 }
 
 /** What all configurations of one unit share. */
@@ -34,17 +40,20 @@ interface Variant extends Configuration {
 }
 
 /** Reads a file once for each configuration in which it differs, and once more for branches that none turns on. */
-export function readUnit(main: SourceFile, configurations: readonly Configuration[], build: Build): Reading {
+export function readUnit(main: SourceFile, configurations: readonly Configuration[], build: Build): UnitReading {
   const variants: Variant[] = [];
   // The first configuration defines least, so its code is often a part of a later one's.
   for (const configuration of configurations.toReversed())
     variants.unshift(readVariant(main, configuration, variants, build));
-  const opened = unique(variants.map(({ unit }) => unit)).flatMap(({ code }) =>
-    code.segments.map(({ file }) => file.path),
-  );
+  const opened = unique(variants.map(({ unit }) => unit)).flatMap(({ code, preprocessed }) => [
+    ...code.segments.map(({ file }) => file.path),
+    // In a unity build, a source file with no word of its own may still include a registration.
+    ...preprocessed.files.filter((file) => !file.isGuarded && isSource(file.path)).map(({ path }) => path),
+  ]);
   return {
     facts: [...mergeConfigurations(variants), ...readOffBranches(main, variants, build)],
     absorbs: unique(opened).filter((file) => file !== main.path),
+    guessed: variants.flatMap(({ preprocessed }) => preprocessed.guessed.map(({ path }) => path)),
   };
 }
 

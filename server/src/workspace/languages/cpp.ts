@@ -80,7 +80,8 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       const build = { readers, headers, lexicon, recorded, find: headers.finder(pathsOf(file)) };
       const reading = readUnit(main, buildsFor(file), build);
       // A header is never compiled alone, and what a source file includes only by a guess may well be another file.
-      const isForeign = (other: string) => isHeader(file) || (!includesSome && files.list.sources.has(other));
+      const isForeign = (other: string) =>
+        isHeader(file) || (reading.guessed.includes(other) && files.list.sources.has(other));
       const speaksForItself = (other: string) => other !== file && isForeign(other) && words.registers(other);
       const mayAbsorb = (other: string) =>
         !isHeader(file) && (isHeader(other) ? !speaksForItself(other) : roleOf(file, settings) === "main");
