@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { node } from "../frameworks/selective/support";
 import { OPLENS } from "../support/command";
@@ -41,6 +41,25 @@ suite("oplens header and ops-list", () => {
     assert.equal(run().stdout, "");
     assert.match(written(), /"NoOp"/);
     assert.deepEqual(readdirSync(folder).sort(), ["m.pbtxt", "out.h"]);
+  });
+
+  test("--out replaces no input, by whatever name, but for a list that ops-list rewrites", () => {
+    const model = `meta_graphs { graph_def { ${node("NoOp")} } }`;
+    const folder = writeFixture({ "model/saved_model.pbtxt": model, "k.cc": "", "c.json": "{}", "l.json": "[]" });
+    symlinkSync("model", path.join(folder, "link"), "junction");
+    const list = ["--proto_fileformat", "ops_list"];
+    for (const [out, ...args] of [
+      ["model/saved_model.pbtxt", "--graphs", "model"],
+      ["model/saved_model.pbtxt", "--graphs", "model", ...list],
+      ["link/saved_model.pbtxt", "--graphs", "model/saved_model.pbtxt", ...TEXT],
+      ["k.cc", "--graphs", "model", "--sources", "k.cc"],
+      ["c.json", "--graphs", "model", "--catalog", "c.json"],
+    ]) {
+      assert.match(oplens(folder, "ops-list", ...args, "--out", out).stderr, /would replace/, args.join(" "));
+    }
+    assert.equal(readFileSync(path.join(folder, "model/saved_model.pbtxt"), "utf8"), model);
+    assert.equal(oplens(folder, "ops-list", "--graphs", "model", "--out", "model/ops.json").status, 0);
+    assert.equal(oplens(folder, "ops-list", "--graphs", "l.json", ...list, "--out", "l.json").status, 0);
   });
 
   const refusals = [

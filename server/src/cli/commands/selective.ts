@@ -1,3 +1,4 @@
+import { realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { Option, type Command } from "commander";
 import { UserError } from "../../core/errors";
@@ -18,6 +19,8 @@ interface SelectiveOptions extends SourceOptions {
   readonly strict?: boolean;
   readonly out?: string;
 }
+
+const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
 
 export function addSelectiveCommands(program: Command): void {
   addCommand(program, "header", "print the ops_to_register.h that keeps only the kernels that some models need");
@@ -46,8 +49,11 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   const models = options.graphs.split(",").filter((model) => model !== "");
   if (models.length === 0) throw new UserError("--graphs names no file.");
   const rewritesList = output === "ops-list" && format === "ops_list";
-  if (out !== undefined && !rewritesList && models.some((model) => path.resolve(model) === path.resolve(out))) {
-    throw new UserError(`--out would replace ${out}, which is one of the --graphs.`);
+  const savedModels = models.flatMap((model) => SAVED_MODEL_FILES.map((name) => path.join(model, name)));
+  if (out !== undefined) {
+    refuseToReplace(out, "one of the --graphs", rewritesList ? savedModels : [...models, ...savedModels]);
+    refuseToReplace(out, "one of the --sources", options.sources ?? []);
+    if (options.catalog) refuseToReplace(out, "the --catalog", [options.catalog]);
   }
 
   const { selectKernels } = await import("../../workspace/selection");
@@ -59,4 +65,21 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   }
   if (out === undefined) print(text);
   else writeWhole(out, text);
+}
+
+/** Compares real paths, since links and letter case give one file many names. */
+function refuseToReplace(out: string, role: string, inputs: readonly string[]): void {
+  const target = realFile(out);
+  if (target !== undefined && inputs.map(realFile).includes(target)) {
+    throw new UserError(`--out would replace ${out}, which is ${role}.`);
+  }
+}
+
+function realFile(name: string): string | undefined {
+  try {
+    return statSync(name).isFile() ? realpathSync.native(name) : undefined;
+  } catch {
+    // What is missing or out of reach gets its own message when it is read or written.
+    return undefined;
+  }
 }
