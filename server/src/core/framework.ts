@@ -88,6 +88,8 @@ export interface Naming {
   split(op: string): { readonly namespace: string; readonly base: string };
   /** Why the framework would not take this base name, if it would not. */
   refuse(base: string): string | undefined;
+  /** Whether the catalog defines the op, whose name is then taken. */
+  isBuiltIn(op: string, registry: Registry): boolean;
   /** The other spelling that a call may give a base name, as `zero_out` for `ZeroOut`. */
   calledAs?(base: string): string;
 }

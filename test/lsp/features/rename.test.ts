@@ -91,6 +91,16 @@ def _(x):
     assert.equal(await prepare(editor, "ops.cpp", "scale_c|pu"), null);
   });
 
+  test("a built-in op's name is taken even if the files have kernels for it", async () => {
+    const editor = await openEditor({
+      "ops.cc": 'REGISTER_OP("Blur"); REGISTER_KERNEL_BUILDER(Name("MatMul").Device("NPU"), MatMulOp);',
+      "ops.cpp": `TORCH_LIBRARY_FRAGMENT(aten, m) { m.def("smear(Tensor x) -> Tensor"); }
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("add.Tensor", add); }`,
+    });
+    await assert.rejects(rename(editor, "ops.cc", "Blur", "MatMul"), /MatMul already exists/);
+    await assert.rejects(rename(editor, "ops.cpp", "smear", "add"), /aten::add already exists/);
+  });
+
   test("knows which names are taken when a TensorFlow op has or gets a package prefix", async () => {
     const editor = await openEditor({
       "ops.cc": `REGISTER_OP("Lab>Blur"); REGISTER_OP("Lab>Sharpen"); REGISTER_OP("Plain");

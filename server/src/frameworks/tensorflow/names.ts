@@ -31,6 +31,7 @@ export function lookUpOp(typed: string, registry: Registry): string[] {
 export const naming: Naming = {
   split: (op) => ({ namespace: op.slice(0, Math.max(op.lastIndexOf(">"), 0)), base: op }),
   refuse: (base) => refuseOpName(base) ?? (/^[\w>]+$/.test(base) ? undefined : "Use only letters, digits, _ and >."),
+  isBuiltIn: (op, registry) => registry.catalog(catalogSection)?.defines(op) ?? false,
   calledAs: wrapperName,
 };
 

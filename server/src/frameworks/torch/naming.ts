@@ -1,4 +1,5 @@
 import type { Naming } from "../../core/framework";
+import { torchCatalog } from "./catalog";
 import { PYTHON_ONLY_KEYWORDS } from "./generate/python-signature";
 import { splitOpName } from "./op-name";
 import { isKeyword } from "./schema";
@@ -17,4 +18,5 @@ export const naming: Naming = {
       ? `"${base}" is a Python keyword, so torch.ops could not reach the op.`
       : undefined;
   },
+  isBuiltIn: (op, registry) => registry.catalog(torchCatalog)?.definition(op) !== undefined,
 };

@@ -55,25 +55,23 @@ export function renameEdits(
 ): Edit[] {
   const name = typed.trim();
   if (name === base) return [];
-  const refused = op.family.naming?.refuse(name);
+  const { naming } = op.family;
+  const refused = naming?.refuse(name);
   if (refused !== undefined) throw new UserError(refused);
   // TensorFlow's base is the whole name, so there a rename may change the namespace too.
   const prefix = base === op.name ? "" : op.name.slice(0, op.name.indexOf(base, splitName(op).namespace.length));
   const qualified = prefix + name;
   const { namespace } = splitName({ ...op, name: qualified });
-  const isTaken = (other: Op) => splitName(other).base === name;
+  const isBuiltIn = (other: Op) => splitName(other).base === name && naming?.isBuiltIn(other.name, workspace.registry);
   // A name that only kernels use is free: renaming the op to it is how one mends them.
-  const defined = registrationsNamed(workspace, op.family, namespace, name);
   const taken =
-    defined.length > 0
-      ? defined.some(({ topic }) => topic.role === "definition")
-      : lookUpOps(workspace, qualified, [op.family]).some(isTaken);
+    registrationsNamed(workspace, op.family, namespace, name).some(({ topic }) => topic.role === "definition") ||
+    lookUpOps(workspace, qualified, [op.family]).some(isBuiltIn);
   if (taken) throw new UserError(`Cannot rename ${op.name}: ${qualified} already exists.`);
 
   const ops = uniqueBy(registrations, ({ fact }) => fact.op).flatMap(({ topic, fact }) =>
     opsOfKey(workspace, topic, fact.op),
   );
-  const { naming } = op.family;
   const calls = callSitesOf(workspace, ops).map(({ nameSpan: span }) => {
     const written = workspace.registry.text(span.file)?.slice(span.start, span.end);
     if (written === base) return { span, text: name };
