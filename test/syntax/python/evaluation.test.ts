@@ -31,6 +31,14 @@ suite("Python values", () => {
       "pxx0 qzz1",
     ],
     "a set has each item once": [`for n in set(["a", "b"] + ["a"]): mark(n)`, "a b"],
+    "so have a set literal and a set comprehension": [
+      `for n in {"a", "b", "a", *["b"]}: mark(n)\nfor n in {s[0] for s in ["cx", "cy"]}: mark(n)`,
+      "a b c",
+    ],
+    "equal tuples are one item or key": [
+      `for n, i in {("a", 1), ("a", 1), ("a", 2)}: mark(f"{n}{i}")\nfor n, i in {("b", 1): 0, ("b", 1): 1}: mark(n)`,
+      "a1 a2 b",
+    ],
     "reversed and sorted change the order": [
       `for i, n in enumerate(reversed(["a", "b"])): mark(f"{n}{i}")\nmark(sorted({"d": 0, "c": 0})[0])`,
       "a1 b0 c",

@@ -12,9 +12,14 @@ export type Expression = Range &
     | { readonly kind: "subscript"; readonly object: Expression; readonly items: readonly Expression[] }
     | { readonly kind: "slice"; readonly from?: Expression; readonly to?: Expression }
     | { readonly kind: "call"; readonly callee: Expression; readonly items: readonly Item[] }
-    | { readonly kind: "sequence"; readonly items: readonly Item[]; readonly mutable: boolean }
+    | {
+        readonly kind: "sequence";
+        readonly items: readonly Item[];
+        readonly mutable: boolean;
+        readonly isSet?: boolean;
+      }
     | { readonly kind: "dictionary"; readonly entries: readonly Entry[] }
-    | ({ readonly kind: "comprehension"; readonly clauses: readonly Clause[] } & Entry)
+    | ({ readonly kind: "comprehension"; readonly clauses: readonly Clause[]; readonly isSet: boolean } & Entry)
     | { readonly kind: "operation"; readonly operator: string; readonly operands: readonly Expression[] }
     | { readonly kind: "assignment"; readonly targets: readonly Expression[]; readonly value: Expression }
     | FunctionSyntax

@@ -1,5 +1,5 @@
 import { compareText } from "../../core/span";
-import { dictionaryOf, extend, keywordsOf, update } from "./containers";
+import { dictionaryOf, distinct, extend, keywordsOf, update } from "./containers";
 import type { Call } from "./reader";
 import { joined, MAX_LENGTH } from "./strings";
 import { booleanOf, callable, itemsOf, registering, sequenceOf, unknownFrom, UNKNOWN, type Value } from "./values";
@@ -48,10 +48,6 @@ function listed(call: Call, arrange = (items: Value[]) => items): Value {
   if (source.kind === "unknown") return unknownFrom([source]);
   const { items, open } = extend(sequenceOf([]), source);
   return sequenceOf(arrange(items), open);
-}
-
-function distinct(items: readonly Value[]): Value[] {
-  return dictionaryOf(items.map((item) => [item, item])).entries.map(([key]) => key);
 }
 
 /** Anything but strings and numbers keeps its written order. */

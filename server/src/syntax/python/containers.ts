@@ -23,7 +23,19 @@ export function setEntry(dictionary: Dictionary, key: Value, value: Value): void
   dictionary.entries[position] = [key, value];
 }
 
+/** What a set keeps of these items. */
+export function distinct(items: readonly Value[]): Value[] {
+  return dictionaryOf(items.map((item) => [item, item])).entries.map(([key]) => key);
+}
+
+/** Equal keys have one name. Only plain values and flat tuples of them have any. */
 function keyName(key: Value): string | undefined {
+  if (key.kind !== "sequence") return plainName(key);
+  const names = key.items.map(plainName);
+  return key.open || names.includes(undefined) ? undefined : JSON.stringify(names);
+}
+
+function plainName(key: Value): string | undefined {
   const text = key.kind === "reference" ? key.name : printed(key);
   return text === undefined ? undefined : `${key.kind} ${text}`;
 }

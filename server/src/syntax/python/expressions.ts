@@ -3,7 +3,7 @@ import type { Clause, Expression, ExpressionOf, Item } from "./ast";
 import { attributeOf, surelyRuns } from "./attributes";
 import { CallSite, type Arguments } from "./call";
 import { Instance, superOf } from "./classes";
-import { dictionaryOf, extend, itemAt, setEntry, sliceOf, update } from "./containers";
+import { dictionaryOf, distinct, extend, itemAt, setEntry, sliceOf, update } from "./containers";
 import { functionOf } from "./functions";
 import { topPackage } from "./imports";
 import { operate } from "./operators";
@@ -41,7 +41,7 @@ export function evaluate(expression: Expression, scope: Scope): Value {
         if (spread) extend(sequence, inner(value));
         else sequence.items.push(inner(value));
       }
-      return sequence;
+      return expression.isSet ? sequenceOf(distinct(sequence.items), sequence.open) : sequence;
     }
     case "dictionary": {
       const dictionary = dictionaryOf([]);
@@ -213,7 +213,7 @@ function operation(expression: ExpressionOf<"operation">, scope: Scope): Value {
   return { ...unknownFrom([left, right]), tests: [left, right].flatMap(testsOf) };
 }
 
-function comprehension({ clauses, key, value }: ExpressionOf<"comprehension">, outer: Scope): Value {
+function comprehension({ clauses, key, value, isSet }: ExpressionOf<"comprehension">, outer: Scope): Value {
   const results: [Value, Value][] = [];
   let open = false;
   const visit = ([clause, ...rest]: readonly Clause[], scope: Scope): void => {
@@ -233,8 +233,6 @@ function comprehension({ clauses, key, value }: ExpressionOf<"comprehension">, o
   };
   visit(clauses, outer);
   if (key) return dictionaryOf(results, open);
-  return sequenceOf(
-    results.map(([, item]) => item),
-    open,
-  );
+  const items = results.map(([, item]) => item);
+  return sequenceOf(isSet ? distinct(items) : items, open);
 }

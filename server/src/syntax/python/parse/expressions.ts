@@ -221,7 +221,7 @@ function parseSequence(tokens: Tokens, start: number, closer: string, first?: It
   const comprehension = parseComprehension(tokens, first, start, closer);
   if (comprehension) return comprehension;
   const items = parseRest(tokens, first, closer, parseItem);
-  return { kind: "sequence", items, mutable, start, end: tokens.previousEnd };
+  return { kind: "sequence", items, mutable, isSet: closer === "}", start, end: tokens.previousEnd };
 }
 
 function parseBraces(tokens: Tokens, start: number): Expression {
@@ -255,7 +255,8 @@ function parseComprehension(tokens: Tokens, element: Entry, start: number, close
     }
     clauses.push({ target, value: parseOperation(tokens, 0) });
   }
-  return { kind: "comprehension", clauses, key: element.key, value: element.value, start, end: tokens.previousEnd };
+  const { key, value } = element;
+  return { kind: "comprehension", clauses, key, value, isSet: closer === "}" && !key, start, end: tokens.previousEnd };
 }
 
 /** The first of a list in brackets, with those after it. */
