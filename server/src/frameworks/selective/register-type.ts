@@ -5,10 +5,10 @@ import { cppTypeOf } from "../tensorflow/cpp-names";
 import { specName } from "../tensorflow/dtypes";
 import type { Kernel } from "../tensorflow/facts";
 import { lookUpKernel, type KernelQuery } from "../tensorflow/lookup";
-import { gatherOp, type Op } from "../tensorflow/op";
+import { allKernels, gatherOp, type Op } from "../tensorflow/op";
 import { overlapsOf } from "../tensorflow/overlap";
 import { spellKernel } from "../tensorflow/spell";
-import { allKernels, isFeasible } from "../tensorflow/support";
+import { isFeasible } from "../tensorflow/support";
 
 /** One type attr's constraint, taken from one type to another. */
 interface Change {

@@ -9,8 +9,8 @@ import { DEFAULT_DEVICE } from "./device";
 import { specName } from "./dtypes";
 import { opsInFiles } from "./dump";
 import { kernels as kernelTopic, type Kernel } from "./facts";
-import { gatherOp, withoutTests, type Op } from "./op";
-import { canClaimLack, coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "./support";
+import { canClaimLack, gatherOp, withoutTests, type Op } from "./op";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "./support";
 import { commonClassName } from "./table";
 
 /** The files' ops. Files that bring built-in ops to a device that the catalog lacks get every built-in op too. */

@@ -4,7 +4,9 @@ import { nearest } from "../../core/nearest";
 import type { Registry } from "../../core/registry";
 import { linksWith } from "../../core/scope";
 import { catalogSection, type Catalog } from "./catalog";
+import { isTensorFlowDevice } from "./cpp-names";
 import { definitions, kernels, relays, unreadKey, type Definition, type Kernel } from "./facts";
+import type { OpDef } from "./op-def";
 
 /** All that the catalog and the files say of one op name. */
 export interface Op {
@@ -31,6 +33,16 @@ export function gatherOp(name: string, registry: Registry): Op {
     kernels: builtIn ? [...builtIn.kernels, ...own] : own,
     catalog: builtIn?.definition && catalog,
   };
+}
+
+/** The files' kernels, of every op. */
+export function allKernels(registry: Registry): Kernel[] {
+  return registry.keys(kernels).flatMap((op) => registry.get(kernels, op));
+}
+
+/** The op's definition, unless a part of it is invalid or unread. */
+export function wholeOpDef({ definition }: Op): OpDef | undefined {
+  return definition?.incomplete ? undefined : definition?.opDef;
 }
 
 /** What an ordinary process holds. Tests and examples count only for an op that no main file registers for. */
@@ -60,6 +72,11 @@ export function knowsAllKernels(op: Op, device: string, registry: Registry): boo
   // A kernel whose very op is unknown casts doubt on the ops of its own file.
   const doubted = new Set(registry.get(unread, unreadKey("kernel")).map(({ scope }) => scope.unit));
   return doubted.size === 0 || !op.kernels.some(({ scope }) => doubted.has(scope.unit));
+}
+
+/** As `knowsAllKernels`, but the files alone decide for a plug-in's device: no build of TensorFlow has kernels for it. */
+export function canClaimLack(op: Op, device: string, registry: Registry): boolean {
+  return knowsAllKernels(isTensorFlowDevice(device) ? op : { ...op, catalog: undefined }, device, registry);
 }
 
 /**

@@ -7,10 +7,9 @@ import { intersected } from "./constraints";
 import { isXlaBackend } from "./device";
 import type { Kernel } from "./facts";
 import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
-import { gatherOp, knowsAllKernels, withoutTests, type Op } from "./op";
+import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type Op } from "./op";
 import { showAttrValue } from "./op-def";
 import { signatureOf } from "./signature";
-import { wholeOpDef } from "./support";
 import { showTypes, whyUnknown } from "./table";
 
 export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {

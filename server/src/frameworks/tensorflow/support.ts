@@ -1,33 +1,15 @@
 import { unique } from "../../core/collections";
-import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
 import { feasibleValues, intersected } from "./constraints";
-import { isTensorFlowDevice } from "./cpp-names";
 import { DEFAULT_DEVICE } from "./device";
 import { DTYPES, inReadingOrder } from "./dtypes";
-import { kernels as kernelTopic, type Constraint, type Kernel } from "./facts";
-import { knowsAllKernels, type Op } from "./op";
+import type { Constraint, Kernel } from "./facts";
 import { allowedValuesOf, typeAttrsOf, type OpDef, type Scalar } from "./op-def";
 
 /** The part of a kernel that says which nodes it takes, which XLA's kernels have too. */
 type Constrained = Pick<Kernel, "constraints">;
 
 const LEADING_DEVICES = ["CPU", "GPU"];
-
-/** The files' kernels, of every op. */
-export function allKernels(registry: Registry): Kernel[] {
-  return registry.keys(kernelTopic).flatMap((op) => registry.get(kernelTopic, op));
-}
-
-/** The op's definition, unless a part of it is invalid or unread. */
-export function wholeOpDef({ definition }: Op): OpDef | undefined {
-  return definition?.incomplete ? undefined : definition?.opDef;
-}
-
-/** As `knowsAllKernels`, but the files alone decide for a plug-in's device: no build of TensorFlow has kernels for it. */
-export function canClaimLack(op: Op, device: string, registry: Registry): boolean {
-  return knowsAllKernels(isTensorFlowDevice(device) ? op : { ...op, catalog: undefined }, device, registry);
-}
 
 /** CPU and GPU always, then the other devices that have kernels, `DEFAULT` last. */
 export function devicesOf(kernels: readonly Kernel[]): string[] {

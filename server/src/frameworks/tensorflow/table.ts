@@ -9,10 +9,10 @@ import { isClash, liveOverlaps, unknownConstraints } from "./defects";
 import { DEFAULT_DEVICE } from "./device";
 import { DTYPES, inReadingOrder, READING_ORDER, specName } from "./dtypes";
 import type { Constraint, Kernel } from "./facts";
-import { knowsAllKernels, withoutTests, type Op } from "./op";
+import { knowsAllKernels, wholeOpDef, withoutTests, type Op } from "./op";
 import type { OpDef, Scalar } from "./op-def";
 import { subsumes } from "./overlap";
-import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes, wholeOpDef } from "./support";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "./support";
 
 /** XLA gives its rows under the same heading, which makes them part of the same table. */
 export const KERNEL_TABLE = { columns: ["device", "types", "kernel"] } as const satisfies Section;

@@ -8,7 +8,7 @@ import { cppDeviceOf } from "../tensorflow/cpp-names";
 import { isListArg, kernelClass, type KernelKind } from "../tensorflow/generate/kernel-class";
 import { className, placed } from "../tensorflow/generate/place";
 import { allowedValuesOf, typeAttrsOf, type OpDef } from "../tensorflow/op-def";
-import { wholeOpDef } from "../tensorflow/support";
+import { wholeOpDef } from "../tensorflow/op";
 import type { Setting } from "./facts";
 import { ALLOWANCES, constraintsOn, gatherXlaOp, makesKernel, type XlaOp } from "./op";
 

@@ -8,9 +8,9 @@ import { cppDeviceOf, cppTypeOf } from "../cpp-names";
 import { DEFAULT_DEVICE, isXlaBackend } from "../device";
 import { dtypes } from "../dtypes";
 import type { Kernel } from "../facts";
-import { gatherOp, withoutTests, type Op } from "../op";
+import { allKernels, gatherOp, wholeOpDef, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, isList, type OpDef, type Scalar } from "../op-def";
-import { allKernels, coveredTypes, devicesOf, isFeasible, mainTypeAttr, wholeOpDef } from "../support";
+import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../support";
 import { isListArg, kernelClass, type KernelKind } from "./kernel-class";
 import { className, placed } from "./place";
 

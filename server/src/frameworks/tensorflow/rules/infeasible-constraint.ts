@@ -10,11 +10,11 @@ import { checkable, deadConstraints, defectsOf } from "../defects";
 import { DEFAULT_DEVICE } from "../device";
 import { specName } from "../dtypes";
 import { kernels, type Constraint, type Definition, type Kernel } from "../facts";
-import { definitionFor, withoutTests, type Op } from "../op";
+import { canClaimLack, definitionFor, withoutTests, type Op } from "../op";
 import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../op-def";
 import { attrSpec } from "../signature";
 import { parseAttr } from "../spec/attr";
-import { canClaimLack, isFeasible } from "../support";
+import { isFeasible } from "../support";
 import { callRemoval, changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 

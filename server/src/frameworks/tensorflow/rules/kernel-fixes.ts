@@ -4,9 +4,8 @@ import type { Registry } from "../../../core/registry";
 import { sameSpan, type Span } from "../../../core/span";
 import { defectsOf, type Defect } from "../defects";
 import type { Kernel } from "../facts";
-import { gatherOp } from "../op";
+import { allKernels, gatherOp } from "../op";
 import { spellKernel } from "../spell";
-import { allKernels } from "../support";
 
 /** The kernels that a finding is about, and what is wrong with them. */
 export interface Target {
