@@ -2,7 +2,7 @@ import { UserError } from "../../core/errors";
 import { nearest } from "../../core/nearest";
 import type { Registry } from "../../core/registry";
 import type { Report } from "../../core/report";
-import { listed } from "../../core/wording";
+import { didYouMean, listed } from "../../core/wording";
 import { ALIAS_KEYS, ALL_KEYS, EXPLICIT, IMPLICIT, backendOf, currentKey, isAlias } from "./keys";
 import { gatherFallbacks, isShipped, keySpaceIn } from "./op";
 import { computeTable, type Entry } from "./table";
@@ -97,7 +97,7 @@ function parseKey(typed: string): string {
   const key = currentKey(typed);
   if (key !== undefined) return key;
   const meant = nearest(typed, ALL_KEYS);
-  throw new UserError(`"${typed}" is not a dispatch key.${meant ? ` Did you mean ${meant}?` : ""}`);
+  throw new UserError(`"${typed}" is not a dispatch key.${didYouMean(meant)}`);
 }
 
 function parseRow(typed: string): string {

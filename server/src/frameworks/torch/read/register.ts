@@ -107,6 +107,11 @@ export function refuse(site: Site, refusal: RefusalDetails): void {
   site.sink.add(refusals, refusal.kind, { ...refusal, span: site.span, removal: site.removal }, site.flow);
 }
 
+/** What calls that are not read may have registered: an IMPL library cannot define ops. */
+export function unreadIn({ kind }: Target): "kernel" | "both" {
+  return kind === "IMPL" ? "kernel" : "both";
+}
+
 /** `both` is for something that may define ops as well as register kernels. */
 export function markUnread(
   site: Site,

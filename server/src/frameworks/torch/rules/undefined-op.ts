@@ -5,7 +5,7 @@ import type { Fault, Severity } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
-import { listed } from "../../../core/wording";
+import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog } from "../catalog";
 import { definitions, libraries, unreadKey, UNRESOLVED_NAMESPACE, type Definition, type Kernel } from "../facts";
 import { textAt } from "../generate/cpp-conditions";
@@ -44,7 +44,7 @@ export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
     if (!severity) continue;
     const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
     const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
-    const advice = named.length > 0 ? ` Did you mean ${listed(named, "or")}?` : "";
+    const advice = didYouMean(listed(named, "or"));
     yield {
       code: "torch/undefined-op",
       severity,

@@ -3,6 +3,7 @@ import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
+import { didYouMean } from "../../../core/wording";
 import { torchCatalog } from "../catalog";
 import type { Refusal } from "../facts";
 import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, PYTHON_KEYS } from "../keys";
@@ -26,7 +27,7 @@ export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Itera
     code: "torch/unknown-dispatch-key",
     severity: "error",
     op: refusal.op,
-    message: `"${written.value}" is ${what}, so PyTorch refuses it.${meant ? ` Did you mean ${meant}?` : ""}`,
+    message: `"${written.value}" is ${what}, so PyTorch refuses it.${didYouMean(meant)}`,
     at: refusal,
     span: visibleSpan(written),
     fixes: () => (meant ? replacing(`Change to ${meant}`, editableSpan(written), meant) : []),

@@ -5,7 +5,7 @@ import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/c
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../facts";
 import { PYTHON_KEYS } from "../../keys";
-import { markUnread, refuse, registerLibrary, type Site } from "../register";
+import { markUnread, refuse, registerLibrary, unreadIn, type Site } from "../register";
 import { ownSpan, siteAt, type Binding } from "./binding";
 import type { LibraryCalls } from "./library-calls";
 import { enumeratorKey } from "./values";
@@ -51,10 +51,9 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
   const site = siteAt(head, calls.sink, { library: { kind, origin: "cpp", namespace } });
   const { key, unknown } = kind === "IMPL" ? readKey(items[1], stable, site) : {};
   const library = { kind, origin: "cpp", namespace, key } as const;
-  const what = kind === "IMPL" ? "kernel" : "both";
   const unresolved = UNRESOLVED_NAMESPACE.exec(namespace ?? "")?.[0].replace(/_$/, "");
   if (namespace === undefined || site.flow?.template) {
-    markUnread(site, what, namespace, "the build fills in this template");
+    markUnread(site, unreadIn(library), namespace, "the build fills in this template");
   } else if (unresolved) {
     // Its calls are still read, under the macro's name, so no namespace is the poorer for it.
     markUnread(site, "kernel", "_", `the build supplies this block's namespace; give it with -D ${unresolved}=NAME`);

@@ -9,7 +9,7 @@ import { flowAt } from "../../../../syntax/cpp/flow";
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
 import { parseDevice, type Device } from "../../device";
-import { DEVICE_TYPES } from "../../keys";
+import { deviceTypeOf } from "../../keys";
 import { lazyConversions } from "../../lazy-conversions";
 import { DEFAULT_BACKEND_DEVICE, type BackendDevice } from "../../lazy-device";
 import { ownSpan } from "./binding";
@@ -53,8 +53,7 @@ function deviceFrom(typeArgument: Expression, indexArgument: Expression | undefi
     const parsed = parseDevice(text.value.value);
     return "problem" in parsed ? undefined : parsed;
   }
-  const key = keyOf(typeArgument);
-  const type = [...DEVICE_TYPES].find(([, each]) => each === key)?.[0];
+  const type = deviceTypeOf(keyOf(typeArgument));
   const index = indexArgument && evaluate(indexArgument);
   if (type === undefined) return undefined;
   if (index?.kind === "number") return index.value < 0 ? { type } : { type, index: index.value };

@@ -4,7 +4,7 @@ import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/co
 import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/expression";
 import { itemsIn } from "../../../../syntax/cpp/lists";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
-import { markUnread } from "../register";
+import { markUnread, unreadIn } from "../register";
 import { linkRemoval, siteAt, type Binding } from "./binding";
 import { markMaybeDefined } from "./define";
 import { readMethod } from "./methods";
@@ -116,7 +116,7 @@ export class LibraryCalls {
   }
 
   private unread({ library }: Binding, range: TokenRange, reason: string): void {
-    markUnread(siteAt(range, this.sink), library.kind === "IMPL" ? "kernel" : "both", library.namespace, reason);
+    markUnread(siteAt(range, this.sink), unreadIn(library), library.namespace, reason);
   }
 }
 

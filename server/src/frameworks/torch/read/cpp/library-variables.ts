@@ -1,7 +1,7 @@
 import type { Code, TokenRange } from "../../../../syntax/cpp/code";
 import { nameOf, parseExpression, type Expression } from "../../../../syntax/cpp/expression";
 import { findOutsideGroups, itemsIn } from "../../../../syntax/cpp/lists";
-import { markUnread, registerLibrary, type Target } from "../register";
+import { markUnread, registerLibrary, unreadIn, type Target } from "../register";
 import { lifetimeOf, siteAt } from "./binding";
 import { bodyOf, identifierIn, readKey } from "./blocks";
 import type { LibraryCalls } from "./library-calls";
@@ -90,12 +90,7 @@ function readVariable(
   const lifetime = name === undefined ? undefined : lifetimeOf(code, name, true);
   const site = siteAt(head, calls.sink, { library, lifetime });
   if (name === undefined || namespace === undefined) {
-    return markUnread(
-      site,
-      library.kind === "IMPL" ? "kernel" : "both",
-      namespace,
-      "what is done with this library is not followed",
-    );
+    return markUnread(site, unreadIn(library), namespace, "what is done with this library is not followed");
   }
   const variable = code.text(name);
   registerLibrary(site, { ...library, namespace, variable });
