@@ -42,6 +42,11 @@ export function deletion(span: Span, registry: Pick<Registry, "text">): Edit {
   return { span: alone ? { file: span.file, start, end } : span, text: "" };
 }
 
+/** As an edit's text must be, with `\n` for line breaks. */
+export function textAt(text: string, span: Span): string {
+  return text.slice(span.start, span.end).replaceAll("\r", "");
+}
+
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

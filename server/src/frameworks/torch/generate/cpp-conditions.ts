@@ -1,5 +1,4 @@
 import { lineStart } from "../../../core/edit";
-import type { Span } from "../../../core/span";
 
 /** An `#if` that is open at some place. */
 export interface Condition {
@@ -26,9 +25,4 @@ export function conditionsBetween(text: string, from: number, to: number): Condi
 /** Whole lines, to be compiled only under these conditions. */
 export function underConditions(conditions: readonly Condition[], lines: string): string {
   return [...conditions.flatMap((condition) => condition.lines), lines, ...conditions.map(() => "#endif")].join("\n");
-}
-
-/** As an edit's text must be, with `\n` for line breaks. */
-export function textAt(text: string, span: Span): string {
-  return text.slice(span.start, span.end).replaceAll("\r", "");
 }

@@ -1,7 +1,6 @@
-import { indentationAt, insertAt, type Edit } from "../../../core/edit";
+import { indentationAt, insertAt, textAt, type Edit } from "../../../core/edit";
 import type { CppCall } from "../facts";
 import { withoutNamespace } from "../op-name";
-import { textAt } from "./cpp-conditions";
 import { fillsBlock, moveToBlock } from "./cpp-move";
 
 /** The edits that register a C++ kernel for another key and leave the rest of its block as it is. */

@@ -1,4 +1,4 @@
-import { deletion, indentationAt, insertAt, nextLineStart, type Fix } from "../../../core/edit";
+import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { freshName } from "../generate/python-text";
@@ -35,7 +35,7 @@ function keeping({ span, variable, topLevel, movable }: LocalLibrary, registry: 
   const { file } = span;
   const text = registry.text(file) ?? "";
   if (movable) {
-    const moved = insertAt(file, topLevel, `${text.slice(span.start, span.end).replaceAll("\r", "")}\n\n\n`);
+    const moved = insertAt(file, topLevel, `${textAt(text, span)}\n\n\n`);
     return { title: "Move the Library to module level", edits: [moved, deletion(span, registry)] };
   }
   const list = freshName("_libraries", text);

@@ -1,11 +1,11 @@
-import { lineStart, type Fix } from "../../../core/edit";
+import { lineStart, textAt, type Fix } from "../../../core/edit";
 import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { kernels, UNRESOLVED_NAMESPACE, type Definition } from "../facts";
 import { addCppKernel } from "../generate/cpp";
-import { textAt, underConditions } from "../generate/cpp-conditions";
+import { underConditions } from "../generate/cpp-conditions";
 import { addPythonKernel } from "../generate/python";
 import { firstKeyFor } from "../generate/schemas";
 import type { TorchOp } from "../op";

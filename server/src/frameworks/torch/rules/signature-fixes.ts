@@ -1,8 +1,7 @@
-import type { Edit, Fix } from "../../../core/edit";
+import { textAt, type Edit, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import type { Definition, Kernel } from "../facts";
-import { textAt } from "../generate/cpp-conditions";
 import type { TorchOp } from "../op";
 import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
 import {

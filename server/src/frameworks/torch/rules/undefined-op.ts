@@ -1,5 +1,5 @@
 import { ensure } from "../../../core/collections";
-import { deletion, indentationAt, insertAt, replacing, type Fix } from "../../../core/edit";
+import { deletion, indentationAt, insertAt, replacing, textAt, type Fix } from "../../../core/edit";
 import { isBuiltIn, unread } from "../../../core/fact";
 import type { Fault, Severity } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
@@ -8,7 +8,6 @@ import { editableSpan } from "../../../core/source-string";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog } from "../catalog";
 import { definitions, libraries, unreadKey, UNRESOLVED_NAMESPACE, type Definition, type Kernel } from "../facts";
-import { textAt } from "../generate/cpp-conditions";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../keys";
 import { overloadsOf, schemaOf, startingWith } from "../known-ops";
