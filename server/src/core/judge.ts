@@ -11,6 +11,11 @@ export interface Judge {
   faults(key: string, registry: Registry): Fault[];
 }
 
+/** Gathers nothing, for rules that take the key as their subject. */
+export function itself(key: string): string {
+  return key;
+}
+
 export function judge<Subject>(
   topics: readonly Topic[],
   gather: (key: string, registry: Registry) => Subject,

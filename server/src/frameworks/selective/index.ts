@@ -1,4 +1,4 @@
-import { judge } from "../../core/judge";
+import { itself, judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
 import { complete } from "./complete";
 import { entries, graphFiles, listFiles, nodes } from "./facts";
@@ -30,7 +30,7 @@ export const selective: FrameworkPlugin = {
   judges: [
     judge([listFiles], (file, registry) => registry.get(listFiles, file), [listSyntax, duplicateEntry]),
     judge([entries, nodes], gatherUses, [unknownListedOp, unknownKernel, unknownNodeOp, noKernel]),
-    judge([graphFiles], (file) => file, [missingEntry]),
+    judge([graphFiles], itself, [missingEntry]),
   ],
   documents: [opsListReader, graphReader],
   complete,

@@ -1,5 +1,5 @@
 import type { Fault } from "../../core/finding";
-import { judge } from "../../core/judge";
+import { itself, judge } from "../../core/judge";
 import type { Registry } from "../../core/registry";
 import type { FrameworkPlugin } from "../plugin";
 import { kernels } from "./facts";
@@ -24,7 +24,7 @@ export const cppPart: Part & Pick<FrameworkPlugin, "cpp"> = {
   },
   topics: [],
   judges: [
-    judge([kernels], (op) => op, [checkSignatures]),
+    judge([kernels], itself, [checkSignatures]),
     judge([lazyConversions], (unit, registry) => registry.get(lazyConversions, unit), [lazyDevice]),
   ],
   generators: [newCppOperator, addCppKernel],

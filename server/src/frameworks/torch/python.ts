@@ -1,4 +1,4 @@
-import { judge } from "../../core/judge";
+import { itself, judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
 import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
 import type { Part } from "./part";
@@ -9,8 +9,6 @@ import { arityMismatch } from "./rules/arity-mismatch";
 import { discardedLibrary } from "./rules/discarded-library";
 import { dispatcherRefusal } from "./rules/dispatcher-refusal";
 import { invalidCustomOp } from "./rules/invalid-custom-op";
-
-const itself = (key: string) => key;
 
 export const pythonPart: Part & Pick<FrameworkPlugin, "python"> = {
   codes: {

@@ -1,4 +1,4 @@
-import { judge, type Rule } from "../../../core/judge";
+import { itself, judge, type Rule } from "../../../core/judge";
 import type { Registry } from "../../../core/registry";
 import { definitions, fallbacks, kernels, libraries, refusals, type Refusal } from "../facts";
 import { gatherOp } from "../op";
@@ -43,8 +43,6 @@ const REFUSAL_RULES: readonly Rule<Refusal>[] = [
 function* refusedCalls(kind: string, registry: Registry) {
   for (const refusal of registry.get(refusals, kind)) for (const rule of REFUSAL_RULES) yield* rule(refusal, registry);
 }
-
-const itself = (key: string) => key;
 
 /** The rules that hold whichever language a registration is written in. */
 export const sharedPart: Part = {
