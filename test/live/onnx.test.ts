@@ -125,7 +125,7 @@ liveSuite("torch", "ONNX against the installed exporter", (python) => {
   test("a generated symbolic exports its op", async () => {
     const { workspace, registry, root, file } = await openFixture({ "ops.py": DEFINITIONS });
     const request = { file: file("ops.py"), op: "demo::soft_pool", answer: "9" };
-    await applyEdits(workspace, root, symbolicGenerator.generate(request, registry).edits);
+    await applyEdits(workspace, root, symbolicGenerator.generate(request, registry));
     assert.deepEqual(workspace.findings(), []);
     assert.match(
       runPython(python, EXPORT, { cwd: root }),

@@ -36,7 +36,7 @@ liveSuite("tensorflow", "generated TensorFlow code", (python) => {
       [addLowering, "Blend", "every backend"],
       [addLowering, "JoinAll", "XLA_CPU_JIT"],
     ]) {
-      await applyEdits(workspace, root, generator.generate({ file: file("ops.cc"), op, answer }, registry).edits);
+      await applyEdits(workspace, root, generator.generate({ file: file("ops.cc"), op, answer }, registry));
     }
     assert.deepEqual([workspace.findings(), workspace.unread()], [[], []]);
 

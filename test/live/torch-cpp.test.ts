@@ -55,7 +55,7 @@ liveSuite("torch", "C++ for real PyTorch", (python) => {
     const stable = "#include <torch/csrc/stable/library.h>\n";
     const { workspace, registry, root, file } = await openFixture({ "ops.cpp": "", "stable.cpp": stable });
     const generate = (generator, name, request) =>
-      applyEdits(workspace, root, generator.generate({ file: file(name), ...request }, registry).edits);
+      applyEdits(workspace, root, generator.generate({ file: file(name), ...request }, registry));
     for (const schema of SCHEMAS) await generate(newCppOperator, "ops.cpp", { answer: `made::${schema}` });
     await generate(addCppKernel, "ops.cpp", { op: "made::blend", answer: "Meta" });
     for (const op of [

@@ -113,7 +113,7 @@ liveSuite("torch", "Python registrations in PyTorch", (python) => {
     const defined = 'import torch\n\ntorch.library.define("made::g", "(Tensor x, int n=2) -> Tensor")\n';
     const { workspace, registry, root, file } = await openFixture({ "made.py": defined });
     const generate = (generator, op, answer) =>
-      applyEdits(workspace, root, generator.generate({ file: file("made.py"), op, answer }, registry).edits);
+      applyEdits(workspace, root, generator.generate({ file: file("made.py"), op, answer }, registry));
     for (const schema of Object.keys(calls)) await generate(newPythonOperator, undefined, schema);
     for (const op of ["made::a", "made::g"]) await generate(addPythonKernel, op, "CPU");
     await generate(addFake, "made::g", "");

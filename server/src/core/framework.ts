@@ -116,8 +116,8 @@ export interface Generator {
   applies(request: Omit<GenerationRequest, "answer">, registry: Registry): boolean;
   /** What to ask first: a schema, a backend, an opset. */
   question?(request: Omit<GenerationRequest, "answer">, registry: Registry): Question;
-  /** Throws `UserError` for an answer that it cannot use. */
-  generate(request: GenerationRequest, registry: Registry): Generated;
+  /** The first edit holds the code that the user fills in next. Throws `UserError` for an answer that it cannot use. */
+  generate(request: GenerationRequest, registry: Registry): readonly Edit[];
 }
 
 export interface GenerationRequest {
@@ -133,9 +133,4 @@ interface Question {
   /** Without these, the answer is typed. */
   readonly choices?: readonly string[];
   readonly example?: string;
-}
-
-export interface Generated {
-  /** The first holds the code that the user fills in next. */
-  readonly edits: readonly Edit[];
 }

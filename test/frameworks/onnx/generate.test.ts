@@ -16,7 +16,7 @@ const IMPORT = "import torch\n";
 async function generate(files, from) {
   const { workspace, registry, root, file } = await openFixture({ "native_functions.yaml": DEFINITION, ...files });
   const request = { file: file(from), op: "demo::soft_pool", answer: "11" };
-  const changed = await applyEdits(workspace, root, symbolicGenerator.generate(request, registry).edits);
+  const changed = await applyEdits(workspace, root, symbolicGenerator.generate(request, registry));
   assert.deepEqual(workspace.findings(), []);
   return { changed, request, registry };
 }

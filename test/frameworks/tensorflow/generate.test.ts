@@ -7,7 +7,7 @@ const [newOperator, addKernel] = tensorflow.generators;
 
 async function generate(generator, text, answer, op = undefined) {
   const { workspace, registry, root, file } = await openFixture({ "a.cc": text });
-  const { edits } = generator.generate({ file: file("a.cc"), op, answer }, registry);
+  const edits = generator.generate({ file: file("a.cc"), op, answer }, registry);
   const changed = await applyEdits(workspace, root, edits);
   assert.deepEqual([workspace.findings(), workspace.unread()], [[], []]);
   return { text: changed["a.cc"], table: (name) => tensorflow.describe(name, "brief", registry) };

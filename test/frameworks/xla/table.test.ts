@@ -80,7 +80,7 @@ suite("XLA's kernels", () => {
     const changed = await applyEdits(
       workspace,
       root,
-      generator.generate({ ...request, answer: "XLA_GPU_JIT" }, registry).edits,
+      generator.generate({ ...request, answer: "XLA_GPU_JIT" }, registry),
     );
     assert.ok(
       changed["a.cc"].includes(lowering('.Device(DEVICE_GPU_XLA_JIT).CompileTimeConstantInput("x")', "ScaleXla2Op")),

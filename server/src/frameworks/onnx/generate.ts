@@ -1,6 +1,7 @@
 import { unique } from "../../core/collections";
+import type { Edit } from "../../core/edit";
 import { UserError } from "../../core/errors";
-import type { Generated, GenerationRequest, Generator } from "../../core/framework";
+import type { GenerationRequest, Generator } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { parameterName } from "../torch/generate/python-signature";
 import { adding, freshName, indentUnit } from "../torch/generate/python-text";
@@ -37,7 +38,7 @@ export const symbolicGenerator: Generator = {
   generate,
 };
 
-function generate({ file: current, op = "", answer }: GenerationRequest, registry: Registry): Generated {
+function generate({ file: current, op = "", answer }: GenerationRequest, registry: Registry): readonly Edit[] {
   const schema = knownSchema(op, registry);
   const opset = Number(answer);
   if (!TARGETS.includes(opset))
@@ -59,7 +60,7 @@ function generate({ file: current, op = "", answer }: GenerationRequest, registr
     "",
     `torch.onnx.register_custom_op_symbolic("${name}", ${fn}, ${opset})`,
   ];
-  return { edits: adding(file, text, `${lines.join("\n")}\n`) };
+  return adding(file, text, `${lines.join("\n")}\n`);
 }
 
 /** From C++ or YAML, the code goes where the namespace's other symbolics are, or else into a new module. */

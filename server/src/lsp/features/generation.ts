@@ -32,7 +32,7 @@ export async function generate(
   const generator = generatorWithId(folder.workspace, id);
   const request = { file: requireFile(uri), op, answer };
   if (!generator.applies(request, registry)) throw new UserError(`"${generator.title}" does not apply here.`);
-  const { edits } = generator.generate(request, registry);
+  const edits = generator.generate(request, registry);
   return { edit: folder.converter().workspaceEdit(edits), reveal: startOfFirst(folder, edits) };
 }
 

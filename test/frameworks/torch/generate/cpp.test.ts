@@ -17,7 +17,7 @@ TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("scale", scale_cpu); }
 
 async function generate(generator, text, request) {
   const { workspace, registry, root, file } = await openFixture({ "ops.cpp": text });
-  const { edits } = generator.generate({ file: file("ops.cpp"), ...request }, registry);
+  const edits = generator.generate({ file: file("ops.cpp"), ...request }, registry);
   assert.match(edits[0].text, /not implemented/);
   const changed = await applyEdits(workspace, root, edits);
   assert.deepEqual(workspace.findings(), []);

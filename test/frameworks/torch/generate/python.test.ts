@@ -7,7 +7,7 @@ const CPP = 'TORCH_LIBRARY(demo, m) { m.def("f(Tensor x, int n=2) -> Tensor"); m
 
 async function generated(files, generator, name: string, request) {
   const { workspace, root, file, registry } = await openFixture(files);
-  const { edits } = generator.generate({ file: file(name), answer: "", ...request }, registry);
+  const edits = generator.generate({ file: file(name), answer: "", ...request }, registry);
   const changed = await applyEdits(workspace, root, edits);
   assert.deepEqual(workspace.findings(), []);
   return { changed, registry };

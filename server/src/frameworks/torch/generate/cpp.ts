@@ -33,7 +33,7 @@ export const newCppOperator: Generator = {
     addKernel(file, schema, firstKeyFor(schema), registry);
     addDefinition(file, namespace, answer.trim().replace(/^\w+\s*::\s*/, ""), registry);
     file.include();
-    return { edits: file.edits };
+    return file.edits;
   },
 };
 
@@ -56,7 +56,7 @@ export const addCppKernel: Generator = {
     const file = new CppFile(path, registry);
     addKernel(file, schema, key, registry);
     file.include();
-    return { edits: file.edits };
+    return file.edits;
   },
 };
 

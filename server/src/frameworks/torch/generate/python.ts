@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../core/collections";
-import { indentationAt } from "../../../core/edit";
+import { indentationAt, type Edit } from "../../../core/edit";
 import { UserError } from "../../../core/errors";
-import type { Generated, Generator } from "../../../core/framework";
+import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../catalog";
 import { definitions, kernels, type Definition, type Kernel } from "../facts";
@@ -36,7 +36,7 @@ export const newPythonOperator: Generator = {
       .replace(/^[^(]*/, "")
       .replace(/\s+/g, " ")
       .replace(/\) ?-> ?/, ") -> ");
-    return { edits: adding(file, text, printOperator(schema, JSON.stringify(written), text)) };
+    return adding(file, text, printOperator(schema, JSON.stringify(written), text));
   },
 };
 
@@ -139,7 +139,7 @@ function functionName({ name, overload }: Schema): string {
   return overload ? `${name}_${overload}` : name;
 }
 
-function addFunction(file: string, op: string, decorator: string, role: string, registry: Registry): Generated {
+function addFunction(file: string, op: string, decorator: string, role: string, registry: Registry): readonly Edit[] {
   const schema = knownSchema(op, registry);
   const text = registry.text(file) ?? "";
   const name = freshName(`_${functionName(schema)}_${role.toLowerCase()}`, text);
@@ -153,7 +153,7 @@ function addFunction(file: string, op: string, decorator: string, role: string, 
   // What stands in a function or a branch may run at any later time, so only the module's end surely follows it.
   const starts = registrationsOf(op, registry).flatMap(({ span }) => (span.file === file ? [span.start] : []));
   const isPlain = starts.length > 0 && starts.every((start) => indentationAt(text, start) === "");
-  return { edits: adding(file, text, code, isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined) };
+  return adding(file, text, code, isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined);
 }
 
 function registrationsOf(op: string, registry: Registry): (Definition | Kernel)[] {

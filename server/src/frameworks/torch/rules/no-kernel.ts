@@ -50,9 +50,7 @@ function addingKernel({ op, schema, span }: Definition, registry: Registry): Fix
   if (!parsed || !generator) return [];
   const answer = firstKeyFor(parsed);
   try {
-    return [
-      { title: `Add a ${answer} kernel`, edits: generator.generate({ file: span.file, op, answer }, registry).edits },
-    ];
+    return [{ title: `Add a ${answer} kernel`, edits: generator.generate({ file: span.file, op, answer }, registry) }];
   } catch (error) {
     // Some schemas have a type that no generator can spell.
     if (error instanceof UserError) return [];
