@@ -3,9 +3,8 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { onnx } from "../../server/src/frameworks/onnx";
 import { symbolicGenerator } from "../../server/src/frameworks/onnx/generate";
-import { packagedFile } from "../../server/src/workspace/paths";
 import { applyEdits, openFixture, openFolder } from "../support/fixture";
-import { liveSuite, runPython, runPythonJson, scratchFolder, SEED } from "./support";
+import { liveSuite, recordSection, runPython, runPythonJson, SEED } from "./support";
 
 const FIND_EXPORTER = `
 import importlib, importlib.util, json, torch.onnx
@@ -114,9 +113,7 @@ liveSuite("torch", "ONNX against the installed exporter", (python) => {
   });
 
   test(`random registrations over a snapshot give PyTorch's tables (seed ${SEED})`, async () => {
-    const catalog = `${scratchFolder()}/catalog.json`;
-    const probe = JSON.stringify([packagedFile("server/catalogs/probe"), "--only", "onnx", "--out", catalog]);
-    runPython(python, `import subprocess, sys; subprocess.run([sys.executable, *${probe}], check=True)`);
+    const catalog = recordSection(python, "onnx");
     const { names, text } = randomRegistrations(exporter.registration);
     const { registry, root } = await openFixture({ "registrations.py": text }, { catalog });
     assert.deepEqual(differences(registry, runPythonJson(python, TABLES, names, root)), []);

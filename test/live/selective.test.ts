@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { selectKernels } from "../../server/src/workspace/selection";
-import { openFixture } from "../support/fixture";
-import { liveSuite, runPythonJson, scratchFolder } from "./support";
+import { openFixture, scratchFolder } from "../support/fixture";
+import { liveSuite, runPythonJson } from "./support";
 
 const SAVE_AND_SELECT = `
 import json, os

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
-import path from "node:path";
+import { packagedFile } from "../../server/src/workspace/paths";
+import { scratchFolder } from "../support/fixture";
 
 const VARIABLES = { torch: "OPLENS_TORCH_PYTHON", tensorflow: "OPLENS_TENSORFLOW_PYTHON" };
 
@@ -37,16 +37,10 @@ export function runPythonJson(python: string, script: string, input: unknown = n
   return JSON.parse(output.slice(output.lastIndexOf("\n") + 1));
 }
 
-/** A new folder that holds these files and goes when the tests end. */
-export function scratchFolder(files: Record<string, string> = {}): string {
-  const folder = mkdtempSync(path.join(tmpdir(), "oplens-live-"));
-  folders.push(folder);
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), text);
-  }
-  return folder;
+/** Records one section of a catalog from the interpreter, and gives the file. */
+export function recordSection(python: string, section: string): string {
+  const catalog = `${scratchFolder()}/catalog.json`;
+  const args = ["-B", packagedFile("server/catalogs/probe"), "--only", section, "--out", catalog];
+  execFileSync(python, args, { stdio: "pipe" });
+  return catalog;
 }
-
-const folders: string[] = [];
-process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));

@@ -10,7 +10,8 @@ import { withDefaults } from "../../server/src/frameworks/tensorflow/op-def";
 import { helperMacros } from "../../server/src/frameworks/tensorflow/read/prelude";
 import { buildOpDef } from "../../server/src/frameworks/tensorflow/spec/definition";
 import { canonical, mutatedCalls } from "../frameworks/tensorflow/spec/recorded";
-import { liveSuite, runPythonJson, scratchFolder, SEED } from "./support";
+import { writeFixture } from "../support/fixture";
+import { liveSuite, recordSection, runPythonJson, SEED } from "./support";
 import { buildFlags, compile } from "./tensorflow-support";
 
 const BUILDER = `
@@ -56,7 +57,7 @@ print(json.dumps([look_up(*node) for node in json.load(sys.stdin)]))`;
 liveSuite("tensorflow", "the model of TensorFlow", (python) => {
   test(`mutated specs get TensorFlow's verdict and OpDef (seed ${SEED})`, () => {
     const definitions = fc.sample(mutatedCalls, { seed: SEED, numRuns: 20_000 });
-    const library = compile(python, scratchFolder({ "builder.cc": BUILDER }), "builder.cc");
+    const library = compile(python, writeFixture({ "builder.cc": BUILDER }), "builder.cc");
     const verdicts = runPythonJson(python, BUILD, [library, definitions]);
     const misses = definitions.flatMap((calls, index) => {
       const { opDef, refusals } = buildOpDef("Op", calls);
@@ -71,8 +72,7 @@ liveSuite("tensorflow", "the model of TensorFlow", (python) => {
   });
 
   test(`with a fresh snapshot, the lookup picks TensorFlow's kernel (seed ${SEED})`, () => {
-    const snapshot = `${scratchFolder()}/catalog.json`;
-    execFileSync(python, ["-B", "server/catalogs/probe", "--only", "tensorflow", "--out", snapshot], { stdio: "pipe" });
+    const snapshot = recordSection(python, "tensorflow");
     const catalog = catalogSection.open(JSON.parse(readFileSync(snapshot, "utf8")).sections.tensorflow, "snapshot");
     const draw = fc.record({
       op: fc.constantFrom(...catalog.opNames()),

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { runPythonJson, scratchFolder } from "./support";
+import { writeFixture } from "../support/fixture";
+import { runPythonJson } from "./support";
 
 const FLAGS = `
 import json, os, tensorflow as tf
@@ -29,16 +30,7 @@ export function compile(python: string, folder: string, source: string): string 
   const flags = ["-std=c++17", "-shared", "-fPIC", "-w", "-DNDEBUG", ...compile, `-I${prefix}/include`];
   execFileSync(
     "g++",
-    [
-      ...flags,
-      "-idirafter",
-      scratchFolder(MISSING_HEADERS),
-      source,
-      "-o",
-      library,
-      ...link,
-      "-l:libtensorflow_cc.so.2",
-    ],
+    [...flags, "-idirafter", writeFixture(MISSING_HEADERS), source, "-o", library, ...link, "-l:libtensorflow_cc.so.2"],
     { cwd: folder, stdio: "pipe" },
   );
   return library;

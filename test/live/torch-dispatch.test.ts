@@ -6,8 +6,8 @@ import { DISPATCHER_KEYS } from "../../server/src/frameworks/torch/what-if";
 import { reportAsWords } from "../../server/src/render/report-text";
 import { takeSnapshot } from "../../server/src/workspace/snapshot";
 import { textOf } from "../frameworks/torch/reports";
-import { openFolder } from "../support/fixture";
-import { SEED, liveSuite, runPythonJson, scratchFolder } from "./support";
+import { openFolder, scratchFolder, writeFixture } from "../support/fixture";
+import { SEED, liveSuite, runPythonJson } from "./support";
 
 const OPS = 600;
 const DEVICES = [...DEVICE_TYPES.keys()];
@@ -119,7 +119,7 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     await takeSnapshot({ python, out: catalog });
     const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).pythonKeys;
     ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
-    const folder = scratchFolder({ "ops.py": sourceOf(ops) });
+    const folder = writeFixture({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
     observed = runPythonJson(python, OBSERVE, { ops: names, devices: DEVICES }, folder);
     ({ registry } = await openFolder(folder, { catalog, configuration: "default" }));

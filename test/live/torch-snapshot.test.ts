@@ -5,8 +5,8 @@ import { torchCatalog } from "../../server/src/frameworks/torch/catalog";
 import { toBackendDevice, toAtenDevice, TORCHSCRIPT_DEVICE } from "../../server/src/frameworks/torch/lazy-device";
 import { packagedFile } from "../../server/src/workspace/paths";
 import { takeSnapshot } from "../../server/src/workspace/snapshot";
-import { checkFindings } from "../support/fixture";
-import { liveSuite, runPython, runPythonJson, scratchFolder } from "./support";
+import { checkFindings, writeFixture } from "../support/fixture";
+import { liveSuite, runPython, runPythonJson } from "./support";
 
 const PLUGIN = `
 import torch
@@ -25,7 +25,7 @@ liveSuite("torch", "a snapshot of a real PyTorch", (python) => {
   const searchPath = process.env.PYTHONPATH;
   let folder;
   suiteSetup(() => {
-    folder = scratchFolder({ "plugin.py": PLUGIN, "broken.py": 'raise ImportError("libfoo.so is missing")' });
+    folder = writeFixture({ "plugin.py": PLUGIN, "broken.py": 'raise ImportError("libfoo.so is missing")' });
     process.env.PYTHONPATH = folder;
   });
   suiteTeardown(() => {

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { definitions, kernels } from "../../server/src/frameworks/torch/facts";
 import { readYaml } from "../frameworks/torch/read/yaml/support";
-import { openFixture } from "../support/fixture";
-import { liveSuite, runPython, runPythonJson, scratchFolder, SEED } from "./support";
+import { openFixture, writeFixture } from "../support/fixture";
+import { liveSuite, runPython, runPythonJson, SEED } from "./support";
 
 const NATIVE_FOLDER = `
 import pathlib, torchgen
@@ -77,7 +77,7 @@ liveSuite("torch", "PyTorch's YAML against the installed package", (python) => {
         python,
         GENERATED_FOR_BACKEND,
         "backend.yaml",
-        scratchFolder({ "backend.yaml": list }),
+        writeFixture({ "backend.yaml": list }),
       );
       assert.deepEqual(
         Object.keys(keys)
