@@ -21,6 +21,10 @@ export class Workbench {
     return this.page.locator('[id="oplens.oplens.status"]');
   }
 
+  get activityBarIcon() {
+    return this.page.locator(".activitybar").getByRole("tab", { name: /^OpLens/ });
+  }
+
   get quickInput() {
     return this.page.locator(".quick-input-widget");
   }
@@ -70,6 +74,10 @@ export class Workbench {
     await this.prompt(asked);
     await this.type(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  async pressOk() {
+    await this.quickInput.getByRole("button", { name: "OK" }).click();
   }
 
   async type(text: string) {

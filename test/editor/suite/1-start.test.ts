@@ -2,8 +2,6 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { assertFindings, closeEverything, eventually, executeCommand, fixture, open, workbench } from "./support";
 
-const activityBarIcon = () => workbench.page.locator(".activitybar").getByRole("tab", { name: /^OpLens/ });
-
 suite("Start:", () => {
   teardown(closeEverything);
 
@@ -16,7 +14,7 @@ suite("Start:", () => {
     await workbench.page.waitForTimeout(2000);
 
     assert.equal(await workbench.statusItem.count(), 0);
-    assert.equal(await activityBarIcon().count(), 0);
+    assert.equal(await workbench.activityBarIcon.count(), 0);
     assert.deepEqual(vscode.languages.getDiagnostics(fixture("plain/greet.py")), []);
   });
 
@@ -28,7 +26,7 @@ suite("Start:", () => {
     await assertFindings("tensorflow/ops.cc", ["7 tf/infeasible-constraint"]);
     await assertFindings("selective/lossy.pbtxt", ["2 graph/unknown-op"]);
     await workbench.statusItem.waitFor();
-    await activityBarIcon().waitFor();
+    await workbench.activityBarIcon.waitFor();
   });
 
   test("all that was in restricted mode, where no snapshot is taken until the user trusts the workspace", async function () {

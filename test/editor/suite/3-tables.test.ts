@@ -25,9 +25,7 @@ suite("Tables:", () => {
   test("a built-in op can be typed, and a name that is no op gets a message", async () => {
     for (const name of ["aten::add.Tensor", "demo::nothing"]) {
       await workbench.runFromPalette("OpLens: Show Dispatch Table");
-      await workbench.prompt("Pick an op");
-      await workbench.type(name);
-      await workbench.page.keyboard.press("Enter");
+      await workbench.answer("Pick an op", name);
     }
     await workbench.notification("demo::nothing").waitFor();
     await assertPageShows(/aten::add\.Tensor/, /CUDA/);

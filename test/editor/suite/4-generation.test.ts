@@ -77,7 +77,7 @@ suite("Generation:", () => {
     await workbench.runFromPalette("OpLens: Generate Selective Registration Header");
     await workbench.pick("Tick the graphs", "small.pbtxt");
     await workbench.pick("Tick the graphs", "lossy.pbtxt");
-    await workbench.quickInput.getByRole("button", { name: "OK" }).click();
+    await workbench.pressOk();
 
     assert.match(await untitledText("cpp"), /SHOULD_REGISTER_OP[^]*Softmax|Softmax[^]*SHOULD_REGISTER_OP/);
     await assertPageShows(/Left out/, /strange/, /NeverHeardOf/);
@@ -87,7 +87,7 @@ suite("Generation:", () => {
   test("Generate Ops List works from the palette", async () => {
     await workbench.runFromPalette("OpLens: Generate Ops List");
     await workbench.pick("Tick the graphs", "small.pbtxt");
-    await workbench.quickInput.getByRole("button", { name: "OK" }).click();
+    await workbench.pressOk();
     const pairs = JSON.parse(await untitledText("tensorflow-ops-list"));
     assert.match(new Map(pairs).get("Softmax"), /SoftmaxOp<.*float>/);
   });

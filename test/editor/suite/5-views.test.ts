@@ -15,8 +15,6 @@ import {
   workbench,
 } from "./support";
 
-const extensionPath = () => vscode.extensions.getExtension("oplens.oplens").extensionPath;
-
 async function pickFromStatusMenu(label: string) {
   await workbench.statusItem.click();
   await workbench.pick(/^OpLens$/, label);
@@ -26,10 +24,7 @@ suite("Views:", () => {
   teardown(closeEverything);
 
   test("the Operators view marks findings, and leads to a registration and to a table", async () => {
-    await workbench.page
-      .locator(".activitybar")
-      .getByRole("tab", { name: /^OpLens/ })
-      .click();
+    await workbench.activityBarIcon.click();
     await assertShows(workbench.treeItem("Squash"), /1 error/);
     await workbench.treeItem("demo").click();
     await assertShows(workbench.treeItem("scale"), /warning/);
@@ -86,7 +81,7 @@ suite("Views:", () => {
     if (process.platform === "win32") this.skip();
     // The real frameworks are recorded in test/live. Here a script stands in for the interpreter.
     const python = fixture("python").fsPath;
-    const catalog = join(extensionPath(), "server/catalogs/torch.json");
+    const catalog = join(vscode.extensions.getExtension("oplens.oplens").extensionPath, "server/catalogs/torch.json");
     writeFileSync(
       python,
       `#!/bin/sh\nfor word; do case $word in --out=*) cp "${catalog}" "\${word#*=}";; esac; done\n`,
@@ -98,7 +93,7 @@ suite("Views:", () => {
     await workbench.answer("The Python interpreter", python);
     await workbench.answer("Modules to import", "");
     await workbench.prompt("Save the Catalog");
-    await workbench.quickInput.getByRole("button", { name: "OK" }).click();
+    await workbench.pressOk();
     await workbench.page.getByRole("button", { name: "Use as Catalog" }).click();
 
     await assertShows(workbench.statusItem, /oplens-catalog\.json/);
