@@ -29,7 +29,8 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
 
 /** How many items at the start of a sorted list pass the test, by binary search. */
 export function countLeading<T>(sorted: readonly T[], isBefore: (item: T) => boolean): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (isBefore(sorted[middle] as T)) low = middle + 1;

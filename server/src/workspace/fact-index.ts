@@ -49,13 +49,14 @@ export class FactIndex {
       const slot = this.slot(topic, key);
       if (!wasFilled.has(slot)) wasFilled.set(slot, slot.facts.length > 0);
       slot.facts.push(fact);
-      for (const file of otherFiles(fact)) ensure(this.guests, file, () => new Set()).add(unit);
+      if (isInOtherFiles(fact))
+        for (const file of otherFiles(fact)) ensure(this.guests, file, () => new Set()).add(unit);
     }
     if (facts.length > 0) this.byUnit.set(unit, facts);
     else this.byUnit.delete(unit);
 
     const isSmallChange = wasFilled.size < 100;
-    for (const [slot, filled] of wasFilled) {
+    wasFilled.forEach((filled, slot) => {
       const { topic, key } = slot;
       const shelf = this.shelf(topic);
       slot.anywhere = slot.active = undefined;
@@ -66,7 +67,7 @@ export class FactIndex {
         notify(shelf.keyObservers);
       }
       this.onChange(topic, key);
-    }
+    });
   }
 
   get(topic: Topic, key: string, where: "active" | "anywhere", observing?: Observing): readonly Fact[] {
@@ -133,14 +134,16 @@ function toggled(keys: readonly string[], key: string): readonly string[] {
 }
 
 function notify(observers: Set<Observer> | undefined): void {
-  for (const observer of observers ?? []) observer.outdate();
+  observers?.forEach((observer) => observer.outdate());
   observers?.clear();
 }
 
-function otherFiles(fact: Fact): string[] {
-  const named = (fact as OpFact).nameSpan?.file ?? fact.span.file;
-  const { unit } = fact.scope;
-  return named === unit && fact.span.file === unit ? [] : [named, fact.span.file].filter((file) => file !== unit);
+function isInOtherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): boolean {
+  return span.file !== scope.unit || nameSpan.file !== scope.unit;
+}
+
+function otherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): string[] {
+  return [nameSpan.file, span.file].filter((file) => file !== scope.unit);
 }
 
 function inLoadOrder(facts: readonly Fact[]): readonly Fact[] {

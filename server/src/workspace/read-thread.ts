@@ -9,7 +9,7 @@ import { loadSettings } from "./settings";
 import { sift, State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "./workspace";
 
-const FILES_PER_MESSAGE = 20;
+const FILES_PER_MESSAGE = 5;
 
 function post(message: ThreadMessage): void {
   parentPort?.postMessage(message);

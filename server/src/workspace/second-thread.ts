@@ -17,7 +17,7 @@ const LARGE_TREE_FILES = 1500;
 /** Twice the default, so that more of a file's tokens die before they are copied. */
 const YOUNG_GENERATION_MB = 96;
 /** How many files are read before the other thread's results are taken in. */
-const FILES_PER_TURN = 50;
+const FILES_PER_TURN = 10;
 
 /** Finds the files. As soon as they prove many, starts a thread, which is then ready when the search ends. */
 export function findFilesAndStartThread(reader: FileReader, { log, ...options }: WorkspaceOptions): Worker | undefined {

@@ -18,6 +18,7 @@ export class SourceList {
   private findable: readonly string[] | undefined;
   /** By ending and then by name. Most of a tree's files are of a kind that is never looked for. */
   private readonly byEnding = new Map<string, Map<string, string[]>>();
+  private readonly bySuffix = new Map<string, readonly string[]>();
   private readonly walkOptions: WalkOptions;
 
   constructor(
@@ -41,16 +42,7 @@ export class SourceList {
   }
 
   withSuffix(suffix: string): readonly string[] {
-    const name = baseName(suffix);
-    if (!this.walkOptions.wanted(name)) return [];
-    const ending = name.slice(name.lastIndexOf("."));
-    const byName = ensure(this.byEnding, ending, () =>
-      groupBy(
-        (this.findable ??= this.withThoseBeside()).filter((file) => file.endsWith(ending)),
-        baseName,
-      ),
-    );
-    return (byName.get(name) ?? []).filter((file) => file.endsWith(`/${suffix}`)).sort();
+    return ensure(this.bySuffix, suffix, () => this.findWithSuffix(suffix));
   }
 
   /** Looks again at a path that changed on disk, and says what that means for each file. */
@@ -77,9 +69,23 @@ export class SourceList {
     if (changes.length > 0 || !this.coversRoot) {
       this.findable = undefined;
       this.byEnding.clear();
+      this.bySuffix.clear();
     }
     // A file that is not read by itself, such as an ignored header, may still be included.
     return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
+  }
+
+  private findWithSuffix(suffix: string): readonly string[] {
+    const name = baseName(suffix);
+    if (!this.walkOptions.wanted(name)) return [];
+    const ending = name.slice(name.lastIndexOf("."));
+    const byName = ensure(this.byEnding, ending, () =>
+      groupBy(
+        (this.findable ??= this.withThoseBeside()).filter((file) => file.endsWith(ending)),
+        baseName,
+      ),
+    );
+    return (byName.get(name) ?? []).filter((file) => file.endsWith(`/${suffix}`)).sort();
   }
 
   private withThoseBeside(): string[] {

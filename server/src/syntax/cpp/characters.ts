@@ -100,6 +100,19 @@ export function afterPlainCode(text: string, at: number, stopsAtSemicolon: boole
   return pattern.test(text) ? pattern.lastIndex : at;
 }
 
+/** Plain text, and strings with no escape. Bounded, since the engine keeps a way back from each of them. */
+const PLAIN_LINE = /(?:[^\n\\"'/]+|(?<!R)"[^\n\\"]*"){0,100}/y;
+
+/** The offset of the line break that ends a directive: the first that is neither continued nor in a comment or literal. */
+export function endOfLine(text: string, start: number): number {
+  for (let at = start; ;) {
+    PLAIN_LINE.lastIndex = at;
+    at = PLAIN_LINE.test(text) ? PLAIN_LINE.lastIndex : at;
+    if (at >= text.length || text.charCodeAt(at) === NEWLINE) return at;
+    at = text.charCodeAt(at) === BACKSLASH ? Math.max(at + 1, afterContinuation(text, at)) : step(text, at);
+  }
+}
+
 function separatesDigits(text: string, at: number): boolean {
   let start = at;
   while (at - start < 80 && (isWordCharacter(text.charCodeAt(start - 1)) || text[start - 1] === "'")) start--;

@@ -5,7 +5,7 @@ import type { Block, Outline } from "./outline";
 import type { Segment } from "./preprocessor";
 import type { SegmentSource } from "./segment-source";
 import { Stretches } from "./stretches";
-import { siteOf, spell, spellingOf, type Token } from "./token";
+import { siteOf, spell, type Token } from "./token";
 import type { Unit } from "./unit";
 
 /** The tokens of `code` from index `from` up to, and without, `to`. */
@@ -151,7 +151,7 @@ export function tokensOf({ code, from, to }: TokenRange): readonly Token[] {
 
 /** After macro expansion, with single spaces where the source has any. */
 export function textOf(range: TokenRange): string {
-  return spell(tokensOf(range));
+  return spell(range.code.tokens, range.from, range.to);
 }
 
 /** The place in the user's code: what a macro made is at that macro's outermost use. */
@@ -168,19 +168,21 @@ export function spanOf({ code, from, to }: TokenRange): Span {
  * The text that spells exactly these tokens, in the user's code, a macro's argument or a macro's body.
  * Undefined where they were put together from several places. An edit in a macro's body affects its every use.
  */
-export function spelledSpan(range: TokenRange): Span | undefined {
-  const tokens = tokensOf(range);
-  const first = tokens[0] && spellingOf(tokens[0]);
-  const text = first && range.code.unit.textOf(first.file);
-  if (!first || text === undefined) return undefined;
-  let end = first.start;
-  for (const token of tokens) {
-    if (token.synthetic || token.file !== first.file || token.end < end) return undefined;
-    if (token.start > end && !/^(?:[\s\\]|\/\/.*\n|\/\*[^*]*\*\/)*$/.test(text.slice(end, token.start)))
-      return undefined;
+export function spelledSpan({ code, from, to }: TokenRange): Span | undefined {
+  const first = from < to ? code.tokens[from] : undefined;
+  if (!first) return undefined;
+  const { file, start } = first;
+  let end = start;
+  for (let index = from, token; index < to && (token = code.tokens[index]); index++) {
+    if (token.synthetic || token.file !== file || token.end < end) return undefined;
+    if (token.start > end && !isBlank(code.unit.textOf(file)?.slice(end, token.start))) return undefined;
     end = token.end;
   }
-  return { file: first.file, start: first.start, end };
+  return { file, start, end };
+}
+
+function isBlank(text: string | undefined): boolean {
+  return text !== undefined && /^(?:[\s\\]|\/\/.*\n|\/\*[^*]*\*\/)*$/.test(text);
 }
 
 /** The text whose deletion removes just this statement, with its semicolon. Undefined where more would go or break. */

@@ -47,7 +47,8 @@ export function parseExpression({ code, from, to }: TokenRange, depth = 0): Expr
 
 /** The first item after an opening bracket. Undefined where it has none, or is never closed. */
 export function parseFirstItem(code: Code, open: number): Expression | undefined {
-  const [from, close] = [open + 1, code.partner(open)];
+  const from = open + 1;
+  const close = code.partner(open);
   if (close <= from) return undefined;
   const sum = parseSum(code, from, close, 1);
   if (sum.kind !== "unknown" && (sum.to === close || code.text(sum.to) === ",")) return sum;

@@ -17,7 +17,7 @@ export function integerValue(text: string): bigint | undefined {
 
 /** Adjacent string literals as one value. Undefined while one of them lacks its closing quote. */
 export function stringValue(tokens: readonly Token[], span: Span): SourceString | undefined {
-  const [only] = tokens;
+  const only = tokens[0];
   if (
     tokens.length === 1 &&
     only &&

@@ -155,7 +155,8 @@ class Builder implements Outline {
       if (text === "namespace" || CLASS_KEYWORDS.has(text)) break;
       if (token.kind === "punctuator" && !TYPE_PUNCTUATORS.has(text)) break;
     }
-    const [stop, head] = [this.textAt(start), this.tokens.slice(start + 1, brace)];
+    const stop = this.textAt(start);
+    const head = this.tokens.slice(start + 1, brace);
     if (stop === "namespace") return { kind: "namespace", names: this.namespaceNames(start, head) };
     if (this.textAt(brace - 2) === "extern") return { kind: "namespace", names: [] };
     if (CLASS_KEYWORDS.has(stop)) {

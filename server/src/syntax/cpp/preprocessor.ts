@@ -62,7 +62,7 @@ interface PreprocessOptions {
    * Whether a header's code is of no interest. Such a header is skimmed: it gives no segments, and an `#if` around mere
    * code is not evaluated, so that most configurations need no run of their own.
    */
-  readonly maySkim?: (header: SourceFile, depth: number) => boolean;
+  readonly maySkim?: (header: SourceFile) => boolean;
   /** Also reads the branches of the unit's own file that are off only by assumption, and marks them so. */
   readonly widened?: boolean;
   /** Told of the files that were reached, even if a limit ended the run. */
@@ -132,7 +132,7 @@ class Run implements Preprocessed {
       this.depths.push(depth);
     }
     // An include that follows code may stand inside a block, and is then part of it.
-    const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file, depth);
+    const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file);
     if (skims) return this.skimHeader(file, conditions, depth);
     if (this.openGuesses > 0) this.guessed.push(file);
     this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
@@ -168,7 +168,8 @@ class Run implements Preprocessed {
   private skimIncludes(file: SourceFile, included: readonly SourceFile[], conditions: Conditions, depth: number): void {
     file.doneIn = this.number;
     if (file.guard !== undefined) this.macros.bind(file.guard.subject, file.guard.macro, undefined);
-    for (const each of included) if (each.doneIn !== this.number) this.enter(each, conditions, depth + 1);
+    for (let index = 0, each; (each = included[index]); index++)
+      if (each.doneIn !== this.number) this.enter(each, conditions, depth + 1);
   }
 
   /** Runs those directives from `first` up to `last` that can change a macro. */

@@ -1,5 +1,5 @@
 import { macroName, type MacroName } from "./bindings";
-import { afterBlank, afterContinuation, BACKSLASH, NEWLINE, step } from "./characters";
+import { afterBlank, endOfLine } from "./characters";
 import type { RememberedVerdict } from "./condition";
 import { Cursor } from "./cursor";
 import { Derivable } from "./derivable";
@@ -46,6 +46,7 @@ const INCLUDED_PATH = /[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>)/y;
 const TEMPLATE_HOLE = /\$\{|\{[%#]|\{\{ ?[\w.]+ ?\}\}(?!else|while|catch)\w/g;
 /** About as many searches of a text as it costs to make a filter of it. */
 const PLAIN_SEARCHES = 30;
+const NO_NAME = macroName("");
 const HAS_EFFECT = new Set(["define", "undef", "include", "pragma"]);
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const CONTINUES_GROUP = new Set(["elif", "elifdef", "elifndef", "else"]);
@@ -134,10 +135,7 @@ export class SourceFile extends Derivable {
 
   private addDirective(start: number, followsCode: boolean): number {
     const { text, path } = this;
-    let end = start;
-    for (let code; end < text.length && (code = text.charCodeAt(end)) !== NEWLINE;) {
-      end = code === BACKSLASH ? Math.max(end + 1, afterContinuation(text, end)) : step(text, end);
-    }
+    const end = endOfLine(text, start);
     const lexer = new Lexer(path, text, start + 1, end);
     const keyword = lexer.next()?.text ?? "";
     const rest = lexer.offset;
@@ -156,7 +154,7 @@ export class SourceFile extends Derivable {
 
   private linkGroups(): void {
     const open: Directive[] = [];
-    for (const [index, each] of this.directives.entries()) {
+    for (let index = 0, each; (each = this.directives[index]); index++) {
       const continues = CONTINUES_GROUP.has(each.keyword);
       const previous = continues || each.keyword === "endif" ? open.pop() : undefined;
       if (previous) previous.sibling = index;
@@ -206,7 +204,7 @@ function directive(
     end,
     rest,
     name,
-    subject: macroName(keyword === "include" ? "" : name),
+    subject: keyword === "include" ? NO_NAME : macroName(name),
     macro,
     followsCode,
     sibling: -1,

@@ -21,14 +21,14 @@ function substituteParts(parts: readonly Part[], invocation: Invocation): Token[
   const { expansion, shape, args } = invocation;
   const output: Token[] = [];
   let pasting = false;
-  for (const part of parts) {
+  for (let index = 0, part; (part = parts[index]); index++) {
     const first = output.length;
     if (part.parameter < 0 && !part.optional) {
       output.push(place(part.token, expansion));
     } else {
       const tokens = operand(part, part.pastes || pasting, invocation);
       invocation.charge(tokens.length);
-      for (const token of tokens) output.push(place(token, expansion));
+      for (let at = 0, token; (token = tokens[at]); at++) output.push(place(token, expansion));
       if (tokens.length === 0) output.push(makeToken("punctuator", "", expansion.use, false, expansion, true));
       const head = output[first];
       if (head) head.spaced = part.token.spaced;
@@ -60,10 +60,9 @@ function operand(part: Part, besidePaste: boolean, invocation: Invocation): read
 }
 
 function place(token: Token, expansion: Expansion): Token {
-  const at = token.synthetic ? expansion.use : token;
-  const copy = makeToken(token.kind, token.text, at, token.spaced, expansion, token.synthetic);
-  copy.painted = token.painted;
-  return copy;
+  const { kind, text, spaced, synthetic, painted } = token;
+  const { file, start, end } = synthetic ? expansion.use : token;
+  return { file, start, end, kind, text, spaced, expansion, synthetic, painted, moment: 0 };
 }
 
 function stringify(tokens: readonly Token[], invocation: Invocation): Token {

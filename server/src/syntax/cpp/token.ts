@@ -42,10 +42,14 @@ export function spellingOf(token: Token): Span | undefined {
 }
 
 /** As `#` would print them. */
-export function spell(tokens: readonly Token[]): string {
-  let text = "";
-  for (const token of tokens) text += token.spaced && text ? ` ${token.text}` : token.text;
-  return text;
+export function spell(tokens: readonly Token[], from = 0, to = tokens.length): string {
+  // Adding strings up would keep each of the parts.
+  const parts: string[] = [];
+  for (let index = from, token; index < to && (token = tokens[index]); index++) {
+    if (token.spaced && parts.length > 0) parts.push(" ");
+    if (token.text !== "") parts.push(token.text);
+  }
+  return parts.join("");
 }
 
 /** Every token has one shape, in one order of fields, which keeps the hot loops monomorphic. */

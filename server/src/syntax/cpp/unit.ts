@@ -86,8 +86,7 @@ export class Unit extends Derivable {
   }
 
   textOf(path: string): string | undefined {
-    for (const file of this.preprocessed.files) if (file.path === path) return file.text;
-    return undefined;
+    return this.preprocessed.files.find((file) => file.path === path)?.text;
   }
 
   /** Whether all that has been read of this unit would read the same in another configuration. */
@@ -128,8 +127,9 @@ export class Unit extends Derivable {
     return segments.filter((segment) => opened.has(segment.file) || this.wants(segment));
   }
 
+  /** Whether the code is part of the unit, and not just searched for names. */
   private wants({ file, depth }: Segment): boolean {
-    return isPartOfUnit(file, depth, this.lexicon);
+    return depth === 0 || wordsIn(file, depth, this.lexicon).length > 0;
   }
 
   private ownInterest(uses?: Interest["uses"]): Interest {
@@ -164,14 +164,9 @@ function wordsIn(file: SourceFile, depth: number, { own, shared }: Lexicon): rea
   return (depth === 0 || (depth === 1 && !file.isGuarded) ? own : shared).offsetsIn(file);
 }
 
-/** Whether the file's code is part of the unit, and not just searched for names. */
-function isPartOfUnit(file: SourceFile, depth: number, lexicon: Lexicon): boolean {
-  return depth === 0 || wordsIn(file, depth, lexicon).length > 0;
-}
-
 /** A header with no guard may be a list that is included anywhere. */
-export function maySkim(header: SourceFile, depth: number, lexicon: Lexicon): boolean {
-  return header.isGuarded && !isPartOfUnit(header, depth, lexicon);
+export function maySkim(header: SourceFile, { shared }: Lexicon): boolean {
+  return header.isGuarded && shared.offsetsIn(header).length === 0;
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {

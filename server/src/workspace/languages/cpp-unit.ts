@@ -110,7 +110,7 @@ function run(
 ): Preprocessed {
   return preprocess(main, environment, find, {
     widened,
-    maySkim: (header, depth) => maySkim(header, depth, lexicon),
+    maySkim: (header) => maySkim(header, lexicon),
     onEnd: (files) => recorded.dependOn(files),
   });
 }

@@ -5,7 +5,7 @@ interface Merged {
   readonly read: ReadFact;
   /** The latest variant that has it. */
   variant: number;
-  readonly configurations: string[];
+  configurations: readonly string[];
   /** The facts that only later variants have, and that follow this one there. */
   readonly followers: Merged[];
 }
@@ -18,40 +18,50 @@ export function mergeConfigurations(
   const filled = [...groupBy(readings, ({ facts }) => facts)]
     .filter(([facts]) => facts.length > 0)
     .map(([facts, alike]) => ({ facts, configurations: alike.map(({ name }) => name) }));
-  const mark = (read: ReadFact, names: readonly string[]): ReadFact =>
-    names.length === all.length
-      ? read
-      : {
-          topic: read.topic,
-          key: read.key,
-          fact: read.fact,
-          flow: read.flow,
-          only: all.filter((name) => names.includes(name)),
-        };
+  const mark = (read: ReadFact, names: readonly string[]): ReadFact => {
+    if (names.length === all.length) return read;
+    const { topic, key, fact, flow } = read;
+    return { topic, key, fact, flow, only: names };
+  };
+  const joined = new Map<readonly string[], Map<readonly string[], readonly string[]>>();
+  const union = (ours: readonly string[], theirs: readonly string[]) =>
+    ensure(
+      ensure(joined, ours, () => new Map()),
+      theirs,
+      () => all.filter((name) => ours.includes(name) || theirs.includes(name)),
+    );
   if (filled.length < 2)
     return filled.flatMap(({ facts, configurations }) => facts.map((read) => mark(read, configurations)));
 
   const top: Merged[] = [];
-  const byPlace = new Map<string, Merged[]>();
+  const byPlace = new Map<number, Map<string, Merged[]>>();
   for (const [variant, { facts, configurations }] of filled.entries()) {
     let list = top;
     for (const read of facts) {
-      const neighbours = ensure(byPlace, `${read.fact.span.start} ${read.key}`, () => []);
+      const neighbours = ensure(
+        ensure(byPlace, read.fact.span.start, () => new Map()),
+        read.key,
+        () => [],
+      );
       const known = neighbours.find((each) => each.variant < variant && isSameFact(each.read, read));
       if (known) {
         known.variant = variant;
-        known.configurations.push(...configurations);
+        known.configurations = union(known.configurations, configurations);
         list = known.followers;
       } else {
-        const added = { read, variant, configurations: [...configurations], followers: [] };
+        const added = { read, variant, configurations, followers: [] };
         neighbours.push(added);
         list.push(added);
       }
     }
   }
-  const flatten = (list: readonly Merged[]): ReadFact[] =>
-    list.flatMap(({ read, configurations, followers }) => [mark(read, configurations), ...flatten(followers)]);
-  return flatten(top);
+  const merged: ReadFact[] = [];
+  const add = ({ read, configurations, followers }: Merged) => {
+    merged.push(mark(read, configurations));
+    followers.forEach(add);
+  };
+  top.forEach(add);
+  return merged;
 }
 
 function isSameFact(a: ReadFact, b: ReadFact): boolean {
