@@ -69,6 +69,7 @@ suite("finding files", () => {
     };
     assert.deepEqual(await opsOf(files), ["deep"]);
     assert.deepEqual(await opsOf(files, { paths: ["src/a.cpp"] }), ["deep"]);
+    assert.deepEqual(await opsOf(files, { paths: ["src"] }), ["deep"]);
   });
 
   test("a list included for the file's own macro is read", async () => {

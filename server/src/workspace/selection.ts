@@ -8,6 +8,9 @@ import { readModel, type Model, type ModelFormat } from "../frameworks/selective
 import { select } from "../frameworks/selective/selection";
 import { cannotRead, statOf } from "./disk";
 
+/** What a SavedModel's folder may hold, the preferred first. */
+export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
+
 export interface SelectionRequest {
   /** Files, or SavedModel folders. Messages name them as they are given here. */
   readonly models: readonly string[];
@@ -44,8 +47,8 @@ export function selectKernels(request: SelectionRequest, registry: Registry): Se
 
 function loadModel(given: string, format: ModelFormat | undefined): Model {
   if (!statOf(given)?.isDirectory()) return loadFile(given, format);
-  const file = ["saved_model.pb", "saved_model.pbtxt"].map((name) => path.join(given, name)).find(existsSync);
-  if (!file) throw new UserError(`${given} is a folder with no saved_model.pb or saved_model.pbtxt.`);
+  const file = SAVED_MODEL_FILES.map((name) => path.join(given, name)).find(existsSync);
+  if (!file) throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}.`);
   // The user named no file, so the flag says nothing about this one.
   return loadFile(file, undefined);
 }

@@ -12,10 +12,9 @@ const MOST_ENTRIES_BESIDE = 100_000;
 /** Which files there are: those to read, and those that an include or import may find by suffix. */
 export class SourceList {
   /** Whether the folders to read take in the working directory, so that nothing else is searched. */
-  readonly coversRoot: boolean;
+  private readonly coversRoot: boolean;
   private listed: Set<string> | undefined;
-  /** Those, and what lies beside them in the working directory. */
-  private findable: readonly string[] | undefined;
+  private foundBeside: readonly string[] | undefined;
   /** By ending and then by name. Most of a tree's files are of a kind that is never looked for. */
   private readonly byEnding = new Map<string, Map<string, string[]>>();
   private readonly bySuffix = new Map<string, readonly string[]>();
@@ -34,6 +33,11 @@ export class SourceList {
 
   get sources(): ReadonlySet<string> {
     return this.listed ?? this.search();
+  }
+
+  /** The other files of the working directory, which are not read, but may be included or imported. */
+  get beside(): readonly string[] {
+    return (this.foundBeside ??= this.coversRoot ? [] : this.searchBeside());
   }
 
   /** Finds the sources afresh, and tells of each on the way. */
@@ -67,7 +71,7 @@ export class SourceList {
       else sources.add(file);
     }
     if (changes.length > 0 || !this.coversRoot) {
-      this.findable = undefined;
+      this.foundBeside = undefined;
       this.byEnding.clear();
       this.bySuffix.clear();
     }
@@ -81,18 +85,22 @@ export class SourceList {
     const ending = name.slice(name.lastIndexOf("."));
     const byName = ensure(this.byEnding, ending, () =>
       groupBy(
-        (this.findable ??= this.withThoseBeside()).filter((file) => file.endsWith(ending)),
+        [...this.sources, ...this.beside].filter((file) => file.endsWith(ending)),
         baseName,
       ),
     );
     return (byName.get(name) ?? []).filter((file) => file.endsWith(`/${suffix}`)).sort();
   }
 
-  private withThoseBeside(): string[] {
-    const beside = this.coversRoot
-      ? []
-      : walk(this.settings.root, { ...this.walkOptions, most: MOST_ENTRIES_BESIDE, log() {} });
-    return [...this.sources, ...beside.filter((file) => !this.sources.has(file))];
+  private searchBeside(): string[] {
+    const { root, folders, isExcluded } = this.settings;
+    const searched = new Set(folders.map((folder) => `${folder}/`));
+    return walk(root, {
+      ...this.walkOptions,
+      isExcluded: (path) => searched.has(path) || isExcluded(path),
+      most: MOST_ENTRIES_BESIDE,
+      log() {},
+    }).filter((file) => !this.sources.has(file));
   }
 
   private find(focus?: string, onFound?: () => void): string[] {

@@ -20,8 +20,6 @@ interface SelectiveOptions extends SourceOptions {
   readonly out?: string;
 }
 
-const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
-
 export function addSelectiveCommands(program: Command): void {
   addCommand(program, "header", "print the ops_to_register.h that keeps only the kernels that some models need");
   addCommand(program, "ops-list", "print the ops and kernels that some models need, as JSON");
@@ -48,6 +46,7 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   const { out, proto_fileformat: format, default_ops: defaultOps, explain } = options;
   const models = options.graphs.split(",").filter((model) => model !== "");
   if (models.length === 0) throw new UserError("--graphs names no file.");
+  const { SAVED_MODEL_FILES, selectKernels } = await import("../../workspace/selection");
   const rewritesList = output === "ops-list" && format === "ops_list";
   const savedModels = models.flatMap((model) => SAVED_MODEL_FILES.map((name) => path.join(model, name)));
   if (out !== undefined) {
@@ -56,7 +55,6 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
     if (options.catalog) refuseToReplace(out, "the --catalog", [options.catalog]);
   }
 
-  const { selectKernels } = await import("../../workspace/selection");
   const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
   const { text, leftOut, notes } = selectKernels({ models, format, defaultOps, explain, output }, workspace.registry);
   for (const line of [...leftOut, ...notes]) warn(line);

@@ -17,7 +17,7 @@ export type KnownWords = Readonly<Record<"words" | "leading" | "registering" | "
 interface IncludeSearch {
   readonly searchedFrom: (file: string) => readonly string[];
   /** Many files may include headers that are not sources, so all are followed at the start and none is read twice. */
-  readonly leadsOut: boolean;
+  leadsOut(): boolean;
 }
 
 /**
@@ -58,7 +58,7 @@ export class Words {
     this.outside = new OutsideHeaders(files, headers, searchedFrom, known?.outside);
     if (known) return;
     const headerLeadsOut = (file: string) => isHeader(file) && this.outside.hasNewAmong(headers.namedIn(file), file);
-    this.outside.follow(includes.leadsOut ? this.cppFiles() : this.cppFiles().filter(headerLeadsOut));
+    this.outside.follow(includes.leadsOut() ? this.cppFiles() : this.cppFiles().filter(headerLeadsOut));
     this.growFrom(this.allHeaders());
   }
 

@@ -44,8 +44,8 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       ? (allPaths ??= unique([...files.list.sources].flatMap(pathsOf)))
       : pathsOf(file);
 
-  const leadsOut =
-    !files.list.coversRoot ||
+  const leadsOut = () =>
+    files.list.beside.length > 0 ||
     settings.compiledWith !== undefined ||
     settings.flags.includePaths.some((path) => !settings.folders.some((folder) => isWithin(path, folder)));
 
