@@ -93,4 +93,19 @@ suite("the incremental index", () => {
     await workspace.refresh();
     assert.deepEqual([workspace.findings().includes(a), workspace.findings().includes(b)], [true, false]);
   });
+
+  test("a new op changes a suggestion that it fits, and leaves one that it does not", async () => {
+    const kernel = 'REGISTER_KERNEL_BUILDER(Name("Wobbel").Device(DEVICE_CPU), WobbleOp);';
+    const { workspace, file } = await openFixture({ "kernel.cc": kernel, "ops.cc": "" });
+    const defining = async (name) => {
+      workspace.setText(file("ops.cc"), `REGISTER_OP("${name}");`);
+      await workspace.refresh();
+      return workspace.findings().find(({ op }) => op === "Wobbel");
+    };
+    const first = await defining("Unrelated");
+    assert.equal(await defining("Another"), first);
+    assert.match((await defining("Wobble")).message, /Did you mean Wobble\b/);
+    assert.match((await defining("Demo>Wobbel")).message, /Did you mean Demo>Wobbel/);
+    assert.equal((await defining("Another")).message, first.message);
+  });
 });

@@ -3,17 +3,27 @@ import { distance } from "fastest-levenshtein";
 /** The candidate that `word` is most likely a typo of. Case costs nothing. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
-  const letters = lettersOf(word);
+  const isNear = nearTo(word);
   let best: string | undefined;
-  let bestDistance = Math.min(3, Math.ceil(typed.length / 3)) + 1;
+  let bestDistance = Infinity;
   for (const candidate of candidates) {
-    if (Math.abs(candidate.length - word.length) >= bestDistance || candidate === word) continue;
-    // One edit brings at most one letter and takes at most one, which rules out nearly all candidates at once.
-    if (bitsIn(lettersOf(candidate) ^ letters) > 2 * Math.max(bestDistance - 1, 1)) continue;
-    const edits = editsBetween(typed, candidate.toLowerCase());
+    const edits = isNear(candidate) ? editsBetween(typed, candidate.toLowerCase()) : Infinity;
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;
+}
+
+/** Tests whether `word` may be a typo of a candidate. */
+export function nearTo(word: string): (candidate: string) => boolean {
+  const typed = word.toLowerCase();
+  const letters = lettersOf(word);
+  const mostEdits = Math.min(3, Math.ceil(typed.length / 3));
+  return (candidate) =>
+    Math.abs(candidate.length - word.length) <= mostEdits &&
+    // One edit brings at most one letter and takes at most one, which rules out nearly all candidates at once.
+    bitsIn(lettersOf(candidate) ^ letters) <= 2 * mostEdits &&
+    candidate !== word &&
+    editsBetween(typed, candidate.toLowerCase()) <= mostEdits;
 }
 
 /** Swapping two letters is the likeliest slip of all, though it takes two edits. */

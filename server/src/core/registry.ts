@@ -8,8 +8,8 @@ export interface Registry {
   get<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
   /** Those, and the facts of branches that are off only by assumption: the scope for "there is no such op". */
   getAnywhere<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
-  /** The keys for which `getAnywhere` gives something, sorted. */
-  keys(topic: Topic): readonly string[];
+  /** The keys for which `getAnywhere` gives something, sorted. Those that `isWanted` leaves out outdate nothing. */
+  keys(topic: Topic, isWanted?: (key: string) => boolean): readonly string[];
   /** Undefined with `--catalog none`, and where the framework's own source is being read. */
   catalog<T>(section: CatalogSection<T>): T | undefined;
   /** Whether the files lie in the source tree of that section's framework. */

@@ -18,9 +18,14 @@ interface Slot {
   active: readonly Fact[] | undefined;
 }
 
+interface KeyWatch {
+  readonly observer: Observer;
+  readonly isWanted: ((key: string) => boolean) | undefined;
+}
+
 interface Shelf {
   readonly slots: Map<string, Slot>;
-  readonly keyObservers: Set<Observer>;
+  readonly watches: Set<KeyWatch>;
   keys: readonly string[] | undefined;
 }
 
@@ -60,11 +65,16 @@ export class FactIndex {
       const { topic, key } = slot;
       const shelf = this.shelf(topic);
       slot.anywhere = slot.active = undefined;
-      notify(slot.observers);
+      slot.observers?.forEach((observer) => observer.outdate());
+      slot.observers?.clear();
       if (slot.facts.length === 0) shelf.slots.delete(key);
       if (filled !== slot.facts.length > 0) {
         shelf.keys = shelf.keys && isSmallChange ? toggled(shelf.keys, key) : undefined;
-        notify(shelf.keyObservers);
+        for (const watch of shelf.watches) {
+          if (isSmallChange && watch.isWanted?.(key) === false) continue;
+          watch.observer.outdate();
+          shelf.watches.delete(watch);
+        }
       }
       this.onChange(topic, key);
     });
@@ -86,13 +96,15 @@ export class FactIndex {
     return (this.shelf(topic).slots.get(key)?.facts.length ?? 0) > 0;
   }
 
-  keys(topic: Topic, observing?: Observing): readonly string[] {
+  keys(topic: Topic, isWanted: KeyWatch["isWanted"], observing?: Observing): readonly string[] {
     const shelf = this.shelf(topic);
-    if (observing && !shelf.keyObservers.has(observing.observer)) {
-      shelf.keyObservers.add(observing.observer);
-      observing.undo.push(() => shelf.keyObservers.delete(observing.observer));
+    if (observing) {
+      const watch = { observer: observing.observer, isWanted };
+      shelf.watches.add(watch);
+      observing.undo.push(() => shelf.watches.delete(watch));
     }
-    return (shelf.keys ??= [...shelf.slots.keys()].filter((key) => this.has(topic, key)).sort());
+    shelf.keys ??= [...shelf.slots.keys()].filter((key) => this.has(topic, key)).sort();
+    return isWanted ? shelf.keys.filter(isWanted) : shelf.keys;
   }
 
   factsIn(file: string): readonly IndexedFact[] {
@@ -118,7 +130,7 @@ export class FactIndex {
 }
 
 function newShelf(): Shelf {
-  return { slots: new Map(), keyObservers: new Set(), keys: undefined };
+  return { slots: new Map(), watches: new Set(), keys: undefined };
 }
 
 /** One round of looking. Running `undo` ends it, so that nothing is kept for look-ups that no one makes any more. */
@@ -131,11 +143,6 @@ export interface Observing {
 function toggled(keys: readonly string[], key: string): readonly string[] {
   const at = firstNotBefore(keys, key);
   return keys[at] === key ? keys.toSpliced(at, 1) : keys.toSpliced(at, 0, key);
-}
-
-function notify(observers: Set<Observer> | undefined): void {
-  observers?.forEach((observer) => observer.outdate());
-  observers?.clear();
 }
 
 function isInOtherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): boolean {

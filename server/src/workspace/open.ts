@@ -169,7 +169,7 @@ class OpenWorkspace implements Workspace {
       get: <F extends Fact>(topic: Topic<F>, key: string) => this.index.get(topic, key, "active", observing()) as F[],
       getAnywhere: <F extends Fact>(topic: Topic<F>, key: string) =>
         this.index.get(topic, key, "anywhere", observing()) as F[],
-      keys: (topic) => this.index.keys(topic, observing()),
+      keys: (topic, isWanted) => this.index.keys(topic, isWanted, observing()),
       catalog: (section) => this.catalogs.get(section),
       isOwnSource: (section) => this.catalogs.isOwnSource(section),
       hasWholeSource: (section) => this.catalogs.hasWholeSource(section),

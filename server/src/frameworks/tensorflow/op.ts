@@ -1,6 +1,6 @@
 import { unique } from "../../core/collections";
 import { isBuiltIn, unread, type Fact } from "../../core/fact";
-import { nearest } from "../../core/nearest";
+import { nearest, nearTo } from "../../core/nearest";
 import type { Registry } from "../../core/registry";
 import { linksWith } from "../../core/scope";
 import { catalogSection, type Catalog } from "./catalog";
@@ -107,15 +107,18 @@ export function definedOps(registry: Registry): string[] {
 
 /** The defined op that a name most likely means: one that differs by a `Package>` prefix, by case, or by a typo. */
 export function nearestOp(name: string, registry: Registry): string | undefined {
-  const names = registry.keys(definitions).concat(registry.catalog(catalogSection)?.opNames() ?? []);
   const wanted = bare(name);
-  // This runs over thousands of names at each edit, and the last letter rules out most of them.
+  // This runs over thousands of names, and the last letter rules out most of them.
   const last = wanted.charCodeAt(wanted.length - 1) | LOWER_CASE;
   const isSameBare = (other: string) =>
     (other.charCodeAt(other.length - 1) | LOWER_CASE) === last &&
     other.length >= wanted.length &&
     bare(other) === wanted;
-  return names.find((other) => isSameBare(other) && other !== name) ?? nearest(name, names);
+  const isNear = nearTo(name);
+  const isAlike = (other: string) => other !== name && (isSameBare(other) || isNear(other));
+  const builtIn = registry.catalog(catalogSection)?.opNames() ?? [];
+  const names = [...registry.keys(definitions, isAlike), ...builtIn.filter(isAlike)];
+  return names.find(isSameBare) ?? nearest(name, names);
 }
 
 const LOWER_CASE = 0x20;

@@ -26,7 +26,7 @@ export function isIncomplete(what: "definition" | "kernel", op: Named, fact: Fac
 export function hasUnresolvedTwin(topic: Topic, op: Named, registry: Registry): boolean {
   const name = withoutNamespace(op.name);
   if (UNRESOLVED_NAMESPACE.test(op.namespace)) {
-    return registry.keys(topic).some((other) => other !== op.name && other.endsWith(`::${name}`));
+    return registry.keys(topic, (other) => other !== op.name && other.endsWith(`::${name}`)).length > 0;
   }
   return unresolvedNamespaces(registry).some(
     (namespace) => registry.getAnywhere(topic, `${namespace}::${name}`).length > 0,
