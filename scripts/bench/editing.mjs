@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -8,6 +9,8 @@ import { memoryOf, oplens, treeAt } from "./measure.mjs";
 
 const KERNEL_FILE = "tensorflow/core/kernels/cwise_op_abs.cc";
 const FAULT = '\nREGISTER_OP("Typed").Attr("n: int32");\n';
+/** Loaded into the server. Resident memory swings with the collector's timing, which would hide a slow leak. */
+const TELLS_LIVE_HEAP = 'process.on("message", () => (gc(), process.send(process.memoryUsage().heapUsed)));';
 
 export const editingBenchmarks = [
   {
@@ -39,12 +42,16 @@ export const editingBenchmarks = [
         const after = async (first, last) => {
           const started = performance.now();
           for (let number = first; number < last; number++) await editor.toggleFault(number);
-          return { seconds: (performance.now() - started) / 1000, peakBytes: memoryOf(editor.pid, "VmRSS") };
+          const seconds = (performance.now() - started) / 1000;
+          return { seconds, peakBytes: memoryOf(editor.pid, "VmRSS"), liveBytes: await editor.liveHeap() };
         };
         const [early, late] = [await after(0, 1000), await after(1000, 5000)];
         return {
           runs: { "1,000 edits": early, "4,000 more": late },
-          ratios: [{ title: "memory", value: late.peakBytes / early.peakBytes, atMost: 1.1 }],
+          ratios: [
+            { title: "resident memory", value: late.peakBytes / early.peakBytes, atMost: 1.1 },
+            { title: "live heap", value: late.liveBytes / early.liveBytes, atMost: 1.1 },
+          ],
         };
       });
     },
@@ -65,7 +72,8 @@ async function median(count, work) {
 async function withEditor(file, folder, use, onFirstHover) {
   const started = performance.now();
   const [program, ...args] = oplens("lsp", "--stdio");
-  const server = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
+  const flags = ["--expose-gc", "--import", `data:text/javascript,${TELLS_LIVE_HEAP}`];
+  const server = spawn(program, [...flags, ...args], { stdio: ["pipe", "pipe", "inherit", "ipc"] });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),
     new StreamMessageWriter(server.stdin),
@@ -110,7 +118,11 @@ async function withEditor(file, folder, use, onFirstHover) {
         });
       });
     while ((await connection.sendRequest("oplens/status", {})).indexing) await setTimeout(100);
-    return await use({ toggleFault, pid: server.pid });
+    const liveHeap = async () => {
+      server.send("collect");
+      return (await once(server, "message"))[0];
+    };
+    return await use({ toggleFault, liveHeap, pid: server.pid });
   } finally {
     connection.dispose();
     server.kill();
