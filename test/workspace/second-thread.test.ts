@@ -8,6 +8,7 @@ suite("reading on two threads", () => {
     files["define.h"] = "#define DEFINE_OP(schema) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(schema); }";
     files["third_party/late.h"] = "#define LATE(schema) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(schema); }";
     files["z.cpp"] = '#include "third_party/late.h"\nLATE("demo::op400(Tensor x, int n) -> Tensor")';
+    files["unity.cpp"] = '#include "z.cpp"\nTORCH_LIBRARY_FRAGMENT(unity, m) {}';
     for (let number = 0; number < 800; number++) {
       const op = `demo::op${number % 790}`;
       files[`csrc/${number}.cpp`] = `#include "define.h"\nDEFINE_OP("${op}(Tensor x, int n) -> Tensor")`;

@@ -87,10 +87,10 @@ export function areRivals(a: Fact, b: Fact): boolean {
   return !isEcho && loadsWith(a.scope, b.scope);
 }
 
-/** A header's registration outside any function runs once for each file that includes it. */
+/** A header's registration outside any function runs once for each file that surely includes it. */
 export function runsPerUnit({ scope, span }: Fact): boolean {
   const isCompiledAlone = scope.stage === Stage.build && scope.role === "main" && scope.unit !== span.file;
-  return isCompiledAlone && scope.body === undefined;
+  return isCompiledAlone && scope.body === undefined && !scope.guessed;
 }
 
 /** The last of `before` that can conflict with the fact. A main file's fault must not hide behind a test's, which is only a hint. */

@@ -8,7 +8,7 @@ export interface Registry {
   get<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
   /** Those, and the facts of branches that are off only by assumption: the scope for "there is no such op". */
   getAnywhere<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
-  /** The keys for which `getAnywhere` gives something, sorted. Those that `isWanted` leaves out outdate nothing. */
+  /** The keys for which `getAnywhere` gives something, sorted. With `isWanted` only some, and the others outdate nothing. */
   keys(topic: Topic, isWanted?: (key: string) => boolean): readonly string[];
   /** Undefined with `--catalog none`, and where the framework's own source is being read. */
   catalog<T>(section: CatalogSection<T>): T | undefined;

@@ -10,6 +10,8 @@ export interface Flow {
   readonly off?: string;
   /** It stands in a file with template holes. */
   readonly template?: boolean;
+  /** It stands in a file that its unit includes only by a guess, and so may not run there. */
+  readonly guessed?: boolean;
   /** It stands in a copy of a file that the framework is built from, and loads instead of the catalog and other copies. */
   readonly restates?: boolean;
   /** The choices that decide whether its whole file loads, each with the option that loads it. */

@@ -145,6 +145,7 @@ function toggled(keys: readonly string[], key: string): readonly string[] {
   return keys[at] === key ? keys.toSpliced(at, 1) : keys.toSpliced(at, 0, key);
 }
 
+/** Spares most facts the list that `otherFiles` makes. */
 function isInOtherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): boolean {
   return span.file !== scope.unit || nameSpan.file !== scope.unit;
 }
@@ -164,8 +165,9 @@ function withoutEchoes(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
   const contents = new Map(facts.map((fact) => [fact, contentOf(fact)]));
   const content = (fact: Fact) => contents.get(fact);
-  const mainFirst = facts.toSorted((a, b) => Number(b.scope.role === "main") - Number(a.scope.role === "main"));
-  const speakers = new Map(uniqueBy(mainFirst, content).map((fact) => [content(fact), fact.scope.unit]));
+  const weight = (fact: Fact) => Number(fact.scope.role === "main") + Number(runsPerUnit(fact));
+  const surestFirst = facts.toSorted((a, b) => weight(b) - weight(a));
+  const speakers = new Map(uniqueBy(surestFirst, content).map((fact) => [content(fact), fact.scope.unit]));
   return facts.filter((fact) => runsPerUnit(fact) || speakers.get(content(fact)) === fact.scope.unit);
 }
 

@@ -56,8 +56,8 @@ export class FileReader {
     const language = this.files.list.sources.has(file) ? this.languages[this.rankOf(file)] : undefined;
     if (!language) return NOTHING;
     try {
-      const { facts, absorbs, needsUpdate } = language.read(file, this.files.recording(file, looked));
-      return { facts, absorbs, needsUpdate, stage: language.stage };
+      const { facts, absorbs, includes, needsUpdate } = language.read(file, this.files.recording(file, looked));
+      return { facts, absorbs, includes, needsUpdate, stage: language.stage };
     } catch (error) {
       if (error instanceof LimitError) return { facts: [], limit: error.message };
       this.log(`internal error while reading ${file}: ${faultOf(error)}`);

@@ -67,12 +67,18 @@ export class Files implements FileAccess {
     });
   }
 
+  /** The path by which a file counts, where links give it several. */
+  plainPath(file: string): string {
+    return this.list.sources.has(file) ? file : this.list.links.plainPath(file);
+  }
+
   withSuffix(suffix: string): readonly string[] {
     return this.list.withSuffix(suffix);
   }
 
   forgetListings(): void {
     this.listings.clear();
+    this.list.links.forget();
   }
 
   /** A view for reading one file, which adds each path that it is asked about to `looked`. */

@@ -54,8 +54,8 @@ function nameOnly(topic: Topic): Topic {
   return ensure(names, topic, () => ({ name: topic.name }));
 }
 
-function isEmpty({ facts, absorbs, needsUpdate, limit }: Outcome): boolean {
-  return facts.length === 0 && !absorbs?.length && !needsUpdate && limit === undefined;
+function isEmpty({ facts, absorbs = [], includes = [], needsUpdate, limit }: Outcome): boolean {
+  return facts.length + absorbs.length + includes.length === 0 && !needsUpdate && limit === undefined;
 }
 
 const log = (message: string) => post({ log: message });

@@ -52,7 +52,7 @@ export class Readings {
     this.accept(file, outcome, [...looked]);
   }
 
-  accept(file: string, outcome: Outcome, looked: readonly string[] = []): void {
+  accept(file: string, outcome: Outcome, looked = outcome.includes ?? []): void {
     this.outdated.delete(file);
     if (outcome.needsUpdate) this.edited.add(file);
     if (outcome.limit === undefined) this.limits.delete(file);

@@ -1,6 +1,7 @@
 import { ensure, groupBy } from "../core/collections";
 import { statOf } from "./disk";
 import type { FileChange } from "./languages/language";
+import { Links } from "./links";
 import { baseName, folderOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 import type { Settings } from "./settings";
@@ -11,6 +12,7 @@ const MOST_ENTRIES_BESIDE = 100_000;
 
 /** Which files there are: those to read, and those that an include or import may find by suffix. */
 export class SourceList {
+  readonly links: Links;
   /** Whether the folders to read take in the working directory, so that nothing else is searched. */
   private readonly coversRoot: boolean;
   private listed: Set<string> | undefined;
@@ -28,6 +30,8 @@ export class SourceList {
   ) {
     this.listed = known && new Set(known);
     this.coversRoot = settings.folders.some((folder) => isWithin(settings.root, folder));
+    const tops = [...settings.folders, settings.root, ...settings.flags.includePaths];
+    this.links = new Links(tops, (file) => this.sources.has(file));
     this.walkOptions = { wanted, isExcluded: settings.isExcluded, log };
   }
 

@@ -128,6 +128,17 @@ suite("a header that registers", () => {
     "a unity build": { "ops.h": ops, "b.cpp": '#include "ops.h"', "a.cpp": `${own}#include "b.cpp"` },
     "a computed include": { "ops.h": ops, "a.cpp": `${own}#define STR(x) #x\n#include STR(ops.h)` },
     "angle brackets and an include folder": { "include/ops.h": ops, "src/a.cpp": `${own}#include <ops.h>` },
+    "a guess at angle brackets": { "inc/ops.h": ops, "src/a.cpp": `${own}#include <ops.h>` },
+    "a guess, and then a sure include": {
+      "inc/ops.h": `#pragma once\n${ops}`,
+      "inc/all.h": '#pragma once\n#include "ops.h"',
+      "src/a.cpp": `${own}#include <all.h>\n#include "../inc/ops.h"`,
+    },
+    "a guess at a source file": {
+      "far/ops.h": ops,
+      "far/b.cpp": '#include "ops.h"',
+      "src/a.cpp": `${own}#include <b.cpp>`,
+    },
     "its includer's own -I": {
       "compile_commands.json": JSON.stringify([build("a.cpp", "cpu"), build("b.cpp", "gpu")]),
       "all.h": '#include "ops.h"',
@@ -152,6 +163,66 @@ suite("a header that registers", () => {
     workspace.changedOnDisk(`${root}/src/ops.h`);
     await workspace.refresh();
     assert.equal(errors()[0].code, "torch/duplicate-definition");
+  });
+});
+
+suite("a source file that another includes", () => {
+  const macro = '#define DEF(n) TORCH_LIBRARY_FRAGMENT(my, m) { m.def(#n "() -> ()"); }\n';
+  const includer = '#include "b.cpp"\nTORCH_LIBRARY_FRAGMENT(other, m) {}';
+
+  test("registers once through a macro of its own, also in a list", async () => {
+    for (const use of ["DEF(f)", '#include "ops.inc"']) {
+      const files = { "a.cpp": includer, "b.cpp": macro + use, "ops.inc": "DEF(f)" };
+      assert.equal((await openFixture(files)).registry.get(definitions, "my::f").length, 1, use);
+    }
+  });
+
+  test("no longer runs in a file whose header has stopped registering", async () => {
+    const { workspace, file } = await openFixture({
+      "a.cpp": includer,
+      "b.cpp": `${macro}DEF(f)`,
+      "c.cpp": '#include "c.h"\n#include "b.cpp"',
+      "c.h": "TORCH_LIBRARY_FRAGMENT(other, m) {}",
+    });
+    assert.equal(workspace.registry.get(definitions, "my::f").length, 2);
+    workspace.setText(file("c.h"), "");
+    await workspace.refresh();
+    assert.equal(workspace.registry.get(definitions, "my::f").length, 1);
+  });
+});
+
+suite("a header that links give several paths", () => {
+  const ops = '#pragma once\nTORCH_LIBRARY_FRAGMENT(my, m) { m.def("f() -> ()"); }';
+  const headersIn = (folder) => ({ [`${folder}/all.h`]: '#pragma once\n#include "ops.h"', [`${folder}/ops.h`]: ops });
+  const placesOf = ({ registry }, root) =>
+    registry.get(definitions, "my::f").map(({ span }) => span.file.slice(root.length + 1));
+
+  test("registers once, through a linked folder or a linked file", async () => {
+    const files = { ...headersIn("src"), "a.cpp": '#include "inc/all.h"\n#include "same.h"' };
+    const { root } = await openFixture(files);
+    symlinkSync("src", `${root}/inc`);
+    symlinkSync("src/ops.h", `${root}/same.h`);
+    assert.deepEqual(placesOf(await openFolder(root), root), ["src/ops.h"]);
+  });
+
+  test("is still followed when the include moves to its other path", async () => {
+    const files = { ...headersIn("third_party/one"), "a.cpp": '#include "third_party/one/all.h"' };
+    const { workspace, root, file } = await openFixture(files);
+    symlinkSync("one", `${root}/third_party/two`);
+    workspace.changedOnDisk(`${root}/third_party/two`);
+    workspace.setText(file("a.cpp"), '#include "third_party/two/all.h"');
+    await workspace.refresh();
+    assert.deepEqual(placesOf(workspace, root), ["third_party/one/ops.h"]);
+  });
+
+  test("keeps the path of a link that leads out of the workspace", async () => {
+    const { root } = await openFixture({
+      ...headersIn("elsewhere"),
+      "project/.gitignore": "all.h",
+      "project/a.cpp": '#include "kit/all.h"',
+    });
+    symlinkSync("../elsewhere", `${root}/project/kit`);
+    assert.deepEqual(placesOf(await openFolder(`${root}/project`), root), ["project/kit/ops.h"]);
   });
 });
 

@@ -41,7 +41,7 @@ export interface Preprocessed {
   readonly files: readonly SourceFile[];
   /** For each of `files`, the depth at which it first was. */
   readonly depths: readonly number[];
-  /** The files with segments that only a guess at an `#include` led to. */
+  /** The files with segments that a guess at an `#include` led to. */
   readonly guessed: readonly SourceFile[];
   /** The branches of the unit's own file that were taken, by offset. */
   readonly taken: ReadonlySet<number>;

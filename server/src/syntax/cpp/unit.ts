@@ -17,6 +17,8 @@ export interface Lexicon {
   readonly shared: Vocabulary;
   /** Those, the readers' `localWords`, and the leading macros of the unit's own file. */
   readonly own: Vocabulary;
+  /** How deep a list may be included that uses those macros. It is mostly included by the file that defines them. */
+  readonly listDepth: number;
   /** Whether a header defines a macro that leads to a word and is not among them, as a vendored one may. */
   readonly hasUnlistedMacros: (header: SourceFile) => boolean;
 }
@@ -159,9 +161,8 @@ export class Unit extends Derivable {
   }
 }
 
-function wordsIn(file: SourceFile, depth: number, { own, shared }: Lexicon): readonly number[] {
-  // A list that is included for the sake of the includer's own macros is included directly.
-  return (depth === 0 || (depth === 1 && !file.isGuarded) ? own : shared).offsetsIn(file);
+function wordsIn(file: SourceFile, depth: number, { own, shared, listDepth }: Lexicon): readonly number[] {
+  return (depth === 0 || (depth <= listDepth && !file.isGuarded) ? own : shared).offsetsIn(file);
 }
 
 /** A header with no guard may be a list that is included anywhere. */

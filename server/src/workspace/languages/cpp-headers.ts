@@ -118,7 +118,8 @@ export class Headers {
     const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.+$/.test(path);
     for (const folder of folders) {
       const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
-      if (candidate !== includer && this.files.exists(candidate)) return candidate;
+      const found = this.files.exists(candidate) ? this.files.plainPath(candidate) : undefined;
+      if (found !== undefined && found !== includer) return found;
     }
     return undefined;
   }

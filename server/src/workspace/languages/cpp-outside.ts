@@ -1,16 +1,11 @@
-import { ensure } from "../../core/collections";
 import { isHeader } from "../../syntax/cpp/file-names";
 import { filesNamedIn, type NamedFile } from "../../syntax/cpp/named-files";
-import { realPath } from "../disk";
 import type { Files } from "../files";
-import { baseName, childOf, folderOf } from "../paths";
+import { folderOf } from "../paths";
 import type { Headers } from "./cpp-headers";
 
 /** The headers that the files to read include, and that are not among them: vendored, git-ignored, or elsewhere. */
 export class OutsideHeaders {
-  /** By real path, the first path that led to it. Links that loop give a header endless others. */
-  private readonly firstPaths = new Map<string, string>();
-
   constructor(
     private readonly files: Files,
     private readonly headers: Headers,
@@ -44,15 +39,11 @@ export class OutsideHeaders {
           if (!this.isNew(included)) continue;
           this.known.add(included);
           reached.push(included);
-          if (!this.isAlias(included)) pending.push(included);
+          pending.push(included);
         }
       }
     }
     return reached;
-  }
-
-  private isAlias(file: string): boolean {
-    return ensure(this.firstPaths, childOf(realPath(folderOf(file)), baseName(file)), () => file) !== file;
   }
 
   private isNew(file: string | undefined): file is string {

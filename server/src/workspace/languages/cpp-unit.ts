@@ -8,7 +8,7 @@ import type { FindInclude, SourceFile } from "../../syntax/cpp/source-file";
 import { maySkim, Unit, type Lexicon } from "../../syntax/cpp/unit";
 import { baseName } from "../paths";
 import type { Headers } from "./cpp-headers";
-import { collectFacts, type ReadFact, type Reading, type RecordedFiles } from "./language";
+import { collectFacts, type ReadFact, type RecordedFiles } from "./language";
 import { mergeConfigurations } from "./merge-configurations";
 
 const COMPANION_ENDINGS = [".cc", ".cpp", ".cxx", ".cu"];
@@ -18,9 +18,10 @@ export interface Configuration {
   readonly environment: Environment;
 }
 
-interface UnitReading extends Reading {
-  /** The files that only a guess at an `#include` led to. */
-  readonly guessed: readonly string[];
+export interface UnitReading {
+  readonly facts: readonly ReadFact[];
+  /** The other files whose code was read, and the source files on the way to them. */
+  readonly includes: readonly string[];
 }
 
 /** What all configurations of one unit share. */
@@ -50,10 +51,14 @@ export function readUnit(main: SourceFile, configurations: readonly Configuratio
     // In a unity build, a source file with no word of its own may still include a registration.
     ...preprocessed.files.filter((file) => !file.isGuarded && isSource(file.path)).map(({ path }) => path),
   ]);
+  const facts = [...mergeConfigurations(variants), ...readOffBranches(main, variants, build)];
+  const guessed = new Set(variants.flatMap(({ preprocessed }) => preprocessed.guessed.map(({ path }) => path)));
+  guessed.delete(main.path);
+  const marked = (read: ReadFact) =>
+    guessed.has(read.fact.span.file) ? { ...read, flow: { ...read.flow, guessed: true } } : read;
   return {
-    facts: [...mergeConfigurations(variants), ...readOffBranches(main, variants, build)],
-    absorbs: unique(opened).filter((file) => file !== main.path),
-    guessed: variants.flatMap(({ preprocessed }) => preprocessed.guessed.map(({ path }) => path)),
+    facts: guessed.size > 0 ? facts.map(marked) : facts,
+    includes: unique(opened).filter((file) => file !== main.path),
   };
 }
 

@@ -78,8 +78,15 @@ export class Words {
     return {
       shared,
       own: macros.size > 0 ? new Vocabulary(macros, own) : own,
+      listDepth: 1,
       hasUnlistedMacros: (file) => file !== main && file.derived(this.hasUnlistedMacros),
     };
+  }
+
+  /** With the leading macros of source files that the unit includes. Undefined where they have none. */
+  widened(lexicon: Lexicon, sources: readonly SourceFile[]): Lexicon | undefined {
+    const macros = lexicon.own.leadingMacrosIn(sources);
+    return macros.size > 0 ? { ...lexicon, own: new Vocabulary(macros, lexicon.own), listDepth: Infinity } : undefined;
   }
 
   private readonly hasUnlistedMacros = (header: SourceFile): boolean =>

@@ -1,17 +1,19 @@
 import { ensure, unique } from "../../core/collections";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
-import { isCpp, isHeader } from "../../syntax/cpp/file-names";
+import { isCpp, isHeader, isSource } from "../../syntax/cpp/file-names";
 import { filesNamedIn } from "../../syntax/cpp/named-files";
 import type { CppReader } from "../../syntax/cpp/reader";
+import type { SourceFile } from "../../syntax/cpp/source-file";
+import type { Lexicon } from "../../syntax/cpp/unit";
 import type { Files } from "../files";
 import { isWithin } from "../paths";
 import { roleOf } from "../scopes";
 import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
-import { readUnit, type Configuration } from "./cpp-unit";
+import { readUnit, type Configuration, type UnitReading } from "./cpp-unit";
 import { Words, type KnownWords } from "./cpp-words";
-import type { Language } from "./language";
+import type { Language, RecordedFiles } from "./language";
 
 const MANY_WORDS = 8;
 
@@ -63,6 +65,15 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     return needsUpdate || includesSome || words.own.occursIn(text) ? { text, needsUpdate, includesSome } : undefined;
   };
 
+  /** In a unity build, the macros of the included source files lead to registrations too. */
+  const readWithSources = (main: SourceFile, lexicon: Lexicon, recorded: RecordedFiles): UnitReading => {
+    const build = { readers, headers, lexicon, recorded, find: headers.finder(pathsOf(main.path)) };
+    const reading = readUnit(main, buildsFor(main.path), build);
+    const sources = reading.includes.filter(isSource).flatMap((file) => headers.load(file) ?? []);
+    const wider = sources.length > 0 ? wordsOf().widened(lexicon, sources) : undefined;
+    return wider ? readUnit(main, buildsFor(main.path), { ...build, lexicon: wider }) : reading;
+  };
+
   return {
     stage: Stage.build,
     claims: isCpp,
@@ -73,20 +84,23 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       const { text, needsUpdate, includesSome } = glance;
       const main = headers.scan(file, text);
       const lexicon = words.lexiconOf(main);
+      const hasWord = lexicon.own.offsetsIn(main).length > 0;
       // An included list may use the file's own macros, so those are reason enough to read a source file.
-      const mayIncludeSome = lexicon.own !== words.own || includesSome;
-      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !mayIncludeSome))
-        return { facts: [], needsUpdate };
-      const build = { readers, headers, lexicon, recorded, find: headers.finder(pathsOf(file)) };
-      const reading = readUnit(main, buildsFor(file), build);
-      // A header is never compiled alone, and what a source file includes only by a guess may well be another file.
-      const isForeign = (other: string) =>
-        isHeader(file) || (reading.guessed.includes(other) && files.list.sources.has(other));
-      const speaksForItself = (other: string) => other !== file && isForeign(other) && words.registers(other);
-      const mayAbsorb = (other: string) =>
-        !isHeader(file) && (isHeader(other) ? !speaksForItself(other) : roleOf(file, settings) === "main");
-      const facts = reading.facts.filter(({ fact }) => !speaksForItself(fact.span.file));
-      return { facts, absorbs: reading.absorbs?.filter(mayAbsorb), needsUpdate };
+      const hasMacros = lexicon.own !== words.own;
+      if (!hasWord && (isHeader(file) || !(hasMacros || includesSome))) return { facts: [], needsUpdate };
+
+      const { facts, includes } = readWithSources(main, lexicon, recorded);
+      // Which headers register is known only roughly, and that must not decide whether a file counts.
+      if (!hasWord && !hasMacros && !includes.some(words.registers)) return { facts: [], includes, needsUpdate };
+      // A header is never compiled alone.
+      const speaksForItself = (other: string) => isHeader(file) && other !== file && words.registers(other);
+      const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
+      return {
+        facts: facts.filter(({ fact }) => !speaksForItself(fact.span.file)),
+        absorbs: includes.filter(mayAbsorb),
+        includes,
+        needsUpdate,
+      };
     },
     share: () => wordsOf().known(),
     adopt: (known) => void wordsOf(known as KnownWords),

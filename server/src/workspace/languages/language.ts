@@ -41,6 +41,8 @@ export interface Reading {
   readonly facts: readonly ReadFact[];
   /** Files whose registrations this reading holds, and which therefore do not count by themselves. */
   readonly absorbs?: readonly string[];
+  /** Other files whose code it read. Where no look-ups are recorded, a change of one of these still outdates it. */
+  readonly includes?: readonly string[];
   /** The file leads to something that may matter to others too. It must count as changed, so that `forget` sees it. */
   readonly needsUpdate?: boolean;
 }
