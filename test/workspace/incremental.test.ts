@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { definitions } from "../../server/src/frameworks/torch/facts";
 import { openFixture, openFolder, scratchFolder, writeFiles } from "../support/fixture";
@@ -17,17 +17,25 @@ const HEADERS = [
 const SOURCES = [
   '#include "a.h"\nOPS',
   '#include "a.h"\nMORE',
+  "#include <b.h>\nOPS",
   `#include "b.h"\n${block('m.impl("f", torch::kCPU, k);')}`,
   `#include "a.h"\n#if GATE\n${block('m.def("f(Tensor x) -> Tensor");')}\n#endif`,
   `#ifdef USE_CUDA\n${block('m.def("f(Tensor x) -> Tensor"); m.def("g(Tensor x) -> Tensor");')}\n#endif`,
   `${block('m.impl("ff", torch::kCPU, k);')} // oplens-ignore torch/undefined-op`,
   block('m.impl("ff", torch::kCPU, k);'),
   'TORCH_LIBRARY(demo, m) { m.def("f(Tensor x',
-  "(".repeat(300) + block(""),
 ];
+const PAST_A_LIMIT = "(".repeat(300) + block("");
 const header = fc.constantFrom("a.h", "b.h", "sub/a.h", "inc/b.h");
 const source = fc.constantFrom("x.cpp", "y.cpp", "sub/x.cpp", "tests/z.cpp");
-const file = fc.oneof(fc.tuple(header, fc.constantFrom(...HEADERS)), fc.tuple(source, fc.constantFrom(...SOURCES)));
+const UNITY_BUILDS = ["", "OPS", block("")].map((own) => `#include "a.h"\n#include "sub/part.cpp"\n${own}`);
+const file = fc.oneof(
+  { weight: 3, arbitrary: fc.tuple(header, fc.constantFrom(...HEADERS)) },
+  { weight: 3, arbitrary: fc.tuple(source, fc.constantFrom(...SOURCES, PAST_A_LIMIT)) },
+  // Not past a limit: see the comment on `Words`.
+  fc.tuple(fc.constant("sub/part.cpp"), fc.constantFrom(...SOURCES)),
+  fc.tuple(fc.constantFrom("all.cpp", "both.cpp"), fc.constantFrom(...UNITY_BUILDS)),
+);
 const step = fc.oneof(
   { weight: 5, arbitrary: fc.record({ write: file }) },
   { weight: 3, arbitrary: fc.record({ type: file }) },
@@ -40,10 +48,13 @@ const step = fc.oneof(
   { weight: 1, arbitrary: fc.record({ remove: fc.oneof(header, source, fc.constant("sub")) }) },
   {
     weight: 1,
-    arbitrary: fc.record({ rename: fc.constantFrom(["sub", "moved"], ["a.h", "b.h"], ["x.cpp", "y.cpp"]) }),
+    arbitrary: fc.record({
+      rename: fc.constantFrom(["sub", "moved"], ["moved", "sub"], ["a.h", "b.h"], ["x.cpp", "y.cpp"]),
+    }),
   },
 );
 
+const isFolder = (path) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 const comparable = (workspace) =>
   JSON.parse(JSON.stringify([workspace.findings(), workspace.unread(), workspace.registry.keys(definitions)]));
 
@@ -57,7 +68,7 @@ suite("the incremental index", () => {
         for (const { write, type, remove, rename } of steps) {
           if (write) writeFiles(root, { [write[0]]: write[1] });
           if (remove) rmSync(`${root}/${remove}`, { recursive: true, force: true });
-          if (rename && existsSync(`${root}/${rename[0]}`) && !existsSync(`${root}/moved`))
+          if (rename && existsSync(`${root}/${rename[0]}`) && !isFolder(`${root}/${rename[1]}`))
             renameSync(`${root}/${rename[0]}`, `${root}/${rename[1]}`);
           if (type) unsaved.set(`${root}/${type[0]}`, type[1]);
           if (type) warm.setText(`${root}/${type[0]}`, type[1]);
@@ -73,7 +84,7 @@ suite("the incremental index", () => {
     ));
 
   test("the order in which files are given changes no finding", async () => {
-    const files = Object.fromEntries(SOURCES.map((text, number) => [`s${number}.cpp`, text]));
+    const files = Object.fromEntries([...SOURCES, PAST_A_LIMIT].map((text, number) => [`s${number}.cpp`, text]));
     const { root, workspace } = await openFixture(
       { ...files, "a.h": HEADERS[0], "b.h": HEADERS[1] },
       { paths: Object.keys(files) },

@@ -1,11 +1,11 @@
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
-import { ensure } from "../core/collections";
+import { ensure, uniqueBy } from "../core/collections";
 import { decode } from "../core/decode";
 import { LimitError } from "../core/errors";
 import type { FileAccess } from "../core/files";
 import { cannotRead, statOf } from "./disk";
-import type { RecordedFiles } from "./languages/language";
-import { baseName, folderOf } from "./paths";
+import type { FileChange, RecordedFiles } from "./languages/language";
+import { baseName, folderOf, isWithin } from "./paths";
 import type { SourceList } from "./source-list";
 
 const LARGEST_FILE_MB = 64;
@@ -19,6 +19,8 @@ const scratch = Buffer.allocUnsafeSlow(2 ** 20);
 export class Files implements FileAccess {
   readonly unsaved = new Map<string, string>();
   private readonly listings = new Map<string, ReadonlySet<string>>();
+  /** Those that were read, and are no sources. */
+  private readonly unlisted = new Set<string>();
   private readonly reported = new Set<string>();
 
   constructor(
@@ -76,9 +78,12 @@ export class Files implements FileAccess {
     return this.list.withSuffix(suffix);
   }
 
-  forgetListings(): void {
+  /** What it means for each file that these paths changed on disk. */
+  update(paths: Iterable<string>): FileChange[] {
     this.listings.clear();
     this.list.links.forget();
+    const changes = [...paths].flatMap((path) => [...this.list.update(path), ...this.unlistedChanges(path)]);
+    return uniqueBy(changes, ({ file, kind }) => kind + file);
   }
 
   /** A view for reading one file, which adds each path that it is asked about to `looked`. */
@@ -98,10 +103,25 @@ export class Files implements FileAccess {
     };
   }
 
+  /** Of a folder that comes or goes, watchers name only the folder, and the list knows only its sources. */
+  private unlistedChanges(path: string): FileChange[] {
+    const stats = statOf(path);
+    if (stats?.isFile()) return [];
+    const gone = [...this.unlisted, ...this.unsaved.keys()].filter((file) => isWithin(file, path) && !statOf(file));
+    for (const file of gone) this.unlisted.delete(file);
+    return [
+      ...gone.map((file): FileChange => ({ file, kind: "deleted" })),
+      ...(stats ? this.list.unlistedBelow(path) : []).map((file): FileChange => ({ file, kind: "created" })),
+    ];
+  }
+
   /** The bytes are good only until the next read. */
   private read(file: string, most?: number): Buffer | undefined {
     // An include may name anything. Opening a pipe would wait for ever, and opening a device may set it off.
-    if (!this.list.sources.has(file) && !statOf(file)?.isFile()) return undefined;
+    if (!this.list.sources.has(file)) {
+      if (!statOf(file)?.isFile()) return undefined;
+      this.unlisted.add(file);
+    }
     let descriptor: number | undefined;
     try {
       descriptor = openSync(file, "r");

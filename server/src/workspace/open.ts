@@ -145,9 +145,10 @@ class OpenWorkspace implements Workspace {
   }
 
   private takeInChanges(): void {
-    const changes: FileChange[] = [...this.readings.edited].map((file) => ({ file, kind: "edited" }));
-    if (this.changedPaths.size > 0) this.files.forgetListings();
-    for (const path of this.changedPaths) for (const change of this.files.list.update(path)) changes.push(change);
+    const changes = [
+      ...[...this.readings.edited].map((file): FileChange => ({ file, kind: "edited" })),
+      ...(this.changedPaths.size > 0 ? this.files.update(this.changedPaths) : []),
+    ];
     this.readings.edited.clear();
     this.changedPaths.clear();
     if (!this.started) {

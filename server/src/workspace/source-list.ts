@@ -83,6 +83,12 @@ export class SourceList {
     return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
   }
 
+  /** The files below a folder that are not read by themselves, but may be included or imported. */
+  unlistedBelow(folder: string): string[] {
+    const options = { ...this.walkOptions, takesAll: true, most: MOST_ENTRIES_BESIDE, log() {} };
+    return walk(folder, options).filter((file) => !this.sources.has(file));
+  }
+
   private findWithSuffix(suffix: string): readonly string[] {
     const name = baseName(suffix);
     if (!this.walkOptions.wanted(name)) return [];

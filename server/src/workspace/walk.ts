@@ -10,6 +10,8 @@ export interface WalkOptions {
   readonly isExcluded: PathTest;
   /** Looks only at this file or folder, by the rules that hold on the way to it. */
   readonly focus?: string;
+  /** Finds vendored and git-ignored files too. */
+  readonly takesAll?: boolean;
   /** Stops after about this many entries. */
   readonly most?: number;
   readonly onFound?: () => void;
@@ -21,13 +23,14 @@ interface Ignores {
   readonly file: IgnoreFile;
 }
 
-const SKIPPED_FOLDERS = new Set([".git", "third_party", "node_modules", "site-packages", "__pycache__"]);
+const SKIPPED_FOLDERS = new Set([".git", "node_modules", "site-packages", "__pycache__"]);
+const VENDORED = "third_party";
 const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
 
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
 export function walk(
   top: string,
-  { wanted, isExcluded, focus = top, most = Infinity, onFound, log }: WalkOptions,
+  { wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
 ): string[] {
   const found: string[] = [];
   const reached = [realPath(top)];
@@ -48,7 +51,8 @@ export function walk(
       const isFolder = kind?.isDirectory() ?? false;
       if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !kind?.isFile() || !wanted(path)) continue;
       const tested = isFolder ? `${path}/` : path;
-      if (isExcluded(tested) || isIgnored(tested, ignores)) continue;
+      if (!takesAll && ((isFolder && entry.name === VENDORED) || isExcluded(tested) || isIgnored(tested, ignores)))
+        continue;
       if (entry.isSymbolicLink()) {
         const target = realPath(path);
         if (reached.some((other) => isWithin(target, other) || isWithin(other, target))) continue;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { rmSync, symlinkSync } from "node:fs";
+import { renameSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { kernels } from "../../../server/src/frameworks/tensorflow/facts";
 import { definitions } from "../../../server/src/frameworks/torch/facts";
@@ -44,6 +44,9 @@ suite("a macro from a header that is not read by itself", () => {
         "a.cc": using("own.h"),
       },
     ],
+    "that a macro names, whatever its ending": [
+      { "add.tbl": MACRO, "a.cc": '#define TABLE "add.tbl"\n#include TABLE\nADD("Found")' },
+    ],
     "that a header's macro leads to": [
       {
         "third_party/add.h": MACRO,
@@ -57,6 +60,19 @@ suite("a macro from a header that is not read by itself", () => {
       assert.deepEqual((await openFixture(files, options)).registry.keys(kernels), ["Found"]);
     });
   }
+
+  test("goes and comes with its folder, of which alone the watcher tells", async () => {
+    const files = { ".gitignore": "gen", "gen/deep/add.h": MACRO, "a.cc": using("gen/deep/add.h") };
+    const { workspace, root } = await openFixture(files);
+    const opsAfterMoving = async (from, to) => {
+      renameSync(`${root}/${from}`, `${root}/${to}`);
+      workspace.changedOnDisk(`${root}/gen`);
+      await workspace.refresh();
+      return workspace.registry.keys(kernels);
+    };
+    assert.deepEqual(await opsAfterMoving("gen", "node_modules"), []);
+    assert.deepEqual(await opsAfterMoving("node_modules", "gen"), ["Found"]);
+  });
 
   test("reading ends where the name is a folder's, or stands in a comment", async () => {
     const text = `#include <vector>\n// #include "notes.txt"\n${kernel('"Found"')}`;
@@ -114,6 +130,12 @@ suite("a header that registers", () => {
     assert.equal(searched.registry.get(definitions, "my::f").length, 2);
   });
 
+  test("nor where a macro gives that name", async () => {
+    const includer = (name) => `#define OPS <ops.h>\n#include OPS\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
+    const { registry } = await openFixture({ ...files, "a.cpp": includer("a"), "b.cpp": includer("b") });
+    assert.equal(registry.get(definitions, "my::f").length, 1);
+  });
+
   test("is not reached for sure through a header that is only guessed at", async () => {
     const includer = (name) => `#include <all.h>\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
     const includers = { "src/a.cpp": includer("a"), "src/b.cpp": includer("b"), "src/c.cpp": includer("c") };
@@ -126,6 +148,11 @@ suite("a header that registers", () => {
   const build = (file, folder) => ({ directory: ".", file, command: `c++ -I${folder} -c ${file}` });
   const ways = {
     "a unity build": { "ops.h": ops, "b.cpp": '#include "ops.h"', "a.cpp": `${own}#include "b.cpp"` },
+    "a unity build of a guarded file": {
+      "ops.h": ops,
+      "b.cpp": '#pragma once\n#include "ops.h"',
+      "a.cpp": `${own}#include "b.cpp"`,
+    },
     "a computed include": { "ops.h": ops, "a.cpp": `${own}#define STR(x) #x\n#include STR(ops.h)` },
     "angle brackets and an include folder": { "include/ops.h": ops, "src/a.cpp": `${own}#include <ops.h>` },
     "a guess at angle brackets": { "inc/ops.h": ops, "src/a.cpp": `${own}#include <ops.h>` },
@@ -171,10 +198,19 @@ suite("a source file that another includes", () => {
   const includer = '#include "b.cpp"\nTORCH_LIBRARY_FRAGMENT(other, m) {}';
 
   test("registers once through a macro of its own, also in a list", async () => {
-    for (const use of ["DEF(f)", '#include "ops.inc"']) {
-      const files = { "a.cpp": includer, "b.cpp": macro + use, "ops.inc": "DEF(f)" };
-      assert.equal((await openFixture(files)).registry.get(definitions, "my::f").length, 1, use);
+    for (const text of [`${macro}DEF(f)`, `#pragma once\n${macro}DEF(f)`, `${macro}#include "ops.inc"`]) {
+      const files = { "a.cpp": includer, "b.cpp": text, "ops.inc": "DEF(f)" };
+      assert.equal((await openFixture(files)).registry.get(definitions, "my::f").length, 1, text);
     }
+  });
+
+  test("registers once where it is vendored, or where a header includes it", async () => {
+    const ops = 'TORCH_LIBRARY_FRAGMENT(my, m) { m.def("f() -> ()"); }';
+    for (const files of [
+      { "a.cpp": '#include "third_party/b.cpp"', "third_party/b.cpp": ops },
+      { "a.h": includer, "b.cpp": ops },
+    ])
+      assert.equal((await openFixture(files)).registry.get(definitions, "my::f").length, 1);
   });
 
   test("no longer runs in a file whose header has stopped registering", async () => {

@@ -4,6 +4,7 @@ import { isCpp } from "./file-names";
 const NAMED_FILE = /#[^"<\n#]*["<](([^">\n#/\\]*)(?:[/\\]([^">\n#/\\]*)){0,100})(?<=\w)(?=[">])/y;
 
 const INCLUDE = /#\s*include/y;
+const COMPUTED_INCLUDE = /#\s*include\s+[A-Za-z_]/;
 
 export interface NamedFile {
   /** As written. */
@@ -17,6 +18,7 @@ export interface NamedFile {
 /** The files that a text may include, and some more. This costs a small part of finding its directives. */
 export function filesNamedIn(text: string): NamedFile[] {
   const named: NamedFile[] = [];
+  let computes: boolean | undefined;
   for (let at = text.indexOf("#"); at >= 0; at = text.indexOf("#", at + 1)) {
     NAMED_FILE.lastIndex = at;
     const match = NAMED_FILE.exec(text);
@@ -25,7 +27,7 @@ export function filesNamedIn(text: string): NamedFile[] {
     const name = match[3] ?? first;
     INCLUDE.lastIndex = at;
     // A `#define` may hold the path of an include, but as well that of any data.
-    if (INCLUDE.test(text) || isCpp(name))
+    if (INCLUDE.test(text) || isCpp(name) || (computes ??= COMPUTED_INCLUDE.test(text)))
       named.push({ path: match[1] ?? "", first, name, isAngled: text[NAMED_FILE.lastIndex] === ">" });
   }
   return named;

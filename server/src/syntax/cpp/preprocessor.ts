@@ -203,8 +203,13 @@ class Run implements Preprocessed {
   /** Only an include that is sure and spelled out is marked as known, and so takes the short ways of `skim`. */
   private resolve(file: SourceFile, directive: Directive): "guess" | "sure" {
     const { findInclude } = this;
-    const found = (directive.included = findInclude(directive.name || this.computedPath(file, directive), file));
-    const isGuess = found && file.isAngled(directive) && findInclude.isGuess?.(directive.name, file.path, found.path);
+    const computed = directive.name === "" ? this.computedInclude(file, directive) : undefined;
+    const path = computed?.slice(1, -1) ?? directive.name;
+    const found = (directive.included = findInclude(path, file));
+    const isGuess =
+      found &&
+      (computed?.startsWith("<") ?? file.isAngled(directive)) &&
+      findInclude.isGuess?.(path, file.path, found.path);
     directive.includedBy = isGuess || directive.name === "" ? undefined : findInclude;
     return isGuess ? "guess" : "sure";
   }
@@ -247,9 +252,10 @@ class Run implements Preprocessed {
     return index;
   }
 
-  private computedPath(file: SourceFile, directive: Directive): string {
+  /** With its quotes or angle brackets. */
+  private computedInclude(file: SourceFile, directive: Directive): string {
     const tokens = tokenize(file.path, file.text, directive.rest, directive.end);
-    return spell(Expander.expandAll(tokens, this.macros, this.macros.now)).slice(1, -1);
+    return spell(Expander.expandAll(tokens, this.macros, this.macros.now));
   }
 }
 

@@ -3,6 +3,7 @@ import { afterBlank, endOfLine } from "./characters";
 import type { RememberedVerdict } from "./condition";
 import { Cursor } from "./cursor";
 import { Derivable } from "./derivable";
+import { isSource } from "./file-names";
 import { IdentifierFilter } from "./identifier-filter";
 import { Lexer, tokenize } from "./lexer";
 import { Macro } from "./macro";
@@ -64,6 +65,8 @@ export class SourceFile extends Derivable {
   /** The latest search for words in it, which is nearly always the next one too. */
   searched: { readonly by: object; readonly offsets: readonly number[] } | undefined;
 
+  /** By its name, it is compiled by itself. */
+  readonly isSource: boolean;
   /** It has an include guard, or starts with `#pragma once`. */
   readonly isGuarded: boolean;
   /** Its guard aside, it has no directives but plain includes. */
@@ -78,6 +81,7 @@ export class SourceFile extends Derivable {
     readonly text: string,
   ) {
     super();
+    this.isSource = isSource(path);
     this.scan();
     this.linkGroups();
     this.linkEffects();

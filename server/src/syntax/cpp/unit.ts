@@ -162,12 +162,16 @@ export class Unit extends Derivable {
 }
 
 function wordsIn(file: SourceFile, depth: number, { own, shared, listDepth }: Lexicon): readonly number[] {
-  return (depth === 0 || (depth <= listDepth && !file.isGuarded) ? own : shared).offsetsIn(file);
+  return (depth === 0 || (depth <= listDepth && mayBeList(file)) ? own : shared).offsetsIn(file);
 }
 
-/** A header with no guard may be a list that is included anywhere. */
 export function maySkim(header: SourceFile, { shared }: Lexicon): boolean {
-  return header.isGuarded && shared.offsetsIn(header).length === 0;
+  return !mayBeList(header) && shared.offsetsIn(header).length === 0;
+}
+
+/** A source file, or a header with no guard, may be included anywhere, for the sake of the macros there. */
+function mayBeList({ isGuarded, isSource }: SourceFile): boolean {
+  return isSource || !isGuarded;
 }
 
 function sameSegments(ours: readonly Segment[], theirs: readonly Segment[]): boolean {

@@ -22,6 +22,8 @@ export interface UnitReading {
   readonly facts: readonly ReadFact[];
   /** The other files whose code was read, and the source files on the way to them. */
   readonly includes: readonly string[];
+  /** All its facts are from included source files and their headers, or from what a guess led to. */
+  readonly onlyGathers: boolean;
 }
 
 /** What all configurations of one unit share. */
@@ -31,6 +33,8 @@ interface Build {
   readonly lexicon: Lexicon;
   readonly recorded: RecordedFiles;
   readonly find: FindInclude;
+  /** Whether a file is read by itself too. */
+  readonly isListed: (file: string) => boolean;
 }
 
 /** One configuration's reading. Its unit may be another's, whose code has all of its own. */
@@ -46,11 +50,9 @@ export function readUnit(main: SourceFile, configurations: readonly Configuratio
   // The first configuration defines least, so its code is often a part of a later one's.
   for (const configuration of configurations.toReversed())
     variants.unshift(readVariant(main, configuration, variants, build));
-  const opened = unique(variants.map(({ unit }) => unit)).flatMap(({ code, preprocessed }) => [
-    ...code.segments.map(({ file }) => file.path),
-    // In a unity build, a source file with no word of its own may still include a registration.
-    ...preprocessed.files.filter((file) => !file.isGuarded && isSource(file.path)).map(({ path }) => path),
-  ]);
+  const units = unique(variants.map(({ unit }) => unit));
+  const opened = units.flatMap(({ code }) => code.segments.map(({ file }) => file.path));
+  const gathered = new Set(units.flatMap(({ preprocessed }) => gatheredIn(preprocessed, build)));
   const facts = [...mergeConfigurations(variants), ...readOffBranches(main, variants, build)];
   const guessed = new Set(variants.flatMap(({ preprocessed }) => preprocessed.guessed.map(({ path }) => path)));
   guessed.delete(main.path);
@@ -58,8 +60,25 @@ export function readUnit(main: SourceFile, configurations: readonly Configuratio
     guessed.has(read.fact.span.file) ? { ...read, flow: { ...read.flow, guessed: true } } : read;
   return {
     facts: guessed.size > 0 ? facts.map(marked) : facts,
-    includes: unique(opened).filter((file) => file !== main.path),
+    // In a unity build, a source file with no word of its own may still include a registration.
+    includes: unique([...opened, ...[...gathered].filter(isSource)]).filter((file) => file !== main.path),
+    onlyGathers:
+      gathered.size + guessed.size > 0 &&
+      facts.every(({ fact: { span } }) => gathered.has(span.file) || guessed.has(span.file)),
   };
+}
+
+/** The listed source files that a unit includes, and the files that it first reaches through those. */
+function gatheredIn({ main, files, depths }: Preprocessed, { isListed }: Build): string[] {
+  const gathered: string[] = [];
+  let sourceDepth = Infinity;
+  for (let at = 1, file; (file = files[at]); at++) {
+    if (file.isSource && file.path === main.path) continue;
+    const depth = depths[at] ?? 0;
+    if (depth <= sourceDepth) sourceDepth = file.isSource && isListed(file.path) ? depth : Infinity;
+    if (depth >= sourceDepth) gathered.push(file.path);
+  }
+  return gathered;
 }
 
 function readVariant(

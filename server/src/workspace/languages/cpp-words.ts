@@ -22,7 +22,8 @@ interface IncludeSearch {
 
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
- * They only ever grow: a word too many makes more text be read, and never less.
+ * They only ever grow, since finding them afresh at each keystroke in a header would be slow. A word too many makes more
+ * text be read. That shows only where a file, read for no other reason, includes one that passes a limit.
  */
 export class Words {
   private shared: Vocabulary;
@@ -105,8 +106,9 @@ export class Words {
     const { size } = registering.known;
     const changed = changes.map(({ file }) => file);
     // A header that is no source may be included by a file that was dropped, and so recorded nothing.
-    const headers = changed.filter((file) => isHeader(file) || this.outside.known.has(file));
-    const sources = changed.filter((file) => isSource(file) && this.files.list.sources.has(file));
+    const isUnit = (file: string) => isSource(file) && this.files.list.sources.has(file);
+    const headers = changed.filter((file) => !isUnit(file) && (isCpp(file) || this.outside.known.has(file)));
+    const sources = changed.filter(isUnit);
     this.growFrom([...headers, ...this.outside.follow([...headers, ...sources])]);
     const redirects = changes.some(({ file, kind }) => kind !== "edited" && registering.sharesNameWith(file));
     if (this.shared === before && registering.known.size === size && !redirects) return [];

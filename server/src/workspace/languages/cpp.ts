@@ -23,6 +23,8 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
   const builds = new Map<string, readonly Configuration[]>();
   let words: Words | undefined;
 
+  const isListed = (file: string) => files.list.sources.has(file);
+
   const pathsOf = (file: string) => [
     ...settings.flags.includePaths,
     ...(settings.compiledWith?.(file)?.includePaths ?? []),
@@ -67,7 +69,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
 
   /** In a unity build, the macros of the included source files lead to registrations too. */
   const readWithSources = (main: SourceFile, lexicon: Lexicon, recorded: RecordedFiles): UnitReading => {
-    const build = { readers, headers, lexicon, recorded, find: headers.finder(pathsOf(main.path)) };
+    const build = { readers, headers, lexicon, recorded, isListed, find: headers.finder(pathsOf(main.path)) };
     const reading = readUnit(main, buildsFor(main.path), build);
     const sources = reading.includes.filter(isSource).flatMap((file) => headers.load(file) ?? []);
     const wider = sources.length > 0 ? wordsOf().widened(lexicon, sources) : undefined;
@@ -84,16 +86,17 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       const { text, needsUpdate, includesSome } = glance;
       const main = headers.scan(file, text);
       const lexicon = words.lexiconOf(main);
-      const hasWord = lexicon.own.offsetsIn(main).length > 0;
       // An included list may use the file's own macros, so those are reason enough to read a source file.
       const hasMacros = lexicon.own !== words.own;
-      if (!hasWord && (isHeader(file) || !(hasMacros || includesSome))) return { facts: [], needsUpdate };
+      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !(hasMacros || includesSome)))
+        return { facts: [], needsUpdate };
 
-      const { facts, includes } = readWithSources(main, lexicon, recorded);
-      // Which headers register is known only roughly, and that must not decide whether a file counts.
-      if (!hasWord && !hasMacros && !includes.some(words.registers)) return { facts: [], includes, needsUpdate };
+      const { facts, includes, onlyGathers } = readWithSources(main, lexicon, recorded);
+      // Such a file is read only where a word is left over from before an edit, or leads nowhere. That must not matter.
+      if (onlyGathers && !hasMacros) return { facts: [], includes, needsUpdate };
       // A header is never compiled alone.
-      const speaksForItself = (other: string) => isHeader(file) && other !== file && words.registers(other);
+      const speaksForItself = (other: string) =>
+        isHeader(file) && other !== file && ((isSource(other) && isListed(other)) || words.registers(other));
       const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
       return {
         facts: facts.filter(({ fact }) => !speaksForItself(fact.span.file)),
