@@ -2,28 +2,28 @@ import { distance } from "fastest-levenshtein";
 
 /** The candidate that `word` is most likely a typo of. Case costs nothing. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const typed = word.toLowerCase();
-  const isNear = nearTo(word);
+  const editsTo = typoDistanceFrom(word);
   let best: string | undefined;
   let bestDistance = Infinity;
   for (const candidate of candidates) {
-    const edits = isNear(candidate) ? editsBetween(typed, candidate.toLowerCase()) : Infinity;
+    const edits = editsTo(candidate);
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;
 }
 
-/** Tests whether `word` may be a typo of a candidate. */
-export function nearTo(word: string): (candidate: string) => boolean {
+/** The edits from `word` to a candidate: `Infinity` where it can be no typo of that. */
+export function typoDistanceFrom(word: string): (candidate: string) => number {
   const typed = word.toLowerCase();
   const letters = lettersOf(word);
   const mostEdits = Math.min(3, Math.ceil(typed.length / 3));
-  return (candidate) =>
-    Math.abs(candidate.length - word.length) <= mostEdits &&
+  return (candidate) => {
+    if (Math.abs(candidate.length - word.length) > mostEdits || candidate === word) return Infinity;
     // One edit brings at most one letter and takes at most one, which rules out nearly all candidates at once.
-    bitsIn(lettersOf(candidate) ^ letters) <= 2 * mostEdits &&
-    candidate !== word &&
-    editsBetween(typed, candidate.toLowerCase()) <= mostEdits;
+    if (bitsIn(lettersOf(candidate) ^ letters) > 2 * mostEdits) return Infinity;
+    const edits = editsBetween(typed, candidate.toLowerCase());
+    return edits <= mostEdits ? edits : Infinity;
+  };
 }
 
 /** Swapping two letters is the likeliest slip of all, though it takes two edits. */

@@ -69,11 +69,6 @@ export class Files implements FileAccess {
     });
   }
 
-  /** The path by which a file counts, where links give it several. */
-  plainPath(file: string): string {
-    return this.list.sources.has(file) ? file : this.list.links.plainPath(file);
-  }
-
   withSuffix(suffix: string): readonly string[] {
     return this.list.withSuffix(suffix);
   }

@@ -14,8 +14,9 @@ export class Links {
   ) {}
 
   plainPath(file: string): string {
+    if (this.isSource(file)) return file;
     return ensure(this.plainPaths, file, () => {
-      // A linked file looks for its own includes beside the link, so it stays a file of its own where that does no harm.
+      // A linked file looks for its own includes beside the link, so it keeps that path unless its target is read too.
       const target = isLink(file) ? this.spelled(realPath(file), file) : undefined;
       if (target !== undefined && this.isSource(target)) return target;
       return this.spelled(childOf(this.realFolder(folderOf(file)), baseName(file)), file);

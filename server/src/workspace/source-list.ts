@@ -85,8 +85,7 @@ export class SourceList {
 
   /** The files below a folder that are not read by themselves, but may be included or imported. */
   unlistedBelow(folder: string): string[] {
-    const options = { ...this.walkOptions, takesAll: true, most: MOST_ENTRIES_BESIDE, log() {} };
-    return walk(folder, options).filter((file) => !this.sources.has(file));
+    return this.walkUnlisted(folder, { takesAll: true });
   }
 
   private findWithSuffix(suffix: string): readonly string[] {
@@ -105,12 +104,12 @@ export class SourceList {
   private searchBeside(): string[] {
     const { root, folders, isExcluded } = this.settings;
     const searched = new Set(folders.map((folder) => `${folder}/`));
-    return walk(root, {
-      ...this.walkOptions,
-      isExcluded: (path) => searched.has(path) || isExcluded(path),
-      most: MOST_ENTRIES_BESIDE,
-      log() {},
-    }).filter((file) => !this.sources.has(file));
+    return this.walkUnlisted(root, { isExcluded: (path) => searched.has(path) || isExcluded(path) });
+  }
+
+  private walkUnlisted(top: string, rules: Partial<WalkOptions>): string[] {
+    const options = { ...this.walkOptions, ...rules, most: MOST_ENTRIES_BESIDE, log() {} };
+    return walk(top, options).filter((file) => !this.sources.has(file));
   }
 
   private find(focus?: string, onFound?: () => void): string[] {

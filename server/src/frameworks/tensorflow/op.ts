@@ -1,6 +1,6 @@
 import { unique } from "../../core/collections";
 import { isBuiltIn, unread, type Fact } from "../../core/fact";
-import { nearest, nearTo } from "../../core/nearest";
+import { nearest, typoDistanceFrom } from "../../core/nearest";
 import type { Registry } from "../../core/registry";
 import { linksWith } from "../../core/scope";
 import { catalogSection, type Catalog } from "./catalog";
@@ -114,8 +114,8 @@ export function nearestOp(name: string, registry: Registry): string | undefined 
     (other.charCodeAt(other.length - 1) | LOWER_CASE) === last &&
     other.length >= wanted.length &&
     bare(other) === wanted;
-  const isNear = nearTo(name);
-  const isAlike = (other: string) => other !== name && (isSameBare(other) || isNear(other));
+  const editsTo = typoDistanceFrom(name);
+  const isAlike = (other: string) => other !== name && (isSameBare(other) || editsTo(other) < Infinity);
   const builtIn = registry.catalog(catalogSection)?.opNames() ?? [];
   const names = [...registry.keys(definitions, isAlike), ...builtIn.filter(isAlike)];
   return names.find(isSameBare) ?? nearest(name, names);

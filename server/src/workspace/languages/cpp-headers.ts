@@ -118,7 +118,7 @@ export class Headers {
     const isPlain = !/(?:^|\/)\.{0,2}\/|:|\/$|^\.+$/.test(path);
     for (const folder of folders) {
       const candidate = isPlain ? childOf(folder, path) : canonicalPath(path, folder);
-      const found = this.files.exists(candidate) ? this.files.plainPath(candidate) : undefined;
+      const found = this.files.exists(candidate) ? this.files.list.links.plainPath(candidate) : undefined;
       if (found !== undefined && found !== includer) return found;
     }
     return undefined;

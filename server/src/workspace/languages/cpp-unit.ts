@@ -33,8 +33,8 @@ interface Build {
   readonly lexicon: Lexicon;
   readonly recorded: RecordedFiles;
   readonly find: FindInclude;
-  /** Whether a file is read by itself too. */
-  readonly isListed: (file: string) => boolean;
+  /** See `Words.isUnit`. */
+  readonly isUnit: (file: string) => boolean;
 }
 
 /** One configuration's reading. Its unit may be another's, whose code has all of its own. */
@@ -69,13 +69,14 @@ export function readUnit(main: SourceFile, configurations: readonly Configuratio
 }
 
 /** The listed source files that a unit includes, and the files that it first reaches through those. */
-function gatheredIn({ main, files, depths }: Preprocessed, { isListed }: Build): string[] {
+function gatheredIn({ main, files, depths }: Preprocessed, { isUnit }: Build): string[] {
   const gathered: string[] = [];
   let sourceDepth = Infinity;
   for (let at = 1, file; (file = files[at]); at++) {
+    // A cycle of includes may lead back to the unit's own file.
     if (file.isSource && file.path === main.path) continue;
     const depth = depths[at] ?? 0;
-    if (depth <= sourceDepth) sourceDepth = file.isSource && isListed(file.path) ? depth : Infinity;
+    if (depth <= sourceDepth) sourceDepth = file.isSource && isUnit(file.path) ? depth : Infinity;
     if (depth >= sourceDepth) gathered.push(file.path);
   }
   return gathered;

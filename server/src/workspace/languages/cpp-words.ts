@@ -94,6 +94,9 @@ export class Words {
     (this.leading.has(header.path) || !this.files.list.sources.has(header.path)) &&
     this.own.leadingMacrosIn([header]).size > 0;
 
+  /** Whether it is a source file that is read by itself. Any other counts as a header. */
+  readonly isUnit = (file: string): boolean => isSource(file) && this.files.list.sources.has(file);
+
   /** Whether a header has a registration in its own code, and not only in macros. */
   readonly registers = (file: string): boolean => {
     const header = this.leading.has(file) ? this.headers.load(file) : undefined;
@@ -106,9 +109,8 @@ export class Words {
     const { size } = registering.known;
     const changed = changes.map(({ file }) => file);
     // A header that is no source may be included by a file that was dropped, and so recorded nothing.
-    const isUnit = (file: string) => isSource(file) && this.files.list.sources.has(file);
-    const headers = changed.filter((file) => !isUnit(file) && (isCpp(file) || this.outside.known.has(file)));
-    const sources = changed.filter(isUnit);
+    const headers = changed.filter((file) => !this.isUnit(file) && (isCpp(file) || this.outside.known.has(file)));
+    const sources = changed.filter(this.isUnit);
     this.growFrom([...headers, ...this.outside.follow([...headers, ...sources])]);
     const redirects = changes.some(({ file, kind }) => kind !== "edited" && registering.sharesNameWith(file));
     if (this.shared === before && registering.known.size === size && !redirects) return [];

@@ -23,8 +23,6 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
   const builds = new Map<string, readonly Configuration[]>();
   let words: Words | undefined;
 
-  const isListed = (file: string) => files.list.sources.has(file);
-
   const pathsOf = (file: string) => [
     ...settings.flags.includePaths,
     ...(settings.compiledWith?.(file)?.includePaths ?? []),
@@ -69,10 +67,18 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
 
   /** In a unity build, the macros of the included source files lead to registrations too. */
   const readWithSources = (main: SourceFile, lexicon: Lexicon, recorded: RecordedFiles): UnitReading => {
-    const build = { readers, headers, lexicon, recorded, isListed, find: headers.finder(pathsOf(main.path)) };
+    const words = wordsOf();
+    const build = {
+      readers,
+      headers,
+      lexicon,
+      recorded,
+      isUnit: words.isUnit,
+      find: headers.finder(pathsOf(main.path)),
+    };
     const reading = readUnit(main, buildsFor(main.path), build);
     const sources = reading.includes.filter(isSource).flatMap((file) => headers.load(file) ?? []);
-    const wider = sources.length > 0 ? wordsOf().widened(lexicon, sources) : undefined;
+    const wider = sources.length > 0 ? words.widened(lexicon, sources) : undefined;
     return wider ? readUnit(main, buildsFor(main.path), { ...build, lexicon: wider }) : reading;
   };
 
@@ -92,11 +98,11 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
         return { facts: [], needsUpdate };
 
       const { facts, includes, onlyGathers } = readWithSources(main, lexicon, recorded);
-      // Such a file is read only where a word is left over from before an edit, or leads nowhere. That must not matter.
+      // It may have been read only for a word left over from before an edit, so it must count as little as if it had none.
       if (onlyGathers && !hasMacros) return { facts: [], includes, needsUpdate };
       // A header is never compiled alone.
       const speaksForItself = (other: string) =>
-        isHeader(file) && other !== file && ((isSource(other) && isListed(other)) || words.registers(other));
+        isHeader(file) && other !== file && (words.isUnit(other) || words.registers(other));
       const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
       return {
         facts: facts.filter(({ fact }) => !speaksForItself(fact.span.file)),
