@@ -15,4 +15,17 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { "@typescript-eslint/no-non-null-assertion": "error" },
   },
+  {
+    files: ["client/src/**/*.ts"],
+    ignores: ["client/src/prompts.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "MemberExpression[property.name=/^(show|create)(QuickPick|InputBox|WorkspaceFolderPick)$/]",
+          message: "Ask through prompts.ts, whose prompts keep the focus over a webview.",
+        },
+      ],
+    },
+  },
 );

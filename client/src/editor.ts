@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
+import { pickOne } from "./prompts";
 
 /** The file in the active editor, if that is a file on disk. */
 export function activeFile(): vscode.Uri | undefined {
@@ -19,7 +20,10 @@ export async function pickFolder(): Promise<vscode.WorkspaceFolder | undefined> 
   if (folders.length === 0) throw new Error("Open a folder first.");
   const file = activeWorkspaceFile();
   if (file) return vscode.workspace.getWorkspaceFolder(file);
-  return folders.length === 1 ? folders[0] : vscode.window.showWorkspaceFolderPick();
+  if (folders.length === 1) return folders[0];
+  // VS Code's own list of folders closes when it loses the focus, whatever its options say.
+  const items = folders.map((folder) => ({ label: folder.name, description: folder.uri.fsPath, folder }));
+  return (await pickOne(items, { placeHolder: "Select a workspace folder", matchOnDescription: true }))?.folder;
 }
 
 export function cursorAt({ range: { start } }: Location): vscode.Range {

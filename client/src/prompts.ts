@@ -1,11 +1,34 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { isRefusal, messageOf } from "./server";
 
+const WEBVIEW_FOCUS_MS = 200;
+
+export async function pickOne<Item extends vscode.QuickPickItem>(
+  items: readonly Item[],
+  options: vscode.QuickPickOptions,
+): Promise<Item | undefined> {
+  return vscode.window.showQuickPick(items, { ...options, ...(await settledFocus()) });
+}
+
+export async function pickSeveral<Item extends vscode.QuickPickItem>(
+  items: readonly Item[],
+  options: vscode.QuickPickOptions,
+): Promise<Item[] | undefined> {
+  return vscode.window.showQuickPick(items, { ...options, ...(await settledFocus()), canPickMany: true });
+}
+
+export async function ask(question: vscode.InputBoxOptions): Promise<string | undefined> {
+  await settledFocus();
+  return vscode.window.showInputBox({ ...question, ignoreFocusOut: true });
+}
+
 /** Asks until `use` takes the answer. The server's refusal shows under the text, which stays there to be mended. */
-export function askUntilAccepted<T>(
+export async function askUntilAccepted<T>(
   question: Pick<vscode.InputBoxOptions, "title" | "prompt" | "value">,
   use: (answer: string) => Promise<T>,
 ): Promise<T | undefined> {
+  await settledFocus();
   const box = vscode.window.createInputBox();
   box.title = question.title;
   box.prompt = question.prompt;
@@ -29,12 +52,14 @@ export function askUntilAccepted<T>(
 }
 
 /** A list to pick from, whose last entry stands for whatever is typed. */
-export function pickOrType<Item extends vscode.QuickPickItem>(
+export async function pickOrType<Item extends vscode.QuickPickItem>(
   { title, placeHolder }: Pick<vscode.QuickPickOptions, "title" | "placeHolder">,
   items: readonly Item[],
 ): Promise<Item | string | undefined> {
   const asTyped: vscode.QuickPickItem = { label: "$(edit) As typed", alwaysShow: true };
+  const { ignoreFocusOut } = await settledFocus();
   const pick = vscode.window.createQuickPick();
+  pick.ignoreFocusOut = ignoreFocusOut;
   pick.title = title;
   pick.placeholder = placeHolder;
   pick.items = [...items, asTyped];
@@ -47,6 +72,17 @@ export function pickOrType<Item extends vscode.QuickPickItem>(
     pick.onDidHide(() => resolve(undefined));
     pick.show();
   }).finally(() => pick.dispose());
+}
+
+/**
+ * Awaited before each prompt, which takes the options that it gives. When the palette or a prompt closes over a
+ * webview, that takes the focus back 50 ms and a message later, and so would dismiss a prompt that opened meanwhile.
+ */
+async function settledFocus(): Promise<{ ignoreFocusOut: boolean }> {
+  const isOverWebview = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
+  if (isOverWebview) await setTimeout(WEBVIEW_FOCUS_MS);
+  // On a busy machine the message may be later still.
+  return { ignoreFocusOut: isOverWebview };
 }
 
 /** VS Code makes `[text](command:…)` in a message into a link, and messages quote names from users' files. */

@@ -29,6 +29,10 @@ export class Workbench {
     return this.page.locator(".quick-input-widget");
   }
 
+  get quickInputBox() {
+    return this.quickInput.locator(".quick-input-box input");
+  }
+
   get hover() {
     return this.page.locator(".monaco-hover:visible");
   }
@@ -54,10 +58,14 @@ export class Workbench {
   }
 
   async searchPalette(text: string) {
-    // A webview that has the focus may be too busy to pass the key on.
-    await this.page.evaluate("document.activeElement.blur()");
-    await this.page.keyboard.press("F1");
-    await this.type(`>${text}`);
+    // A webview that was just given the focus takes it a moment later, which closes the palette.
+    await eventually(async () => {
+      // One that has the focus may be too busy to pass the key on.
+      await this.page.evaluate("document.activeElement.blur()");
+      await this.page.keyboard.press("F1");
+      await this.quickInputBox.fill(`>${text}`, { timeout: 5000 });
+      await this.item(text).first().waitFor({ timeout: 5000 });
+    });
   }
 
   /** Waits for the prompt that shows `asked`, as the one before it may still be there. */
@@ -81,7 +89,7 @@ export class Workbench {
   }
 
   async type(text: string) {
-    await this.quickInput.locator(".quick-input-box input").fill(text);
+    await this.quickInputBox.fill(text);
   }
 
   async pickFromMenu(name: string) {

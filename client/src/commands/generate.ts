@@ -1,7 +1,6 @@
-import * as vscode from "vscode";
 import type { GenerateResult, GeneratorItem, GeneratorsParams } from "../../../server/src/lsp/protocol";
 import { activeFile, reveal } from "../editor";
-import { askUntilAccepted, pickOrType } from "../prompts";
+import { askUntilAccepted, pickOne, pickOrType } from "../prompts";
 import type { Server } from "../server";
 import { pickOp, type OpArgument } from "./pick-op";
 import type { Services } from "./services";
@@ -42,7 +41,7 @@ async function findGenerators(server: Server, places: readonly GeneratorsParams[
 
 async function generate(server: Server, title: string, { place, generators }: Offer): Promise<void> {
   const choices = generators.map((generator) => ({ label: generator.title, generator }));
-  const chosen = choices.length === 1 ? choices[0] : await vscode.window.showQuickPick(choices, { title });
+  const chosen = choices.length === 1 ? choices[0] : await pickOne(choices, { title });
   if (!chosen) return;
 
   const { id, question } = chosen.generator;

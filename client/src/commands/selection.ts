@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { SelectionParams } from "../../../server/src/lsp/protocol";
+import { pickSeveral } from "../prompts";
 import { withProgress } from "./progress";
 import type { Services } from "./services";
 
@@ -47,9 +48,9 @@ async function pickModels(title: string): Promise<readonly vscode.Uri[] | undefi
   const items = models
     .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), uri, picked: models.length === 1 }))
     .sort((a, b) => a.label.localeCompare(b.label));
-  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { uri?: vscode.Uri }>(
+  const picked = await pickSeveral<vscode.QuickPickItem & { uri?: vscode.Uri }>(
     [...items, { label: "$(folder-opened) Browse for others…", alwaysShow: true }],
-    { title, placeHolder: "Tick the graphs, SavedModels and ops lists that the build must run", canPickMany: true },
+    { title, placeHolder: "Tick the graphs, SavedModels and ops lists that the build must run" },
   );
   if (!picked) return undefined;
   if (picked.length === 0) throw new Error("No model was ticked, so nothing was generated.");

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { pickFolder } from "../editor";
-import { withoutLinks } from "../prompts";
+import { ask, withoutLinks } from "../prompts";
 import { withProgress } from "./progress";
 import type { Services } from "./services";
 import { useCatalog } from "./status";
@@ -14,20 +14,18 @@ export async function snapshot({ context, server }: Services): Promise<void> {
   const folder = await pickFolder();
   if (!folder) return;
 
-  const python = await vscode.window.showInputBox({
+  const python = await ask({
     title: TITLE,
     prompt: "The Python interpreter that has PyTorch or TensorFlow installed. OpLens will run it.",
     value: context.workspaceState.get(LAST_INTERPRETER, process.platform === "win32" ? "python" : "python3"),
-    ignoreFocusOut: true,
   });
   if (!python?.trim()) return;
   await context.workspaceState.update(LAST_INTERPRETER, python);
 
-  const modules = await vscode.window.showInputBox({
+  const modules = await ask({
     title: TITLE,
     prompt: "Modules to import first, for the ops and backends that they add. Leave it empty for none.",
     placeHolder: "torchvision, torch_xla",
-    ignoreFocusOut: true,
   });
   if (modules === undefined) return;
 

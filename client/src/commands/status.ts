@@ -2,11 +2,12 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Settings } from "../../../server/src/lsp/protocol";
 import { activeWorkspaceFile, pickFolder, reveal } from "../editor";
+import { pickOne } from "../prompts";
 import type { Services } from "./services";
 
 export async function showStatusMenu({ server }: Services): Promise<void> {
   const status = await server.request("oplens/status", { uri: activeWorkspaceFile()?.toString() });
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickOne(
     [
       {
         label: "$(settings) Configuration",
@@ -28,7 +29,7 @@ export async function selectConfiguration({ server }: Services): Promise<void> {
   const folder = await pickFolder();
   if (!folder) return;
   const status = await server.request("oplens/status", { uri: folder.uri.toString() });
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickOne(
     [
       { label: "All", description: "A conflict counts if one has it, an absence only if all do", value: "" },
       ...status.configurations.map((name) => ({ label: name, value: name })),
@@ -48,7 +49,7 @@ export async function selectCatalog({ server }: Services): Promise<void> {
     if (file) await useCatalog(folder, file);
   };
   const record = () => vscode.commands.executeCommand("oplens.snapshot");
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickOne(
     [
       { label: "Default", description: "What oplens.json says, or else the bundled one", run: set("") },
       { label: "Bundled", description: "The PyTorch and TensorFlow that ship with OpLens", run: set("bundled") },
@@ -73,7 +74,7 @@ export async function showUnread({ server }: Services): Promise<void> {
     void vscode.window.showInformationMessage("OpLens could read every registration that it found.");
     return;
   }
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pickOne(
     unread.map(({ location, reason }) => {
       const { base, dir } = posix.parse(vscode.workspace.asRelativePath(vscode.Uri.parse(location.uri)));
       return { label: `${base}:${location.range.start.line + 1}`, description: dir, detail: reason, location };

@@ -1,6 +1,20 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { assertCursorOn, assertPageShows, assertShows, closeEverything, eventually, open, workbench } from "./support";
+import {
+  assertCursorOn,
+  assertPageShows,
+  assertShows,
+  closeEverything,
+  eventually,
+  executeCommand,
+  open,
+  workbench,
+} from "./support";
+
+async function showTableOf(name: string) {
+  await workbench.runFromPalette("OpLens: Show Dispatch Table");
+  await workbench.answer("Pick an op", name);
+}
 
 suite("Tables:", () => {
   teardown(closeEverything);
@@ -23,12 +37,30 @@ suite("Tables:", () => {
   });
 
   test("a built-in op can be typed, and a name that is no op gets a message", async () => {
-    for (const name of ["aten::add.Tensor", "demo::nothing"]) {
-      await workbench.runFromPalette("OpLens: Show Dispatch Table");
-      await workbench.answer("Pick an op", name);
-    }
+    await showTableOf("aten::add.Tensor");
+    await assertPageShows(/aten::add\.Tensor/, /CUDA/);
+    await showTableOf("demo::nothing");
     await workbench.notification("demo::nothing").waitFor();
     await assertPageShows(/aten::add\.Tensor/, /CUDA/);
+  });
+
+  test("a list stays open when the table behind it takes the focus late", async () => {
+    await showTableOf("aten::add.Tensor");
+    const table = await assertPageShows(/aten::add\.Tensor/);
+    for (const [command, asked] of [
+      ["Show Dispatch Table", "Pick an op"],
+      ["Show Unread Registrations", "claims nothing"],
+      ["Generate Ops List", "Tick the graphs"],
+      ["Select Catalog", "Select a workspace folder"],
+    ]) {
+      await workbench.runFromPalette(`OpLens: ${command}`);
+      await workbench.prompt(asked);
+      await table.evaluate(() => window.focus());
+      await eventually(async () => assert.ok(await table.evaluate(() => document.hasFocus())));
+      await workbench.page.waitForTimeout(200);
+      assert.ok(await workbench.quickInput.isVisible(), command);
+      await executeCommand("workbench.action.closeQuickOpen");
+    }
   });
 
   test("Resolve a Call says which kernel runs", async () => {
@@ -42,7 +74,7 @@ suite("Tables:", () => {
     await workbench.runFromPalette("OpLens: What-If Table");
     await workbench.answer("dispatch keys", "CPU, XAL");
     await assertShows(workbench.quickInput.locator(".quick-input-message"), /XAL/);
-    assert.equal(await workbench.quickInput.locator(".quick-input-box input").inputValue(), "CPU, XAL");
+    assert.equal(await workbench.quickInputBox.inputValue(), "CPU, XAL");
     await workbench.answer("What-If Table", "CPU, XLA");
     await assertPageShows(/XLA.*fn_XLA/);
   });

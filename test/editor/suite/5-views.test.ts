@@ -67,6 +67,13 @@ suite("Views:", () => {
     await assertShows(workbench.statusItem, /OpLens: all/);
   });
 
+  test("with no file open, it asks for the folder", async () => {
+    await pickFromStatusMenu("Configuration");
+    await workbench.pick("Select a workspace folder", "tensorflow");
+    await workbench.pick("Configuration of tensorflow", /^All$/);
+    await workbench.quickInput.waitFor({ state: "hidden" });
+  });
+
   test("it switches the catalog", async () => {
     await open("pytorch/ops.cpp");
     await pickFromStatusMenu("Catalog");
