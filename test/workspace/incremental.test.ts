@@ -32,8 +32,7 @@ const UNITY_BUILDS = ["", "OPS", block("")].map((own) => `#include "a.h"\n#inclu
 const file = fc.oneof(
   { weight: 3, arbitrary: fc.tuple(header, fc.constantFrom(...HEADERS)) },
   { weight: 3, arbitrary: fc.tuple(source, fc.constantFrom(...SOURCES, PAST_A_LIMIT)) },
-  // Not past a limit: see the comment on `Words`.
-  fc.tuple(fc.constant("sub/part.cpp"), fc.constantFrom(...SOURCES)),
+  fc.tuple(fc.constant("sub/part.cpp"), fc.constantFrom(...SOURCES, PAST_A_LIMIT)),
   fc.tuple(fc.constantFrom("all.cpp", "both.cpp"), fc.constantFrom(...UNITY_BUILDS)),
 );
 const step = fc.oneof(
@@ -82,6 +81,35 @@ suite("the incremental index", () => {
       }),
       { seed: 3, numRuns: fuzzRuns(40) },
     ));
+
+  for (const [what, header, user] of [
+    ["macro", `#define OPS ${block("")}`, "OPS"],
+    ["header", block(""), ""],
+  ]) {
+    for (const order of [
+      ["limit", "stop"],
+      ["stop", "limit"],
+    ]) {
+      test(`a ${what} that stopped registering leads to no limit: ${order.join(", then ")}`, async () => {
+        const { root, workspace, file } = await openFixture({
+          "a.h": header,
+          "part.cpp": "",
+          "all.cpp": `#include "a.h"\n#include "part.cpp"\n${user}`,
+        });
+        for (const change of order) {
+          const [name, text] = change === "limit" ? ["part.cpp", PAST_A_LIMIT] : ["a.h", ""];
+          writeFiles(root, { [name]: text });
+          workspace.changedOnDisk(file(name));
+          await workspace.refresh();
+          assert.deepEqual(comparable(workspace), comparable(await openFolder(root)));
+        }
+        assert.deepEqual(
+          workspace.findings().map(({ code, span }) => [code, span.file]),
+          [["workspace/limit", file("part.cpp")]],
+        );
+      });
+    }
+  }
 
   test("the order in which files are given changes no finding", async () => {
     const files = Object.fromEntries([...SOURCES, PAST_A_LIMIT].map((text, number) => [`s${number}.cpp`, text]));

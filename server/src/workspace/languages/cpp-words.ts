@@ -23,7 +23,7 @@ interface IncludeSearch {
 /**
  * The words that mark a file as worth reading: the readers' own, and the headers' macros that lead to one.
  * They only ever grow, since finding them afresh at each keystroke in a header would be slow. A word too many makes more
- * text be read. That shows only where a file, read for no other reason, includes one that passes a limit.
+ * text be read, which shows only if that text passes a limit. Then it is time for `withoutLeftovers`.
  */
 export class Words {
   private shared: Vocabulary;
@@ -36,12 +36,13 @@ export class Words {
   private readonly leading: Set<string>;
   readonly registering: RegisteringHeaders;
   readonly outside: OutsideHeaders;
+  private mayHaveLeftovers = false;
 
   constructor(
-    readers: readonly CppReader[],
+    private readonly readers: readonly CppReader[],
     private readonly files: Files,
     private readonly headers: Headers,
-    includes: IncludeSearch,
+    private readonly includes: IncludeSearch,
     known?: KnownWords,
   ) {
     this.prelude = preludeOf(readers);
@@ -112,6 +113,7 @@ export class Words {
     const headers = changed.filter((file) => !this.isUnit(file) && (isCpp(file) || this.outside.known.has(file)));
     const sources = changed.filter(this.isUnit);
     this.growFrom([...headers, ...this.outside.follow([...headers, ...sources])]);
+    this.mayHaveLeftovers ||= changes.some((change) => this.mayEndOne(change));
     const redirects = changes.some(({ file, kind }) => kind !== "edited" && registering.sharesNameWith(file));
     if (this.shared === before && registering.known.size === size && !redirects) return [];
     this.growFrom(this.allHeaders());
@@ -120,6 +122,29 @@ export class Words {
       const text = this.files.textIfSmall(file) ?? "";
       return added.occursIn(text) || registering.hasOneAmong(filesNamedIn(text), file);
     });
+  }
+
+  /** The words of a cold run, where those are fewer. */
+  withoutLeftovers(): Words | undefined {
+    if (!this.mayHaveLeftovers) return undefined;
+    const fresh = new Words(this.readers, this.files, this.headers, { ...this.includes, leadsOut: () => true });
+    const [kept, found] = [this.reasonsToRead(), fresh.reasonsToRead()];
+    // Only `update` may add any, since it names the files that must then be read.
+    if ([...found].some((reason) => !kept.has(reason))) return undefined;
+    this.mayHaveLeftovers = false;
+    return found.size < kept.size ? fresh : undefined;
+  }
+
+  private reasonsToRead(): Set<string> {
+    const registering = [...this.registering.known].map((file) => `#include ${file}`);
+    return new Set([...this.shared.added, ...this.leading, ...registering]);
+  }
+
+  /** A header that is no source counts only while something includes it, and any C++ file may have been the last to. */
+  private mayEndOne({ file, kind }: FileChange): boolean {
+    const counts = (header: string) => this.leading.has(header) || this.registering.known.has(header);
+    const mayInclude = isCpp(file) || this.outside.known.has(file);
+    return counts(file) || (mayInclude && (kind !== "edited" || [...this.outside.known].some(counts)));
   }
 
   private growFrom(candidates: readonly string[]): void {

@@ -1,4 +1,5 @@
 import { ensure, unique } from "../../core/collections";
+import { LimitError } from "../../core/errors";
 import { Stage } from "../../core/scope";
 import { createEnvironment, type Defines } from "../../syntax/cpp/environment";
 import { isCpp, isHeader, isSource } from "../../syntax/cpp/file-names";
@@ -13,15 +14,23 @@ import type { Settings } from "../settings";
 import { Headers } from "./cpp-headers";
 import { readUnit, type Configuration, type UnitReading } from "./cpp-unit";
 import { Words, type KnownWords } from "./cpp-words";
-import type { Language, RecordedFiles } from "./language";
+import type { Language, Reading, RecordedFiles } from "./language";
 
 const MANY_WORDS = 8;
+
+interface Glance {
+  readonly text: string;
+  readonly needsUpdate: boolean;
+  readonly includesSome: boolean;
+}
 
 /** Decides which C++ files are worth reading, and with which macros and include paths. */
 export function cppLanguage(readers: readonly CppReader[], files: Files, settings: Settings): Language {
   const headers = new Headers(files);
   const builds = new Map<string, readonly Configuration[]>();
   let words: Words | undefined;
+  /** The files that passed a limit after their words had marked them as worth reading. */
+  const pastLimit = new Set<string>();
 
   const pathsOf = (file: string) => [
     ...settings.flags.includePaths,
@@ -55,7 +64,7 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     (words ??= new Words(readers, files, headers, { searchedFrom, leadsOut }, known));
 
   /** Undefined for most files: they have no word, and include nothing that may register. */
-  const glanceAt = (file: string) => {
+  const glanceAt = (file: string): Glance | undefined => {
     const words = wordsOf();
     const text = words.rulesOut(file) ? undefined : files.text(file);
     if (text === undefined) return undefined;
@@ -82,35 +91,53 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
     return wider ? readUnit(main, buildsFor(main.path), { ...build, lexicon: wider }) : reading;
   };
 
+  const readMarked = (file: string, { text, needsUpdate, includesSome }: Glance, recorded: RecordedFiles): Reading => {
+    const words = wordsOf();
+    const main = headers.scan(file, text);
+    const lexicon = words.lexiconOf(main);
+    // An included list may use the file's own macros, so those are reason enough to read a source file.
+    const hasMacros = lexicon.own !== words.own;
+    if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !(hasMacros || includesSome)))
+      return { facts: [], needsUpdate };
+
+    const { facts, includes, onlyGathers } = readWithSources(main, lexicon, recorded);
+    // It may have been read only for a word left over from before an edit, so it must count as little as if it had none.
+    if (onlyGathers && !hasMacros) return { facts: [], includes, needsUpdate };
+    // A header is never compiled alone.
+    const speaksForItself = (other: string) =>
+      isHeader(file) && other !== file && (words.isUnit(other) || words.registers(other));
+    const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
+    return {
+      facts: facts.filter(({ fact }) => !speaksForItself(fact.span.file)),
+      absorbs: includes.filter(mayAbsorb),
+      includes,
+      needsUpdate,
+    };
+  };
+
+  const dropLeftovers = (): boolean => {
+    const fewer = words?.withoutLeftovers();
+    words = fewer ?? words;
+    return fewer !== undefined;
+  };
+
+  const read = (file: string, recorded: RecordedFiles): Reading => {
+    pastLimit.delete(file);
+    const glance = glanceAt(file);
+    try {
+      return glance ? readMarked(file, glance, recorded) : { facts: [] };
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      if (dropLeftovers()) return read(file, recorded);
+      pastLimit.add(file);
+      throw error;
+    }
+  };
+
   return {
     stage: Stage.build,
     claims: isCpp,
-    read(file, recorded) {
-      const words = wordsOf();
-      const glance = glanceAt(file);
-      if (!glance) return { facts: [] };
-      const { text, needsUpdate, includesSome } = glance;
-      const main = headers.scan(file, text);
-      const lexicon = words.lexiconOf(main);
-      // An included list may use the file's own macros, so those are reason enough to read a source file.
-      const hasMacros = lexicon.own !== words.own;
-      if (lexicon.own.offsetsIn(main).length === 0 && (isHeader(file) || !(hasMacros || includesSome)))
-        return { facts: [], needsUpdate };
-
-      const { facts, includes, onlyGathers } = readWithSources(main, lexicon, recorded);
-      // It may have been read only for a word left over from before an edit, so it must count as little as if it had none.
-      if (onlyGathers && !hasMacros) return { facts: [], includes, needsUpdate };
-      // A header is never compiled alone.
-      const speaksForItself = (other: string) =>
-        isHeader(file) && other !== file && (words.isUnit(other) || words.registers(other));
-      const mayAbsorb = (other: string) => !isHeader(file) && (isHeader(other) || roleOf(file, settings) === "main");
-      return {
-        facts: facts.filter(({ fact }) => !speaksForItself(fact.span.file)),
-        absorbs: includes.filter(mayAbsorb),
-        includes,
-        needsUpdate,
-      };
-    },
+    read,
     share: () => wordsOf().known(),
     adopt: (known) => void wordsOf(known as KnownWords),
     estimate(file) {
@@ -120,7 +147,9 @@ export function cppLanguage(readers: readonly CppReader[], files: Files, setting
       return text.includes("#define") || wordsOf().own.occursIn(text, MANY_WORDS) ? "many" : "few";
     },
     forget(changes) {
-      return [...headers.forget(changes), ...(words?.update(changes) ?? [])];
+      const outdated = [...headers.forget(changes), ...(words?.update(changes) ?? [])];
+      for (const { file } of changes) pastLimit.delete(file);
+      return pastLimit.size > 0 && dropLeftovers() ? [...outdated, ...pastLimit] : outdated;
     },
   };
 }
