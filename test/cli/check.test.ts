@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020";
 import { CONFLICT, DEFINITIONS, kernel } from "../lsp/samples";
 import { commandIn, OPLENS } from "../support/command";
 
@@ -71,6 +75,19 @@ suite("oplens check", () => {
       uriBaseId: "%SRCROOT%",
     });
     assert.equal(invocations[0].toolExecutionNotifications.length, 1);
+  });
+
+  test("SARIF is valid against the 2.1.0 schema, with findings and without", () => {
+    const schema = new URL(
+      "../assets/sarif-2.1.0.schema.json",
+      pathToFileURL(require.resolve("@microsoft/sarif-multitool-ts")),
+    );
+    const isValid = addFormats(new Ajv2020({ strict: false })).compile(JSON.parse(readFileSync(schema, "utf8")));
+    for (const fixture of [FAULTY, { "empty.cpp": "" }]) {
+      const log = JSON.parse(commandIn(fixture)("check", "--format", "sarif").stdout);
+      assert.ok(isValid(log), JSON.stringify(isValid.errors));
+      assert.ok(!isValid({ ...log, runs: [{ ...log.runs[0], results: [{ level: "hint" }] }] }));
+    }
   });
 
   test("milder findings can be left out, and unread registrations listed", () => {
