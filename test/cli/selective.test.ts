@@ -62,6 +62,19 @@ suite("oplens header and ops-list", () => {
     assert.equal(oplens(folder, "ops-list", "--graphs", "l.json", ...list, "--out", "l.json").status, 0);
   });
 
+  test("--out in a folder of --sources replaces an earlier output, but no kernel's file", () => {
+    const kernel = 'REGISTER_KERNEL_BUILDER(Name("Mine").Device(DEVICE_CPU), MineOp);';
+    const folder = writeFixture({ "m.pbtxt": graph, "src/k.cc": kernel });
+    const writing = (command, out) =>
+      oplens(folder, command, "--graphs", "m.pbtxt", ...TEXT, "--sources", "src", "--out", out);
+    assert.match(writing("header", "src/k.cc").stderr, /would replace src\/k\.cc, which holds registrations/);
+    assert.equal(readFileSync(path.join(folder, "src/k.cc"), "utf8"), kernel);
+    for (const round of ["new", "again"]) {
+      assert.equal(writing("header", "src/ops_to_register.h").status, 0, round);
+      assert.equal(writing("ops-list", "src/ops_list.json").status, 0, round);
+    }
+  });
+
   const refusals = [
     [["--graphs", "m.pbtxt"], /Use --proto_fileformat textproto/],
     [["--graphs", "absent.pb"], /cannot read absent.pb: no such file/],

@@ -2,9 +2,12 @@ import { realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { Option, type Command } from "commander";
 import { UserError } from "../../core/errors";
+import { isOpTopic } from "../../core/fact";
 import { counted } from "../../core/wording";
 import { DEFAULT_OPS } from "../../frameworks/selective/pairs";
+import { canonicalPath } from "../../workspace/paths";
 import type { SelectionRequest } from "../../workspace/selection";
+import type { Workspace } from "../../workspace/workspace";
 import { writeWhole } from "../../workspace/write-whole";
 import { print, warn } from "../output";
 import { addSourceOptions, readSources, repeated, type SourceOptions } from "../source-options";
@@ -56,6 +59,8 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   }
 
   const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
+  if (out !== undefined && registersIn(out, workspace))
+    throw new UserError(`--out would replace ${out}, which holds registrations.`);
   const { text, leftOut, notes } = selectKernels({ models, format, defaultOps, explain, output }, workspace.registry);
   for (const line of [...leftOut, ...notes]) warn(line);
   if (options.strict && leftOut.length > 0) {
@@ -71,6 +76,13 @@ function refuseToReplace(out: string, role: string, inputs: readonly string[]): 
   if (target !== undefined && inputs.map(realFile).includes(target)) {
     throw new UserError(`--out would replace ${out}, which is ${role}.`);
   }
+}
+
+/** An ops list or an earlier header among the sources only refers to ops, and may be made anew. */
+function registersIn(out: string, workspace: Workspace): boolean {
+  return [out, realFile(out) ?? out]
+    .flatMap((file) => workspace.factsIn(canonicalPath(file)))
+    .some(({ topic }) => isOpTopic(topic) && topic.role !== "reference");
 }
 
 function realFile(name: string): string | undefined {
