@@ -130,6 +130,15 @@ suite("a header that registers", () => {
     assert.equal(searched.registry.get(definitions, "my::f").length, 2);
   });
 
+  test("nor in another project's include folder, though in the includer's own", async () => {
+    const includer = (name) => `#include <ops.h>\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
+    const includers = { "app/src/a.cpp": includer("a"), "app/src/b.cpp": includer("b") };
+    for (const [folder, runs] of Object.entries({ "other/include": 1, "app/include": 2, include: 2 })) {
+      const { registry } = await openFixture({ ...includers, [`${folder}/ops.h`]: files["ops/ops.h"] });
+      assert.equal(registry.get(definitions, "my::f").length, runs, folder);
+    }
+  });
+
   test("nor where a macro gives that name", async () => {
     const includer = (name) => `#define OPS <ops.h>\n#include OPS\nTORCH_LIBRARY_FRAGMENT(${name}, m) {}`;
     const { registry } = await openFixture({ ...files, "a.cpp": includer("a"), "b.cpp": includer("b") });

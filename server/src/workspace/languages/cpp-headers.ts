@@ -2,7 +2,7 @@ import { ensure } from "../../core/collections";
 import { filesNamedIn, type NamedFile } from "../../syntax/cpp/named-files";
 import { SourceFile, type FindInclude } from "../../syntax/cpp/source-file";
 import type { Files } from "../files";
-import { baseName, canonicalPath, childOf, folderOf } from "../paths";
+import { baseName, canonicalPath, childOf, folderOf, isWithin } from "../paths";
 import type { FileChange } from "./language";
 
 /** Stays the same object while its file is edited, so that resolved includes outlive edits. */
@@ -152,7 +152,8 @@ export class Headers {
 /** Of a path in angle brackets. `<cuda.h>` is likelier the system's than a header of that name somewhere in the tree. */
 export function isGuess(path: string, includer: string, found: string, includePaths: readonly string[]): boolean {
   const folder = folderOf(found);
-  const isSearched = folder === folderOf(includer) || includePaths.includes(folder) || baseName(folder) === "include";
+  const isOwnProjects = baseName(folder) === "include" && isWithin(includer, folderOf(folder));
+  const isSearched = folder === folderOf(includer) || includePaths.includes(folder) || isOwnProjects;
   return path === baseName(found) && !isSearched;
 }
 
