@@ -39,6 +39,14 @@ suite("Python values", () => {
       `for n, i in {("a", 1), ("a", 1), ("a", 2)}: mark(f"{n}{i}")\nfor n, i in {("b", 1): 0, ("b", 1): 1}: mark(n)`,
       "a1 a2 b",
     ],
+    "so are equal nested ones": [
+      `for n, (i, j) in {("a", (1, 2)), ("a", (1, 2)), ("a", (1, 3))}: mark(f"{n}{j}")`,
+      "a2 a3",
+    ],
+    "a key that doubles itself many times is still an item": [
+      `t = ()\n${"t = (t, t)\n".repeat(80)}for n, _ in {("a", t)}: mark(n)`,
+      "a",
+    ],
     "reversed and sorted change the order": [
       `for i, n in enumerate(reversed(["a", "b"])): mark(f"{n}{i}")\nmark(sorted({"d": 0, "c": 0})[0])`,
       "a1 b0 c",

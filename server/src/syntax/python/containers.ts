@@ -6,6 +6,9 @@ import { MAX_LENGTH, stringOf, substring } from "./strings";
 import { areEqual, callable, NONE, sequenceOf, unknownFrom, UNKNOWN } from "./values";
 import type { Dictionary, Sequence, Value } from "./values";
 
+/** A few lines of Python can nest a tuple in itself, or double it many times over. */
+const MOST_TUPLES_IN_KEY = 32;
+
 const positions = new WeakMap<Dictionary, Map<string, number>>();
 
 export function dictionaryOf(entries: Iterable<readonly [Value, Value]>, open?: boolean): Dictionary {
@@ -28,11 +31,12 @@ export function distinct(items: readonly Value[]): Value[] {
   return dictionaryOf(items.map((item) => [item, item])).entries.map(([key]) => key);
 }
 
-/** Equal keys have one name. Only plain values and flat tuples of them have any. */
-function keyName(key: Value): string | undefined {
+/** Equal keys have one name. Only plain values and tuples of them have any. */
+function keyName(key: Value, left = { tuples: MOST_TUPLES_IN_KEY }): string | undefined {
   if (key.kind !== "sequence") return plainName(key);
-  const names = key.items.map(plainName);
-  return key.open || names.includes(undefined) ? undefined : JSON.stringify(names);
+  if (key.open || left.tuples-- <= 0) return undefined;
+  const names = key.items.map((item) => keyName(item, left));
+  return names.includes(undefined) ? undefined : `(${names.map((name = "") => `${name.length}:${name}`).join()})`;
 }
 
 function plainName(key: Value): string | undefined {
