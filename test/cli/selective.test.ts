@@ -65,9 +65,12 @@ suite("oplens header and ops-list", () => {
   test("--out in a folder of --sources replaces an earlier output, but no kernel's file", () => {
     const kernel = 'REGISTER_KERNEL_BUILDER(Name("Mine").Device(DEVICE_CPU), MineOp);';
     const folder = writeFixture({ "m.pbtxt": graph, "src/k.cc": kernel });
-    const writing = (command, out) =>
-      oplens(folder, command, "--graphs", "m.pbtxt", ...TEXT, "--sources", "src", "--out", out);
+    const writing = (command, out, sources = "src") =>
+      oplens(folder, command, "--graphs", "m.pbtxt", ...TEXT, "--sources", sources, "--out", out);
     assert.match(writing("header", "src/k.cc").stderr, /would replace src\/k\.cc, which holds registrations/);
+    symlinkSync("src", path.join(folder, "link"), "junction");
+    assert.match(writing("header", "link/k.cc").stderr, /holds registrations/);
+    assert.match(writing("header", "src/k.cc", "link").stderr, /holds registrations/);
     assert.equal(readFileSync(path.join(folder, "src/k.cc"), "utf8"), kernel);
     for (const round of ["new", "again"]) {
       assert.equal(writing("header", "src/ops_to_register.h").status, 0, round);

@@ -1,11 +1,11 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import path from "node:path";
 import { Option, type Command } from "commander";
+import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import { isOpTopic } from "../../core/fact";
 import { counted } from "../../core/wording";
 import { DEFAULT_OPS } from "../../frameworks/selective/pairs";
-import { canonicalPath } from "../../workspace/paths";
+import { statOf } from "../../workspace/disk";
 import type { SelectionRequest } from "../../workspace/selection";
 import type { Workspace } from "../../workspace/workspace";
 import { writeWhole } from "../../workspace/write-whole";
@@ -53,14 +53,13 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   const rewritesList = output === "ops-list" && format === "ops_list";
   const savedModels = models.flatMap((model) => SAVED_MODEL_FILES.map((name) => path.join(model, name)));
   if (out !== undefined) {
-    refuseToReplace(out, "one of the --graphs", rewritesList ? savedModels : [...models, ...savedModels]);
-    refuseToReplace(out, "one of the --sources", options.sources ?? []);
-    if (options.catalog) refuseToReplace(out, "the --catalog", [options.catalog]);
+    refuseToReplace(out, "is one of the --graphs", rewritesList ? savedModels : [...models, ...savedModels]);
+    refuseToReplace(out, "is one of the --sources", options.sources ?? []);
+    if (options.catalog) refuseToReplace(out, "is the --catalog", [options.catalog]);
   }
 
   const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
-  if (out !== undefined && registersIn(out, workspace))
-    throw new UserError(`--out would replace ${out}, which holds registrations.`);
+  if (out !== undefined) refuseToReplace(out, "holds registrations", registeringFiles(workspace));
   const { text, leftOut, notes } = selectKernels({ models, format, defaultOps, explain, output }, workspace.registry);
   for (const line of [...leftOut, ...notes]) warn(line);
   if (options.strict && leftOut.length > 0) {
@@ -71,25 +70,22 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
 }
 
 /** Compares real paths, since links and letter case give one file many names. */
-function refuseToReplace(out: string, role: string, inputs: readonly string[]): void {
+function refuseToReplace(out: string, clause: string, inputs: readonly string[]): void {
   const target = realFile(out);
   if (target !== undefined && inputs.map(realFile).includes(target)) {
-    throw new UserError(`--out would replace ${out}, which is ${role}.`);
+    throw new UserError(`--out would replace ${out}, which ${clause}.`);
   }
 }
 
 /** An ops list or an earlier header among the sources only refers to ops, and may be made anew. */
-function registersIn(out: string, workspace: Workspace): boolean {
-  return [out, realFile(out) ?? out]
-    .flatMap((file) => workspace.factsIn(canonicalPath(file)))
-    .some(({ topic }) => isOpTopic(topic) && topic.role !== "reference");
+function registeringFiles({ frameworks, registry }: Workspace): string[] {
+  const facts = frameworks
+    .flatMap(({ topics }) => topics.filter(({ role }) => role !== "reference"))
+    .flatMap((topic) => registry.keys(topic).flatMap((key) => registry.getAnywhere(topic, key)));
+  return unique(facts.flatMap(({ span, nameSpan = span, scope }) => [scope.unit, span.file, nameSpan.file]));
 }
 
+/** What is missing or out of reach gets its own message when it is read or written. */
 function realFile(name: string): string | undefined {
-  try {
-    return statSync(name).isFile() ? realpathSync.native(name) : undefined;
-  } catch {
-    // What is missing or out of reach gets its own message when it is read or written.
-    return undefined;
-  }
+  return statOf(name)?.isFile() ? realpathSync.native(name) : undefined;
 }
