@@ -113,7 +113,7 @@ export class Words {
     const headers = changed.filter((file) => !this.isUnit(file) && (isCpp(file) || this.outside.known.has(file)));
     const sources = changed.filter(this.isUnit);
     this.growFrom([...headers, ...this.outside.follow([...headers, ...sources])]);
-    this.mayHaveLeftovers ||= changes.some((change) => this.mayEndOne(change));
+    this.mayHaveLeftovers ||= this.mayEndOne(changes);
     const redirects = changes.some(({ file, kind }) => kind !== "edited" && registering.sharesNameWith(file));
     if (this.shared === before && registering.known.size === size && !redirects) return [];
     this.growFrom(this.allHeaders());
@@ -141,10 +141,12 @@ export class Words {
   }
 
   /** A header that is no source counts only while something includes it, and any C++ file may have been the last to. */
-  private mayEndOne({ file, kind }: FileChange): boolean {
+  private mayEndOne(changes: readonly FileChange[]): boolean {
     const counts = (header: string) => this.leading.has(header) || this.registering.known.has(header);
-    const mayInclude = isCpp(file) || this.outside.known.has(file);
-    return counts(file) || (mayInclude && (kind !== "edited" || [...this.outside.known].some(counts)));
+    if (changes.some(({ file }) => counts(file))) return true;
+    const includers = changes.filter(({ file }) => isCpp(file) || this.outside.known.has(file));
+    if (includers.some(({ kind }) => kind !== "edited")) return true;
+    return includers.length > 0 && [...this.outside.known].some(counts);
   }
 
   private growFrom(candidates: readonly string[]): void {
