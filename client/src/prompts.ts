@@ -75,8 +75,8 @@ export async function pickOrType<Item extends vscode.QuickPickItem>(
 }
 
 /**
- * Awaited before each prompt, which takes the options that it gives. When the palette or a prompt closes over a
- * webview, that takes the focus back 50 ms and a message later, and so would dismiss a prompt that opened meanwhile.
+ * When the palette or a prompt closes over a webview, VS Code waits 50 ms and then tells the webview to take the focus.
+ * That would dismiss a prompt that opened meanwhile, so each one awaits this first.
  */
 async function settledFocus(): Promise<{ ignoreFocusOut: boolean }> {
   const isOverWebview = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;

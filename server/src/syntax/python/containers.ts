@@ -36,6 +36,7 @@ function keyName(key: Value, left = { tuples: MOST_TUPLES_IN_KEY }): string | un
   if (key.kind !== "sequence") return plainName(key);
   if (key.open || left.tuples-- <= 0) return undefined;
   const names = key.items.map((item) => keyName(item, left));
+  // Lengths keep the parts apart, where quoting would double the escapes at each depth.
   return names.includes(undefined) ? undefined : `(${names.map((name = "") => `${name.length}:${name}`).join()})`;
 }
 
