@@ -12,7 +12,6 @@ module.exports = {
     forbid("frameworks-know-no-face", { path: room("frameworks") }, { path: room("workspace|render|lsp|cli") }),
     forbid("workspace-knows-no-face", { path: room("workspace") }, { path: room("render|lsp|cli") }),
     forbid("render-knows-only-core", { path: room("render") }, { path: room("syntax|frameworks|workspace|lsp|cli") }),
-    forbid("launch-is-last", { pathNot: room("launch") }, { path: room("launch") }),
     forbid("lsp-is-not-cli", { path: room("lsp") }, { path: room("cli") }),
     forbid("cli-is-not-lsp", { path: room("cli") }, { path: room("lsp") }),
     forbid(

@@ -1,6 +1,5 @@
 // Bundles the command, the server and the extension into dist/, so that nothing needs installing at run time.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const sourcemap = process.env.OPLENS_SOURCE_MAPS ? "inline" : false;
@@ -18,29 +17,33 @@ const forNode = {
   supported: { "dynamic-import": false },
 };
 
-/** The language server is a bundle of its own, so that no other command pays for loading its libraries. */
-const serverApart = {
-  name: "server-apart",
+/**
+ * Two modules are bundles of their own: the command's main one, so that Node's compile cache can hold it, and the
+ * language server, so that no other command pays for loading its libraries.
+ */
+const BUNDLED_APART = { "./main": "./main.js", "./lsp/server": "./server.js" };
+const bundleApart = {
+  name: "bundle-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/lsp\/server$/ }, () => ({ path: "./server.js", external: true })),
+    bundler.onResolve({ filter: /^\.\/(main|lsp\/server)$/ }, ({ path, kind }) =>
+      kind === "dynamic-import" ? { path: BUNDLED_APART[path], external: true } : undefined,
+    ),
 };
 
-mkdirSync("dist", { recursive: true });
-// The engine tells bytecode of an earlier build only by the length of its source.
-for (const name of readdirSync("dist")) if (name.endsWith(".cache")) rmSync(`dist/${name}`);
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 
 await Promise.all([
   build({
     ...forNode,
     entryPoints: {
-      oplens: "server/src/launch/command.ts",
-      thread: "server/src/launch/thread.ts",
+      oplens: "server/src/command.ts",
       main: "server/src/main.ts",
       server: "server/src/lsp/server.ts",
-      "read-thread": "server/src/workspace/read-thread.ts",
+      "read-thread": "server/src/workspace/parallel/read-thread.ts",
       extension: "client/src/extension.ts",
     },
-    plugins: [serverApart],
+    plugins: [bundleApart],
   }),
   build({
     ...common,
@@ -52,19 +55,12 @@ await Promise.all([
   }),
   writeSettingsSchema(),
 ]);
-await writeCodeCaches();
-
-/** In a process of its own, since it changes the engine's flags. */
-async function writeCodeCaches() {
-  const { outputFiles } = await build({ ...forNode, entryPoints: ["server/src/launch/write-caches.ts"], write: false });
-  execFileSync(process.execPath, { input: outputFiles[0].text });
-}
 
 /** The JSON schema that editors check `oplens.json` with comes from the one that the server reads it with. */
 async function writeSettingsSchema() {
   const contents = `
     import { toJSONSchema } from "zod/mini";
-    import { settingsSchema } from "./server/src/workspace/settings-schema";
+    import { settingsSchema } from "./server/src/workspace/settings/settings-schema";
     export default toJSONSchema(settingsSchema, { target: "draft-7", io: "input" });`;
   const { outputFiles } = await build({
     ...forNode,

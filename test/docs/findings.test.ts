@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { CODES } from "../../server/src/workspace/codes";
-import { packagedFile } from "../../server/src/workspace/paths";
+import { CODES } from "../../server/src/workspace/findings/codes";
+import { packagedFile } from "../../server/src/workspace/files/paths";
 
 suite("docs/findings.md", () => {
   test("has a heading for each code and no other, since findings link to them", () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { onnx } from "../../server/src/frameworks/onnx";
-import { symbolicGenerator } from "../../server/src/frameworks/onnx/generate";
+import { symbolicGenerator } from "../../server/src/frameworks/onnx/generate/symbolic";
 import { applyEdits, openFixture, openFolder } from "../support/fixture";
 import { liveSuite, recordSection, runPython, runPythonJson, SEED } from "./support";
 

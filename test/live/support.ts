@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
-import { packagedFile } from "../../server/src/workspace/paths";
+import { packagedFile } from "../../server/src/workspace/files/paths";
 import { scratchFolder } from "../support/fixture";
 
 const VARIABLES = { torch: "OPLENS_TORCH_PYTHON", tensorflow: "OPLENS_TENSORFLOW_PYTHON" };

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { torch } from "../../server/src/frameworks/torch";
-import { ALIAS_KEYS, DEVICE_TYPES, PYTHON_KEYS } from "../../server/src/frameworks/torch/keys";
-import { DISPATCHER_KEYS } from "../../server/src/frameworks/torch/what-if";
+import { ALIAS_KEYS, DEVICE_TYPES, PYTHON_KEYS } from "../../server/src/frameworks/torch/model/keys";
+import { DISPATCHER_KEYS } from "../../server/src/frameworks/torch/dispatch/what-if";
 import { reportAsWords } from "../../server/src/render/report-text";
-import { takeSnapshot } from "../../server/src/workspace/snapshot";
+import { takeSnapshot } from "../../server/src/workspace/catalogs/snapshot";
 import { textOf } from "../frameworks/torch/reports";
 import { openFolder, scratchFolder, writeFixture } from "../support/fixture";
 import { SEED, liveSuite, runPythonJson } from "./support";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { addFake, addPythonKernel, newPythonOperator } from "../../server/src/frameworks/torch/generate/python";
-import { schemaOf } from "../../server/src/frameworks/torch/known-ops";
+import { schemaOf } from "../../server/src/frameworks/torch/model/known-ops";
 import { applyEdits, openFixture } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { torchCatalog } from "../../server/src/frameworks/torch/catalog";
-import { toBackendDevice, toAtenDevice, TORCHSCRIPT_DEVICE } from "../../server/src/frameworks/torch/lazy-device";
-import { packagedFile } from "../../server/src/workspace/paths";
-import { takeSnapshot } from "../../server/src/workspace/snapshot";
+import { torchCatalog } from "../../server/src/frameworks/torch/model/catalog";
+import { toBackendDevice, toAtenDevice, TORCHSCRIPT_DEVICE } from "../../server/src/frameworks/torch/model/lazy-device";
+import { packagedFile } from "../../server/src/workspace/files/paths";
+import { takeSnapshot } from "../../server/src/workspace/catalogs/snapshot";
 import { checkFindings, writeFixture } from "../support/fixture";
 import { liveSuite, runPython, runPythonJson } from "./support";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { definitions, kernels } from "../../server/src/frameworks/torch/facts";
+import { definitions, kernels } from "../../server/src/frameworks/torch/model/facts";
 import { readYaml } from "../frameworks/torch/read/yaml/support";
 import { openFixture, writeFixture } from "../support/fixture";
 import { liveSuite, runPython, runPythonJson, SEED } from "./support";

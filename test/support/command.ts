@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { packagedFile } from "../../server/src/workspace/paths";
+import { packagedFile } from "../../server/src/workspace/files/paths";
 import { writeFixture } from "./fixture";
 
 /** The built command, which `npm test` builds first. */

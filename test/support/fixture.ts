@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { openWorkspace } from "../../server/src/workspace/open";
-import { canonicalPath } from "../../server/src/workspace/paths";
+import { canonicalPath } from "../../server/src/workspace/files/paths";
 
 const MARKER = /^\s*(?:\/\/|#)\s*(\^+) (error|warning|info|hint) (\S+)\s*$/;
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "oplens-")));

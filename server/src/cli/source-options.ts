@@ -1,9 +1,9 @@
 import { Argument, InvalidArgumentError, type Command } from "commander";
 import { counted } from "../core/wording";
 import { Positions } from "../render/positions";
-import { statOf } from "../workspace/disk";
+import { statOf } from "../workspace/files/disk";
 import { readWorkspace } from "../workspace/open";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath } from "../workspace/files/paths";
 import type { Workspace } from "../workspace/workspace";
 import { warn } from "./output";
 
@@ -13,6 +13,7 @@ export interface SourceOptions {
   readonly include?: readonly string[];
   readonly configuration?: string;
   readonly catalog?: string;
+  readonly exhaustive?: boolean;
 }
 
 export function pathsArgument(): Argument {
@@ -28,6 +29,7 @@ export function addSourceOptions(command: Command): Command {
     .option("-I, --include <dir>", "look for included files here too", repeated)
     .option("--configuration <name>", "read only this one: default, cuda, rocm, or one from oplens.json")
     .option("--catalog <catalog>", "what the frameworks already register: bundled, none, or a snapshot's file")
+    .option("--exhaustive", "use no shortcut: slower, with the same output")
     .optionsGroup("Options:");
 }
 
@@ -40,6 +42,7 @@ export async function readSources(paths: readonly string[], options: SourceOptio
     includePaths: options.include,
     configuration: options.configuration,
     catalog: options.catalog,
+    exhaustive: options.exhaustive,
     log: warn,
   });
   const [skipped, ...others] = paths.filter((path) => !workspace.claims(canonicalPath(path)) && statOf(path)?.isFile());

@@ -3,7 +3,7 @@ import { ensure, groupBy, uniqueBy } from "../core/collections";
 import type { Finding } from "../core/finding";
 import { sameSpan, type Span } from "../core/span";
 import { codeLink, FINDINGS_PAGE } from "../render/code-link";
-import { packagedFile } from "../workspace/paths";
+import { packagedFile } from "../workspace/files/paths";
 import type { Converter } from "./convert";
 
 export const SOURCE = "OpLens";

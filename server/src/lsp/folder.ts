@@ -4,7 +4,7 @@ import type { Connection } from "vscode-languageserver";
 import { UserError } from "../core/errors";
 import type { Finding } from "../core/finding";
 import { openWorkspace } from "../workspace/open";
-import { isWithin } from "../workspace/paths";
+import { isWithin } from "../workspace/files/paths";
 import { hasRegistrations } from "../workspace/queries/ops";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace";
 import { logFault } from "./answer";

@@ -8,8 +8,8 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unique } from "../core/collections";
-import { statOf } from "../workspace/disk";
-import { folderOf, isWithin } from "../workspace/paths";
+import { statOf } from "../workspace/files/disk";
+import { folderOf, isWithin } from "../workspace/files/paths";
 import { Announcer } from "./announcer";
 import { logFault, unlessCancelled } from "./answer";
 import { Publisher } from "./diagnostics";

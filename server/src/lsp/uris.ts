@@ -1,7 +1,7 @@
 import path from "node:path";
 import { URI } from "vscode-uri";
 import { UserError } from "../core/errors";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath } from "../workspace/files/paths";
 
 /** Undefined for what is no file: an untitled document, a revision in version control. */
 export function fileOf(uri: string, platform: path.PlatformPath = path): string | undefined {

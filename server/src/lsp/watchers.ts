@@ -6,7 +6,7 @@ import {
   type Disposable,
   type GlobPattern,
 } from "vscode-languageserver";
-import { baseName, folderOf } from "../workspace/paths";
+import { baseName, folderOf } from "../workspace/files/paths";
 import { logFault } from "./answer";
 import { uriOf } from "./uris";
 

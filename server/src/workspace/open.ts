@@ -5,17 +5,17 @@ import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
 import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
-import { Catalogs } from "./catalogs";
-import { FactIndex, type Observing } from "./fact-index";
-import { CODES } from "./codes";
-import { FileReader } from "./file-reader";
-import type { Files } from "./files";
-import { Judgements } from "./judgements";
+import { Catalogs } from "./catalogs/catalogs";
+import { FactIndex, type Observing } from "./index/fact-index";
+import { CODES } from "./findings/codes";
+import { FileReader } from "./index/file-reader";
+import type { Files } from "./files/files";
+import { Judgements } from "./findings/judgements";
 import type { FileChange } from "./languages/language";
-import { Readings } from "./readings";
-import { Review } from "./review";
-import { loadSettings, type Settings } from "./settings";
-import { findFilesAndStartThread, readOnTwoThreads } from "./second-thread";
+import { Readings } from "./index/readings";
+import { Review } from "./findings/review";
+import { loadSettings, type Settings } from "./settings/settings";
+import { findFilesAndStartThread, readOnTwoThreads } from "./parallel/second-thread";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
@@ -93,7 +93,7 @@ class OpenWorkspace implements Workspace {
   }
 
   async readOnce(): Promise<void> {
-    const thread = findFilesAndStartThread(this.reader, this.options);
+    const thread = this.settings.exhaustive ? undefined : findFilesAndStartThread(this.reader, this.options);
     this.takeInChanges();
     if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options.log);
     await this.refresh();

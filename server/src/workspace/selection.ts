@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { UserError } from "../core/errors";
 import type { Registry } from "../core/registry";
-import { headerFor, headerForAll } from "../frameworks/selective/header";
-import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../frameworks/selective/pairs";
+import { headerFor, headerForAll } from "../frameworks/selective/generate/header";
+import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../frameworks/selective/model/pairs";
 import { readModel, type Model, type ModelFormat } from "../frameworks/selective/read/model";
-import { select } from "../frameworks/selective/selection";
-import { cannotRead, statOf } from "./disk";
+import { select } from "../frameworks/selective/generate/selection";
+import { cannotRead, statOf } from "./files/disk";
 
 /** What a SavedModel's folder may hold, the preferred first. */
 export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];

@@ -17,6 +17,8 @@ export interface WorkspaceOptions {
   readonly configuration?: string;
   /** `bundled`, `none` or a file. */
   readonly catalog?: string;
+  /** Uses no shortcut: reads every file, body and configuration, on one thread. The answers are the same. */
+  readonly exhaustive?: boolean;
   /** Goes on with the defaults, after `oplens.json` was found broken. */
   readonly ignoreSettingsFile?: boolean;
   /** Takes word of our own faults and of unreadable files, neither of which stops the rest. */

@@ -1,11 +1,11 @@
-import { createEnvironment } from "../../../server/src/syntax/cpp/environment";
-import { Expander } from "../../../server/src/syntax/cpp/expander";
-import { drain } from "../../../server/src/syntax/cpp/lexer";
-import { preprocess } from "../../../server/src/syntax/cpp/preprocessor";
-import { EVERYTHING, SegmentSource } from "../../../server/src/syntax/cpp/segment-source";
-import { SourceFile } from "../../../server/src/syntax/cpp/source-file";
-import { Unit } from "../../../server/src/syntax/cpp/unit";
-import { Vocabulary } from "../../../server/src/syntax/cpp/vocabulary";
+import { createEnvironment } from "../../../server/src/syntax/cpp/preprocess/environment";
+import { Expander } from "../../../server/src/syntax/cpp/preprocess/expander";
+import { drain } from "../../../server/src/syntax/cpp/lex/lexer";
+import { preprocess } from "../../../server/src/syntax/cpp/preprocess/preprocessor";
+import { EVERYTHING, SegmentSource } from "../../../server/src/syntax/cpp/parse/segment-source";
+import { SourceFile } from "../../../server/src/syntax/cpp/preprocess/source-file";
+import { Unit } from "../../../server/src/syntax/cpp/parse/unit";
+import { Vocabulary } from "../../../server/src/syntax/cpp/prefilter/vocabulary";
 
 function run(text, { headers = {}, defines = {}, widened = false } = {}) {
   const sources = new Map(

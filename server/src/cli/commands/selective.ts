@@ -4,11 +4,11 @@ import { Option, type Command } from "commander";
 import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import { counted } from "../../core/wording";
-import { DEFAULT_OPS } from "../../frameworks/selective/pairs";
-import { statOf } from "../../workspace/disk";
+import { DEFAULT_OPS } from "../../frameworks/selective/model/pairs";
+import { statOf } from "../../workspace/files/disk";
 import type { SelectionRequest } from "../../workspace/selection";
 import type { Workspace } from "../../workspace/workspace";
-import { writeWhole } from "../../workspace/write-whole";
+import { writeWhole } from "../../workspace/files/write-whole";
 import { print, warn } from "../output";
 import { addSourceOptions, readSources, repeated, type SourceOptions } from "../source-options";
 

@@ -20,6 +20,6 @@ export function addSnapshotCommand(program: Command): void {
 }
 
 async function snapshot({ python, out, import: imports = [] }: SnapshotOptions): Promise<void> {
-  const { takeSnapshot } = await import("../../workspace/snapshot");
+  const { takeSnapshot } = await import("../../workspace/catalogs/snapshot");
   print(`${printable(await takeSnapshot({ python, out, imports }))}\n`);
 }

@@ -1,21 +1,21 @@
 import { judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
-import { onnxCatalog } from "./catalog";
-import { complete } from "./complete";
-import { coverage } from "./coverage";
-import { describe, summarize } from "./describe";
-import { dump } from "./dump";
-import { refusedNames, symbolics, translations, unregistrations } from "./facts";
-import { symbolicGenerator } from "./generate";
-import { keysOf, lookUp } from "./ops";
+import { onnxCatalog } from "./model/catalog";
+import { complete } from "./editor/complete";
+import { coverage } from "./dispatch/coverage";
+import { describe, summarize } from "./editor/describe";
+import { dump } from "./dispatch/dump";
+import { refusedNames, symbolics, translations, unregistrations } from "./model/facts";
+import { symbolicGenerator } from "./generate/symbolic";
+import { keysOf, lookUp } from "./model/ops";
 import { pythonReader } from "./read/python";
-import { resolve } from "./resolve";
+import { resolve } from "./dispatch/resolve";
 import { arityMismatch } from "./rules/arity-mismatch";
 import { duplicateSymbolic } from "./rules/duplicate-symbolic";
 import { invalidName } from "./rules/invalid-name";
 import { overriddenSymbolic } from "./rules/overridden-symbolic";
 import { shadowedSymbolic } from "./rules/shadowed-symbolic";
-import { gatherGroup } from "./table";
+import { gatherGroup } from "./dispatch/table";
 
 export const onnx: FrameworkPlugin = {
   id: "onnx",

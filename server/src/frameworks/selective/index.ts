@@ -1,8 +1,8 @@
 import { itself, judge } from "../../core/judge";
 import type { FrameworkPlugin } from "../plugin";
-import { complete } from "./complete";
-import { entries, graphFiles, listFiles, nodes } from "./facts";
-import { sortActions } from "./list-edits";
+import { complete } from "./editor/complete";
+import { entries, graphFiles, listFiles, nodes } from "./model/facts";
+import { sortActions } from "./editor/list-edits";
 import { graphReader, opsListReader } from "./read/documents";
 import { duplicateEntry } from "./rules/duplicate-entry";
 import { listSyntax } from "./rules/list-syntax";
@@ -11,7 +11,7 @@ import { noKernel } from "./rules/no-kernel";
 import { unknownKernel } from "./rules/unknown-kernel";
 import { unknownListedOp } from "./rules/unknown-listed-op";
 import { unknownNodeOp } from "./rules/unknown-node-op";
-import { gatherUses } from "./subjects";
+import { gatherUses } from "./model/subjects";
 
 export const selective: FrameworkPlugin = {
   id: "selective",

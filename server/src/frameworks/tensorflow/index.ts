@@ -1,16 +1,16 @@
 import type { FrameworkPlugin } from "../plugin";
-import { catalogSection } from "./catalog";
-import { callSites } from "./call-sites";
-import { complete } from "./complete";
-import { coverageOf } from "./coverage";
-import { describeOp, summarizeOp } from "./describe";
-import { dumpOps } from "./dump";
-import { definitions, kernels } from "./facts";
+import { catalogSection } from "./model/catalog";
+import { callSites } from "./editor/call-sites";
+import { complete } from "./editor/complete";
+import { coverageOf } from "./dispatch/coverage";
+import { describeOp, summarizeOp } from "./editor/describe";
+import { dumpOps } from "./dispatch/dump";
+import { definitions, kernels } from "./model/facts";
 import { addKernel } from "./generate/kernel";
 import { newOperator } from "./generate/operator";
-import { lookUpOp, naming } from "./names";
+import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
-import { resolveCall } from "./resolve";
+import { resolveCall } from "./dispatch/resolve";
 import { codes, opJudge } from "./rules";
 
 export const tensorflow: FrameworkPlugin = {

@@ -1,9 +1,15 @@
 import type { FrameworkPlugin } from "../plugin";
-import { lowerings } from "./facts";
-import { addLowering } from "./generate";
-import { cppReader } from "./read";
+import { lowerings } from "./model/facts";
+import { addLowering } from "./generate/lowering";
+import { cppReader } from "./read/lowerings";
 import { codes, loweringJudge } from "./rules";
-import { coverageOfLowerings, describeLowerings, dumpLowerings, resolveLowering, summarizeLowerings } from "./table";
+import {
+  coverageOfLowerings,
+  describeLowerings,
+  dumpLowerings,
+  resolveLowering,
+  summarizeLowerings,
+} from "./dispatch/table";
 
 export const xla: FrameworkPlugin = {
   id: "xla",

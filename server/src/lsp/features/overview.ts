@@ -1,7 +1,7 @@
 import type { CancellationToken } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
 import type { Finding } from "../../core/finding";
-import { baseName } from "../../workspace/paths";
+import { baseName } from "../../workspace/files/paths";
 import { listOps } from "../../workspace/queries/ops";
 import { outline } from "../../workspace/queries/outline";
 import type { Folder } from "../folder";

@@ -8,7 +8,7 @@ import { documentOf } from "../document";
 import type { Folder } from "../folder";
 import type { CallParams, CoverageMatrix, OpItem, OpReference, Page, Requests, Within } from "../protocol";
 import type { Session } from "../session";
-import { baseName } from "../../workspace/paths";
+import { baseName } from "../../workspace/files/paths";
 
 export async function ops(session: Session, { uri }: Within, token: CancellationToken): Promise<OpItem[]> {
   const folders = await session.settledFolders(uri, token);

@@ -27,7 +27,7 @@ export async function snapshot(
   token: CancellationToken,
 ): Promise<SnapshotResult> {
   if (!session.isTrusted) throw new UserError("A snapshot runs Python, so it needs a trusted workspace.");
-  const { takeSnapshot } = await import("../../workspace/snapshot");
+  const { takeSnapshot } = await import("../../workspace/catalogs/snapshot");
   const stop = new AbortController();
   token.onCancellationRequested(() => stop.abort());
   const { python, out, imports } = params;

@@ -1,5 +1,5 @@
 import type { FactSink } from "../../core/fact";
-import type { Code } from "./code";
+import type { Code } from "./parse/code";
 
 /** What a framework needs of C++. */
 export interface CppReader {

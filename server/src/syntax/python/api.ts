@@ -1,8 +1,8 @@
 import { unique } from "../../core/collections";
-import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./builtins";
+import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./values/builtins";
 import type { Call, PythonReader } from "./reader";
-import type { Word } from "./relevance";
-import type { Value } from "./values";
+import type { Word } from "./prefilter/relevance";
+import type { Value } from "./values/values";
 
 /** How far from one of its parts a marker is sought. */
 const MARKER_REACH = 1000;

@@ -1,6 +1,6 @@
 import type { Fact, Topic, Unscoped } from "../../core/fact";
 import type { Span } from "../../core/span";
-import type { Native, Test, Value } from "./values";
+import type { Native, Test, Value } from "./values/values";
 
 /** A framework's Python API. The evaluator follows imports, aliases and wrappers, and calls it by qualified name. */
 export interface PythonReader {

@@ -4,7 +4,7 @@ import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";
 import { compareSpans, compareText, encloses, type Span } from "../../core/span";
 import { counted } from "../../core/wording";
-import { baseName } from "../paths";
+import { baseName } from "../files/paths";
 import type { Workspace } from "../workspace";
 import { focusOf } from "./navigation";
 import { families, homeOf, listOps, membersOf, registrationsOf, splitName, summaryOf, type Op } from "./ops";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { symbolics } from "../../../../server/src/frameworks/onnx/facts";
+import { symbolics } from "../../../../server/src/frameworks/onnx/model/facts";
 import { checkFindings, openFixture } from "../../../support/fixture";
 import { hover, script } from "../support";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { onnx } from "../../../../server/src/frameworks/onnx";
-import { callableTranslations } from "../../../../server/src/frameworks/onnx/callable-translations";
+import { callableTranslations } from "../../../../server/src/frameworks/onnx/model/callable-translations";
 import { openFixture } from "../../../support/fixture";
 import { hover, linesOf, script } from "../support";
 

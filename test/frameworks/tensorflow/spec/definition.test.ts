@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LimitError } from "../../../../server/src/core/errors";
-import { signatureOf } from "../../../../server/src/frameworks/tensorflow/signature";
+import { signatureOf } from "../../../../server/src/frameworks/tensorflow/model/signature";
 import { buildOpDef, refuseOpName } from "../../../../server/src/frameworks/tensorflow/spec/definition";
 import { canonical, mutatedCalls, RECORDED } from "./recorded";
 import { fuzzRuns } from "../../../support/fuzz";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { addFake, addPythonKernel, newPythonOperator } from "../../../../server/src/frameworks/torch/generate/python";
-import { schemaOf } from "../../../../server/src/frameworks/torch/known-ops";
+import { schemaOf } from "../../../../server/src/frameworks/torch/model/known-ops";
 import { applyEdits, openFixture } from "../../../support/fixture";
 
 const CPP = 'TORCH_LIBRARY(demo, m) { m.def("f(Tensor x, int n=2) -> Tensor"); m.def("g(Tensor x) -> ()", &g); }\n';

@@ -1,6 +1,6 @@
 import type { Argument, Call } from "../../../syntax/python/reader";
-import { callable, UNKNOWN, type Native, type Value } from "../../../syntax/python/values";
-import type { Descriptors } from "../facts";
+import { callable, UNKNOWN, type Native, type Value } from "../../../syntax/python/values/values";
+import type { Descriptors } from "../model/facts";
 
 /** What `parse_args` leaves on a function. */
 class ParsedArguments implements Native {

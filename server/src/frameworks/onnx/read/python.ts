@@ -8,7 +8,7 @@ import {
   unregisterCustomOpSymbolic,
 } from "./symbolics";
 import { exportModel, onnxImpl } from "./translations";
-import { unreadKey } from "../facts";
+import { unreadKey } from "../model/facts";
 
 /** Where the TorchScript exporter moved to; in 2.7 its modules are directly in `torch.onnx`. */
 const MOVED = "torch.onnx._internal.torchscript_exporter";

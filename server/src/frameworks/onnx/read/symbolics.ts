@@ -1,9 +1,9 @@
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import { encloses, type Span } from "../../../core/span";
 import type { Argument, Call } from "../../../syntax/python/reader";
-import { callable, itemsOf, NONE, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values";
-import { refusedNames, symbolics, unreadKey, unregistrations, type Layer, type Symbolic } from "../facts";
-import { publicRefusal, registryRefusal, withDefaultDomain } from "../names";
+import { callable, itemsOf, NONE, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";
+import { refusedNames, symbolics, unreadKey, unregistrations, type Layer, type Symbolic } from "../model/facts";
+import { publicRefusal, registryRefusal, withDefaultDomain } from "../model/names";
 import { descriptorsOf, functionName } from "./functions";
 
 const EXPORTER_MODULE = /\/torch\/onnx\/(.*\/)?symbolic_\w+\.py$/;

@@ -1,8 +1,8 @@
 import type { Unscoped } from "../../../core/fact";
 import type { Call } from "../../../syntax/python/reader";
-import { callable, itemsOf, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values";
-import { translations, type Translation } from "../facts";
-import { callableTranslations } from "../callable-translations";
+import { callable, itemsOf, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";
+import { translations, type Translation } from "../model/facts";
+import { callableTranslations } from "../model/callable-translations";
 import { functionName } from "./functions";
 
 const UNREAD_KEY = "onnx/translation";

@@ -2,13 +2,13 @@ import { insertAt, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { counted } from "../../../core/wording";
-import { joinOpName } from "../../torch/op-name";
+import { joinOpName } from "../../torch/model/op-name";
 import { isIncomplete } from "../../torch/rules/evidence";
 import type { Schema } from "../../torch/schema";
-import { descriptorFor } from "../descriptors";
-import type { Descriptors } from "../facts";
-import { schemasServedBy } from "../ops";
-import type { SymbolicGroup } from "../table";
+import { descriptorFor } from "../model/descriptors";
+import type { Descriptors } from "../model/facts";
+import { schemasServedBy } from "../model/ops";
+import type { SymbolicGroup } from "../dispatch/table";
 
 /** A node has every argument of its schema, defaults included, and `parse_args` raises on one that it has no word for. */
 export function* arityMismatch(group: SymbolicGroup, registry: Registry): Iterable<Fault> {

@@ -5,10 +5,10 @@ import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
 import { adding } from "../../torch/generate/python-text";
-import type { Symbolic } from "../facts";
-import { publicRefusal } from "../names";
-import { opsetsLabel } from "../opsets";
-import { unregistrationOf, type SymbolicGroup } from "../table";
+import type { Symbolic } from "../model/facts";
+import { publicRefusal } from "../model/names";
+import { opsetsLabel } from "../model/opsets";
+import { unregistrationOf, type SymbolicGroup } from "../dispatch/table";
 
 /** A layer holds one function for a name and opset, and keeps the later. */
 export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {

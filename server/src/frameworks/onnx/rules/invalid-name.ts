@@ -4,10 +4,10 @@ import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { encloses } from "../../../core/span";
-import { lookUp } from "../../torch/known-ops";
-import { withoutOverload } from "../../torch/op-name";
-import type { RefusedName } from "../facts";
-import { publicRefusal } from "../names";
+import { lookUp } from "../../torch/model/known-ops";
+import { withoutOverload } from "../../torch/model/op-name";
+import type { RefusedName } from "../model/facts";
+import { publicRefusal } from "../model/names";
 
 export function* invalidName(refused: readonly RefusedName[], registry: Registry): Iterable<Fault> {
   for (const fact of refused) {

@@ -1,8 +1,8 @@
 import { goingTo } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
-import { opsetRanges, opsetsLabel, TARGETS } from "../opsets";
-import { baseSlots, choose, slotsAround, targetsServedBy, type SymbolicGroup } from "../table";
+import { opsetRanges, opsetsLabel, TARGETS } from "../model/opsets";
+import { baseSlots, choose, slotsAround, targetsServedBy, type SymbolicGroup } from "../dispatch/table";
 
 /** Replacing PyTorch's function is supported, but it holds only up to the next opset at which PyTorch has one. */
 export function* overriddenSymbolic(group: SymbolicGroup): Iterable<Fault> {

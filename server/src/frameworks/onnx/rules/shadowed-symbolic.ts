@@ -3,9 +3,9 @@ import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { encloses } from "../../../core/span";
-import type { Symbolic } from "../facts";
-import { FIRST_OPSET, LAST_OPSET, opsetsLabel, PIVOT_OPSET, TARGETS } from "../opsets";
-import { choose, slotsAround, type Slots, type SymbolicGroup } from "../table";
+import type { Symbolic } from "../model/facts";
+import { FIRST_OPSET, LAST_OPSET, opsetsLabel, PIVOT_OPSET, TARGETS } from "../model/opsets";
+import { choose, slotsAround, type Slots, type SymbolicGroup } from "../dispatch/table";
 import { duplicates } from "./duplicate-symbolic";
 
 /** An export takes the function nearest to its opset, from either layer, so a custom one may never be reached. */

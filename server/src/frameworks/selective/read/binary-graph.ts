@@ -1,7 +1,15 @@
 import { Root } from "protobufjs/light";
-import { dtypeOfNumber } from "../../tensorflow/dtypes";
-import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/op-def";
-import { attrValue, EMPTY_LIST, MAX_STRING_ATTR, SKIPPED, type Graph, type GraphNode, type NodeAttr } from "../graph";
+import { dtypeOfNumber } from "../../tensorflow/model/dtypes";
+import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/model/op-def";
+import {
+  attrValue,
+  EMPTY_LIST,
+  MAX_STRING_ATTR,
+  SKIPPED,
+  type Graph,
+  type GraphNode,
+  type NodeAttr,
+} from "../model/graph";
 
 const one = (id: number, type: string) => ({ id, type });
 const many = (id: number, type: string) => ({ id, type, rule: "repeated" });

@@ -3,7 +3,7 @@ import { unread, type FactSink } from "../../../core/fact";
 import type { Span } from "../../../core/span";
 import type { Range } from "../../../syntax/textproto/tree";
 import type { DocumentReader } from "../../plugin";
-import { entries, graphFiles, listFiles, nodes } from "../facts";
+import { entries, graphFiles, listFiles, nodes } from "../model/facts";
 import { isOpsListFile, readOpsList } from "./ops-list";
 import { isTextGraphFile, mayBeTextGraph, readTextGraph } from "./text-graph";
 

@@ -1,7 +1,7 @@
 import { decode } from "../../../core/decode";
 import { LimitError, UserError } from "../../../core/errors";
-import type { Graph } from "../graph";
-import type { Pair } from "../pairs";
+import type { Graph } from "../model/graph";
+import type { Pair } from "../model/pairs";
 import { readBinaryGraph } from "./binary-graph";
 import { isOpsListFile, readOpsList } from "./ops-list";
 import { isTextGraphFile, mayBeTextGraph, readTextGraph } from "./text-graph";

@@ -2,7 +2,7 @@ import { parseTree, printParseErrorCode, stripComments, type Node, type ParseErr
 import { LimitError } from "../../../core/errors";
 import { replacing, type Fix } from "../../../core/edit";
 import type { Span } from "../../../core/span";
-import type { Pair } from "../pairs";
+import type { Pair } from "../model/pairs";
 
 export interface OpsList {
   /** The well-formed ones, in the order written. */

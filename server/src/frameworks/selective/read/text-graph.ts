@@ -10,9 +10,17 @@ import {
   type Message,
   type Range,
 } from "../../../syntax/textproto/tree";
-import { dtypeOfNumber } from "../../tensorflow/dtypes";
-import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/op-def";
-import { attrValue, EMPTY_LIST, MAX_STRING_ATTR, SKIPPED, type Graph, type GraphNode, type NodeAttr } from "../graph";
+import { dtypeOfNumber } from "../../tensorflow/model/dtypes";
+import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/model/op-def";
+import {
+  attrValue,
+  EMPTY_LIST,
+  MAX_STRING_ATTR,
+  SKIPPED,
+  type Graph,
+  type GraphNode,
+  type NodeAttr,
+} from "../model/graph";
 
 interface TextGraph extends Graph<TextNode> {
   /** Whether the text is a graph at all, and not some other message with a field called `node`. */

@@ -1,8 +1,8 @@
 import { ensure } from "../../../core/collections";
 import { replacing } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
-import type { ListFile } from "../facts";
-import { formatPair, meaningOf } from "../pairs";
+import type { ListFile } from "../model/facts";
+import { formatPair, meaningOf } from "../model/pairs";
 import type { ListEntry } from "../read/ops-list";
 
 /** The header tool drops a repeated pair, so nothing is lost. */

@@ -1,5 +1,5 @@
 import type { Fault } from "../../../core/finding";
-import type { ListFile } from "../facts";
+import type { ListFile } from "../model/facts";
 
 /** The header tool throws on anything but a JSON list of pairs. */
 export function listSyntax(lists: readonly ListFile[]): Fault[] {

@@ -3,11 +3,11 @@ import { uniqueBy } from "../../../core/collections";
 import type { Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { kernelChooser } from "../choice";
-import { graphFiles, listFiles, nodes, type ListFile, type Node } from "../facts";
-import { mention } from "../graph";
-import { inserting, rewriting } from "../list-edits";
-import { DEFAULT_OPS, formatPair, parseDefaultOps, sortedPairs, squeezed, type Pair } from "../pairs";
+import { kernelChooser } from "../dispatch/choice";
+import { graphFiles, listFiles, nodes, type ListFile, type Node } from "../model/facts";
+import { mention } from "../model/graph";
+import { inserting, rewriting } from "../editor/list-edits";
+import { DEFAULT_OPS, formatPair, parseDefaultOps, sortedPairs, squeezed, type Pair } from "../model/pairs";
 
 const LIST_SUFFIXES = [".ops_list", "_ops_list.json", "_ops_list.txt"];
 

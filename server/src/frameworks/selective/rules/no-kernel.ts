@@ -2,18 +2,25 @@ import { goingTo } from "../../../core/edit";
 import { isBuiltIn, unread } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { deviceTypeOf } from "../../tensorflow/device";
-import { unreadKey } from "../../tensorflow/facts";
-import { lookUpKernel } from "../../tensorflow/lookup";
-import { knowsAllKernels, type Op } from "../../tensorflow/op";
-import { attrOf } from "../../tensorflow/op-def";
-import { devicesOf } from "../../tensorflow/support";
-import { lowerings } from "../../xla/facts";
-import { gatherXlaOp, outcomesOf } from "../../xla/op";
-import { attrsOf, kernelsOnOffer, placeholderOf, REWRITTEN_OP, sharedAmongAlike, wantedKernel } from "../choice";
-import { mention, type GraphNode } from "../graph";
-import { registeringType } from "../register-type";
-import { mayHaveUnseenKernels, type Uses } from "../subjects";
+import { deviceTypeOf } from "../../tensorflow/model/device";
+import { unreadKey } from "../../tensorflow/model/facts";
+import { lookUpKernel } from "../../tensorflow/dispatch/lookup";
+import { knowsAllKernels, type Op } from "../../tensorflow/model/op";
+import { attrOf } from "../../tensorflow/model/op-def";
+import { devicesOf } from "../../tensorflow/model/support";
+import { lowerings } from "../../xla/model/facts";
+import { gatherXlaOp, outcomesOf } from "../../xla/model/op";
+import {
+  attrsOf,
+  kernelsOnOffer,
+  placeholderOf,
+  REWRITTEN_OP,
+  sharedAmongAlike,
+  wantedKernel,
+} from "../dispatch/choice";
+import { mention, type GraphNode } from "../model/graph";
+import { registeringType } from "../generate/register-type";
+import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
 
 interface Lack {
   /** What follows the node's name in the message. */

@@ -2,9 +2,9 @@ import { closest } from "fastest-levenshtein";
 import { replacing } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { knowsAllKernels } from "../../tensorflow/op";
-import { squeezed } from "../pairs";
-import { mayHaveUnseenKernels, type Uses } from "../subjects";
+import { knowsAllKernels } from "../../tensorflow/model/op";
+import { squeezed } from "../model/pairs";
+import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
 
 const GPU_CLASS = /gpu|cuda|cudnn|rocm/i;
 

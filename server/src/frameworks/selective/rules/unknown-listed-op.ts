@@ -1,9 +1,9 @@
 import { replacing } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { nearestOp } from "../../tensorflow/op";
-import type { Uses } from "../subjects";
-import { isUnknownOp, unknownOpMessage } from "../unknown-ops";
+import { nearestOp } from "../../tensorflow/model/op";
+import type { Uses } from "../model/subjects";
+import { isUnknownOp, unknownOpMessage } from "../model/unknown-ops";
 
 /** The header tool takes a list on trust, so the build silently lacks the op that was meant. */
 export function unknownListedOp({ op, entries }: Uses, registry: Registry): Fault[] {

@@ -2,10 +2,10 @@ import { replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
-import { nearestOp } from "../../tensorflow/op";
-import { graphFiles, type Node } from "../facts";
-import { gatherUses, type Uses } from "../subjects";
-import { isUnknownOp, unknownOpMessage } from "../unknown-ops";
+import { nearestOp } from "../../tensorflow/model/op";
+import { graphFiles, type Node } from "../model/facts";
+import { gatherUses, type Uses } from "../model/subjects";
+import { isUnknownOp, unknownOpMessage } from "../model/unknown-ops";
 import { lackOfKernel } from "./no-kernel";
 
 /** Importing the graph throws "Op type not registered". */

@@ -1,4 +1,4 @@
-import { isList, kindOf, argsOf, type ArgDef, type AttrKind, type OpDef } from "../op-def";
+import { isList, kindOf, argsOf, type ArgDef, type AttrKind, type OpDef } from "../model/op-def";
 
 /** What differs between an ordinary kernel's class and an XLA lowering's. */
 export interface KernelKind {

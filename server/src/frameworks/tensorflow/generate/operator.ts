@@ -1,10 +1,10 @@
 import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import { isSource } from "../../../syntax/cpp/file-names";
-import { gatherOp } from "../op";
-import { naming } from "../names";
+import { gatherOp } from "../model/op";
+import { naming } from "../editor/naming";
 import { buildOpDef } from "../spec/definition";
-import { spellDefinition, type Specs } from "../spell";
+import { spellDefinition, type Specs } from "../model/spell";
 import { KERNEL_HEADER, kernelCode } from "./kernel";
 import { className, placed } from "./place";
 

@@ -1,10 +1,10 @@
 import type { FactSink } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
-import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/code";
-import { parseOperand, type Expression } from "../../../syntax/cpp/expression";
-import { flowAt } from "../../../syntax/cpp/flow";
-import { definitionOf, lookUp } from "../../../syntax/cpp/look-up";
-import { definitions, kernels, relays, type Argument, type Constraint } from "../facts";
+import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
+import { parseOperand, type Expression } from "../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../syntax/cpp/parse/flow";
+import { definitionOf, lookUp } from "../../../syntax/cpp/names/look-up";
+import { definitions, kernels, relays, type Argument, type Constraint } from "../model/facts";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { readOrList, sitesOf, type Site } from "./site";
 import { dtypesOf, isKnown, numberOf, stringOf, Unreadable, valuesOf } from "./values";

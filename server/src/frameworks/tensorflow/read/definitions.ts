@@ -1,9 +1,9 @@
 import type { FactSink } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
-import { spanOf, type Code } from "../../../syntax/cpp/code";
-import type { MethodCall } from "../../../syntax/cpp/expression";
-import { flowAt } from "../../../syntax/cpp/flow";
-import { definitions, unreadKey } from "../facts";
+import { spanOf, type Code } from "../../../syntax/cpp/parse/code";
+import type { MethodCall } from "../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../syntax/cpp/parse/flow";
+import { definitions, unreadKey } from "../model/facts";
 import { SPEC_METHODS } from "../spec/definition";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { shimCall } from "./shim";

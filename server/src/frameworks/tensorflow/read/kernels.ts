@@ -1,9 +1,9 @@
 import type { FactSink } from "../../../core/fact";
 import { editableSpan } from "../../../core/source-string";
-import { spelledSpan, type Code } from "../../../syntax/cpp/code";
-import type { MethodCall } from "../../../syntax/cpp/expression";
-import { flowAt } from "../../../syntax/cpp/flow";
-import { kernels, unreadKey, type Argument, type Constraint, type Kernel } from "../facts";
+import { spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
+import type { MethodCall } from "../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../syntax/cpp/parse/flow";
+import { kernels, unreadKey, type Argument, type Constraint, type Kernel } from "../model/facts";
 import { argumentOf, builderSitesOf, callSpanOf, listUnread, readOrList, refuseMethod, registrationOf } from "./site";
 import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 

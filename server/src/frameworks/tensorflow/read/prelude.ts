@@ -1,4 +1,4 @@
-import { DTYPES, specName } from "../dtypes";
+import { DTYPES, specName } from "../model/dtypes";
 
 // A custom op's repository has no TensorFlow headers, so their helper macros are made here from what they stand for.
 

@@ -1,7 +1,7 @@
-import type { TokenRange } from "../../../syntax/cpp/code";
-import type { Expression } from "../../../syntax/cpp/expression";
-import type { SourceFile } from "../../../syntax/cpp/source-file";
-import { typeText } from "../../../syntax/cpp/type-text";
+import type { TokenRange } from "../../../syntax/cpp/parse/code";
+import type { Expression } from "../../../syntax/cpp/parse/expression";
+import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
+import { typeText } from "../../../syntax/cpp/names/type-text";
 
 // An op that serves TensorFlow and TensorFlow Lite alike is a class whose static functions give its name and specs.
 // Its kernel is `TfOpKernel<ThatClass>`, or a class derived from that, which forwards them.

@@ -2,7 +2,7 @@ import { ensure } from "../../../core/collections";
 import { unread, type FactSink, type Unscoped } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import { removalOf, spanOf, spelledSpan, textOf, type Code, type TokenRange } from "../../../syntax/cpp/code";
+import { removalOf, spanOf, spelledSpan, textOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
 import {
   nameOf,
   parseFirstItem,
@@ -10,10 +10,10 @@ import {
   unchain,
   type Expression,
   type MethodCall,
-} from "../../../syntax/cpp/expression";
-import { flowAt } from "../../../syntax/cpp/flow";
-import { spellingOf, type Expansion } from "../../../syntax/cpp/token";
-import { unreadKey, type Argument, type Registration } from "../facts";
+} from "../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../syntax/cpp/parse/flow";
+import { spellingOf, type Expansion } from "../../../syntax/cpp/lex/token";
+import { unreadKey, type Argument, type Registration } from "../model/facts";
 import { stringOf, Unreadable } from "./values";
 
 /** One use of a registration macro: `MACRO(arguments).Calls(…)`. */

@@ -1,12 +1,12 @@
 import { computed, type SourceString } from "../../../core/source-string";
-import { spanOf, textOf, type TokenRange } from "../../../syntax/cpp/code";
-import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/constant";
-import { nameOf, type Expression } from "../../../syntax/cpp/expression";
-import type { SourceFile } from "../../../syntax/cpp/source-file";
-import { typeText } from "../../../syntax/cpp/type-text";
-import type { Unit } from "../../../syntax/cpp/unit";
-import { DEVICE_CONSTANTS, dtypeOfCppType } from "../cpp-names";
-import { dtypes, isDType, TYPE_CLASSES, type DType } from "../dtypes";
+import { spanOf, textOf, type TokenRange } from "../../../syntax/cpp/parse/code";
+import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/names/constant";
+import { nameOf, type Expression } from "../../../syntax/cpp/parse/expression";
+import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
+import { typeText } from "../../../syntax/cpp/names/type-text";
+import type { Unit } from "../../../syntax/cpp/parse/unit";
+import { DEVICE_CONSTANTS, dtypeOfCppType } from "../model/cpp-names";
+import { dtypes, isDType, TYPE_CLASSES, type DType } from "../model/dtypes";
 import { shimCall } from "./shim";
 
 /** Ends the reading of one registration, which is then listed as unread with this message as its reason. */

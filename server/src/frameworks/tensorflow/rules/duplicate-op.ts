@@ -2,7 +2,7 @@ import { goingTo, removing } from "../../../core/edit";
 import { rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import type { Op } from "../op";
+import type { Op } from "../model/op";
 
 export function* duplicateOp(op: Op, registry: Registry): Iterable<Fault> {
   for (const [earlier, later] of rivals(op.definitions)) {

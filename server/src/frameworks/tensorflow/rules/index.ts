@@ -1,6 +1,6 @@
 import { judge } from "../../../core/judge";
-import { definitions, kernels } from "../facts";
-import { gatherOp } from "../op";
+import { definitions, kernels } from "../model/facts";
+import { gatherOp } from "../model/op";
 import { duplicateKernel } from "./duplicate-kernel";
 import { duplicateOp } from "./duplicate-op";
 import { infeasibleConstraint } from "./infeasible-constraint";

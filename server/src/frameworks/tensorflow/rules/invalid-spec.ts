@@ -2,8 +2,8 @@ import { indentationAt, replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { encloses } from "../../../core/span";
-import type { Definition, Repair } from "../facts";
-import type { Op } from "../op";
+import type { Definition, Repair } from "../model/facts";
+import type { Op } from "../model/op";
 import { renamingOp } from "./rename";
 
 export function* invalidSpec(op: Op, registry: Registry): Iterable<Fault> {

@@ -2,10 +2,10 @@ import { groupBy, unique } from "../../../core/collections";
 import { deletion, type Edit, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { sameSpan, type Span } from "../../../core/span";
-import { defectsOf, type Defect } from "../defects";
-import type { Kernel } from "../facts";
-import { allKernels, gatherOp } from "../op";
-import { spellKernel } from "../spell";
+import { defectsOf, type Defect } from "../dispatch/defects";
+import type { Kernel } from "../model/facts";
+import { allKernels, gatherOp } from "../model/op";
+import { spellKernel } from "../model/spell";
 
 /** The kernels that a finding is about, and what is wrong with them. */
 export interface Target {

@@ -1,10 +1,10 @@
 import { goingTo } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
-import { templateName } from "../cpp-names";
-import { isClash, liveOverlaps } from "../defects";
-import type { Op } from "../op";
-import { sharedConstraints } from "../overlap";
+import { templateName } from "../model/cpp-names";
+import { isClash, liveOverlaps } from "../dispatch/defects";
+import type { Op } from "../model/op";
+import { sharedConstraints } from "../dispatch/overlap";
 import { byUse, typesWithOrigin } from "./wording";
 
 export function* overriddenKernel(op: Op): Iterable<Fault> {

@@ -1,7 +1,7 @@
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { definitions } from "../facts";
-import { doubtOverBuiltIn, type Op } from "../op";
+import { definitions } from "../model/facts";
+import { doubtOverBuiltIn, type Op } from "../model/op";
 import { renamingOp } from "./rename";
 
 /** `tf.load_op_library` silently drops a definition whose name is taken, and keeps its kernels. */

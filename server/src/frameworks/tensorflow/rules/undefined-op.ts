@@ -2,7 +2,7 @@ import { isBuiltIn } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { didYouMean } from "../../../core/wording";
-import { isSurelyUndefined, nearestOp, type Op } from "../op";
+import { isSurelyUndefined, nearestOp, type Op } from "../model/op";
 import { editing, isAt, replacement } from "./kernel-fixes";
 import { byUse } from "./wording";
 

@@ -2,10 +2,10 @@ import type { Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
-import { checkable, unknownConstraints } from "../defects";
-import type { Constraint, Kernel } from "../facts";
-import type { Op } from "../op";
-import { attrOf, kindOf, type OpDef } from "../op-def";
+import { checkable, unknownConstraints } from "../dispatch/defects";
+import type { Constraint, Kernel } from "../model/facts";
+import type { Op } from "../model/op";
+import { attrOf, kindOf, type OpDef } from "../model/op-def";
 import {
   callRemoval,
   changing,

@@ -4,10 +4,10 @@ import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { spanKey } from "../../../core/span";
-import { checkable, unknownHostMemory } from "../defects";
-import type { Argument } from "../facts";
-import type { Op } from "../op";
-import { argsOf } from "../op-def";
+import { checkable, unknownHostMemory } from "../dispatch/defects";
+import type { Argument } from "../model/facts";
+import type { Op } from "../model/op";
+import { argsOf } from "../model/op-def";
 import { changing, editing, isAt, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf } from "./wording";
 

@@ -2,8 +2,8 @@ import { groupBy, unique } from "../../../core/collections";
 import type { Fact } from "../../../core/fact";
 import { spanKey } from "../../../core/span";
 import { listed } from "../../../core/wording";
-import { showValues } from "../constraints";
-import type { Constraint, Registration } from "../facts";
+import { showValues } from "../model/constraints";
+import type { Constraint, Registration } from "../model/facts";
 
 export type NonEmpty<T> = readonly [T, ...T[]];
 

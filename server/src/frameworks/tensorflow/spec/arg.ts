@@ -1,6 +1,6 @@
 import { nearest } from "../../../core/nearest";
-import { dtypeOfSpecName } from "../dtypes";
-import type { ArgDef, AttrDef } from "../op-def";
+import { dtypeOfSpecName } from "../model/dtypes";
+import type { ArgDef, AttrDef } from "../model/op-def";
 import { dtypeMeantBy } from "./attr";
 import { readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
 

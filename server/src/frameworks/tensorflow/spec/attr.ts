@@ -1,6 +1,6 @@
 import { nearest } from "../../../core/nearest";
-import { DTYPES, dtypeOfSpecName, specName, TYPE_CLASSES, type DType } from "../dtypes";
-import { allowedValuesOf, ATTR_KINDS, decodeAttrValue, showScalar, type AttrDef, type AttrKind } from "../op-def";
+import { DTYPES, dtypeOfSpecName, specName, TYPE_CLASSES, type DType } from "../model/dtypes";
+import { allowedValuesOf, ATTR_KINDS, decodeAttrValue, showScalar, type AttrDef, type AttrKind } from "../model/op-def";
 import { readDefault } from "./default-value";
 import { int64, readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
 

@@ -1,7 +1,7 @@
 import { LimitError } from "../../../core/errors";
 import { nearest } from "../../../core/nearest";
-import { DTYPES, dtypeOfNumber, dtypeOfSpecName, isDType } from "../dtypes";
-import { VALUE_FIELDS, type AttrKind, type AttrValueMessage } from "../op-def";
+import { DTYPES, dtypeOfNumber, dtypeOfSpecName, isDType } from "../model/dtypes";
+import { VALUE_FIELDS, type AttrKind, type AttrValueMessage } from "../model/op-def";
 import { int64, Refusal, refuseWord, type Scanner } from "./scanner";
 
 // Defaults go through TensorFlow's own small text-format parser, which differs from protobuf's in many details.

@@ -1,5 +1,5 @@
 import { nearest } from "../../../core/nearest";
-import type { ArgDef, OpDef } from "../op-def";
+import type { ArgDef, OpDef } from "../model/op-def";
 import { parseArg, resolveArg } from "./arg";
 import { checkDefault, parseAttr, type ParsedAttr } from "./attr";
 import { Refusal, refuseWord, type Word } from "./scanner";

@@ -1,6 +1,6 @@
 import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import type { Definition, Repair, SpecProblem } from "../facts";
+import type { Definition, Repair, SpecProblem } from "../model/facts";
 import { buildOpDef, camelCaseOpName, refuseOpName, SPEC_METHODS, type BuilderCall, type Built } from "./definition";
 import type { Refusal } from "./scanner";
 

@@ -1,6 +1,6 @@
 import { indentationAt, insertAt, lineStart, type Edit } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
-import { libraries, type CppBlock, type Library } from "../facts";
+import { libraries, type CppBlock, type Library } from "../model/facts";
 import { conditionsBetween } from "./cpp-conditions";
 
 type WrittenLibrary = Library & { readonly block: CppBlock };

@@ -1,6 +1,6 @@
 import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Edit } from "../../../core/edit";
 import type { Span } from "../../../core/span";
-import type { CppBlock, CppCall } from "../facts";
+import type { CppBlock, CppCall } from "../model/facts";
 import { conditionsBetween, underConditions } from "./cpp-conditions";
 
 /** A block to write. One with no key is a fragment. */

@@ -1,6 +1,6 @@
 import { indentationAt, insertAt, textAt, type Edit } from "../../../core/edit";
-import type { CppCall } from "../facts";
-import { withoutNamespace } from "../op-name";
+import type { CppCall } from "../model/facts";
+import { withoutNamespace } from "../model/op-name";
 import { fillsBlock, moveToBlock } from "./cpp-move";
 
 /** The edits that register a C++ kernel for another key and leave the rest of its block as it is. */

@@ -1,5 +1,5 @@
 import { UserError } from "../../../core/errors";
-import { joinOpName } from "../op-name";
+import { joinOpName } from "../model/op-name";
 import { printType, type Schema } from "../schema";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
 import type { Signature } from "../signature/types";

@@ -1,12 +1,12 @@
 import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { torchCatalog } from "../catalog";
-import { libraries } from "../facts";
-import { cppKey, EXPLICIT, IMPLICIT } from "../keys";
-import { schemaOf } from "../known-ops";
-import { gatherOp } from "../op";
-import { joinOpName, withoutNamespace } from "../op-name";
+import { torchCatalog } from "../model/catalog";
+import { libraries } from "../model/facts";
+import { cppKey, EXPLICIT, IMPLICIT } from "../model/keys";
+import { schemaOf } from "../model/known-ops";
+import { gatherOp } from "../model/op";
+import { joinOpName, withoutNamespace } from "../model/op-name";
 import { parsePrinted, type Schema } from "../schema";
 import { fits, refusalOf } from "../signature/compare";
 import { CppFile } from "./cpp-file";

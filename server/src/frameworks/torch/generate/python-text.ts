@@ -1,6 +1,6 @@
 import { insertAt, nextLineStart, type Edit } from "../../../core/edit";
-import { boundName, parseImports } from "../../../syntax/python/imports";
-import { outermostOf, outline, type Statement } from "../../../syntax/python/outline";
+import { boundName, parseImports } from "../../../syntax/python/parse/imports";
+import { outermostOf, outline, type Statement } from "../../../syntax/python/parse/outline";
 
 const FROM_TYPING = ["Optional", "Sequence"];
 

@@ -1,8 +1,8 @@
 import { UserError } from "../../../core/errors";
 import type { Registry } from "../../../core/registry";
-import { EXPLICIT } from "../keys";
-import { schemaOf } from "../known-ops";
-import { joinOpName } from "../op-name";
+import { EXPLICIT } from "../model/keys";
+import { schemaOf } from "../model/known-ops";
+import { joinOpName } from "../model/op-name";
 import { hasTensorArgument, parsePrinted, parseSchema, type Schema } from "../schema";
 
 /** The schema that the user typed for a new operator, in the file's namespace unless it has its own. */

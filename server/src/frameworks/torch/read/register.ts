@@ -3,10 +3,10 @@ import { unread, type FactSink, type Unscoped } from "../../../core/fact";
 import type { Flow } from "../../../core/scope";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import { definitions, fallbacks, kernels, libraries, refusals, unreadKey } from "../facts";
-import type { Definition, Fallback, Kernel, Library, Refusal } from "../facts";
-import { IMPLICIT } from "../keys";
-import { joinOpName, splitOpName, type OpName } from "../op-name";
+import { definitions, fallbacks, kernels, libraries, refusals, unreadKey } from "../model/facts";
+import type { Definition, Fallback, Kernel, Library, Refusal } from "../model/facts";
+import { IMPLICIT } from "../model/keys";
+import { joinOpName, splitOpName, type OpName } from "../model/op-name";
 import { parseOpName, parseSchema, printSchema, repairs, type Parsed, type Schema } from "../schema";
 
 /** The library that a call is made on. A function that makes its own fragment passes one with no namespace. */

@@ -2,11 +2,11 @@ import { goingTo, type Fix } from "../../../core/edit";
 import { areRivals, compareLoadOrder } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import type { Kernel } from "../facts";
+import type { Kernel } from "../model/facts";
 import { afterBlock, printBlock } from "../generate/cpp-move";
-import { backendOf, EXPLICIT, IMPLICIT, OTHER_BACKEND_KEYS } from "../keys";
-import type { TorchOp } from "../op";
-import { withoutNamespace } from "../op-name";
+import { backendOf, EXPLICIT, IMPLICIT, OTHER_BACKEND_KEYS } from "../model/keys";
+import type { TorchOp } from "../model/op";
+import { withoutNamespace } from "../model/op-name";
 import { isIncomplete } from "./evidence";
 import { rekeying } from "./rekey";
 

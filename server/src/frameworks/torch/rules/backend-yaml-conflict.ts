@@ -2,7 +2,7 @@ import { groupBy } from "../../../core/collections";
 import { deletion, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { withoutNamespace } from "../op-name";
+import { withoutNamespace } from "../model/op-name";
 import type { Listing } from "../read/yaml/facts";
 import { variantsOf } from "../read/yaml/variants";
 

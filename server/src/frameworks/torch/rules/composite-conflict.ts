@@ -2,8 +2,8 @@ import { goingTo, removing } from "../../../core/edit";
 import { areRivals, compareLoadOrder } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { EXPLICIT, IMPLICIT } from "../keys";
-import type { TorchOp } from "../op";
+import { EXPLICIT, IMPLICIT } from "../model/keys";
+import type { TorchOp } from "../model/op";
 import { kernelsApartFromRepeats } from "./evidence";
 import { rekeying } from "./rekey";
 

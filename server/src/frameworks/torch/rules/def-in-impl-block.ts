@@ -1,5 +1,5 @@
 import type { Fault } from "../../../core/finding";
-import type { Refusal } from "../facts";
+import type { Refusal } from "../model/facts";
 
 /** An IMPL library only adds kernels. */
 export function* defInImplBlock(refusal: Refusal): Iterable<Fault> {

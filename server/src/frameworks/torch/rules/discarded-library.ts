@@ -2,7 +2,7 @@ import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Fix } fr
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { freshName } from "../generate/python-text";
-import { isShipped } from "../op";
+import { isShipped } from "../model/op";
 import { localLibraries, type LocalLibrary } from "../read/python/facts";
 
 /** A `Library` takes its registrations with it when it is garbage-collected. */

@@ -4,9 +4,9 @@ import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
-import { currentKey } from "../keys";
+import { currentKey } from "../model/keys";
 import { dispatcherCalls } from "../read/python/dispatcher";
-import { DISPATCHER_KEYS, dispatcherRefusals, type KeyRefusal } from "../what-if";
+import { DISPATCHER_KEYS, dispatcherRefusals, type KeyRefusal } from "../dispatch/what-if";
 
 const CODES: Readonly<Record<KeyRefusal["kind"], string>> = {
   repeated: "torch/overridden-kernel",

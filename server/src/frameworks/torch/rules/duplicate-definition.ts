@@ -3,9 +3,9 @@ import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
-import { definitions, type Definition, type Kernel } from "../facts";
-import type { TorchOp } from "../op";
-import { splitOpName } from "../op-name";
+import { definitions, type Definition, type Kernel } from "../model/facts";
+import type { TorchOp } from "../model/op";
+import { splitOpName } from "../model/op-name";
 import { parsePrinted, printPlainType, type Schema } from "../schema";
 import { fits } from "../signature/compare";
 

@@ -1,6 +1,6 @@
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import type { TorchOp } from "../op";
+import type { TorchOp } from "../model/op";
 import { judgeReplacement, removingEither, replacements } from "./replacement";
 
 /** A fake is registered as the op's Meta kernel too, and takes the place of whatever was there. */

@@ -1,8 +1,8 @@
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { torchCatalog } from "../catalog";
-import { fallbacks } from "../facts";
+import { torchCatalog } from "../model/catalog";
+import { fallbacks } from "../model/facts";
 import { forbidsReplacing } from "./evidence";
 import { removingEither } from "./replacement";
 

@@ -2,8 +2,8 @@ import { goingTo } from "../../../core/edit";
 import { BUILT_IN, isBuiltIn, rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { torchCatalog } from "../catalog";
-import { libraries, type Library } from "../facts";
+import { torchCatalog } from "../model/catalog";
+import { libraries, type Library } from "../model/facts";
 
 /** One library defines a namespace. Any number of fragments may add to it. */
 export function* duplicateLibrary(namespace: string, registry: Registry): Iterable<Fault> {

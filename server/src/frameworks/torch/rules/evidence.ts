@@ -1,10 +1,18 @@
 import { rivals, unread, type Fact, type Topic } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
-import { torchCatalog } from "../catalog";
-import { kernels, libraries, refusals, unreadKey, UNRESOLVED_NAMESPACE, type Kernel, type Refusal } from "../facts";
-import { isShipped, type TorchOp } from "../op";
-import { withoutNamespace } from "../op-name";
+import { torchCatalog } from "../model/catalog";
+import {
+  kernels,
+  libraries,
+  refusals,
+  unreadKey,
+  UNRESOLVED_NAMESPACE,
+  type Kernel,
+  type Refusal,
+} from "../model/facts";
+import { isShipped, type TorchOp } from "../model/op";
+import { withoutNamespace } from "../model/op-name";
 
 type Named = Pick<TorchOp, "name" | "namespace">;
 

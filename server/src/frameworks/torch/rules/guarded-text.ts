@@ -1,9 +1,9 @@
 import type { Registry } from "../../../core/registry";
 import type { Span } from "../../../core/span";
-import { libraries } from "../facts";
+import { libraries } from "../model/facts";
 import { conditionsBetween, type Condition } from "../generate/cpp-conditions";
-import { withoutNamespace } from "../op-name";
-import type { TorchOp } from "../op";
+import { withoutNamespace } from "../model/op-name";
+import type { TorchOp } from "../model/op";
 
 interface GuardedCall {
   readonly span: Span;

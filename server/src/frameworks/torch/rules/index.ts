@@ -1,7 +1,7 @@
 import { itself, judge, type Rule } from "../../../core/judge";
 import type { Registry } from "../../../core/registry";
-import { definitions, fallbacks, kernels, libraries, refusals, type Refusal } from "../facts";
-import { gatherOp } from "../op";
+import { definitions, fallbacks, kernels, libraries, refusals, type Refusal } from "../model/facts";
+import { gatherOp } from "../model/op";
 import type { Part } from "../part";
 import { ambiguousAutogradOther } from "./ambiguous-autograd-other";
 import { compositeConflict } from "./composite-conflict";

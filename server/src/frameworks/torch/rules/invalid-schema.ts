@@ -2,7 +2,7 @@ import type { Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { visibleSpan } from "../../../core/source-string";
 import { counted } from "../../../core/wording";
-import type { Refusal } from "../facts";
+import type { Refusal } from "../model/facts";
 import type { TextChange } from "../schema";
 import { stringEdits } from "./string-edits";
 

@@ -1,5 +1,5 @@
 import type { Fault } from "../../../core/finding";
-import type { Refusal } from "../facts";
+import type { Refusal } from "../model/facts";
 
 /** A call may repeat its library's key, but not name another. */
 export function* keyMismatch(refusal: Refusal): Iterable<Fault> {

@@ -1,7 +1,7 @@
 import type { Fault } from "../../../core/finding";
-import { printDevice } from "../device";
-import type { LazyConversion } from "../lazy-conversions";
-import { toBackendDevice } from "../lazy-device";
+import { printDevice } from "../model/device";
+import type { LazyConversion } from "../model/lazy-conversions";
+import { toBackendDevice } from "../model/lazy-device";
 
 /** Only a lazy device has a lazy backend's device behind it. */
 export function* lazyDevice(conversions: readonly LazyConversion[]): Iterable<Fault> {

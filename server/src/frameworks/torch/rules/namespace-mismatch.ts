@@ -2,9 +2,9 @@ import { replacing } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { editableSpan } from "../../../core/source-string";
-import type { Refusal } from "../facts";
-import { overloadsOf } from "../known-ops";
-import { joinOpName, splitOpName, withoutOverload } from "../op-name";
+import type { Refusal } from "../model/facts";
+import { overloadsOf } from "../model/known-ops";
+import { joinOpName, splitOpName, withoutOverload } from "../model/op-name";
 
 /** A name may repeat its library's namespace, but not give another. */
 export function* namespaceMismatch(refusal: Refusal, registry: Registry): Iterable<Fault> {

@@ -1,7 +1,7 @@
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 
-import type { TorchOp } from "../op";
+import type { TorchOp } from "../model/op";
 import { forbidsReplacing } from "./evidence";
 import { judgeReplacement, removingEither, replacements } from "./replacement";
 

@@ -2,9 +2,9 @@ import { goingTo, removing, type Fix } from "../../../core/edit";
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import type { Registration } from "../dispatch";
-import type { Kernel } from "../facts";
-import type { TorchOp } from "../op";
+import type { Registration } from "../dispatch/dispatch";
+import type { Kernel } from "../model/facts";
+import type { TorchOp } from "../model/op";
 import { forbidsReplacing, isFromPython, kernelsApartFromRepeats } from "./evidence";
 
 /** Each kernel that takes the place of an earlier one, unless a guard or a generator keeps the two apart. */

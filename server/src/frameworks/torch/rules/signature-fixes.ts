@@ -1,8 +1,8 @@
 import { textAt, type Edit, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
-import type { Definition, Kernel } from "../facts";
-import type { TorchOp } from "../op";
+import type { Definition, Kernel } from "../model/facts";
+import type { TorchOp } from "../model/op";
 import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
 import {
   demandedOf,

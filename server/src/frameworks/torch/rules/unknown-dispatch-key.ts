@@ -4,9 +4,9 @@ import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { didYouMean } from "../../../core/wording";
-import { torchCatalog } from "../catalog";
-import type { Refusal } from "../facts";
-import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, PYTHON_KEYS } from "../keys";
+import { torchCatalog } from "../model/catalog";
+import type { Refusal } from "../model/facts";
+import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, PYTHON_KEYS } from "../model/keys";
 
 /** Devices that plug in as PrivateUse1. Several are one letter from a key that is not meant. */
 const PLUGIN_DEVICE = new RegExp(`(${PLUGIN_DEVICES.join("|")}|privateuseone)$`, "i");

@@ -1,9 +1,9 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { fallbacks, kernels } from "../facts";
-import { EXPLICIT, IMPLICIT, isBackendKey, NON_FUNCTIONAL } from "../keys";
-import type { TorchOp } from "../op";
+import { fallbacks, kernels } from "../model/facts";
+import { EXPLICIT, IMPLICIT, isBackendKey, NON_FUNCTIONAL } from "../model/keys";
+import type { TorchOp } from "../model/op";
 import { parsePrinted, printPlainType } from "../schema";
 import { isIncomplete, serves } from "./evidence";
 import { rekeying } from "./rekey";

@@ -1,5 +1,5 @@
 import { ensure } from "../../../core/collections";
-import type { OpName } from "../op-name";
+import type { OpName } from "../model/op-name";
 import { parseDefault } from "./parse-default";
 import { TypeParser } from "./parse-type";
 import { refuse, Refused, Tokens } from "./tokens";

@@ -1,4 +1,4 @@
-import { joinOpName } from "../op-name";
+import { joinOpName } from "../model/op-name";
 import type { Alias, Argument, Schema, SchemaType } from "./types";
 
 /** As PyTorch prints it. */

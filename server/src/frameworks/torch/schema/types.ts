@@ -1,4 +1,4 @@
-import type { OpName } from "../op-name";
+import type { OpName } from "../model/op-name";
 
 export interface Schema extends OpName {
   readonly arguments: readonly Argument[];

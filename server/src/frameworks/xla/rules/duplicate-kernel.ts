@@ -4,11 +4,11 @@ import { rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { spanKey } from "../../../core/span";
-import { cppDeviceOf } from "../../tensorflow/cpp-names";
+import { cppDeviceOf } from "../../tensorflow/model/cpp-names";
 import { macroPath } from "../../tensorflow/rules/wording";
-import { spellValues } from "../../tensorflow/spell";
-import type { Lowering } from "../facts";
-import { outcomeOn, united, type XlaOp } from "../op";
+import { spellValues } from "../../tensorflow/model/spell";
+import type { Lowering } from "../model/facts";
+import { outcomeOn, united, type XlaOp } from "../model/op";
 import { appending, ownSpan } from "./edits";
 
 /** XLA keeps one lowering for each op, label and backend, whatever their types. */

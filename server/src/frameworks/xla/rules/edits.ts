@@ -1,7 +1,7 @@
 import { deletion, type Edit } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { encloses, type Span } from "../../../core/span";
-import { lowerings, type Lowering } from "../facts";
+import { lowerings, type Lowering } from "../model/facts";
 
 /** The span, if it is part of this lowering alone: written in its own statement, or in a macro that makes no other. */
 export function ownSpan(lowering: Lowering, span: Span | undefined, registry: Registry): Span | undefined {

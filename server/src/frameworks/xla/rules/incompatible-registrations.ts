@@ -4,8 +4,8 @@ import { areRivals, rivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/wording";
-import type { Lowering, Setting } from "../facts";
-import { outcomeOn, targetsOf, type XlaOp } from "../op";
+import type { Lowering, Setting } from "../model/facts";
+import { outcomeOn, targetsOf, type XlaOp } from "../model/op";
 import { appending, deleting } from "./edits";
 
 /** All lowerings of one op and label must have the same settings, even on different backends. */

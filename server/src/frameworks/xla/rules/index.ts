@@ -1,6 +1,6 @@
 import { judge } from "../../../core/judge";
-import { lowerings } from "../facts";
-import { gatherXlaOp } from "../op";
+import { lowerings } from "../model/facts";
+import { gatherXlaOp } from "../model/op";
 import { duplicateKernel } from "./duplicate-kernel";
 import { incompatibleRegistrations } from "./incompatible-registrations";
 import { infeasibleConstraint } from "./infeasible-constraint";

@@ -2,13 +2,13 @@ import { replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/wording";
-import { showValues, valuesAllowedFor } from "../../tensorflow/constraints";
-import { definitionFor } from "../../tensorflow/op";
-import type { OpDef } from "../../tensorflow/op-def";
+import { showValues, valuesAllowedFor } from "../../tensorflow/model/constraints";
+import { definitionFor } from "../../tensorflow/model/op";
+import type { OpDef } from "../../tensorflow/model/op-def";
 import { macroPath } from "../../tensorflow/rules/wording";
-import { spellValues } from "../../tensorflow/spell";
-import type { Lowering } from "../facts";
-import { ALLOWANCES, constraintsOn, outcomeOn, outcomesOf, targetsOf, united, type XlaOp } from "../op";
+import { spellValues } from "../../tensorflow/model/spell";
+import type { Lowering } from "../model/facts";
+import { ALLOWANCES, constraintsOn, outcomeOn, outcomesOf, targetsOf, united, type XlaOp } from "../model/op";
 import { appending, ownSpan } from "./edits";
 
 export function* infeasibleConstraint(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {

@@ -2,9 +2,9 @@ import { goingTo } from "../../../core/edit";
 import { areRivals } from "../../../core/fact";
 import type { Fault } from "../../../core/finding";
 import { listed } from "../../../core/wording";
-import { showValues } from "../../tensorflow/constraints";
-import type { Lowering } from "../facts";
-import { outcomeOn, type XlaOp } from "../op";
+import { showValues } from "../../tensorflow/model/constraints";
+import type { Lowering } from "../model/facts";
+import { outcomeOn, type XlaOp } from "../model/op";
 
 /** A lowering that names a backend replaces the generic one there whole, whatever their labels and types. */
 export function* overriddenKernel(xlaOp: XlaOp): Iterable<Fault> {

@@ -2,12 +2,12 @@ import { insertAt, lineStart, replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { didYouMean } from "../../../core/wording";
-import { unknownConstraints } from "../../tensorflow/defects";
-import { isSurelyUndefined, nearestOp } from "../../tensorflow/op";
+import { unknownConstraints } from "../../tensorflow/dispatch/defects";
+import { isSurelyUndefined, nearestOp } from "../../tensorflow/model/op";
 import { refuseOpName } from "../../tensorflow/spec/definition";
-import { spellDefinition } from "../../tensorflow/spell";
-import type { Lowering } from "../facts";
-import { gatherXlaOp, outcomesOf, united, type XlaOp } from "../op";
+import { spellDefinition } from "../../tensorflow/model/spell";
+import type { Lowering } from "../model/facts";
+import { gatherXlaOp, outcomesOf, united, type XlaOp } from "../model/op";
 import { ownSpan } from "./edits";
 
 export function* undefinedOp({ op, lowerings }: XlaOp, registry: Registry): Iterable<Fault> {

@@ -1,10 +1,10 @@
 import { replacing } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import { definitionFor } from "../../tensorflow/op";
-import { typeAttrsOf } from "../../tensorflow/op-def";
+import { definitionFor } from "../../tensorflow/model/op";
+import { typeAttrsOf } from "../../tensorflow/model/op-def";
 import { explainUnknownAttr, freeAttrs } from "../../tensorflow/rules/unknown-attr";
-import { outcomesOf, type XlaOp } from "../op";
+import { outcomesOf, type XlaOp } from "../model/op";
 import { deleting, ownSpan } from "./edits";
 
 export function* unknownAttr(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {

@@ -1,6 +1,6 @@
-import type { Clause, Entry, Expression, Item, ParameterSyntax } from "../ast";
-import { numberOf } from "../literals";
-import { NONE, type Value } from "../values";
+import type { Clause, Entry, Expression, Item, ParameterSyntax } from "./ast";
+import { numberOf } from "./literals";
+import { NONE, type Value } from "../values/values";
 import { parseStrings } from "./strings";
 import { InvalidSyntax, type Tokens } from "./tokens";
 

@@ -1,5 +1,5 @@
-import type { Expression } from "../ast";
-import type { Range } from "../outline";
+import type { Expression } from "./ast";
+import type { Range } from "./outline";
 import { parseArguments, parseExpression, parseList, parseParameters, parseTargets } from "./expressions";
 import { InvalidSyntax, Tokens } from "./tokens";
 

@@ -1,7 +1,7 @@
 import type { SourceString } from "../../../core/source-string";
-import type { Expression } from "../ast";
-import { stringRuns } from "../literals";
-import { UNKNOWN } from "../values";
+import type { Expression } from "./ast";
+import { stringRuns } from "./literals";
+import { UNKNOWN } from "../values/values";
 import { InvalidSyntax, type Tokens } from "./tokens";
 
 type ParseField = (tokens: Tokens) => Expression;

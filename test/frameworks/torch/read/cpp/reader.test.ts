@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/facts";
+import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/model/facts";
 import { checkFindings, openFixture } from "../../../../support/fixture";
 import { fuzzRuns } from "../../../../support/fuzz";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { gatherOp } from "../../../../../server/src/frameworks/torch/op";
+import { gatherOp } from "../../../../../server/src/frameworks/torch/model/op";
 import { applyFix, checkFindings, openFixture } from "../../../../support/fixture";
 import { module, registrations } from "./support";
 

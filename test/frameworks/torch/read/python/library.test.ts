@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { kernels } from "../../../../../server/src/frameworks/torch/facts";
+import { kernels } from "../../../../../server/src/frameworks/torch/model/facts";
 import { applyFix, checkFindings, openFixture } from "../../../../support/fixture";
 import { module, registrations } from "./support";
 

@@ -1,4 +1,4 @@
-import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/facts";
+import { definitions, fallbacks, kernels } from "../../../../../server/src/frameworks/torch/model/facts";
 import { openFixture } from "../../../../support/fixture";
 
 /** Each registration in a line: a schema, or `op key kernel`. Then the reasons for what was not read. */

@@ -1,7 +1,7 @@
 import { isBuiltIn } from "../../../../../server/src/core/fact";
-import { definitions, kernels } from "../../../../../server/src/frameworks/torch/facts";
+import { definitions, kernels } from "../../../../../server/src/frameworks/torch/model/facts";
 import { variantOps } from "../../../../../server/src/frameworks/torch/read/yaml/variants";
-import { gatherOp } from "../../../../../server/src/frameworks/torch/op";
+import { gatherOp } from "../../../../../server/src/frameworks/torch/model/op";
 import { openFixture } from "../../../../support/fixture";
 
 /** The keys that the files give each op, the schemas that they define, and the reasons for what was unread. */

@@ -1,9 +1,9 @@
 import type { FactSink } from "../../../../core/fact";
 import { spanKey, type Span } from "../../../../core/span";
-import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
-import type { MethodCall } from "../../../../syntax/cpp/expression";
-import { flowAt } from "../../../../syntax/cpp/flow";
-import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../facts";
+import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
+import type { MethodCall } from "../../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../../syntax/cpp/parse/flow";
+import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../model/facts";
 import type { Site, Target } from "../register";
 
 /** A ROCm build compiles the `.hip` form of a file in place of the `.cu` one, under the same dispatch key. */

@@ -1,10 +1,10 @@
 import type { Fix } from "../../../../core/edit";
 import type { FactSink } from "../../../../core/fact";
 import { computed, verbatim } from "../../../../core/source-string";
-import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
-import { itemsIn } from "../../../../syntax/cpp/lists";
-import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../facts";
-import { PYTHON_KEYS } from "../../keys";
+import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
+import { itemsIn } from "../../../../syntax/cpp/parse/lists";
+import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../model/facts";
+import { PYTHON_KEYS } from "../../model/keys";
 import { markUnread, refuse, registerLibrary, unreadIn, type Site } from "../register";
 import { ownSpan, siteAt, type Binding } from "./binding";
 import type { LibraryCalls } from "./library-calls";

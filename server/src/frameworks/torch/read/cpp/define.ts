@@ -1,8 +1,8 @@
 import { computed, type SourceString } from "../../../../core/source-string";
 import type { Span } from "../../../../core/span";
-import { textOf } from "../../../../syntax/cpp/code";
-import type { Expression } from "../../../../syntax/cpp/expression";
-import { joinOpName } from "../../op-name";
+import { textOf } from "../../../../syntax/cpp/parse/code";
+import type { Expression } from "../../../../syntax/cpp/parse/expression";
+import { joinOpName } from "../../model/op-name";
 import { parseOpName } from "../../schema";
 import { inferShape } from "../../signature/compare";
 import { leadingName, markUnread, registerDefinition, registerInferredDefinition, registerKernel } from "../register";

@@ -1,7 +1,7 @@
-import { spanOf, textOf } from "../../../../syntax/cpp/code";
-import { nameOf, parseExpression, unchain, type Expression } from "../../../../syntax/cpp/expression";
-import { lookUpLocal } from "../../../../syntax/cpp/look-up";
-import type { Kernel } from "../../facts";
+import { spanOf, textOf } from "../../../../syntax/cpp/parse/code";
+import { nameOf, parseExpression, unchain, type Expression } from "../../../../syntax/cpp/parse/expression";
+import { lookUpLocal } from "../../../../syntax/cpp/names/look-up";
+import type { Kernel } from "../../model/facts";
 import { lookUpKernel, signatureOf } from "./signatures";
 
 export interface KernelFunction {

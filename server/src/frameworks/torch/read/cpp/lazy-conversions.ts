@@ -1,17 +1,17 @@
 import type { Edit } from "../../../../core/edit";
 import type { FactSink } from "../../../../core/fact";
 import { editableSpan } from "../../../../core/source-string";
-import { spanOf, textOf, type Code } from "../../../../syntax/cpp/code";
-import { evaluate } from "../../../../syntax/cpp/constant";
-import type { Declaration } from "../../../../syntax/cpp/declaration";
-import { nameOf, parseExpression, parseOperand, type Expression } from "../../../../syntax/cpp/expression";
-import { flowAt } from "../../../../syntax/cpp/flow";
-import { itemsIn } from "../../../../syntax/cpp/lists";
-import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
-import { parseDevice, type Device } from "../../device";
-import { deviceTypeOf } from "../../keys";
-import { lazyConversions } from "../../lazy-conversions";
-import { DEFAULT_BACKEND_DEVICE, type BackendDevice } from "../../lazy-device";
+import { spanOf, textOf, type Code } from "../../../../syntax/cpp/parse/code";
+import { evaluate } from "../../../../syntax/cpp/names/constant";
+import type { Declaration } from "../../../../syntax/cpp/parse/declaration";
+import { nameOf, parseExpression, parseOperand, type Expression } from "../../../../syntax/cpp/parse/expression";
+import { flowAt } from "../../../../syntax/cpp/parse/flow";
+import { itemsIn } from "../../../../syntax/cpp/parse/lists";
+import { definitionOf, lookUp } from "../../../../syntax/cpp/names/look-up";
+import { parseDevice, type Device } from "../../model/device";
+import { deviceTypeOf } from "../../model/keys";
+import { lazyConversions } from "../../model/lazy-conversions";
+import { DEFAULT_BACKEND_DEVICE, type BackendDevice } from "../../model/lazy-device";
 import { ownSpan } from "./binding";
 import { keyNamed, keyOf } from "./values";
 

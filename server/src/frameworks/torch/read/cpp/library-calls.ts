@@ -1,9 +1,9 @@
 import type { FactSink } from "../../../../core/fact";
 import type { Branch } from "../../../../core/scope";
-import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
-import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/expression";
-import { itemsIn } from "../../../../syntax/cpp/lists";
-import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
+import { removalOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
+import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/parse/expression";
+import { itemsIn } from "../../../../syntax/cpp/parse/lists";
+import { definitionOf, lookUp } from "../../../../syntax/cpp/names/look-up";
 import { markUnread, unreadIn } from "../register";
 import { linkRemoval, siteAt, type Binding } from "./binding";
 import { markMaybeDefined } from "./define";

@@ -1,6 +1,6 @@
-import type { Code, TokenRange } from "../../../../syntax/cpp/code";
-import { nameOf, parseExpression, type Expression } from "../../../../syntax/cpp/expression";
-import { findOutsideGroups, itemsIn } from "../../../../syntax/cpp/lists";
+import type { Code, TokenRange } from "../../../../syntax/cpp/parse/code";
+import { nameOf, parseExpression, type Expression } from "../../../../syntax/cpp/parse/expression";
+import { findOutsideGroups, itemsIn } from "../../../../syntax/cpp/parse/lists";
 import { markUnread, registerLibrary, unreadIn, type Target } from "../register";
 import { lifetimeOf, siteAt } from "./binding";
 import { bodyOf, identifierIn, readKey } from "./blocks";

@@ -1,9 +1,9 @@
 import type { SourceString } from "../../../../core/source-string";
 import type { Span } from "../../../../core/span";
-import { textOf } from "../../../../syntax/cpp/code";
-import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp/expression";
-import { lookUp } from "../../../../syntax/cpp/look-up";
-import type { CppCall } from "../../facts";
+import { textOf } from "../../../../syntax/cpp/parse/code";
+import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp/parse/expression";
+import { lookUp } from "../../../../syntax/cpp/names/look-up";
+import type { CppCall } from "../../model/facts";
 import { moveToBlock } from "../../generate/cpp-move";
 import { markUnread, registerFallback, registerKernel, type KernelDetails, type Site, type Target } from "../register";
 import { isUnresolved, ownSpan, type Binding } from "./binding";

@@ -1,13 +1,13 @@
 import type { FactSink } from "../../../../core/fact";
-import type { Code, TokenRange } from "../../../../syntax/cpp/code";
+import type { Code, TokenRange } from "../../../../syntax/cpp/parse/code";
 import {
   parseExpression,
   parseOperand,
   unchain,
   type Expression,
   type MethodCall,
-} from "../../../../syntax/cpp/expression";
-import { splitOpName } from "../../op-name";
+} from "../../../../syntax/cpp/parse/expression";
+import { splitOpName } from "../../model/op-name";
 import { markUnread, type Site } from "../register";
 import { lifetimeOf, linkRemoval, siteAt } from "./binding";
 import { defineWithKernels, keyedKernel } from "./define";

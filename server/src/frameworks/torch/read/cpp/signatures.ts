@@ -1,10 +1,10 @@
 import { uniqueBy } from "../../../../core/collections";
 import { spanKey, type Span } from "../../../../core/span";
-import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/code";
-import type { Declaration } from "../../../../syntax/cpp/declaration";
-import { definitionOf, lookUp } from "../../../../syntax/cpp/look-up";
-import type { Signature as Declared } from "../../../../syntax/cpp/signature";
-import { typeText } from "../../../../syntax/cpp/type-text";
+import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
+import type { Declaration } from "../../../../syntax/cpp/parse/declaration";
+import { definitionOf, lookUp } from "../../../../syntax/cpp/names/look-up";
+import type { Signature as Declared } from "../../../../syntax/cpp/parse/signature";
+import { typeText } from "../../../../syntax/cpp/names/type-text";
 import { refusalOf } from "../../signature/compare";
 import { isKnownType, readCppType } from "../../signature/cpp-type";
 import type { Signature, WrittenSignature } from "../../signature/types";

@@ -1,7 +1,7 @@
 import type { SourceString } from "../../../../core/source-string";
-import { evaluate, type Knowledge } from "../../../../syntax/cpp/constant";
-import { nameOf, type Expression } from "../../../../syntax/cpp/expression";
-import { cppDeviceKey, cppKey } from "../../keys";
+import { evaluate, type Knowledge } from "../../../../syntax/cpp/names/constant";
+import { nameOf, type Expression } from "../../../../syntax/cpp/parse/expression";
+import { cppDeviceKey, cppKey } from "../../model/keys";
 
 /** Calls that hand on the string or key that they are given first. */
 const TRANSPARENT = /^(TORCH_SELECTIVE_NAME|TORCH_SELECTIVE_SCHEMA|schema|parseSchema|make_optional)$/;

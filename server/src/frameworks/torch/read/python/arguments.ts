@@ -1,10 +1,10 @@
 import { nearest } from "../../../../core/nearest";
 import { computed, concatenate, verbatim, type SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
-import { itemsOf, type Value } from "../../../../syntax/python/values";
-import { unreadKey } from "../../facts";
-import { DEVICE_TYPES, EXPLICIT, PLUGIN_DEVICES, PYTHON_KEYS } from "../../keys";
-import { splitOpName } from "../../op-name";
+import { itemsOf, type Value } from "../../../../syntax/python/values/values";
+import { unreadKey } from "../../model/facts";
+import { DEVICE_TYPES, EXPLICIT, PLUGIN_DEVICES, PYTHON_KEYS } from "../../model/keys";
+import { splitOpName } from "../../model/op-name";
 import { refuse, type Site } from "../register";
 import { markComputed, siteOf } from "./site";
 

@@ -1,7 +1,7 @@
 import type { SourceString } from "../../../../core/source-string";
 import { spanKey } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
-import type { PythonFunction } from "../../../../syntax/python/values";
+import type { PythonFunction } from "../../../../syntax/python/values/values";
 import { hasTensorArgument, isDispatchedOn, isNamed, type Schema } from "../../schema";
 import { customOpProblems } from "./facts";
 import type { Problem } from "./infer-schema";

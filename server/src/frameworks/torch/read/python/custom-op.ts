@@ -1,7 +1,7 @@
 import { computed, concatenate, type SourceString } from "../../../../core/source-string";
 import { encloses } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
-import { stringOf } from "../../../../syntax/python/strings";
+import { stringOf } from "../../../../syntax/python/values/strings";
 import {
   callable,
   NONE,
@@ -9,9 +9,9 @@ import {
   type Native,
   type PythonFunction,
   type Value,
-} from "../../../../syntax/python/values";
-import { EXPLICIT } from "../../keys";
-import { splitOpName } from "../../op-name";
+} from "../../../../syntax/python/values/values";
+import { EXPLICIT } from "../../model/keys";
+import { splitOpName } from "../../model/op-name";
 import { aliasOf, hasTensorArgument, isMutated, parseSchema, type Schema } from "../../schema";
 import { registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";

@@ -1,6 +1,6 @@
 import type { SourceString } from "../../../../core/source-string";
-import { substring } from "../../../../syntax/python/strings";
-import type { Definition } from "../../facts";
+import { substring } from "../../../../syntax/python/values/strings";
+import type { Definition } from "../../model/facts";
 import { parseSchema } from "../../schema";
 import { registerDefinition, registerInferredDefinition, type Site, type Target } from "../register";
 

@@ -4,8 +4,8 @@ import type { Fact, Topic } from "../../../../core/fact";
 import type { SourceString } from "../../../../core/source-string";
 import { spanKey } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
-import { callable, itemsOf, NONE, UNKNOWN, type Value } from "../../../../syntax/python/values";
-import { whatIf } from "../../what-if";
+import { callable, itemsOf, NONE, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
+import { whatIf } from "../../dispatch/what-if";
 
 /** A call of `PythonDispatcher.register`. Keyed by its place. */
 interface DispatcherCall extends Fact {

@@ -1,7 +1,7 @@
 import type { Edit } from "../../../../core/edit";
 import type { Fact, Topic } from "../../../../core/fact";
 import type { Span } from "../../../../core/span";
-import type { Parameter } from "../../../../syntax/python/values";
+import type { Parameter } from "../../../../syntax/python/values/values";
 
 /** The parameters of a Python kernel or fake. Keyed by op; its span is that of the `Kernel` that it belongs to. */
 export interface KernelFunction extends Fact {

@@ -1,9 +1,9 @@
 import { concatenate, type SourceString } from "../../../../core/source-string";
 import type { Argument, Call } from "../../../../syntax/python/reader";
-import { substring } from "../../../../syntax/python/strings";
-import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values";
-import { EXPLICIT } from "../../keys";
-import { splitOpName } from "../../op-name";
+import { substring } from "../../../../syntax/python/values/strings";
+import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values/values";
+import { EXPLICIT } from "../../model/keys";
+import { splitOpName } from "../../model/op-name";
 import { refuse, registerInferredDefinition, type KernelDetails, type Target } from "../register";
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
 import { CustomOp } from "./custom-op";

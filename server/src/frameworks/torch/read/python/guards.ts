@@ -1,7 +1,7 @@
 import type { SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
-import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values";
-import type { Kernel } from "../../facts";
+import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values/values";
+import type { Kernel } from "../../model/facts";
 import { leadingName } from "../register";
 
 const KEY_TAKEN = "torch: the key has a kernel";

@@ -1,6 +1,6 @@
 import type { Call, PythonReader } from "../../../../syntax/python/reader";
-import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values";
-import { unreadKey } from "../../facts";
+import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
+import { unreadKey } from "../../model/facts";
 import { TYPE_NAMES } from "./annotations";
 import { defineCustomOp, inferSchemaCall } from "./custom-op";
 import { openDispatcher } from "./dispatcher";

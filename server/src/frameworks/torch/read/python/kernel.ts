@@ -1,9 +1,9 @@
 import type { Fix } from "../../../../core/edit";
 import type { SourceString } from "../../../../core/source-string";
 import type { Argument, Call } from "../../../../syntax/python/reader";
-import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values";
-import type { Kernel } from "../../facts";
-import { EXPLICIT } from "../../keys";
+import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
+import type { Kernel } from "../../model/facts";
+import { EXPLICIT } from "../../model/keys";
 import { registerKernel, type KernelDetails, type Site, type Target } from "../register";
 import { kernelFunctions } from "./facts";
 import { kernelGuards } from "./guards";

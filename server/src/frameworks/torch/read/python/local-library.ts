@@ -1,7 +1,7 @@
 import { spanKey } from "../../../../core/span";
-import { codeIn } from "../../../../syntax/python/outline";
+import { codeIn } from "../../../../syntax/python/parse/outline";
 import type { Call } from "../../../../syntax/python/reader";
-import type { Native } from "../../../../syntax/python/values";
+import type { Native } from "../../../../syntax/python/values/values";
 import { localLibraries } from "./facts";
 
 const TAKES_LIBRARY = /\b(define|impl|impl_abstract|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch))\(/;

@@ -1,8 +1,8 @@
 import { insertAt, type Edit } from "../../../../core/edit";
 import { encloses, type Span } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
-import type { Native, Value } from "../../../../syntax/python/values";
-import { unreadKey } from "../../facts";
+import type { Native, Value } from "../../../../syntax/python/values/values";
+import { unreadKey } from "../../model/facts";
 import { freshName, importsFor } from "../../generate/python-text";
 import type { Site, Target } from "../register";
 

@@ -5,8 +5,8 @@ import { editableSpan, verbatim, computed, type SourceString } from "../../../..
 import type { Span } from "../../../../core/span";
 import { fieldNamed, fieldsOf, textOf, type YamlField, type YamlNode } from "../../../../syntax/yaml/node";
 import type { YamlProblem } from "../../../../syntax/yaml/parse";
-import { kernels, type Kernel, type Origin } from "../../facts";
-import { currentKey } from "../../keys";
+import { kernels, type Kernel, type Origin } from "../../model/facts";
+import { currentKey } from "../../model/keys";
 import { markUnread, nameSpanOf, refuse } from "../register";
 import { mentions } from "./facts";
 

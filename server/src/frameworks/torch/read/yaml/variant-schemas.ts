@@ -1,5 +1,5 @@
 /** How torchgen relates an op's functional, in-place, mutable and out variants, and derives one from another. */
-import { joinOpName, splitOpName, type OpName } from "../../op-name";
+import { joinOpName, splitOpName, type OpName } from "../../model/op-name";
 import { aliasOf, innermost, isMutated, isNamed, printPlainType } from "../../schema";
 import type { Argument, Schema, SchemaType } from "../../schema";
 

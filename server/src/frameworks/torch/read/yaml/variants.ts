@@ -1,8 +1,8 @@
 /** A backend's file names ops only, so what follows from their schemas is worked out when asked. */
 import { unique } from "../../../../core/collections";
 import type { Registry } from "../../../../core/registry";
-import type { Kernel } from "../../facts";
-import { overloadsOf, schemaOf } from "../../known-ops";
+import type { Kernel } from "../../model/facts";
+import { overloadsOf, schemaOf } from "../../model/known-ops";
 import { parsePrinted } from "../../schema";
 import { listings, type Listing } from "./facts";
 import { kindOf, variantPackets, variantRoot, variantSignature, type VariantKind } from "./variant-schemas";

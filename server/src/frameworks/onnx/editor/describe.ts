@@ -1,0 +1,138 @@
+import { isBuiltIn, placeOf, unread } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
+import { code, muted, type Detail, type Line, type Phrase, type Report, type Section } from "../../../core/report";
+import { counted } from "../../../core/wording";
+import { isShipped } from "../../torch/model/op";
+import { withoutOverload } from "../../torch/model/op-name";
+import { onnxCatalog } from "../model/catalog";
+import { symbolics, unreadKey, type Symbolic, type Translation } from "../model/facts";
+import { groupFor } from "../model/ops";
+import { opsetRanges, opsetsLabel, TARGETS } from "../model/opsets";
+import { choose, finalSlots, isBlocked, servedTargets, targetsServedBy, unregistrationOf } from "../dispatch/table";
+import type { Choice, Slots, SymbolicGroup } from "../dispatch/table";
+import { translationRows, translationsOf, type TranslationRow } from "../dispatch/translation-table";
+
+export const SCRIPT_TITLE = "ONNX, TorchScript exporter";
+export const EXPORT_TITLE = "ONNX, torch.export exporter";
+
+const MAX_BRIEF_NOTES = 4;
+
+export function describe(op: string, detail: Detail, registry: Registry): Report | undefined {
+  const sections = [...symbolicSections(op, detail, registry), ...translationSections(translationsOf(op, registry))];
+  return sections.length > 0 ? { title: op, sections } : undefined;
+}
+
+/** `ONNX 9–20`, where the files give the op a function. */
+export function summarize(op: string, registry: Registry): string[] {
+  const own = servedTargets(finalSlots(groupFor(op, registry))).filter(({ symbolic }) => !isBuiltIn(symbolic));
+  if (own.length > 0) return [`ONNX ${opsetRanges(own.map(({ target }) => target))}`];
+  return translationRows(translationsOf(op, registry)).length > 0 ? ["ONNX"] : [];
+}
+
+export function functionPhrase(fact: Symbolic | Translation): Phrase {
+  return code(fact.function, placeOf(fact));
+}
+
+export function layerOf(symbolic: Symbolic): string {
+  return isBuiltIn(symbolic) && symbolic.layer === "base" ? "built-in" : symbolic.layer;
+}
+
+/** Why the table may be incomplete. */
+export function doubts(group: SymbolicGroup, registry: Registry): string[] {
+  // A function that takes any name and that nothing calls would otherwise cast doubt on every op.
+  const unnamed = registry.get(unread, unreadKey()).filter(({ scope }) => scope.body === undefined);
+  const count = [...registry.get(unread, unreadKey(group.name)), ...unnamed].filter(isShipped).length;
+  const lacksCatalog = !registry.catalog(onnxCatalog) && !registry.isOwnSource(onnxCatalog);
+  return [
+    ...(count > 0 ? [`${counted(count, "registration")} that may concern it could not be read.`] : []),
+    ...(lacksCatalog && /^(aten|prim|quantized)::/.test(group.name)
+      ? ["PyTorch's own symbolics are in no catalog in use."]
+      : []),
+  ];
+}
+
+function symbolicSections(op: string, detail: Detail, registry: Registry): Section[] {
+  const group = groupFor(op, registry);
+  const misnamed = group.name === withoutOverload(op) ? [] : registry.get(symbolics, withoutOverload(op));
+  if (group.symbolics.length + misnamed.length === 0) return [];
+
+  const slots = finalSlots(group);
+  const unused = group.symbolics.flatMap((symbolic) => unusedNote(symbolic, slots, group));
+  const shown = detail === "brief" ? unused.slice(0, MAX_BRIEF_NOTES) : unused;
+  const notes: Line[] = [
+    ...(group.name === withoutOverload(op) ? [] : [`The exporter looks this op up as ${group.name}.`]),
+    ...misnamed.map((symbolic) => [
+      functionPhrase(symbolic),
+      ` is registered as ${symbolic.op}, which is not looked up.`,
+    ]),
+    ...(group.name.endsWith("::*") ? ["There are no wildcards: no node has this name."] : []),
+    ...shown,
+    ...(shown.length < unused.length ? [`${unused.length - shown.length} more are not used.`] : []),
+    ...doubts(group, registry),
+  ];
+  return [
+    { title: SCRIPT_TITLE, columns: ["opsets", "function", "registered at", "layer"], rows: rowsOf(slots), notes },
+  ];
+}
+
+function rowsOf(slots: Slots): Line[][] {
+  const runs: { targets: number[]; choices: Choice[] }[] = [];
+  for (const target of TARGETS) {
+    const choice = choose(slots, target);
+    let run = runs.at(-1);
+    if (!run || run.choices[0]?.symbolic !== choice?.symbolic) runs.push((run = { targets: [], choices: [] }));
+    run.targets.push(target);
+    if (choice) run.choices.push(choice);
+  }
+  return runs.map(({ targets, choices }) => {
+    const symbolic = choices[0]?.symbolic;
+    if (!symbolic) return [opsetRanges(targets), [muted("none: the export raises")], "", ""];
+    const blocked = muted("blocked: the export raises", placeOf(symbolic));
+    const registeredAt = opsetRanges(choices.map((choice) => choice.registeredAt));
+    return [
+      opsetRanges(targets),
+      [isBlocked(symbolic) ? blocked : functionPhrase(symbolic)],
+      registeredAt,
+      layerOf(symbolic),
+    ];
+  });
+}
+
+function unusedNote(symbolic: Symbolic, slots: Slots, group: SymbolicGroup): Line[] {
+  if (targetsServedBy(symbolic, slots).length > 0) return [];
+  const name: Phrase = { ...functionPhrase(symbolic), style: isShipped(symbolic) ? "struck" : "code" };
+  return [[name, ` (${layerOf(symbolic)}, ${opsetsLabel(symbolic.opsets)}) `, ...whyUnused(symbolic, slots, group)]];
+}
+
+function whyUnused(symbolic: Symbolic, slots: Slots, group: SymbolicGroup): (string | Phrase)[] {
+  const [opset = 0] = symbolic.opsets;
+  const removal = unregistrationOf(symbolic, opset, group);
+  const holder = slots.get(opset);
+  if (removal) return ["is ", { text: "unregistered", link: removal.span }, " again."];
+  if (holder === symbolic) return ["is the nearest function for no opset."];
+  if (!holder || isShipped(holder) > isShipped(symbolic)) return [`is registered only by this ${symbolic.scope.role}.`];
+  if (holder.layer !== symbolic.layer) return ["is hidden by ", functionPhrase(holder), "."];
+  if (holder.late)
+    return ["is replaced when PyTorch loads its own at the first export, unless that was imported before."];
+  return ["is replaced by ", functionPhrase(holder), "."];
+}
+
+export function translationSections(all: readonly Translation[]): Section[] {
+  if (all.length === 0) return [];
+  const rows = translationRows(all).map((row) => {
+    const { translation, hidden } = row;
+    const name: Phrase = { ...functionPhrase(translation), style: hidden ? "struck" : "code" };
+    return [translationOpsets(row), [name], translation.complex ? "complex" : "real", sourceOf(translation)];
+  });
+  const notes = all.flatMap((each) => (each.refusal ? [[functionPhrase(each), `: ${each.refusal}`]] : []));
+  return [{ title: EXPORT_TITLE, columns: ["opsets", "function", "inputs", "from"], rows, notes }];
+}
+
+export function sourceOf({ introduced }: Translation): string {
+  return introduced === undefined ? "custom_translation_table, for that export" : "onnx_impl";
+}
+
+function translationOpsets({ first, last }: TranslationRow): string {
+  if (first === undefined) return "any";
+  return last === undefined ? `${first} and up` : first === last ? `${first}` : `${first}–${last}`;
+}

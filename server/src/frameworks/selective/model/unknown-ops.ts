@@ -1,0 +1,16 @@
+import type { Registry } from "../../../core/registry";
+import { didYouMean } from "../../../core/wording";
+import { catalogSection } from "../../tensorflow/model/catalog";
+import { definitions } from "../../tensorflow/model/facts";
+import { isSurelyUndefined, type Op } from "../../tensorflow/model/op";
+
+/** In TensorFlow's own tree the catalog steps aside, and the folders that are read may lack its core ops. */
+export function isUnknownOp(op: Op, registry: Registry): boolean {
+  const lacksCoreOps = registry.isOwnSource(catalogSection) && registry.get(definitions, "NoOp").length === 0;
+  return !lacksCoreOps && isSurelyUndefined(op, registry);
+}
+
+export function unknownOpMessage(op: string, consequence: string, meant: string | undefined): string {
+  const fault = `Neither the files nor the catalog define the op ${JSON.stringify(op)}, so ${consequence}.`;
+  return fault + didYouMean(meant);
+}

@@ -1,0 +1,35 @@
+import { unique } from "../../../core/collections";
+import type { Locate } from "../../../core/framework";
+import type { Registry } from "../../../core/registry";
+import { compareText } from "../../../core/span";
+import { constraintsByAttr } from "../model/constraints";
+import { definitions, kernels } from "../model/facts";
+import { gatherOp, withoutTests } from "../model/op";
+
+/** The ops that some configuration of the files defines or has kernels for, sorted. */
+export function opsInFiles(registry: Registry): string[] {
+  const isActive = (op: string) => registry.get(definitions, op).length + registry.get(kernels, op).length > 0;
+  return unique([...registry.keys(definitions), ...registry.keys(kernels)])
+    .filter(isActive)
+    .sort(compareText);
+}
+
+export function dumpOps(registry: Registry, locate: Locate): unknown[] {
+  return opsInFiles(registry).map((name) => {
+    const op = gatherOp(name, registry);
+    const [definition] = withoutTests(op.definitions);
+    return {
+      op: name,
+      definition: definition ? { ...locate(definition), opDef: definition.opDef } : null,
+      kernels: op.kernels.map((kernel) => ({
+        device: kernel.device,
+        constraints: constraintsByAttr(kernel.constraints),
+        hostMemory: kernel.hostMemory.map((argument) => argument.name),
+        label: kernel.label,
+        priority: kernel.priority,
+        class: kernel.className,
+        ...locate(kernel),
+      })),
+    };
+  });
+}

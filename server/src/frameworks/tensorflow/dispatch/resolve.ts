@@ -1,0 +1,92 @@
+import { placeOf } from "../../../core/fact";
+import type { Call } from "../../../core/framework";
+import type { Registry } from "../../../core/registry";
+import { code, muted, type Line, type Phrase, type Report } from "../../../core/report";
+import { deviceOfCall, queryOf, refusalOf } from "./call";
+import { intersected } from "../model/constraints";
+import { isXlaBackend } from "../model/device";
+import type { Kernel } from "../model/facts";
+import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
+import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type Op } from "../model/op";
+import { showAttrValue } from "../model/op-def";
+import { signatureOf } from "../model/signature";
+import { showTypes, whyUnknown } from "../editor/table";
+
+export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
+  const device = deviceOfCall(call);
+  if (isXlaBackend(device)) return undefined;
+  const op = gatherOp(name, registry);
+  return resolveAmong(withoutTests(op.kernels), op, call, knowsAllKernels(op, device, registry));
+}
+
+/** Which of these kernels runs, and why each other one does not. `isSure` says that the device has no others. */
+export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isSure: boolean): Report {
+  const opDef = wholeOpDef(op);
+  const query = queryOf(call, opDef, kernels);
+  const refusal = refusalOf(query, opDef);
+  const lookup = lookUpKernel(kernels, query);
+  const chosen = lookup.outcome === "found" && refusal === undefined ? lookup.kernel : undefined;
+  const reasonFor = (kernel: Kernel) =>
+    lookup.outcome === "found" && kernel === lookup.kernel ? "the op refuses the call" : whyNot(kernel, query, lookup);
+  const rows = kernels
+    .filter((kernel) => kernel !== chosen)
+    .sort((a, b) => Number(b.device === query.device) - Number(a.device === query.device))
+    .map((kernel) => [
+      kernel.device,
+      showTypes(intersected(kernel.constraints), opDef),
+      named(kernel),
+      reasonFor(kernel),
+    ]);
+
+  const given = [...query.attrs].filter(
+    ([attr]) => attr in call.attrs || kernels.some((kernel) => kernel.constraints.some((each) => each.attr === attr)),
+  );
+  const attrs = given.map(([attr, value]) => `${attr} = ${showAttrValue(value)}`).join(", ");
+  return {
+    title: `${op.name} on ${query.device}${attrs && ` with ${attrs}`}`,
+    signature: op.definition && signatureOf(op.definition.opDef),
+    sections: [
+      {
+        notes:
+          refusal === undefined ? verdict(lookup, query, isSure ? undefined : whyUnknown(query.device, op)) : [refusal],
+      },
+      ...(rows.length > 0
+        ? [{ title: chosen ? "Other kernels" : "Kernels", columns: ["device", "types", "kernel", "why not"], rows }]
+        : []),
+    ],
+  };
+}
+
+function verdict(lookup: Lookup, { device }: KernelQuery, doubt: string | undefined): Line[] {
+  switch (lookup.outcome) {
+    case "found": {
+      const { kernel, tied } = lookup;
+      const isFallback = kernel.device !== device;
+      const why = isFallback
+        ? `no ${doubt ? "known " : ""}${device} kernel matches, and this ${kernel.device} one does`
+        : `it matches${kernel.priority === 0 ? "" : ` at priority ${kernel.priority}`}`;
+      return [
+        [...named(kernel), ` runs: ${why}.`],
+        ...(isFallback && doubt ? [`${device} may have a kernel of its own: ${doubt}.`] : []),
+        ...(tied.length > 0
+          ? ["Kernels of a lower priority tie, which may fail the call, by the order of a hash table."]
+          : []),
+      ];
+    }
+    case "none":
+      return [
+        doubt
+          ? `Unknown: no known kernel matches, and ${doubt}.`
+          : 'No kernel matches: the call throws "No OpKernel was registered".',
+      ];
+    case "ambiguous":
+      return [`${lookup.kernels.length} kernels tie: the call throws "Multiple OpKernel registrations match".`];
+    case "broken":
+      return [["The call throws at ", ...named(lookup.kernel), `: ${lookup.reason}.`]];
+  }
+}
+
+function named(kernel: Kernel): (string | Phrase)[] {
+  const { only } = kernel.scope;
+  return [code(kernel.className || "?", placeOf(kernel)), ...(only ? [" ", muted(`(${only.join(", ")} only)`)] : [])];
+}

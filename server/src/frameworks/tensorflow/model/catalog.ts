@@ -1,0 +1,118 @@
+import * as z from "zod/mini";
+import { validSection } from "../../../core/catalog-shape";
+import { ensure } from "../../../core/collections";
+import { BUILT_IN } from "../../../core/fact";
+import type { CatalogSection } from "../../../core/registry";
+import type { Constraint, Definition, Kernel } from "./facts";
+import type { OpDef, Scalar } from "./op-def";
+
+/** What an installed TensorFlow has registered. */
+export interface Catalog {
+  readonly version: string;
+  /** The device types whose kernels that build has in full. Of any other it has some or none. */
+  readonly devices: readonly string[];
+  opNames(): readonly string[];
+  defines(op: string): boolean;
+  entry(op: string): CatalogEntry | undefined;
+}
+
+interface CatalogEntry {
+  readonly definition?: Definition;
+  readonly kernels: readonly Kernel[];
+  /** The kernels that XLA made from its own registrations. */
+  readonly xlaKernels: readonly Kernel[];
+}
+
+interface Recorded {
+  readonly version: string;
+  readonly devices: readonly string[];
+  readonly ops: Readonly<Record<string, RecordedOp>>;
+}
+
+interface RecordedOp {
+  readonly opDef?: OpDef;
+  readonly kernels?: readonly RecordedKernel[];
+  readonly xla?: readonly RecordedKernel[];
+}
+
+type RecordedKernel = readonly [
+  device: string,
+  className: string,
+  constraints?: Readonly<Record<string, readonly Scalar[]>>,
+  hostMemory?: readonly string[],
+  label?: string,
+  priority?: number,
+];
+
+export const catalogSection: CatalogSection<Catalog> = {
+  name: "tensorflow",
+  ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
+  open(data, source) {
+    if (source === "snapshot") validSection("tensorflow", recordShape(), data);
+    const { version, devices, ops } = data as Recorded;
+    const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
+    const defines = (op: string) => recorded(op)?.opDef !== undefined;
+    const entries = new Map<string, CatalogEntry>();
+    let names: string[] | undefined;
+    return {
+      version,
+      devices,
+      defines,
+      opNames: () => (names ??= Object.keys(ops).filter(defines)),
+      entry(op) {
+        const found = recorded(op);
+        return found && ensure(entries, op, () => toEntry(op, found));
+      },
+    };
+  },
+};
+
+function toEntry(op: string, { opDef, kernels = [], xla = [] }: RecordedOp): CatalogEntry {
+  return {
+    definition: opDef && { ...BUILT_IN, op, opDef },
+    kernels: kernels.map((kernel) => toKernel(op, kernel)),
+    xlaKernels: xla.map((kernel) => toKernel(op, kernel)),
+  };
+}
+
+function toKernel(op: string, recorded: RecordedKernel): Kernel {
+  const [device, className, constraints = {}, hostMemory = [], label = "", priority = 0] = recorded;
+  return {
+    ...BUILT_IN,
+    op,
+    device,
+    className,
+    constraints: Object.entries(constraints).map(([attr, values]) => ({ attr, kind: kindOfValue(values[0]), values })),
+    hostMemory: hostMemory.map((name) => ({ name })),
+    label,
+    priority,
+  };
+}
+
+function kindOfValue(value: Scalar | undefined): Constraint["kind"] {
+  if (typeof value === "number") return "int";
+  if (typeof value === "boolean") return "bool";
+  return value === undefined || value.startsWith("DT_") ? "type" : "string";
+}
+
+function recordShape() {
+  const strings = z.array(z.string());
+  const text = z.optional(z.string());
+  const list = z.object({ s: z.optional(strings), type: z.optional(strings) });
+  const value = z.optional(z.object({ s: text, type: text, list: z.optional(list) }));
+  const args = z.optional(z.array(z.object({ name: z.string(), type: text })));
+  const attr = z.object({ name: z.string(), type: z.string(), defaultValue: value, allowedValues: value });
+  const opDef = z.object({ name: z.string(), inputArg: args, outputArg: args, attr: z.optional(z.array(attr)) });
+  const constraints = z.record(z.string(), z.array(z.union([z.string(), z.number(), z.boolean()])));
+  const kernel = z.tuple([
+    z.string(),
+    z.string(),
+    z.optional(constraints),
+    z.optional(strings),
+    text,
+    z.optional(z.number()),
+  ]);
+  const kernels = z.optional(z.array(kernel));
+  const op = z.object({ opDef: z.optional(opDef), kernels, xla: kernels });
+  return z.object({ version: z.string(), devices: strings, ops: z.record(z.string(), op) });
+}

@@ -1,0 +1,85 @@
+import { groupBy } from "../../../core/collections";
+import { isBuiltIn, type Fact } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
+import { UNRESOLVED_NAMESPACE, type Fallback, type Kernel } from "../model/facts";
+import { isShipped, overriddenKernels, type TorchOp } from "../model/op";
+import { splitOpName } from "../model/op-name";
+import { isMutated, parsePrinted } from "../schema";
+import type { Entry } from "./table";
+
+/** What fills a row of a table. */
+export type Registration = Kernel | Fallback;
+
+/** What the dispatcher holds for an op, in the configurations that agree on it. */
+export interface Dispatch {
+  /** Absent where all configurations do. */
+  readonly configurations?: readonly string[];
+  readonly isDefined: boolean;
+  /** In load order, overridden ones included. A test's count only where the op is a test's. */
+  readonly kernels: readonly Kernel[];
+  readonly overridden: ReadonlySet<Kernel>;
+  /** The kernel in force at each key. */
+  readonly active: readonly Kernel[];
+  readonly fallbacks: readonly Fallback[];
+}
+
+/** One for each group of configurations that differ in the op. `fallbacks` are those of `gatherFallbacks`. */
+export function dispatchesOf(op: TorchOp, fallbacks: readonly Fallback[], registry: Registry): Dispatch[] {
+  const isProduct = op.definitions.length > 0 ? op.definitions.some(isShipped) : op.kernels.some(isShipped);
+  const units = new Set([...op.definitions, ...op.kernels].map(({ scope }) => scope.unit));
+  const counts = (fact: Fact) => isShipped(fact) || (!isProduct && units.has(fact.scope.unit));
+  const [ownKernels, ownFallbacks] = [op.kernels.filter(counts), fallbacks.filter(counts)];
+
+  const partial = [...op.definitions, ...ownKernels, ...ownFallbacks].filter(({ scope }) => scope.only);
+  const signature = (name: string) => partial.map(({ scope }) => Number(scope.only?.includes(name))).join("");
+  const groups = [...groupBy(registry.configurations, signature).values()];
+  return groups.map((configurations) => {
+    const isIn = ({ scope }: Fact) => !scope.only || scope.only.some((name) => configurations.includes(name));
+    const kernels = ownKernels.filter(isIn);
+    const overridden = overriddenKernels(kernels);
+    return {
+      configurations: groups.length > 1 ? configurations : undefined,
+      isDefined: op.definitions.some(isIn),
+      kernels,
+      overridden,
+      active: inForce(kernels.filter((kernel) => !overridden.has(kernel))),
+      fallbacks: inForce(ownFallbacks.filter(isIn)),
+    };
+  });
+}
+
+/** What it takes for a registration to run, besides loading its file. */
+export function conditionOf(registration: Registration): string | undefined {
+  const { scope } = registration;
+  if (scope.template) return "in a template";
+  // A body also stands for a whole file whose namespace is a macro's name.
+  const isFileWide = "op" in registration && UNRESOLVED_NAMESPACE.test(splitOpName(registration.op).namespace);
+  if (scope.body !== undefined && !isFileWide) return "if its function runs";
+  return scope.branches?.length ? "if its branch runs" : undefined;
+}
+
+/** What `custom_op` registers in place of a fake or an autograd formula that it has not been given. */
+export function isEmptySlot(registration: Registration): boolean {
+  const isImplied = registration.origin === "custom_op" && "implied" in registration && registration.implied === true;
+  return isImplied && (registration.key === "Meta" || registration.key === "Autograd");
+}
+
+/** PyTorch's own Meta fallback and a `custom_op`'s empty slot exist only to say that a fake is missing. */
+export function lacksMetaKernel(op: TorchOp, { label, source }: Entry<Registration>): boolean {
+  if (source.key !== "Meta" || source.fallthrough) return false;
+  if (label === "backend fallback") return isBuiltIn(source) || source.kernel.includes("metaFallback");
+  return isEmptySlot(source) && !needsNoFake(op);
+}
+
+/** `custom_op` makes the fake itself for an op that only mutates. */
+function needsNoFake(op: TorchOp): boolean {
+  const schema = parsePrinted(op.definition?.schema);
+  return schema !== undefined && schema.returns.length === 0 && schema.arguments.some(isMutated);
+}
+
+/** Of those that never load together, the one that is sure to be there, or else the last. */
+function inForce<R extends Registration>(registrations: readonly R[]): R[] {
+  return [...groupBy(registrations, ({ key }) => key).values()].flatMap(
+    (atKey) => atKey.findLast((each) => !conditionOf(each) && !isBuiltIn(each)) ?? atKey.slice(-1),
+  );
+}

@@ -1,0 +1,64 @@
+import { isBuiltIn } from "../../../core/fact";
+import type { Registration } from "./dispatch";
+import type { Entry, Table } from "./table";
+
+/** What happens at one key of a call. */
+export interface Step {
+  readonly key: string;
+  readonly entry?: Entry<Registration>;
+  /**
+   * - `falls through`: the key is skipped.
+   * - `passes on`: a layer above the backend runs, and is expected to call the op again without its key.
+   * - `runs`: the call ends in this entry.
+   * - `missing`: the row is empty, which raises.
+   * - `assumed`: the row is empty only because PyTorch's own fallbacks are not known.
+   */
+  readonly outcome: "falls through" | "passes on" | "runs" | "missing" | "assumed";
+}
+
+export interface Arguments {
+  /** The keys of dense tensors on the call's device. */
+  readonly backend: string;
+  readonly autograd: string;
+  readonly hasTensor: boolean;
+  /** The op gets a BackendSelect kernel from PyTorch's build, even if the table shows none. */
+  readonly isFactory: boolean;
+}
+
+/** The keys that a call visits, highest first, with autocast off and outside inference mode. The last step ends it. */
+export function walkKeys(table: Table<Registration>, call: Arguments, knowsFallbacks: boolean): Step[] {
+  const steps: Step[] = [];
+  const layers = [...(call.hasTensor ? [call.autograd] : []), "ADInplaceOrView", "BackendSelect"];
+  let hasBackend = call.hasTensor;
+  for (const key of layers) {
+    const entry = table.get(key);
+    const outcome = entry ? layerOutcome(entry) : knowsFallbacks ? "missing" : "assumed";
+    steps.push({ key, entry, outcome });
+    if (outcome === "runs" || outcome === "missing") return steps;
+    // Choosing the backend from a device argument is what this key is for.
+    hasBackend ||= key === "BackendSelect" && (outcome === "passes on" || call.isFactory);
+  }
+
+  if (hasBackend) {
+    const entry = table.get(call.backend);
+    // Fallthroughs are masked out of the arguments' keys, not out of one that BackendSelect adds.
+    if (!entry?.source.fallthrough || !call.hasTensor)
+      return [...steps, { key: call.backend, entry, outcome: entry ? "runs" : "missing" }];
+    steps.push({ key: call.backend, entry, outcome: "falls through" });
+  }
+  const entry = table.get("Undefined");
+  return [...steps, { key: "Undefined", entry, outcome: entry ? "runs" : "missing" }];
+}
+
+function layerOutcome({ label, source }: Entry<Registration>): Step["outcome"] {
+  if (label === "ambiguous autogradother") return "runs";
+  if (source.fallthrough) return "falls through";
+  return label === "math kernel" ? "runs" : "passes on";
+}
+
+/** The first layer that is someone's own code, which may also finish the call by itself. */
+export function firstWrittenLayer(steps: readonly Step[]): Registration | undefined {
+  return steps
+    .flatMap(({ entry, outcome }) => (entry && outcome === "passes on" ? [entry.source] : []))
+    .find((source) => !isBuiltIn(source) && source.origin !== "custom_op");
+}

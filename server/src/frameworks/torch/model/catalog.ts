@@ -1,0 +1,140 @@
+import * as z from "zod/mini";
+import { validSection } from "../../../core/catalog-shape";
+import { ensure, groupBy } from "../../../core/collections";
+import { BUILT_IN } from "../../../core/fact";
+import type { CatalogSection } from "../../../core/registry";
+import type { Definition, Fallback, Kernel } from "./facts";
+import { KEY_SPACE, PYTHON_KEYS, backendOf, type KeySpace } from "./keys";
+
+/** What an installed PyTorch has registered before any of the user's code runs. */
+export interface TorchCatalog {
+  readonly version: string;
+  /** `CPU`, or a toolkit with its version such as `CUDA 12.8`. */
+  readonly build: string;
+  /** The user's own snapshot fixes their version. The bundled catalog may be of another. */
+  readonly isSnapshot: boolean;
+  readonly keySpace: KeySpace;
+  /** The strings that Python takes as a key. */
+  readonly pythonKeys: ReadonlySet<string>;
+  readonly fallbacks: readonly Fallback[];
+  /** Whether it has a defining library for the namespace, so that a second one is refused. */
+  claims(namespace: string): boolean;
+  /** The qualified names of the ops that it defines, overloads included, sorted. */
+  ops(): readonly string[];
+  opsIn(namespace: string): readonly string[];
+  definition(op: string): Definition | undefined;
+  /** The active one for each key. */
+  kernels(op: string): readonly BuiltInKernel[];
+  /** Whether it would list the op's kernel for this key, if there were one. Not so for a device outside its build. */
+  knows(op: string, key: string): boolean;
+}
+
+export interface BuiltInKernel extends Kernel {
+  /** Registered from Python, so `allow_override=False` sees it. */
+  readonly python?: boolean;
+  /** Outside the recorded build, and known from `native_functions.yaml` alone. */
+  readonly declared?: boolean;
+}
+
+/** The name of a kernel or fallback that PyTorch does not name. */
+export const UNNAMED = "built-in";
+
+export const torchCatalog: CatalogSection<TorchCatalog> = {
+  name: "torch",
+  ownSourceMarker: "aten/src/ATen/native/native_functions.yaml",
+  // The tests hold the bundled file to the same shape, which spares every run the cost.
+  open: (data, source) =>
+    source === "snapshot"
+      ? openRecord(validSection("torch", recordShape(), data), true)
+      : openRecord(data as Recorded, false),
+};
+
+function recordShape() {
+  const names = z.array(z.string());
+  const someNames = z.optional(names);
+  const kernels = z.record(z.string(), z.string());
+  return z.object({
+    version: z.string(),
+    build: z.string(),
+    backends: names,
+    declaredBackends: names,
+    keys: names,
+    aliases: z.record(z.string(), names),
+    pythonKeys: names,
+    libraries: names,
+    fallbacks: z.object({ kernels, fallthrough: someNames }),
+    ops: z.record(
+      z.string(),
+      z.object({
+        schema: z.optional(z.string()),
+        kernels,
+        fallthrough: someNames,
+        python: someNames,
+        declared: someNames,
+        fake: z.optional(z.boolean()),
+      }),
+    ),
+  });
+}
+
+type Recorded = z.infer<ReturnType<typeof recordShape>>;
+
+function openRecord(record: Recorded, isSnapshot: boolean): TorchCatalog {
+  const entryOf = (op: string) => (Object.hasOwn(record.ops, op) ? record.ops[op] : undefined);
+  // Facts are compared by identity, so each is made once.
+  const definitions = new Map<string, Definition | undefined>();
+  const kernels = new Map<string, readonly BuiltInKernel[]>();
+  let names: string[] | undefined;
+  const isDefined = (op: string) => entryOf(op)?.schema !== undefined;
+  const ops = () => (names ??= Object.keys(record.ops).filter(isDefined).sort());
+  let namespaces: Map<string, string[]> | undefined;
+  const byNamespace = () => (namespaces ??= groupBy(ops(), (op) => op.slice(0, op.indexOf("::"))));
+
+  return {
+    version: record.version,
+    build: record.build,
+    isSnapshot,
+    keySpace: isSnapshot ? keySpaceOf(record) : KEY_SPACE,
+    pythonKeys: isSnapshot ? new Set(record.pythonKeys) : PYTHON_KEYS,
+    fallbacks: registrationsOf(record.fallbacks),
+    claims: (namespace) => record.libraries.includes(namespace),
+    ops,
+    opsIn: (namespace) => byNamespace().get(namespace) ?? [],
+    definition: (op) =>
+      ensure(definitions, op, () => {
+        const schema = entryOf(op)?.schema;
+        return schema === undefined ? undefined : { ...BUILT_IN, origin: "catalog", op, schema: op + schema };
+      }),
+    kernels: (op) => ensure(kernels, op, () => kernelsOf(op, entryOf(op))),
+    knows(op, key) {
+      const backend = backendOf(key) ?? (["FPGA", "Vulkan", "Metal"].includes(key) ? key : undefined);
+      if (backend === undefined || record.backends.includes(backend)) return true;
+      return op.startsWith("aten::") && record.declaredBackends.includes(backend);
+    },
+  };
+}
+
+function keySpaceOf(record: Recorded): KeySpace {
+  return {
+    rows: ["Undefined", ...record.keys],
+    aliases: new Map(Object.entries(record.aliases).map(([alias, rows]) => [alias, new Set(rows)])),
+  };
+}
+
+function registrationsOf(entry: Recorded["fallbacks"]): Fallback[] {
+  return Object.entries(entry.kernels).map(([key, name]) => {
+    const fallthrough = entry.fallthrough?.includes(key);
+    return { ...BUILT_IN, origin: "catalog", key, kernel: fallthrough ? "fallthrough" : name || UNNAMED, fallthrough };
+  });
+}
+
+function kernelsOf(op: string, entry: Recorded["ops"][string] | undefined): BuiltInKernel[] {
+  if (!entry) return [];
+  return registrationsOf(entry).map((kernel) => ({
+    ...kernel,
+    op,
+    fake: kernel.key === "Meta" && entry.fake,
+    python: entry.python?.includes(kernel.key),
+    declared: entry.declared?.includes(kernel.key),
+  }));
+}

@@ -1,0 +1,157 @@
+import type { Fix } from "../../../core/edit";
+import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
+import type { SourceString } from "../../../core/source-string";
+import type { Span } from "../../../core/span";
+import type { SchemaProblem, TextChange } from "../schema";
+import type { Signature } from "../signature/types";
+
+/** How a registration was written. `custom_op` covers `triton_op` and the `register_…` calls on either. */
+export type Origin = "catalog" | "cpp" | "python" | "custom_op" | "native_yaml" | "backend_yaml";
+
+/** A `TORCH_LIBRARY` block or a Python `Library`. Keyed by namespace. */
+export interface Library extends Fact {
+  readonly namespace: string;
+  readonly kind: "DEF" | "FRAGMENT" | "IMPL";
+  readonly origin: Origin;
+  readonly key?: string;
+  /** The C++ block's or the Python object's variable. */
+  readonly variable?: string;
+  readonly block?: CppBlock;
+  /** Its refusal is caught. */
+  readonly guarded?: boolean;
+  /** Turns a defining library into a fragment. */
+  readonly asFragment?: Fix;
+}
+
+/** Keyed by `namespace::name` or `namespace::name.overload`, as are kernels. */
+export interface Definition extends OpFact {
+  readonly origin: Origin;
+  /** As PyTorch prints it. Absent where it is invalid, or inferred from something that was not found. */
+  readonly schema?: string;
+  /** The schema as written. Absent where it is inferred. */
+  readonly written?: SourceString;
+  /** It runs only if the op is not yet defined. */
+  readonly guarded?: boolean;
+}
+
+export interface Kernel extends OpFact {
+  readonly origin: Origin;
+  /** A runtime or alias key by today's name. A kernel given none has `CompositeImplicitAutograd`. */
+  readonly key: string;
+  /** The function's name, or a short text that stands for it. */
+  readonly kernel: string;
+  /** Where that function is declared, if found. */
+  readonly kernelSpan?: Span;
+  /** The op's name as written, with whatever namespace and overload it was given. */
+  readonly written?: SourceString;
+  readonly fallthrough?: boolean;
+  /** Made by `register_fake` or `impl_abstract`; its key is `Meta`. */
+  readonly fake?: boolean;
+  /** Supplied by `custom_op` or the build, not written by anyone. A `custom_op`'s `register_…` calls fill such a slot. */
+  readonly implied?: boolean;
+  /** Made by a `register_…` function, which on a `custom_op` does what the method of that name does. */
+  readonly reusesSlot?: boolean;
+  /** Only an explicit `allow_override=`. */
+  readonly allowOverride?: boolean;
+  /** It runs only if the op exists (`hasattr`), or only if the key is free. */
+  readonly guard?: "op-exists" | "key-free";
+  /** It runs only if the op exists, as well as being `key-free`. */
+  readonly needsOp?: boolean;
+  /** Edits that only the reader can spell, for the rules that offer them. */
+  readonly rewrites?: {
+    readonly allowOverride?: Fix;
+    /** To `CompositeExplicitAutograd`. */
+    readonly explicitKey?: Fix;
+    /** Gives a kernel with no key the key `CPU`. */
+    readonly cpuKey?: Fix;
+  };
+  /** Of an unboxed C++ kernel whose declaration was found. */
+  readonly signature?: Signature;
+  /** Where the parts of a C++ call are written, from which its rewrites are made when asked for. */
+  readonly call?: CppCall;
+}
+
+/** A `TORCH_LIBRARY…` block whose head and braces are written in one file. */
+export interface CppBlock {
+  readonly head: Span;
+  readonly body: Span;
+  readonly variable: string;
+  /** One of the `STABLE_` forms, which take only boxed kernels and no key in a call. */
+  readonly stable: boolean;
+  /** The namespace as the head spells it, which may be a macro. */
+  readonly namespace: string;
+  readonly key?: string;
+  readonly keySpan?: Span;
+}
+
+export interface CppCall {
+  readonly block: CppBlock;
+  /** The whole statement, where it means the same in another block. */
+  readonly statement?: Span;
+  /** Present where the call gives a key of its own. */
+  readonly key?: { readonly span?: Span };
+  readonly function?: Span;
+  /** In a `def(schema, fn)` that is a statement of its own, the text between the two. */
+  readonly gap?: Span;
+}
+
+/** Keyed by dispatch key. */
+export interface Fallback extends Fact {
+  readonly origin: Origin;
+  readonly key: string;
+  readonly kernel: string;
+  readonly fallthrough?: boolean;
+}
+
+/** A call that PyTorch refuses whatever else is registered. Keyed by its kind. */
+export type Refusal = Fact & { readonly op?: string; readonly fixes?: readonly Fix[] } & (
+    | {
+        readonly kind: "invalid-schema";
+        readonly written: SourceString;
+        readonly problem: SchemaProblem;
+        /** The changes that make all of it valid, where there are such. */
+        readonly repairs?: readonly TextChange[];
+      }
+    | {
+        readonly kind: "unknown-dispatch-key";
+        readonly written: SourceString;
+        readonly takesDevices?: boolean;
+        readonly devicesOnly?: boolean;
+      }
+    | { readonly kind: "key-mismatch"; readonly key: string; readonly libraryKey: string }
+    | {
+        readonly kind: "namespace-mismatch";
+        readonly written: SourceString;
+        readonly libraryNamespace: string;
+        readonly what: "definition" | "kernel";
+      }
+    | { readonly kind: "def-in-impl-block" }
+  );
+
+export const libraries: Topic<Library> = { name: "torch/library" };
+export const fallbacks: Topic<Fallback> = { name: "torch/fallback" };
+export const refusals: Topic<Refusal> = { name: "torch/refusal" };
+
+export const definitions: OpTopic<Definition> = {
+  name: "torch/definition",
+  family: "torch",
+  role: "definition",
+  noun: "op",
+  label: (definition) => definition.op,
+};
+
+export const kernels: OpTopic<Kernel> = {
+  name: "torch/kernel",
+  family: "torch",
+  role: "implementation",
+  noun: "kernel",
+  label: (kernel) => (kernel.fake ? "fake" : kernel.key),
+};
+
+/** The key in `unread` for what may define ops, or register kernels, in a namespace: `?` for any, `::f` for one name. */
+export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
+  return `torch/${what}:${namespace}`;
+}
+
+/** A namespace that is still a macro's name, such as `TORCH_EXTENSION_NAME`. It may mean another in each file. */
+export const UNRESOLVED_NAMESPACE = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+(_|$)/;

@@ -1,0 +1,209 @@
+import type { Span } from "../../../core/span";
+import { Derivable } from "../derivable";
+import type { Names } from "../prefilter/inert-use";
+import type { Block, Outline } from "./outline";
+import type { Segment } from "../preprocess/preprocessor";
+import type { SegmentSource } from "./segment-source";
+import { Stretches } from "./stretches";
+import { siteOf, spell, type Token } from "../lex/token";
+import type { Unit } from "./unit";
+
+/** The tokens of `code` from index `from` up to, and without, `to`. */
+export interface TokenRange {
+  readonly code: Code;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What a `Code` lacks, besides the classes that its outline skipped. */
+export interface Omissions {
+  /** What the macro uses that were left out may give. */
+  readonly names?: Names;
+  /** Gives the code with all of it, or ends the reading so that it can start again on that. */
+  whole(): Code;
+}
+
+/**
+ * Macro-expanded C++: a unit's own file with the headers that register something, or one header that a look-up opened.
+ * Bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
+ */
+export class Code extends Derivable {
+  readonly tokens: readonly Token[];
+  /** Some name has been sought in it, so that what was read in one place may depend on another. */
+  wasSearched = false;
+  private stretches: Stretches<Segment> | undefined;
+
+  constructor(
+    readonly unit: Unit,
+    private readonly outline: Outline,
+    readonly source: SegmentSource,
+    private readonly omissions?: Omissions,
+  ) {
+    super();
+    this.tokens = outline.tokens;
+  }
+
+  /** Those that gave tokens. */
+  get segments(): readonly Segment[] {
+    return this.source.opened;
+  }
+
+  /** The one in which a span starts. */
+  segmentAt({ file, start }: Span): Segment | undefined {
+    return (this.stretches ??= new Stretches(this.segments)).at(file, start);
+  }
+
+  /** The same code, for reading only its branches that are off. Where those are whole declarations, the statements
+   * outside them that start with a word no longer count. Any other word may declare a variable that they use. */
+  focusedOnOff(): Code {
+    const { unit, outline, source, segments, omissions, tokens } = this;
+    const isOff = (segment?: Segment) => segment?.conditions.off !== undefined;
+    const startsInside = (segment: Segment, at: number) =>
+      isOff(segment) && !isOff(segments[at - 1]) && source.blockBefore(segment) === undefined;
+    if (segments.some(startsInside)) return this;
+    const counts = (index: number) =>
+      !/^[;{}]?$/.test(this.text(index - 1)) || (tokens[index] && isOff(this.segmentAt(siteOf(tokens[index]))));
+    const words = new Map([...outline.words].map(([word, uses]) => [word, uses.filter(counts)]));
+    return new Code(unit, { ...outline, words }, source, omissions);
+  }
+
+  /** The same code, with the members of these classes. */
+  withMembersOf(classes: readonly string[]): Code {
+    const lacksSome = classes.some((name) => this.outline.skippedClasses.has(name));
+    return (lacksSome && this.omissions?.whole()) || this;
+  }
+
+  /** Empty beyond either end. */
+  text(index: number): string {
+    return (index >= 0 && this.tokens[index]?.text) || "";
+  }
+
+  isIdentifier(index: number): boolean {
+    return this.tokens[index]?.kind === "identifier";
+  }
+
+  /** The indices of an identifier, in order. */
+  uses(name: string): readonly number[] {
+    if (this.source.interest.isWord(name)) return this.outline.words.get(name) ?? [];
+    this.wasSearched = true;
+    if (this.omissions?.names?.mayInclude(name)) return this.omissions.whole().uses(name);
+    return this.derived(occurrencesIn).get(name) ?? [];
+  }
+
+  /** The indices of the names that pass the test and that a parenthesis follows. A macro among them was not found. */
+  calls(test: (name: string) => boolean): readonly number[] {
+    for (const name of this.omissions?.names?.unexpanded ?? [])
+      if (test(name)) return this.omissions?.whole().calls(test) ?? [];
+    return this.outline.calls.filter((index) => test(this.text(index)));
+  }
+
+  /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */
+  partner(index: number): number {
+    return index < 0 ? -1 : (this.outline.partners[index] ?? -1);
+  }
+
+  /** The bracket that is open around a token, or -1. */
+  parent(index: number): number {
+    return this.outline.parents[index] ?? -1;
+  }
+
+  block(openBrace: number): Block | undefined {
+    return this.outline.blocks.get(openBrace);
+  }
+
+  /** The index after the token, or after the whole group that it opens. */
+  after(index: number): number {
+    return Math.max(index, this.partner(index)) + 1;
+  }
+
+  range(from: number, to: number): TokenRange {
+    return { code: this, from, to };
+  }
+
+  /** The names of the namespaces and classes around a token, outermost first. */
+  scopeAt(index: number): string[] {
+    const names: string[] = [];
+    for (let open = this.parent(index); open >= 0; open = this.parent(open)) {
+      names.unshift(...(this.block(open)?.names ?? []));
+    }
+    return names;
+  }
+
+  /** The opening brace of the function body around a token, or -1. */
+  functionAround(index: number): number {
+    let open = this.parent(index);
+    while (open >= 0 && this.block(open)?.kind !== "function") open = this.parent(open);
+    return open;
+  }
+}
+
+function occurrencesIn({ tokens }: Code): ReadonlyMap<string, readonly number[]> {
+  const occurrences = new Map<string, number[]>();
+  tokens.forEach(({ kind, text }, index) => {
+    if (kind === "identifier" && !occurrences.get(text)?.push(index)) occurrences.set(text, [index]);
+  });
+  return occurrences;
+}
+
+export function tokensOf({ code, from, to }: TokenRange): readonly Token[] {
+  return code.tokens.slice(from, to);
+}
+
+/** After macro expansion, with single spaces where the source has any. */
+export function textOf(range: TokenRange): string {
+  return spell(range.code.tokens, range.from, range.to);
+}
+
+/** The place in the user's code: what a macro made is at that macro's outermost use. */
+export function spanOf({ code, from, to }: TokenRange): Span {
+  const first = code.tokens[from] ?? code.tokens.at(-1);
+  if (!first) return { file: code.unit.file, start: 0, end: 0 };
+  const last = code.tokens[Math.max(from, to - 1)] ?? first;
+  const { file, start, end } = first.expansion?.use ?? first;
+  const close = last.expansion?.use ?? last;
+  return { file, start, end: close.file === file && start <= close.end ? close.end : end };
+}
+
+/**
+ * The text that spells exactly these tokens, in the user's code, a macro's argument or a macro's body.
+ * Undefined where they were put together from several places. An edit in a macro's body affects its every use.
+ */
+export function spelledSpan({ code, from, to }: TokenRange): Span | undefined {
+  const first = from < to ? code.tokens[from] : undefined;
+  if (!first) return undefined;
+  const { file, start } = first;
+  let end = start;
+  for (let index = from, token; index < to && (token = code.tokens[index]); index++) {
+    if (token.synthetic || token.file !== file || token.end < end) return undefined;
+    if (token.start > end && !isBlank(code.unit.textOf(file)?.slice(end, token.start))) return undefined;
+    end = token.end;
+  }
+  return { file, start, end };
+}
+
+function isBlank(text: string | undefined): boolean {
+  return text !== undefined && /^(?:[\s\\]|\/\/.*\n|\/\*[^*]*\*\/)*$/.test(text);
+}
+
+/** The text whose deletion removes just this statement, with its semicolon. Undefined where more would go or break. */
+export function removalOf(statement: TokenRange): Span | undefined {
+  const { code, from } = statement;
+  const useOf = (index: number) => code.tokens[index]?.expansion?.use;
+  const opensStatement = /^[;{}]?$/.test(code.text(from - 1)) || endsMacroCall(code, from - 1);
+  if (!opensStatement || (useOf(from) && useOf(from - 1) === useOf(from))) return undefined;
+
+  let to = statement.to;
+  const use = useOf(to - 1);
+  while (use && useOf(to) === use && code.text(to) === ";") to++;
+  if (use && useOf(to) === use) return undefined;
+  if (code.text(to) === ";" && !useOf(to)) to++;
+  else if (!/^[;}]$/.test(code.text(to - 1)) && !endsMacroCall(code, to - 1)) return undefined;
+
+  const span = spanOf(code.range(from, to));
+  return span.end <= (code.segmentAt(span)?.end ?? -1) ? span : undefined;
+}
+
+/** A call of an unexpanded macro may be a whole statement with no semicolon. */
+function endsMacroCall(code: Code, index: number): boolean {
+  return code.text(index) === ")" && /^[A-Z][A-Z\d_]+$/.test(code.text(code.partner(index) - 1));
+}

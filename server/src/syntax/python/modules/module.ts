@@ -1,0 +1,77 @@
+import { ensure } from "../../../core/collections";
+import type { Span } from "../../../core/span";
+import type { Expression } from "../parse/ast";
+import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "../parse/names";
+import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
+import { parseStatement } from "../parse/statements";
+
+/** `{%`, `${`, or `{{` at the start of a line. Looking for the brace first is many times faster. */
+const HOLE = /\{(?:%|(?<=\$\{)|\{(?<=^[ \t]*\{\{))/m;
+
+/** A file's statements. Each is parsed when it is first needed, so a large file costs what matters in it. */
+export class PythonModule {
+  readonly outline: Outline;
+  private readonly parsed = new Map<Range, Expression | undefined>();
+  private readonly tables = new Map<Statement | undefined, NameTable>();
+  private rebound: Set<string> | undefined;
+  private changed: Set<string | undefined> | undefined;
+
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {
+    this.outline = outline(text);
+  }
+
+  span({ start, end }: Range): Span {
+    return { file: this.file, start, end };
+  }
+
+  slice({ start, end }: Range): string {
+    return this.text.slice(start, end);
+  }
+
+  /** The statement or header. Of one such as `if x` or `return x`, the expression. Undefined for a syntax error. */
+  syntax({ keyword, head }: Statement): Expression | undefined {
+    return ensure(this.parsed, head, () => parseStatement(this.text, this.file, head, keyword));
+  }
+
+  decorator(range: Range): Expression | undefined {
+    return ensure(this.parsed, range, () => this.parseExpression(range));
+  }
+
+  parseExpression(range: Range): Expression | undefined {
+    return parseStatement(this.text, this.file, range);
+  }
+
+  /** The names of a function, class or loop, or of the module itself. */
+  names(owner: Statement | undefined): NameTable {
+    return ensure(this.tables, owner, () => nameTable(this.text, (owner ?? this.outline).body));
+  }
+
+  /** Whether it has the holes of a Jinja or `string.Template` file where Python would have code. */
+  isTemplate(): boolean {
+    const { text } = this;
+    return HOLE.test(text) && HOLE.test(codeIn(text, { start: 0, end: text.length }));
+  }
+
+  hasStarImport(): boolean {
+    return this.outline.imports.some(({ keyword, head }) => keyword === "from" && this.text[head.end - 1] === "*");
+  }
+
+  /** Whether some function may give the global another value. */
+  isRebound(name: string): boolean {
+    this.rebound ??= new Set(
+      this.outline.all
+        .filter(({ keyword }) => keyword === "global")
+        .flatMap((each) => namesDeclaredOuter(this.text, each)),
+    );
+    return this.rebound.has(name);
+  }
+
+  /** Whether some function may change the object in the global. */
+  isChanged(name: string): boolean {
+    this.changed ??= new Set(this.outline.all.filter(ownerOf).map((each) => nameChanged(this.text, each)));
+    return this.changed.has(name);
+  }
+}

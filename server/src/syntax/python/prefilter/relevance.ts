@@ -1,0 +1,144 @@
+import { ensure, groupBy } from "../../../core/collections";
+import { boundName, parseImports } from "../parse/imports";
+import { definedName, nameChanged, namesBound } from "../parse/names";
+import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
+
+const FEW_WORDS = 8;
+/** A wrapper is close to the API. Much of a program reaches some registration in the end, and wraps nothing. */
+const MAX_EXPORTED_DISTANCE = 2;
+const MAX_DISTANCE = 5;
+const NAME_PART = /[\w\u0080-\uffff]/;
+
+/** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
+export interface Word {
+  readonly text: string;
+  readonly as: "name" | "attribute" | "anything";
+  /** How many functions stand between it and the API. None where absent. */
+  readonly distance?: number;
+}
+
+/**
+ * The statements that may lead to a registration, found by text: those that hold one of the words. What such a
+ * statement binds, and the function or class that it stands in, become words too within their own scope.
+ */
+export class Relevance {
+  /** The module's own names among the words, which make a file that imports them worth reading. */
+  readonly exports = new Map<string, number>();
+  private readonly mentions = new Map<Statement, number[]>();
+  private readonly toRun = new Set<Statement>();
+  private readonly leading = new Set<Statement>();
+  private readonly code = new Map<Statement, string>();
+  private readonly words = new Map<Statement | undefined, Set<string>>();
+  /** The words still to search for, by distance and then by scope. */
+  private readonly pending = Array.from({ length: MAX_DISTANCE + 1 }, () => new Map<Statement | undefined, Word[]>());
+  private distance = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly outline: Outline,
+    words: Iterable<Word>,
+  ) {
+    for (const word of words) this.addWord(word, undefined);
+    for (const pending of this.pending) {
+      for (const [owner, found] of pending) {
+        pending.delete(owner);
+        this.search(found, owner);
+      }
+      this.distance++;
+    }
+    this.code.clear();
+  }
+
+  /** Whether the statement, or one in its block, must be run for its effects. */
+  mustRun(statement: Statement): boolean {
+    return this.toRun.has(statement);
+  }
+
+  /** Whether the body of a function or class may register something. */
+  leadsOn(definition: Statement): boolean {
+    return this.leading.has(definition);
+  }
+
+  hasWord(statement: Statement | undefined, { start, end }: Range): boolean {
+    return !!statement && !!this.mentions.get(statement)?.some((offset) => start <= offset && offset < end);
+  }
+
+  private addWord(word: Word, owner: Statement | undefined): void {
+    const { text, as, distance = this.distance } = word;
+    const words = ensure(this.words, owner, () => new Set());
+    const key = `${as} ${text} ${distance}`;
+    const pending = this.pending[distance];
+    if (!pending || words.has(key) || /^([_*]?$|__)/.test(text)) return;
+    words.add(key);
+    ensure(pending, owner, () => []).push(word);
+  }
+
+  private bind(name: string, owner: Statement | undefined, distance = this.distance): void {
+    const isExported = !owner && name !== "_" && distance <= MAX_EXPORTED_DISTANCE;
+    if (isExported) this.exports.set(name, Math.min(distance, this.exports.get(name) ?? distance));
+    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name", distance }, owner);
+  }
+
+  /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
+  private search(words: readonly Word[], owner: Statement | undefined): void {
+    const base = owner?.head.end ?? 0;
+    const text = this.text.slice(base, owner?.end);
+    const wanted = groupBy(words, (word) => word.text);
+    const visit = (word: string, at: number) => {
+      if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) return;
+      const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
+      const isAttribute = text[at - 1] === ".";
+      const fits = ({ as }: Word) =>
+        as === "anything" || (as === "name" ? !isAttribute : isAttribute || statement?.keyword === "from");
+      if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
+        this.mention(statement, word, base + at);
+      }
+    };
+    if (wanted.size > FEW_WORDS) {
+      const longestFirst = [...wanted.keys()].sort((a, b) => b.length - a.length);
+      for (const match of text.matchAll(new RegExp(longestFirst.join("|"), "g"))) visit(match[0], match.index);
+      return;
+    }
+    for (const word of wanted.keys()) {
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) visit(word, at);
+    }
+  }
+
+  private isCode(statement: Statement, offset: number): boolean {
+    const range = { start: statement.start, end: statement.head.end };
+    const code = ensure(this.code, statement, () => codeIn(this.text, range));
+    return offset < range.end && code[offset - range.start] !== " ";
+  }
+
+  private mention(statement: Statement, word: string, offset: number): void {
+    const owner = ownerOf(statement);
+    const { keyword, head } = statement;
+    if (keyword === "import" || keyword === "from") {
+      for (const each of parseImports(this.text.slice(head.start, head.end))) {
+        if (each.name === word || boundName(each) === word) this.bind(boundName(each), owner);
+      }
+      return;
+    }
+    if (isDefinition(statement) && offset >= head.start) {
+      if (offset !== definedName(this.text, statement).start) this.lead(statement);
+      return;
+    }
+    if (ensure(this.mentions, statement, () => []).push(offset) > 1) return;
+    for (let each: Statement | undefined = statement; each && each !== owner; each = each.parent) this.toRun.add(each);
+    if (owner) this.lead(owner);
+    if (isDefinition(statement)) return;
+    for (const name of namesBound(this.text, statement)) this.bind(name, owner);
+    if (owner && nameChanged(this.text, statement) === "self") {
+      const attribute = /^self\.(\w+)/.exec(this.text.slice(head.start, head.end))?.[1];
+      if (attribute !== undefined) this.addWord({ text: attribute, as: "attribute" }, ownerOf(owner) ?? owner);
+    }
+  }
+
+  private lead(definition: Statement): void {
+    if (this.leading.has(definition)) return;
+    this.leading.add(definition);
+    const owner = ownerOf(definition);
+    this.bind(definedName(this.text, definition).name, owner, this.distance + 1);
+    if (owner) this.lead(owner);
+  }
+}

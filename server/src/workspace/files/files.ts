@@ -1,0 +1,142 @@
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { ensure, uniqueBy } from "../../core/collections";
+import { decode } from "../../core/decode";
+import { LimitError } from "../../core/errors";
+import type { FileAccess } from "../../core/files";
+import { cannotRead, statOf } from "./disk";
+import type { FileChange, RecordedFiles } from "../languages/language";
+import { baseName, folderOf, isWithin } from "./paths";
+import type { SourceList } from "./source-list";
+
+const LARGEST_FILE_MB = 64;
+const HEAD_BYTES = 8192;
+const LONE_RETURN = /\r(?!\r?\n)/g;
+
+/** Nearly every file fits, and is decoded at once, so that reading thousands allocates nothing. */
+const scratch = Buffer.allocUnsafeSlow(2 ** 20);
+
+/** The disk, with the editor's unsaved texts over it. */
+export class Files implements FileAccess {
+  readonly unsaved = new Map<string, string>();
+  private readonly listings = new Map<string, ReadonlySet<string>>();
+  /** Those that were read, and are no sources. */
+  private readonly unlisted = new Set<string>();
+  private readonly reported = new Set<string>();
+
+  constructor(
+    readonly list: SourceList,
+    private readonly log: (message: string) => void,
+  ) {}
+
+  /** Throws `LimitError` for too large a file. */
+  text(file: string): string | undefined {
+    const bytes = this.unsaved.has(file) ? undefined : this.read(file);
+    const text = bytes ? decode(bytes) : this.unsaved.get(file);
+    // A carriage return by itself ends a line for compilers, Python and editors alike. This keeps every offset.
+    return text?.includes("\r") ? text.replace(LONE_RETURN, "\n") : text;
+  }
+
+  /** For a file that is only looked at: one past the limit counts as missing. */
+  textIfSmall(file: string): string | undefined {
+    try {
+      return this.text(file);
+    } catch (error) {
+      if (error instanceof LimitError) return undefined;
+      throw error;
+    }
+  }
+
+  /** Good only until the next read. Throws `LimitError` for too large a file. */
+  bytes(file: string): Buffer | undefined {
+    const unsaved = this.unsaved.get(file);
+    const bytes = unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
+    const hasLoneReturn = bytes?.includes("\r") && bytes.toString("latin1").search(LONE_RETURN) >= 0;
+    return hasLoneReturn ? Buffer.from(this.text(file) ?? "") : bytes;
+  }
+
+  exists(file: string): boolean {
+    return file.endsWith("/") || this.namesIn(folderOf(file)).has(baseName(file));
+  }
+
+  /** Most look-ups of an include fail, and a folder's listing answers them all with one system call. */
+  namesIn(folder: string): ReadonlySet<string> {
+    return ensure(this.listings, folder, () => {
+      try {
+        return new Set(this.exists(folder) ? readdirSync(folder) : []);
+      } catch {
+        return new Set();
+      }
+    });
+  }
+
+  withSuffix(suffix: string): readonly string[] {
+    return this.list.withSuffix(suffix);
+  }
+
+  /** What it means for each file that these paths changed on disk. */
+  update(paths: Iterable<string>): FileChange[] {
+    this.listings.clear();
+    this.list.links.forget();
+    const changes = [...paths].flatMap((path) => [...this.list.update(path), ...this.unlistedChanges(path)]);
+    return uniqueBy(changes, ({ file, kind }) => kind + file);
+  }
+
+  /** A view for reading one file, which adds each path that it is asked about to `looked`. */
+  recording(unit: string, looked?: Set<string>): RecordedFiles {
+    const noted = (file: string) => (looked?.add(file), file);
+    return {
+      text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
+      exists: (file) => this.exists(noted(file)),
+      withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
+      bytes: (file) => this.bytes(file === unit ? file : noted(file)),
+      head: (file) => {
+        const unsaved = this.unsaved.get(file === unit ? file : noted(file));
+        const bytes = unsaved === undefined ? this.read(file, HEAD_BYTES) : Buffer.from(unsaved.slice(0, HEAD_BYTES));
+        return bytes && decode(bytes);
+      },
+      dependOn: (cached) => looked && cached.forEach(({ path }) => looked.add(path)),
+    };
+  }
+
+  /** Of a folder that comes or goes, watchers name only the folder, and the list knows only its sources. */
+  private unlistedChanges(path: string): FileChange[] {
+    const stats = statOf(path);
+    if (stats?.isFile()) return [];
+    const gone = [...this.unlisted, ...this.unsaved.keys()].filter((file) => isWithin(file, path) && !statOf(file));
+    for (const file of gone) this.unlisted.delete(file);
+    return [
+      ...gone.map((file): FileChange => ({ file, kind: "deleted" })),
+      ...(stats ? this.list.unlistedBelow(path) : []).map((file): FileChange => ({ file, kind: "created" })),
+    ];
+  }
+
+  /** The bytes are good only until the next read. */
+  private read(file: string, most?: number): Buffer | undefined {
+    // An include may name anything. Opening a pipe would wait for ever, and opening a device may set it off.
+    if (!this.list.sources.has(file)) {
+      if (!statOf(file)?.isFile()) return undefined;
+      this.unlisted.add(file);
+    }
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(file, "r");
+      const length = readSync(descriptor, scratch, 0, most ?? scratch.length, 0);
+      if (length < scratch.length) return scratch.subarray(0, length);
+      if (fstatSync(descriptor).size > LARGEST_FILE_MB * 2 ** 20)
+        throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
+      return readFileSync(descriptor);
+    } catch (error) {
+      if (error instanceof LimitError) throw error;
+      if (statOf(file)?.isFile() && !this.reported.has(file)) this.log(cannotRead(file, error));
+      this.reported.add(file);
+      return undefined;
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+}
+
+/** Stands in a record for every file of this name, wherever it may be created. */
+export function anyFileNamed(file: string): string {
+  return `*/${baseName(file)}`;
+}

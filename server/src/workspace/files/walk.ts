@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync, type Dirent } from "node:fs";
+import { decode } from "../../core/decode";
+import { cannotRead, realPath, statOf } from "./disk";
+import { IgnoreFile } from "./ignore-file";
+import { ancestry, below, childOf, isWithin } from "./paths";
+import type { PathTest } from "./patterns";
+
+export interface WalkOptions {
+  readonly wanted: PathTest;
+  readonly isExcluded: PathTest;
+  /** Looks only at this file or folder, by the rules that hold on the way to it. */
+  readonly focus?: string;
+  /** Finds vendored and git-ignored files too. */
+  readonly takesAll?: boolean;
+  /** Stops after about this many entries. */
+  readonly most?: number;
+  readonly onFound?: () => void;
+  readonly log: (message: string) => void;
+}
+
+interface Ignores {
+  readonly folder: string;
+  readonly file: IgnoreFile;
+}
+
+const SKIPPED_FOLDERS = new Set([".git", "node_modules", "site-packages", "__pycache__"]);
+const VENDORED = "third_party";
+const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
+
+/** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
+export function walk(
+  top: string,
+  { wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
+): string[] {
+  const found: string[] = [];
+  const reached = [realPath(top)];
+  const queue = [{ folder: top, ignores: inheritedIgnores(top) }];
+  let seen = 0;
+  for (const { folder, ignores: inherited } of queue) {
+    const entries = entriesOf(folder, log);
+    if ((seen += entries.length) > most) break;
+    if (folder !== top && entries.some((entry) => ENVIRONMENT_MARKERS.has(entry.name))) continue;
+    const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore");
+    const ignores = hasIgnoreFile ? [...ignoreFileIn(folder), ...inherited] : inherited;
+    const inFocus = isWithin(folder, focus);
+
+    for (const entry of entries) {
+      const path = childOf(folder, entry.name);
+      if (!inFocus && !isWithin(focus, path)) continue;
+      const kind = entry.isSymbolicLink() ? statOf(path) : entry;
+      const isFolder = kind?.isDirectory() ?? false;
+      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !kind?.isFile() || !wanted(path)) continue;
+      const tested = isFolder ? `${path}/` : path;
+      if (!takesAll && ((isFolder && entry.name === VENDORED) || isExcluded(tested) || isIgnored(tested, ignores)))
+        continue;
+      if (entry.isSymbolicLink()) {
+        const target = realPath(path);
+        if (reached.some((other) => isWithin(target, other) || isWithin(other, target))) continue;
+        reached.push(target);
+      }
+      if (isFolder) {
+        queue.push({ folder: path, ignores });
+      } else {
+        found.push(path);
+        onFound?.();
+      }
+    }
+  }
+  return found;
+}
+
+function entriesOf(folder: string, log: WalkOptions["log"]): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (statOf(folder)) log(cannotRead(folder, error));
+    return [];
+  }
+}
+
+/** The nearest `.gitignore` that speaks of a path decides. */
+function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
+  for (const { folder, file } of ignores) {
+    const ignored = file.ignores(below(folder, path));
+    if (ignored !== undefined) return ignored;
+  }
+  return false;
+}
+
+/** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
+function inheritedIgnores(top: string): Ignores[] {
+  const folders = [...ancestry(top)];
+  const repository = folders.findIndex((folder) => statOf(childOf(folder, ".git")));
+  const ignores = folders.slice(1, repository + 1).flatMap(ignoreFileIn);
+  return isIgnored(`${top}/`, ignores) ? [] : ignores;
+}
+
+function ignoreFileIn(folder: string): Ignores[] {
+  try {
+    return [{ folder, file: new IgnoreFile(decode(readFileSync(childOf(folder, ".gitignore")))) }];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,63 @@
+import { ensure } from "../../core/collections";
+import { isOpTopic, type Fact } from "../../core/fact";
+import type { Finding } from "../../core/finding";
+import { compareSpans, compareText } from "../../core/span";
+import { BuildLists } from "./build-lists";
+import type { FactIndex } from "../index/fact-index";
+import type { Files } from "../files/files";
+import type { Verdict } from "./judgements";
+import { limitFinding } from "./rules/limit";
+import { withSeparateTargets } from "./rules/separate-targets";
+import type { Settings } from "../settings/settings";
+import { Suppressions } from "./suppressions";
+
+/** The last look at the judges' findings, with what only the workspace knows: settings, comments and build files. */
+export class Review {
+  private readonly suppressions: Suppressions;
+  private readonly buildLists: BuildLists;
+  /** A finding that nothing touched must stay the same object. */
+  private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding>>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly files: Files,
+    private readonly index: FactIndex,
+  ) {
+    const textOf = (file: string) => files.textIfSmall(file);
+    this.suppressions = new Suppressions(textOf);
+    this.buildLists = new BuildLists(settings.root, textOf);
+  }
+
+  findings(verdicts: readonly Verdict[], limits: ReadonlyMap<string, string>): Finding[] {
+    const { files, settings } = this;
+    const isDefinition = (fact: Fact) =>
+      this.index
+        .factsIn(fact.span.file)
+        .some((each) => each.fact === fact && isOpTopic(each.topic) && each.topic.role === "definition");
+    return [
+      ...withSeparateTargets(verdicts, { settingsFile: settings.settingsFile, files, isDefinition }),
+      ...[...limits].map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
+    ]
+      .flatMap((finding) => (this.suppressions.hide(finding) ? [] : (this.adjust(finding) ?? [])))
+      .sort((a, b) => compareSpans(a.span, b.span) || compareText(a.code, b.code) || compareText(a.message, b.message));
+  }
+
+  forget(file: string): void {
+    this.suppressions.forget(file);
+    this.buildLists.forget(file);
+  }
+
+  private adjust(finding: Finding): Finding | undefined {
+    const chosen = this.settings.severity[finding.code];
+    if (chosen === "off") return undefined;
+    const leftOut = finding.severity === "hint" ? undefined : this.buildLists.leftOut(finding);
+    if (chosen === undefined && leftOut === undefined) return finding;
+    const remark = leftOut === undefined ? "" : ` This holds only if ${leftOut} is built, and no build file names it.`;
+    const variants = ensure(this.adjusted, finding, () => new Map());
+    return ensure(variants, leftOut, () => ({
+      ...finding,
+      severity: chosen ?? "hint",
+      message: finding.message + remark,
+    }));
+  }
+}

@@ -1,0 +1,91 @@
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { groupBy } from "../../core/collections";
+import { faultOf } from "../../core/errors";
+import type { Topic } from "../../core/fact";
+import { FRAMEWORKS } from "../../frameworks";
+import { tuneForTwoThreads } from "./engine-tuning";
+import type { FileReader } from "../index/file-reader";
+import { packagedFile } from "../files/paths";
+import type { Readings } from "../index/readings";
+import { sift, State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
+import type { WorkspaceOptions } from "../workspace";
+
+/** Below this, starting a thread costs more than it saves. */
+const LARGE_TREE_FILES = 1500;
+/** Twice the default, so that more of a file's tokens die before they are copied. */
+const YOUNG_GENERATION_MB = 96;
+/** How many files are read before the other thread's results are taken in. */
+const FILES_PER_TURN = 10;
+
+/** Finds the files. As soon as they prove many, starts a thread, which is then ready when the search ends. */
+export function findFilesAndStartThread(reader: FileReader, { log, ...options }: WorkspaceOptions): Worker | undefined {
+  let worker: Worker | undefined;
+  let found = 0;
+  reader.files.list.search(() => {
+    if (++found !== LARGE_TREE_FILES || availableParallelism() < 2) return;
+    tuneForTwoThreads();
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+    worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options, resourceLimits });
+    // It waits for its task, which must not keep a command alive that fails before then.
+    worker.unref();
+    worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`));
+  });
+  return worker;
+}
+
+/**
+ * Reads the outdated files on two threads. Each keeps to its own languages for as long as it can, since headers and
+ * modules are cached by thread. Sending facts costs a good part of finding them, so the main thread takes the files with
+ * many first. What a failed thread leaves stays outdated.
+ */
+export async function readOnTwoThreads(
+  worker: Worker,
+  reader: FileReader,
+  readings: Readings,
+  log: WorkspaceOptions["log"],
+): Promise<void> {
+  const byRank = groupBy(readings.outdated, (file) => reader.rankOf(file));
+  const queue = [...byRank].sort(([a], [b]) => a - b).flatMap(([, files]) => files);
+  const states = new Int8Array(new SharedArrayBuffer(queue.length));
+  const task: ThreadTask = { queue, firstLanguage: byRank.get(0)?.length ?? 0, states };
+  const finished = takeInResults(worker, readings, log);
+  worker.ref();
+  worker.postMessage(task);
+  worker.postMessage(reader.share());
+
+  let count = 0;
+  for (const file of takeFromTheFront(task, reader)) {
+    readings.accept(file, reader.read(file));
+    // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
+    if (++count % FILES_PER_TURN === 0) await setImmediate();
+  }
+  await finished;
+  queue.forEach((file, index) => states[index] === State.none && readings.outdated.delete(file));
+}
+
+function* takeFromTheFront(task: ThreadTask, reader: FileReader): Iterable<string> {
+  for (let index = 0; index < task.firstLanguage; index++) {
+    sift(task, index, reader);
+    const file = task.states[index] === State.many && take(task, index);
+    if (file) yield file;
+  }
+  for (let index = 0; index < task.queue.length; index++) {
+    const file = take(task, index);
+    if (file) yield file;
+  }
+}
+
+function takeInResults(worker: Worker, readings: Readings, log: WorkspaceOptions["log"]): Promise<void> {
+  const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
+  const wholeTopic = (topic: Topic) => topics.get(topic.name) ?? topic;
+  return new Promise((resolve) => {
+    worker.on("exit", () => resolve());
+    worker.on("message", (message: ThreadMessage) => {
+      if ("log" in message) return log(message.log);
+      for (const [file, outcome] of message.outcomes) readings.accept(file, withTopics(outcome, wholeTopic));
+      if (message.last) resolve();
+    });
+  });
+}

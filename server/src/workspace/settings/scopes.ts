@@ -1,0 +1,22 @@
+import type { Role } from "../../core/scope";
+import { below, isWithin } from "../files/paths";
+import type { Settings } from "./settings";
+
+const TEST = /(?:^|\/)(?:tests?|[^/]*_tests|testing)\/|(?:^|\/)(?:test_[^/]*|[^/]*_test\.[^/]*)$/;
+const EXAMPLE = /(?:^|\/)(?:examples?|benchmarks?)\//;
+
+/**
+ * Judged below the path that was given, so that checking a test directly gives full severity. A list of files, as a
+ * commit hook passes, is judged below the working directory, or its tests would conflict with each other.
+ */
+export function roleOf(file: string, { folders, files, root }: Settings): Role {
+  const given = folders.filter((folder) => isWithin(file, folder)).sort((a, b) => b.length - a.length)[0];
+  const base = given ?? (folders.length + files.length > 1 && isWithin(file, root) ? root : undefined);
+  const path = base === undefined ? "" : below(base, file);
+  return TEST.test(path) ? "test" : EXAMPLE.test(path) ? "example" : "main";
+}
+
+export function targetsOf(file: string, { targets }: Settings): string[] | undefined {
+  const names = [...targets].filter(([, has]) => has(file)).map(([name]) => name);
+  return names.length > 0 ? names : undefined;
+}

@@ -1,0 +1,37 @@
+import * as z from "zod/mini";
+import { SEVERITIES } from "../../core/finding";
+
+const patterns = z.array(z.string());
+const defines = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+
+function setting<Schema extends z.ZodMiniType>(schema: Schema, description: string) {
+  return z.optional(schema).check(z.describe(description));
+}
+
+/** The shape of `oplens.json`. The build also publishes it as a JSON schema, so the descriptions show in the editor. */
+export const settingsSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  version: setting(z.literal(1), "The format of this file. A file without it has format 1."),
+  exclude: setting(patterns, "Files and folders to leave out, as .gitignore patterns from this file's folder."),
+  defines: setting(defines, "Macros for all configurations. true means 1; false and null mean not defined."),
+  includePaths: setting(z.array(z.string()), "Folders to search for headers, from this file's folder."),
+  configurations: setting(
+    z.record(z.string(), z.nullable(defines)),
+    "The macros of each build to judge, beside default, cuda and rocm. null removes one of those.",
+  ),
+  targets: setting(
+    z.record(z.string(), patterns),
+    "Groups of files, as .gitignore patterns, that are never loaded with the files of another group.",
+  ),
+  catalog: setting(z.string(), 'What the frameworks have already registered: "bundled", "none" or a snapshot file.'),
+  compileCommands: setting(
+    z.union([z.string(), z.literal(false)]),
+    "The compile_commands.json that gives each file's -D, -U and -I, or false to use none.",
+  ),
+  severity: setting(
+    z.record(z.string(), z.enum([...SEVERITIES, "off"])),
+    'The severity to report for a finding code, or "off".',
+  ),
+});
+
+export type SettingsFile = z.infer<typeof settingsSchema>;

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { parseImports, scanImports } from "../../../../server/src/syntax/python/parse/imports";
+import { outline } from "../../../../server/src/syntax/python/parse/outline";
+
+function shape(text: string, block = outline(text).body) {
+  return block.map(({ head, body }) => {
+    const written = text.slice(head.start, head.end);
+    return body.length > 0 ? [written, ...shape(text, body)] : written;
+  });
+}
+
+suite("the outline of a Python module", () => {
+  test("nests by indentation, and splits inline blocks", () => {
+    assert.deepEqual(shape("if a[1:2]: b; c # d\nelse:\n\n  # e\n  async def f(x: int) -> g: pass\nh"), [
+      ["if a[1:2]", "b", "c"],
+      ["else", ["def f(x: int) -> g", "pass"]],
+      "h",
+    ]);
+  });
+
+  test("strings, brackets and backslashes hold a statement together", () => {
+    const statements = ['a = """\nif b:\n"""', "c(\nd, '#)'\n)", "e = \\\n1", 'f = "\\""'];
+    assert.deepEqual(shape(statements.join("\n")), statements);
+  });
+
+  test("match is a keyword only in a header", () => {
+    assert.deepEqual(shape("match = 1\nmatch match:\n  case 1: a"), ["match = 1", ["match match", ["case 1", "a"]]]);
+  });
+
+  test("an open bracket ends at the next definition", () => {
+    assert.deepEqual(shape("a(b,\ndef c(): d"), ["a(b,", ["def c()", "d"]]);
+  });
+});
+
+suite("Python imports", () => {
+  test("scanning the bytes finds what parsing finds", () => {
+    const statements = ["import a.b as c, d", "from ..e import (\n  f as g,  # (h)\n\n  i\n)", "from . import \\\n *"];
+    const parsed = statements.flatMap(parseImports);
+    assert.deepEqual(
+      parsed.map(({ module, name, alias }) => [module, name, alias].join()),
+      ["a.b,,c", "d,,", "..e,f,g", "..e,i,", ".,*,"],
+    );
+    assert.deepEqual(scanImports(Buffer.from(`\ufeff${statements.join("\r\nimportant = 1\r\n")}`)), parsed);
+  });
+});
