@@ -68,7 +68,7 @@ suite("users' text stays text", () => {
   });
 
   test("in SARIF", () => {
-    const tool = { version: "1", codes: {}, findingsPage: "/p.md" };
+    const tool = { version: "1", rules: new Map(), findingsPage: "/p.md" };
     const sarif = findingsAsSarif([findingAt("x", "x", "{0} [a](b) int[]")], [], positionsOf("x"), tool);
     assert.equal(JSON.parse(sarif).runs[0].results[0].message.text, String.raw`{{0}} \[a\](b) int[]`);
   });

@@ -11,8 +11,9 @@ interface Related {
   readonly message: string;
 }
 
-export interface Finding {
-  readonly code: string;
+/** What the user sees. The workspace narrows `Code` to the codes of all rules. */
+export interface Finding<Code extends string = string> {
+  readonly code: Code;
   readonly severity: Severity;
   readonly op?: string;
   readonly message: string;
@@ -25,7 +26,9 @@ export interface Finding {
 }
 
 /** What a rule reports, as if all its parties surely loaded. `grade` makes the finding. */
-export interface Fault extends Pick<Finding, "code" | "severity" | "op" | "message" | "fixes"> {
+export interface Fault extends Pick<Finding, "op" | "message" | "fixes"> {
+  /** Only where it differs from the rule's own. */
+  readonly severity?: Severity;
   /** The registration at fault; in a conflict, the later one. */
   readonly at: Fact;
   /** A narrower place than the whole registration, such as a word in a string. */
@@ -35,8 +38,14 @@ export interface Fault extends Pick<Finding, "code" | "severity" | "op" | "messa
   readonly related?: readonly Related[];
 }
 
+/** A fault with its rule's code and severity filled in. */
+export interface CodedFault<Code extends string = string> extends Fault {
+  readonly code: Code;
+  readonly severity: Severity;
+}
+
 /** Weighs a fault by where it stands: tests, templates, assumed branches and single configurations. */
-export function grade(fault: Fault): Finding | undefined {
+export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Code> | undefined {
   const rival = fault.rival?.fact;
   const parties = rival ? [fault.at, rival] : [fault.at];
   if (parties.every(isBuiltIn) || parties.some(({ scope }) => scope.template || scope.off !== undefined)) return;

@@ -1,21 +1,19 @@
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic } from "./fact";
-import type { Judge } from "./judge";
 import type { CatalogSection, Registry } from "./registry";
 import type { Detail, Report } from "./report";
+import type { RuleSet } from "./rule";
 import type { Span } from "./span";
 
 /** All that the workspace and the two faces know of a framework, apart from its readers. */
-export interface Framework {
+export interface Framework<Code extends string = string> {
   /** Also its field in `dump`. */
   readonly id: string;
   readonly title: string;
   /** The id of the framework whose ops it is about: its own, or `torch` for `onnx`. */
   readonly family: string;
-  /** Each finding code, with one sentence on it. */
-  readonly codes: Readonly<Record<string, string>>;
   readonly topics: readonly OpTopic[];
-  readonly judges: readonly Judge[];
+  readonly ruleSets: readonly RuleSet<Code>[];
   readonly catalog?: CatalogSection<unknown>;
 
   /** The ops, built-in ones included, that a name typed by a person or at a call site means: all its overloads. */

@@ -4,10 +4,15 @@ import type { CppReader } from "../syntax/cpp/reader";
 import type { PythonReader } from "../syntax/python/reader";
 
 /** A framework with its readers, one field for each language. */
-export interface FrameworkPlugin extends Framework {
+export interface FrameworkPlugin<Code extends string = string> extends Framework<Code> {
   readonly cpp?: CppReader;
   readonly python?: PythonReader;
   readonly documents?: readonly DocumentReader[];
+}
+
+/** Declares a framework, and keeps the codes of its rules as a type. */
+export function plugin<Code extends string>(definition: FrameworkPlugin<Code>): FrameworkPlugin<Code> {
+  return definition;
 }
 
 /** Reads files that stand alone, such as YAML, ops lists and graphs. */

@@ -3,14 +3,14 @@ import { pathToFileURL } from "node:url";
 import { unique } from "../core/collections";
 import type { Unread } from "../core/fact";
 import type { Finding } from "../core/finding";
+import type { RuleDescription } from "../core/rule";
 import type { Span } from "../core/span";
 import { codeLink } from "./code-link";
 import type { Positions } from "./positions";
 
 interface Tool {
   readonly version: string;
-  /** One sentence for each code. */
-  readonly codes: Readonly<Record<string, string>>;
+  readonly rules: ReadonlyMap<string, RuleDescription>;
   readonly findingsPage: string;
 }
 
@@ -26,7 +26,7 @@ export function findingsAsSarif(
   const codes = unique(findings.map((finding) => finding.code)).sort();
   const rules = codes.map((code) => ({
     id: code,
-    shortDescription: message(tool.codes[code] ?? code),
+    shortDescription: message(tool.rules.get(code)?.summary ?? code),
     helpUri: codeLink(tool.findingsPage, code),
   }));
   const results = findings.map((finding) => ({

@@ -7,7 +7,7 @@ import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs/catalogs";
 import { FactIndex, type Observing } from "./index/fact-index";
-import { CODES } from "./findings/codes";
+import { CODES, type FindingCode } from "./findings/codes";
 import { FileReader } from "./index/file-reader";
 import type { Files } from "./files/files";
 import { Judgements } from "./findings/judgements";
@@ -55,7 +55,7 @@ class OpenWorkspace implements Workspace {
     followsChanges: boolean,
   ) {
     const { log } = options;
-    const settings = (this.settings = loadSettings(options, Object.keys(CODES)));
+    const settings = (this.settings = loadSettings(options, CODES));
     this.configurations = settings.configurationNames;
     this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
@@ -65,7 +65,7 @@ class OpenWorkspace implements Workspace {
     this.catalogs = new Catalogs(settings, this.files);
     this.readings = new Readings(this.reader, this.index, settings);
     this.judgements = new Judgements(
-      FRAMEWORKS.flatMap((framework) => framework.judges),
+      FRAMEWORKS.flatMap((framework) => framework.ruleSets),
       {
         registry: (observing) => (followsChanges ? this.observedRegistry(observing) : this.registry),
         has: (topic, key) => this.index.has(topic, key),
@@ -116,7 +116,7 @@ class OpenWorkspace implements Workspace {
     this.changedPaths.add(path);
   }
 
-  findings(): readonly Finding[] {
+  findings(): readonly Finding<FindingCode>[] {
     return this.review.findings(this.judgements.all(), this.readings.limits);
   }
 

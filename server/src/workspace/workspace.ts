@@ -2,6 +2,7 @@ import type { Fact, Topic, Unread } from "../core/fact";
 import type { Finding } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
+import type { FindingCode } from "./findings/codes";
 
 /** What a face may ask for. It adds to `oplens.json`, and wins where the two differ. */
 export interface WorkspaceOptions {
@@ -48,7 +49,7 @@ export interface Workspace {
   changedOnDisk(path: string): void;
 
   /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
-  findings(): readonly Finding[];
+  findings(): readonly Finding<FindingCode>[];
   unread(): readonly Unread[];
   /** The facts whose span or name lies in a file, those of branches that are off included. */
   factsIn(file: string): readonly IndexedFact[];

@@ -8,7 +8,7 @@ import { findingAsText, tally, unreadAsText } from "../../render/findings-text";
 import { findingsAsJson } from "../../render/json";
 import type { Positions } from "../../render/positions";
 import { findingsAsSarif } from "../../render/sarif";
-import { CODES } from "../../workspace/findings/codes";
+import { RULES } from "../../workspace/findings/codes";
 import { packagedFile } from "../../workspace/files/paths";
 import { hasRegistrations } from "../../workspace/queries/ops";
 import { outputColors, print } from "../output";
@@ -48,7 +48,7 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
     sarif: () =>
       findingsAsSarif(findings, unread, positions, {
         version,
-        codes: CODES,
+        rules: RULES,
         findingsPage: packagedFile(FINDINGS_PAGE),
       }),
   };

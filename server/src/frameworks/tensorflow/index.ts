@@ -1,4 +1,4 @@
-import type { FrameworkPlugin } from "../plugin";
+import { plugin } from "../plugin";
 import { catalogSection } from "./model/catalog";
 import { callSites } from "./editor/call-sites";
 import { complete } from "./editor/complete";
@@ -11,15 +11,14 @@ import { newOperator } from "./generate/operator";
 import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
 import { resolveCall } from "./dispatch/resolve";
-import { codes, opJudge } from "./rules";
+import { ruleSets } from "./rules";
 
-export const tensorflow: FrameworkPlugin = {
+export const tensorflow = plugin({
   id: "tensorflow",
   title: "TensorFlow",
   family: "tensorflow",
-  codes,
   topics: [definitions, kernels],
-  judges: [opJudge],
+  ruleSets,
   catalog: catalogSection,
   lookUp: lookUpOp,
   describe: describeOp,
@@ -32,4 +31,4 @@ export const tensorflow: FrameworkPlugin = {
   complete,
   generators: [newOperator, addKernel],
   cpp: cppReader,
-};
+});

@@ -1,30 +1,31 @@
-import type { FrameworkPlugin } from "../plugin";
+import { plugin } from "../plugin";
 import { callSites } from "./editor/call-sites";
 import { torchCatalog } from "./model/catalog";
 import { complete } from "./editor/complete";
 import { coverage } from "./dispatch/coverage";
-import { cppPart } from "./cpp";
 import { describe, summarize } from "./editor/describe";
 import { dump } from "./dispatch/dump";
 import { definitions, kernels } from "./model/facts";
 import { lookUp } from "./model/known-ops";
 import { naming } from "./editor/naming";
-import { pythonPart } from "./python";
+import { addCppKernel, newCppOperator } from "./generate/cpp";
+import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
+import { cppReader } from "./read/cpp";
+import { pythonReader } from "./read/python";
+import { backendReader } from "./read/yaml/backend";
+import { mentions } from "./read/yaml/facts";
+import { nativeFunctionsReader } from "./read/yaml/native-functions";
 import { resolve } from "./dispatch/resolve";
-import { sharedPart } from "./rules";
+import { ruleSets } from "./rules";
 import { whatIf } from "./dispatch/what-if";
-import { yamlPart } from "./yaml";
 
-const parts = [sharedPart, cppPart, pythonPart, yamlPart];
-
-export const torch: FrameworkPlugin = {
+export const torch = plugin({
   id: "torch",
   title: "PyTorch",
   family: "torch",
-  codes: Object.fromEntries(parts.flatMap((part) => Object.entries(part.codes))),
-  topics: [definitions, kernels, ...parts.flatMap((part) => part.topics)],
-  judges: parts.flatMap((part) => part.judges),
-  generators: parts.flatMap((part) => part.generators),
+  topics: [definitions, kernels, mentions],
+  ruleSets,
+  generators: [newCppOperator, addCppKernel, newPythonOperator, addPythonKernel, addFake],
   catalog: torchCatalog,
   lookUp,
   describe,
@@ -36,7 +37,7 @@ export const torch: FrameworkPlugin = {
   callSites,
   naming,
   complete,
-  cpp: cppPart.cpp,
-  python: pythonPart.python,
-  documents: yamlPart.documents,
-};
+  cpp: cppReader,
+  python: pythonReader,
+  documents: [nativeFunctionsReader, backendReader],
+});

@@ -1,8 +1,8 @@
-import type { FrameworkPlugin } from "../plugin";
+import { plugin } from "../plugin";
 import { lowerings } from "./model/facts";
 import { addLowering } from "./generate/lowering";
 import { cppReader } from "./read/lowerings";
-import { codes, loweringJudge } from "./rules";
+import { ruleSets } from "./rules";
 import {
   coverageOfLowerings,
   describeLowerings,
@@ -11,13 +11,12 @@ import {
   summarizeLowerings,
 } from "./dispatch/table";
 
-export const xla: FrameworkPlugin = {
+export const xla = plugin({
   id: "xla",
   title: "XLA",
   family: "tensorflow",
-  codes,
   topics: [lowerings],
-  judges: [loweringJudge],
+  ruleSets,
   describe: describeLowerings,
   summarize: summarizeLowerings,
   resolve: resolveLowering,
@@ -25,4 +24,4 @@ export const xla: FrameworkPlugin = {
   coverage: coverageOfLowerings,
   generators: [addLowering],
   cpp: cppReader,
-};
+});

@@ -1,8 +1,19 @@
-import { FRAMEWORKS } from "../../frameworks";
+import type { RuleDescription } from "../../core/rule";
+import { FRAMEWORKS, type FrameworkCode } from "../../frameworks";
+import { limit } from "./rules/limit";
+import { separateTargets } from "./rules/separate-targets";
 
-/** Every finding code, with one sentence on it. */
-export const CODES: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(FRAMEWORKS.flatMap((framework) => Object.entries(framework.codes))),
-  "workspace/separate-targets": "Two files of one name define the same ops, and are probably never linked together.",
-  "workspace/limit": "A file passes a limit of size, nesting or expansion, and was left out.",
-};
+/** These look at files and at other findings, and so belong to no framework's rule sets. */
+const WORKSPACE_RULES = [separateTargets, limit];
+
+/** The union of all finding codes. */
+export type FindingCode = FrameworkCode | (typeof WORKSPACE_RULES)[number]["code"];
+
+const ALL_RULES = [...FRAMEWORKS.flatMap(({ ruleSets }) => ruleSets.flatMap(({ rules }) => rules)), ...WORKSPACE_RULES];
+
+/** What each rule says of itself, by its code. */
+export const RULES: ReadonlyMap<FindingCode, RuleDescription<FindingCode>> = new Map(
+  ALL_RULES.map(({ code, severity, summary }) => [code, { code, severity, summary }]),
+);
+
+export const CODES: readonly FindingCode[] = [...RULES.keys()];

@@ -2,18 +2,19 @@ import { ensure } from "../../core/collections";
 import { faultOf, UserError } from "../../core/errors";
 import type { Topic } from "../../core/fact";
 import { grade, type Fault, type Finding } from "../../core/finding";
-import type { Judge } from "../../core/judge";
 import type { Registry } from "../../core/registry";
+import type { RuleSet } from "../../core/rule";
+import type { FindingCode } from "./codes";
 import type { Observer, Observing } from "../index/fact-index";
 
 /** A finding with the fault that it was graded from. */
 export interface Verdict {
-  readonly finding: Finding;
+  readonly finding: Finding<FindingCode>;
   readonly fault: Fault;
 }
 
 interface Subject extends Observer {
-  readonly judge: Judge;
+  readonly ruleSet: RuleSet<FindingCode>;
   readonly key: string;
   readonly undo: (() => void)[];
 }
@@ -27,28 +28,28 @@ interface Court {
 
 /** Keeps each subject's findings until something that its rules looked at changes. */
 export class Judgements {
-  private readonly subjects = new Map<Judge, Map<string, Subject>>();
-  private readonly judgesByTopic = new Map<string, Judge[]>();
+  private readonly subjects = new Map<RuleSet<FindingCode>, Map<string, Subject>>();
+  private readonly ruleSetsByTopic = new Map<string, RuleSet<FindingCode>[]>();
   private readonly outdated = new Set<Subject>();
   private readonly verdicts = new Map<Subject, readonly Verdict[]>();
   private readonly registry: Registry;
   private current: Observing | undefined;
 
   constructor(
-    judges: readonly Judge[],
+    ruleSets: readonly RuleSet<FindingCode>[],
     private readonly court: Court,
   ) {
-    for (const judge of judges) {
-      for (const topic of judge.topics) ensure(this.judgesByTopic, topic.name, () => []).push(judge);
+    for (const ruleSet of ruleSets) {
+      for (const topic of ruleSet.topics) ensure(this.ruleSetsByTopic, topic.name, () => []).push(ruleSet);
     }
     this.registry = court.registry(() => this.current);
   }
 
   touch(topic: Topic, key: string): void {
-    for (const judge of this.judgesByTopic.get(topic.name) ?? []) {
-      const subjects = ensure(this.subjects, judge, () => new Map());
+    for (const ruleSet of this.ruleSetsByTopic.get(topic.name) ?? []) {
+      const subjects = ensure(this.subjects, ruleSet, () => new Map());
       const subject: Subject = subjects.get(key) ?? {
-        judge,
+        ruleSet,
         key,
         undo: [],
         outdate: () => void this.outdated.add(subject),
@@ -71,14 +72,15 @@ export class Judgements {
   }
 
   private rejudge(subject: Subject): void {
-    const { judge, key, undo } = subject;
+    const { ruleSet, key, undo } = subject;
     for (const release of undo.splice(0)) release();
     this.verdicts.delete(subject);
-    if (!judge.topics.some((topic) => this.court.has(topic, key))) return void this.subjects.get(judge)?.delete(key);
+    if (!ruleSet.topics.some((topic) => this.court.has(topic, key)))
+      return void this.subjects.get(ruleSet)?.delete(key);
 
     this.current = { observer: subject, undo };
     try {
-      const verdicts = judge.faults(key, this.registry).flatMap((fault) => {
+      const verdicts = ruleSet.faults(key, this.registry).flatMap((fault) => {
         const finding = grade(fault);
         return finding ? [{ finding, fault }] : [];
       });

@@ -3,6 +3,7 @@ import { isOpTopic, type Fact } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import { compareSpans, compareText } from "../../core/span";
 import { BuildLists } from "./build-lists";
+import type { FindingCode } from "./codes";
 import type { FactIndex } from "../index/fact-index";
 import type { Files } from "../files/files";
 import type { Verdict } from "./judgements";
@@ -16,7 +17,7 @@ export class Review {
   private readonly suppressions: Suppressions;
   private readonly buildLists: BuildLists;
   /** A finding that nothing touched must stay the same object. */
-  private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding>>();
+  private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding<FindingCode>>>();
 
   constructor(
     private readonly settings: Settings,
@@ -28,7 +29,7 @@ export class Review {
     this.buildLists = new BuildLists(settings.root, textOf);
   }
 
-  findings(verdicts: readonly Verdict[], limits: ReadonlyMap<string, string>): Finding[] {
+  findings(verdicts: readonly Verdict[], limits: ReadonlyMap<string, string>): Finding<FindingCode>[] {
     const { files, settings } = this;
     const isDefinition = (fact: Fact) =>
       this.index
@@ -47,7 +48,7 @@ export class Review {
     this.buildLists.forget(file);
   }
 
-  private adjust(finding: Finding): Finding | undefined {
+  private adjust(finding: Finding<FindingCode>): Finding<FindingCode> | undefined {
     const chosen = this.settings.severity[finding.code];
     if (chosen === "off") return undefined;
     const leftOut = finding.severity === "hint" ? undefined : this.buildLists.leftOut(finding);

@@ -59,7 +59,7 @@ function isEmpty({ facts, absorbs = [], includes = [], needsUpdate, limit }: Out
 }
 
 const log = (message: string) => post({ log: message });
-const settings = loadSettings({ ...(workerData as WorkspaceOptions), log }, Object.keys(CODES));
+const settings = loadSettings({ ...(workerData as WorkspaceOptions), log }, CODES);
 void nextMessage<ThreadTask>().then((task) =>
   readFromTheBack(task, new FileReader(settings, log, { followsChanges: false, sources: task.queue })),
 );

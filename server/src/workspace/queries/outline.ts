@@ -25,8 +25,10 @@ interface OutlineItem {
 export function outline(workspace: Workspace, trail: readonly string[], findings: readonly Finding[]): OutlineItem[] {
   const [familyId, namespace, name] = trail;
   const grave = findings.filter(({ severity }) => severity === "error" || severity === "warning");
-  const ownFindings = (family: Framework) =>
-    grave.filter(({ code }) => membersOf(workspace, family).some((member) => code in member.codes));
+  const ownFindings = (family: Framework) => {
+    const rules = membersOf(workspace, family).flatMap(({ ruleSets }) => ruleSets.flatMap((set) => set.rules));
+    return grave.filter(({ code }) => rules.some((rule) => rule.code === code));
+  };
   if (familyId === undefined)
     return families(workspace).flatMap((family) => familyItem(workspace, family, ownFindings(family)));
 

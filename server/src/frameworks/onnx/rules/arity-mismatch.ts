@@ -1,6 +1,6 @@
 import { insertAt, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { counted } from "../../../core/wording";
 import { joinOpName } from "../../torch/model/op-name";
 import { isIncomplete } from "../../torch/rules/evidence";
@@ -11,36 +11,39 @@ import { schemasServedBy } from "../model/ops";
 import type { SymbolicGroup } from "../dispatch/table";
 
 /** A node has every argument of its schema, defaults included, and `parse_args` raises on one that it has no word for. */
-export function* arityMismatch(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
-  const described = group.symbolics.filter((symbolic) => symbolic.descriptors);
-  if (described.length === 0) return;
-  // A symbolic may be meant for some overloads only, so it is wrong only if it can take none.
-  const shortest = schemasServedBy(group.name, registry)?.toSorted(
-    (a, b) => a.arguments.length - b.arguments.length,
-  )[0];
-  for (const symbolic of described) {
-    const { descriptors } = symbolic;
-    if (!shortest || !descriptors || descriptors.count >= shortest.arguments.length) continue;
-    if (isIncomplete("definition", { ...shortest, name: group.name }, symbolic, registry)) continue;
-    const isBeside = descriptors.span.file === symbolic.span.file;
-    yield {
-      code: "onnx/arity-mismatch",
-      severity: "error",
-      op: group.name,
-      at: symbolic,
-      span: isBeside ? descriptors.span : undefined,
-      message:
-        `${joinOpName(shortest)} has ${counted(shortest.arguments.length, "argument")}, but parse_args on ` +
-        `${symbolic.function} has ${counted(descriptors.count, "descriptor")}; the export raises AssertionError.`,
-      related: [
-        isBeside
-          ? { span: symbolic.span, message: "Registered here." }
-          : { span: descriptors.span, message: "The descriptors." },
-      ],
-      fixes: () => addDescriptors(descriptors, shortest, registry),
-    };
-  }
-}
+export const arityMismatch = rule({
+  code: "onnx/arity-mismatch",
+  severity: "error",
+  summary: "parse_args has fewer descriptors than the op has arguments.",
+  *check(group: SymbolicGroup, registry: Registry) {
+    const described = group.symbolics.filter((symbolic) => symbolic.descriptors);
+    if (described.length === 0) return;
+    // A symbolic may be meant for some overloads only, so it is wrong only if it can take none.
+    const shortest = schemasServedBy(group.name, registry)?.toSorted(
+      (a, b) => a.arguments.length - b.arguments.length,
+    )[0];
+    for (const symbolic of described) {
+      const { descriptors } = symbolic;
+      if (!shortest || !descriptors || descriptors.count >= shortest.arguments.length) continue;
+      if (isIncomplete("definition", { ...shortest, name: group.name }, symbolic, registry)) continue;
+      const isBeside = descriptors.span.file === symbolic.span.file;
+      yield {
+        op: group.name,
+        at: symbolic,
+        span: isBeside ? descriptors.span : undefined,
+        message:
+          `${joinOpName(shortest)} has ${counted(shortest.arguments.length, "argument")}, but parse_args on ` +
+          `${symbolic.function} has ${counted(descriptors.count, "descriptor")}; the export raises AssertionError.`,
+        related: [
+          isBeside
+            ? { span: symbolic.span, message: "Registered here." }
+            : { span: descriptors.span, message: "The descriptors." },
+        ],
+        fixes: () => addDescriptors(descriptors, shortest, registry),
+      };
+    }
+  },
+});
 
 function addDescriptors({ count, last, span }: Descriptors, schema: Schema, registry: Registry): Fix[] {
   if (count > 0 && !last) return [];

@@ -1,8 +1,8 @@
 import { ensure } from "../../../core/collections";
 import { deletion, goingTo, indentationAt, removing, type Fix } from "../../../core/edit";
 import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { sameSpan } from "../../../core/span";
 import { adding } from "../../torch/generate/python-text";
 import type { Symbolic } from "../model/facts";
@@ -11,31 +11,34 @@ import { opsetsLabel } from "../model/opsets";
 import { unregistrationOf, type SymbolicGroup } from "../dispatch/table";
 
 /** A layer holds one function for a name and opset, and keeps the later. */
-export function* duplicateSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
-  for (const [later, earlier] of duplicates(group)) {
-    // What could not be read may be the call that unregisters the earlier one.
-    if (later.layer === "custom" && group.incomplete) continue;
-    const [own, other] = isBuiltIn(later) ? [earlier, later] : [later, earlier];
-    const opsets = opsetsLabel(own.opsets.filter((opset) => other.opsets.includes(opset)));
-    yield {
-      code: "onnx/duplicate-symbolic",
-      severity: "warning",
-      op: group.name,
-      at: own,
-      message:
-        isBuiltIn(other) && other.layer === "base"
-          ? `PyTorch has its own symbolic for ${group.name} at ${opsets}; whichever loads later wins, which may be PyTorch's.`
-          : `${group.name} already has a ${own.layer} symbolic at ${opsets}; only the later of the two is used.`,
-      rival: { fact: other, message: "The other symbolic." },
-      fixes: () => [
-        ...asCustom(own, registry),
-        ...removing("Remove this registration", own, registry),
-        ...removing("Remove the other registration", other, registry),
-        ...goingTo("Go to the other symbolic", other),
-      ],
-    };
-  }
-}
+export const duplicateSymbolic = rule({
+  code: "onnx/duplicate-symbolic",
+  severity: "warning",
+  summary: "Two symbolics share a name, an opset and a layer, so one replaces the other.",
+  *check(group: SymbolicGroup, registry: Registry) {
+    for (const [later, earlier] of duplicates(group)) {
+      // What could not be read may be the call that unregisters the earlier one.
+      if (later.layer === "custom" && group.incomplete) continue;
+      const [own, other] = isBuiltIn(later) ? [earlier, later] : [later, earlier];
+      const opsets = opsetsLabel(own.opsets.filter((opset) => other.opsets.includes(opset)));
+      yield {
+        op: group.name,
+        at: own,
+        message:
+          isBuiltIn(other) && other.layer === "base"
+            ? `PyTorch has its own symbolic for ${group.name} at ${opsets}; whichever loads later wins, which may be PyTorch's.`
+            : `${group.name} already has a ${own.layer} symbolic at ${opsets}; only the later of the two is used.`,
+        rival: { fact: other, message: "The other symbolic." },
+        fixes: () => [
+          ...asCustom(own, registry),
+          ...removing("Remove this registration", own, registry),
+          ...removing("Remove the other registration", other, registry),
+          ...goingTo("Go to the other symbolic", other),
+        ],
+      };
+    }
+  },
+});
 
 /** Each symbolic that takes another's place, with that other. */
 export function duplicates(group: SymbolicGroup): Map<Symbolic, Symbolic> {

@@ -1,7 +1,7 @@
 import { unique } from "../../../core/collections";
 import { replacing } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { encloses } from "../../../core/span";
 import { lookUp } from "../../torch/model/known-ops";
@@ -9,23 +9,26 @@ import { withoutOverload } from "../../torch/model/op-name";
 import type { RefusedName } from "../model/facts";
 import { publicRefusal } from "../model/names";
 
-export function* invalidName(refused: readonly RefusedName[], registry: Registry): Iterable<Fault> {
-  for (const fact of refused) {
-    const { written, reason } = fact;
-    const span = visibleSpan(written);
-    yield {
-      code: "onnx/invalid-name",
-      severity: "error",
-      at: fact,
-      span: encloses(fact.span, span) ? span : undefined,
-      message: `PyTorch raises for the symbolic name "${written.value}": ${reason}.`,
-      fixes: () =>
-        meantNames(written.value, registry).flatMap((name) =>
-          replacing(`Change to "${name}"`, editableSpan(written), name),
-        ),
-    };
-  }
-}
+export const invalidName = rule({
+  code: "onnx/invalid-name",
+  severity: "error",
+  summary: "PyTorch refuses the name of a symbolic.",
+  *check(refused: readonly RefusedName[], registry: Registry) {
+    for (const fact of refused) {
+      const { written, reason } = fact;
+      const span = visibleSpan(written);
+      yield {
+        at: fact,
+        span: encloses(fact.span, span) ? span : undefined,
+        message: `PyTorch raises for the symbolic name "${written.value}": ${reason}.`,
+        fixes: () =>
+          meantNames(written.value, registry).flatMap((name) =>
+            replacing(`Change to "${name}"`, editableSpan(written), name),
+          ),
+      };
+    }
+  },
+});
 
 /** The ops that the text could mean; failing those, `aten` for a bare name. */
 function meantNames(written: string, registry: Registry): string[] {

@@ -1,7 +1,7 @@
 import { indentationAt, replacing, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
 import type { Symbolic } from "../model/facts";
 import { FIRST_OPSET, LAST_OPSET, opsetsLabel, PIVOT_OPSET, TARGETS } from "../model/opsets";
@@ -9,35 +9,38 @@ import { choose, slotsAround, type Slots, type SymbolicGroup } from "../dispatch
 import { duplicates } from "./duplicate-symbolic";
 
 /** An export takes the function nearest to its opset, from either layer, so a custom one may never be reached. */
-export function* shadowedSymbolic(group: SymbolicGroup, registry: Registry): Iterable<Fault> {
-  if (group.incomplete) return;
-  const duplicated = new Set([...duplicates(group)].flat());
-  for (const symbolic of group.symbolics) {
-    if (symbolic.layer !== "custom" || isBuiltIn(symbolic) || duplicated.has(symbolic)) continue;
-    const slots = slotsAround(symbolic, group);
-    // One function that is registered at several opsets, line by line, is in use if any of the lines is.
-    if (TARGETS.some((target) => isSameFunction(choose(slots, target)?.symbolic, symbolic))) continue;
+export const shadowedSymbolic = rule({
+  code: "onnx/shadowed-symbolic",
+  severity: "warning",
+  summary: "A custom symbolic is chosen for no opset.",
+  *check(group: SymbolicGroup, registry: Registry) {
+    if (group.incomplete) return;
+    const duplicated = new Set([...duplicates(group)].flat());
+    for (const symbolic of group.symbolics) {
+      if (symbolic.layer !== "custom" || isBuiltIn(symbolic) || duplicated.has(symbolic)) continue;
+      const slots = slotsAround(symbolic, group);
+      // One function that is registered at several opsets, line by line, is in use if any of the lines is.
+      if (TARGETS.some((target) => isSameFunction(choose(slots, target)?.symbolic, symbolic))) continue;
 
-    const nearer = choose(slots, PIVOT_OPSET);
-    const isTooNew = symbolic.opsets.every((opset) => opset > LAST_OPSET);
-    const cause =
-      nearer && !isTooNew
-        ? `${isBuiltIn(nearer.symbolic) ? "PyTorch's own" : nearer.symbolic.function} at opset ${nearer.registeredAt} is nearer to every export`
-        : `this exporter targets opsets ${FIRST_OPSET} to ${LAST_OPSET}`;
-    yield {
-      code: "onnx/shadowed-symbolic",
-      severity: "warning",
-      op: group.name,
-      at: symbolic,
-      message: `${symbolic.function}, registered for ${group.name} at ${opsetsLabel(symbolic.opsets)}, is never used: ${cause}.`,
-      related:
-        nearer && !isTooNew && !isBuiltIn(nearer.symbolic)
-          ? [{ span: nearer.symbolic.span, message: "The nearer symbolic." }]
-          : [],
-      fixes: () => registerAt(isTooNew ? freeLastOpset(slots) : baseOpsets(slots), symbolic, registry),
-    };
-  }
-}
+      const nearer = choose(slots, PIVOT_OPSET);
+      const isTooNew = symbolic.opsets.every((opset) => opset > LAST_OPSET);
+      const cause =
+        nearer && !isTooNew
+          ? `${isBuiltIn(nearer.symbolic) ? "PyTorch's own" : nearer.symbolic.function} at opset ${nearer.registeredAt} is nearer to every export`
+          : `this exporter targets opsets ${FIRST_OPSET} to ${LAST_OPSET}`;
+      yield {
+        op: group.name,
+        at: symbolic,
+        message: `${symbolic.function}, registered for ${group.name} at ${opsetsLabel(symbolic.opsets)}, is never used: ${cause}.`,
+        related:
+          nearer && !isTooNew && !isBuiltIn(nearer.symbolic)
+            ? [{ span: nearer.symbolic.span, message: "The nearer symbolic." }]
+            : [],
+        fixes: () => registerAt(isTooNew ? freeLastOpset(slots) : baseOpsets(slots), symbolic, registry),
+      };
+    }
+  },
+});
 
 function isSameFunction(other: Symbolic | undefined, symbolic: Symbolic): boolean {
   return other?.layer === "custom" && other.function === symbolic.function;

@@ -1,16 +1,19 @@
-import type { Fault } from "../../../core/finding";
+import { rule } from "../../../core/rule";
 import type { ListFile } from "../model/facts";
 
 /** The header tool throws on anything but a JSON list of pairs. */
-export function listSyntax(lists: readonly ListFile[]): Fault[] {
-  return lists.flatMap((list) =>
-    list.problems.map(({ message, span, fixes }) => ({
-      code: "ops-list/syntax",
-      severity: "error",
-      at: list,
-      span,
-      message,
-      fixes: () => fixes,
-    })),
-  );
-}
+export const listSyntax = rule({
+  code: "ops-list/syntax",
+  severity: "error",
+  summary: "An ops list is empty, is not JSON, or is not a list of pairs of strings.",
+  check(lists: readonly ListFile[]) {
+    return lists.flatMap((list) =>
+      list.problems.map(({ message, span, fixes }) => ({
+        at: list,
+        span,
+        message,
+        fixes: () => fixes,
+      })),
+    );
+  },
+});

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { uniqueBy } from "../../../core/collections";
 import type { Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { kernelChooser } from "../dispatch/choice";
 import { graphFiles, listFiles, nodes, type ListFile, type Node } from "../model/facts";
 import { mention } from "../model/graph";
@@ -18,41 +18,44 @@ interface Need {
 }
 
 /** A list that lags behind its graph builds silently, and the graph then fails to import or run. */
-export function* missingEntry(file: string, registry: Registry): Iterable<Fault> {
-  const [graph] = registry.get(graphFiles, file);
-  const lists = LIST_SUFFIXES.flatMap((suffix) => registry.get(listFiles, file.slice(0, -".pbtxt".length) + suffix));
-  if (!graph || lists.length === 0) return;
-  const needs = needsOf(file, graph.ops, registry);
-  const defaults = parseDefaultOps(DEFAULT_OPS);
-  const remaking = (list: ListFile): Fix => ({
-    title: `Make the list again from ${posix.basename(file)}`,
-    edits: [rewriting(list, sortedPairs([...needs.map(({ pair }) => pair), ...defaults]), registry)],
-  });
+export const missingEntry = rule({
+  code: "ops-list/missing-entry",
+  severity: "warning",
+  summary: "A graph needs an op or a kernel that the ops list beside it lacks.",
+  *check(file: string, registry: Registry) {
+    const [graph] = registry.get(graphFiles, file);
+    const lists = LIST_SUFFIXES.flatMap((suffix) => registry.get(listFiles, file.slice(0, -".pbtxt".length) + suffix));
+    if (!graph || lists.length === 0) return;
+    const needs = needsOf(file, graph.ops, registry);
+    const defaults = parseDefaultOps(DEFAULT_OPS);
+    const remaking = (list: ListFile): Fix => ({
+      title: `Make the list again from ${posix.basename(file)}`,
+      edits: [rewriting(list, sortedPairs([...needs.map(({ pair }) => pair), ...defaults]), registry)],
+    });
 
-  for (const list of lists.filter(({ problems }) => problems.length === 0)) {
-    // The header keeps ops and classes apart, so a class that is listed for any op serves.
-    const listed = [...list.entries, ...defaults];
-    const ops = new Set(listed.map(({ op }) => op));
-    const classes = new Set(["", ...listed.map(({ className }) => squeezed(className))]);
-    const listName = posix.basename(list.span.file);
-    for (const { pair, node } of needs) {
-      if (ops.has(pair.op) && classes.has(squeezed(pair.className))) continue;
-      yield {
-        code: "ops-list/missing-entry",
-        severity: "warning",
-        op: pair.op,
-        at: node,
-        span: node.opSpan,
-        rival: { fact: list, message: "The list that lacks it." },
-        message: `${listName} lacks ${formatPair(pair)}, which the ${mention(node)} of ${posix.basename(file)} needs.`,
-        fixes: () => [
-          { title: `Add the entry to ${listName}`, edits: [inserting(list, pair, registry)] },
-          ...(graph.damaged ? [] : [remaking(list)]),
-        ],
-      };
+    for (const list of lists.filter(({ problems }) => problems.length === 0)) {
+      // The header keeps ops and classes apart, so a class that is listed for any op serves.
+      const listed = [...list.entries, ...defaults];
+      const ops = new Set(listed.map(({ op }) => op));
+      const classes = new Set(["", ...listed.map(({ className }) => squeezed(className))]);
+      const listName = posix.basename(list.span.file);
+      for (const { pair, node } of needs) {
+        if (ops.has(pair.op) && classes.has(squeezed(pair.className))) continue;
+        yield {
+          op: pair.op,
+          at: node,
+          span: node.opSpan,
+          rival: { fact: list, message: "The list that lacks it." },
+          message: `${listName} lacks ${formatPair(pair)}, which the ${mention(node)} of ${posix.basename(file)} needs.`,
+          fixes: () => [
+            { title: `Add the entry to ${listName}`, edits: [inserting(list, pair, registry)] },
+            ...(graph.damaged ? [] : [remaking(list)]),
+          ],
+        };
+      }
     }
-  }
-}
+  },
+});
 
 function needsOf(file: string, ops: readonly string[], registry: Registry): Need[] {
   const choose = kernelChooser(registry);

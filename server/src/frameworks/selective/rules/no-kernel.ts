@@ -1,7 +1,7 @@
 import { goingTo } from "../../../core/edit";
 import { isBuiltIn, unread } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { deviceTypeOf } from "../../tensorflow/model/device";
 import { unreadKey } from "../../tensorflow/model/facts";
 import { lookUpKernel } from "../../tensorflow/dispatch/lookup";
@@ -30,28 +30,31 @@ interface Lack {
 }
 
 /** The graph imports, and running it throws "No OpKernel was registered". */
-export function* noKernel({ op, nodes }: Uses, registry: Registry): Iterable<Fault> {
-  if (nodes.length === 0) return;
-  const lackOf = sharedAmongAlike(op, (node) => lackOfKernel(op, node, registry));
-  const own = op.kernels.find((kernel) => !isBuiltIn(kernel));
-  for (const node of nodes) {
-    const lack = !node.damaged && lackOf(node);
-    if (!lack) continue;
-    yield {
-      code: "graph/no-kernel",
-      severity: "error",
-      op: op.name,
-      at: node,
-      span: node.opSpan,
-      message: `The ${mention(node)} cannot run: ${lack.clause}; ${kernelsOnOffer(op)}.`,
-      related: own && [{ span: own.span, message: `A kernel of ${op.name}.` }],
-      fixes: () => [
-        ...registeringType(op, { device: lack.device, attrs: attrsOf(node, op) }, registry),
-        ...(own ? goingTo("Show the types that have kernels", own) : []),
-      ],
-    };
-  }
-}
+export const noKernel = rule({
+  code: "graph/no-kernel",
+  severity: "error",
+  summary: "No kernel matches a node's device and attrs.",
+  *check({ op, nodes }: Uses, registry: Registry) {
+    if (nodes.length === 0) return;
+    const lackOf = sharedAmongAlike(op, (node) => lackOfKernel(op, node, registry));
+    const own = op.kernels.find((kernel) => !isBuiltIn(kernel));
+    for (const node of nodes) {
+      const lack = !node.damaged && lackOf(node);
+      if (!lack) continue;
+      yield {
+        op: op.name,
+        at: node,
+        span: node.opSpan,
+        message: `The ${mention(node)} cannot run: ${lack.clause}; ${kernelsOnOffer(op)}.`,
+        related: own && [{ span: own.span, message: `A kernel of ${op.name}.` }],
+        fixes: () => [
+          ...registeringType(op, { device: lack.device, attrs: attrsOf(node, op) }, registry),
+          ...(own ? goingTo("Show the types that have kernels", own) : []),
+        ],
+      };
+    }
+  },
+});
 
 /** Undefined where the node has a kernel, or may have. */
 export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack | undefined {

@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { replacing } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { knowsAllKernels } from "../../tensorflow/model/op";
 import { squeezed } from "../model/pairs";
 import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
@@ -9,29 +9,32 @@ import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
 const GPU_CLASS = /gpu|cuda|cudnn|rocm/i;
 
 /** The header matches class names as text, so any other spelling silently drops the kernel. */
-export function* unknownKernel({ op, entries }: Uses, registry: Registry): Iterable<Fault> {
-  if (entries.length === 0 || !op.definition || mayHaveUnseenKernels(op, registry)) return;
-  const classes = op.kernels.map(({ className }) => className);
-  if (classes.includes("")) return;
-  const known = new Set(classes.map(squeezed));
+export const unknownKernel = rule({
+  code: "ops-list/unknown-kernel",
+  severity: "warning",
+  summary: "An ops list names a class that none of the op's kernels has.",
+  *check({ op, entries }: Uses, registry: Registry) {
+    if (entries.length === 0 || !op.definition || mayHaveUnseenKernels(op, registry)) return;
+    const classes = op.kernels.map(({ className }) => className);
+    if (classes.includes("")) return;
+    const known = new Set(classes.map(squeezed));
 
-  for (const entry of entries) {
-    if (entry.className === "" || known.has(squeezed(entry.className))) continue;
-    if (GPU_CLASS.test(entry.className) && !knowsAllKernels(op, "GPU", registry)) continue;
-    const meant = nearestClass(entry.className, classes);
-    const version = op.catalog ? ` in TensorFlow ${op.catalog.version}` : "";
-    const fault = `${op.name} has no kernel of the class ${entry.className}${version}, so this entry keeps none.`;
-    yield {
-      code: "ops-list/unknown-kernel",
-      severity: "warning",
-      op: op.name,
-      at: entry,
-      span: entry.classSpan,
-      message: meant ? `${fault} The nearest is ${meant}.` : fault,
-      fixes: () => replacing(meant ? `Change to ${meant}` : 'Change to ""', entry.classSpan, JSON.stringify(meant)),
-    };
-  }
-}
+    for (const entry of entries) {
+      if (entry.className === "" || known.has(squeezed(entry.className))) continue;
+      if (GPU_CLASS.test(entry.className) && !knowsAllKernels(op, "GPU", registry)) continue;
+      const meant = nearestClass(entry.className, classes);
+      const version = op.catalog ? ` in TensorFlow ${op.catalog.version}` : "";
+      const fault = `${op.name} has no kernel of the class ${entry.className}${version}, so this entry keeps none.`;
+      yield {
+        op: op.name,
+        at: entry,
+        span: entry.classSpan,
+        message: meant ? `${fault} The nearest is ${meant}.` : fault,
+        fixes: () => replacing(meant ? `Change to ${meant}` : 'Change to ""', entry.classSpan, JSON.stringify(meant)),
+      };
+    }
+  },
+});
 
 /** Releases spell one type as `int64`, `::tensorflow::int64` or `::int64_t`, which must count as near. */
 function nearestClass(name: string, classes: readonly string[]): string {

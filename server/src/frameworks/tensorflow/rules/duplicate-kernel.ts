@@ -1,8 +1,8 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { goingTo, indentationAt, replacing, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { encloses, sameSpan, spanKey } from "../../../core/span";
 import { showValues } from "../model/constraints";
 import { isClash, liveOverlaps } from "../dispatch/defects";
@@ -16,40 +16,46 @@ import { changing, editing, isAt, madeWith, removingUse, replacement, type Targe
 import { byUse, macroPath, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
 /** Registering checks nothing: the first node that matches both kernels fails. */
-export function* duplicateKernel(op: Op, registry: Registry): Iterable<Fault> {
-  for (const clashes of byUse(liveOverlaps(op).filter(isClash), ({ later }) => later)) {
-    const { earlier, later } = clashes.find((clash) => clash.earlier.scope.role !== "test") ?? clashes[0];
-    const doubt = clashes.every((clash) => isBuiltIn(clash.earlier)) && doubtOverBuiltIn(registry);
-    const devices = someOf(unique(clashes.map((clash) => clash.later.device)));
-    const types = typesWithOrigin(
-      clashes.map((clash) => ({ kernel: clash.later, constraints: sharedConstraints(clash) })),
-    );
-    const paths = unique(clashes.map((clash) => macroPath(clash.earlier)).filter(Boolean));
-    const others = uniqueBy(
-      clashes.map((clash) => clash.earlier),
-      ({ span }) => spanKey(span),
-    );
-    const sentences = [
-      `${op.name} has two ${devices} kernels for ${types}.`,
-      isBuiltIn(earlier) ? "The other is TensorFlow's own." : paths.length > 0 && `The other is from ${someOf(paths)}.`,
-      earlier.priority !== later.priority && `Priority does not count on ${DEFAULT_DEVICE}.`,
-      'Such a call throws "Multiple OpKernel registrations match".',
-      doubt,
-    ];
-    yield {
-      code: "tf/duplicate-kernel",
-      severity: doubt ? "hint" : "error",
-      op: op.name,
-      at: later,
-      message: sentences.filter(Boolean).join(" "),
-      rival: { fact: earlier, message: "The other kernel." },
-      related: others
-        .filter((other) => !isBuiltIn(other) && !sameSpan(other.span, earlier.span))
-        .map(({ span }) => ({ span, message: "Another kernel for the same call." })),
-      fixes: () => [...edits(clashes, registry), ...goingTo("Go to the other kernel", earlier)],
-    };
-  }
-}
+export const duplicateKernel = rule({
+  code: "tf/duplicate-kernel",
+  severity: "error",
+  summary: "Two kernels match one call equally well, so that call throws.",
+  *check(op: Op, registry: Registry) {
+    for (const clashes of byUse(liveOverlaps(op).filter(isClash), ({ later }) => later)) {
+      const { earlier, later } = clashes.find((clash) => clash.earlier.scope.role !== "test") ?? clashes[0];
+      const doubt = clashes.every((clash) => isBuiltIn(clash.earlier)) && doubtOverBuiltIn(registry);
+      const devices = someOf(unique(clashes.map((clash) => clash.later.device)));
+      const types = typesWithOrigin(
+        clashes.map((clash) => ({ kernel: clash.later, constraints: sharedConstraints(clash) })),
+      );
+      const paths = unique(clashes.map((clash) => macroPath(clash.earlier)).filter(Boolean));
+      const others = uniqueBy(
+        clashes.map((clash) => clash.earlier),
+        ({ span }) => spanKey(span),
+      );
+      const sentences = [
+        `${op.name} has two ${devices} kernels for ${types}.`,
+        isBuiltIn(earlier)
+          ? "The other is TensorFlow's own."
+          : paths.length > 0 && `The other is from ${someOf(paths)}.`,
+        earlier.priority !== later.priority && `Priority does not count on ${DEFAULT_DEVICE}.`,
+        'Such a call throws "Multiple OpKernel registrations match".',
+        doubt,
+      ];
+      yield {
+        severity: doubt ? "hint" : undefined,
+        op: op.name,
+        at: later,
+        message: sentences.filter(Boolean).join(" "),
+        rival: { fact: earlier, message: "The other kernel." },
+        related: others
+          .filter((other) => !isBuiltIn(other) && !sameSpan(other.span, earlier.span))
+          .map(({ span }) => ({ span, message: "Another kernel for the same call." })),
+        fixes: () => [...edits(clashes, registry), ...goingTo("Go to the other kernel", earlier)],
+      };
+    }
+  },
+});
 
 function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
   const [{ earlier, later }] = clashes;

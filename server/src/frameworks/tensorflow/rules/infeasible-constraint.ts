@@ -1,7 +1,8 @@
 import { groupBy, unique } from "../../../core/collections";
 import type { Edit, Fix } from "../../../core/edit";
-import type { Fault, Severity } from "../../../core/finding";
+import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { spanKey } from "../../../core/span";
 import { showValues, valuesAllowedFor } from "../model/constraints";
@@ -27,41 +28,45 @@ interface Dead {
 const MAX_SUGGESTED_TYPES = 3;
 
 /** An error if it leaves a device with no kernel, a warning if the author named the type, a hint for a wide family. */
-export function* infeasibleConstraint(op: Op, registry: Registry): Iterable<Fault> {
-  const dead: Dead[] = [];
-  for (const { kernel, opDef } of checkable(op)) {
-    const constraints = deadConstraints(kernel, opDef);
-    if (constraints.length > 0) dead.push({ kernel, opDef, constraints });
-  }
-  if (dead.length === 0) return;
-  const deadKernels = new Set(dead.map(({ kernel }) => kernel));
-  const live = op.kernels.filter((kernel) => !deadKernels.has(kernel));
-  // A kernel in a branch that is off only by assumption may well serve its device.
-  const off = registry.getAnywhere(kernels, op.name).filter((kernel) => isOffAndFeasible(kernel, op));
-  const liveDevices = new Set([...live, ...off].map(({ device }) => device));
-  const liveUses = new Set(live.map(({ span }) => spanKey(span)));
-  const isStranded = ({ kernel: { device } }: Dead) =>
-    !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && canClaimLack(op, device, registry);
+export const infeasibleConstraint = rule({
+  code: "tf/infeasible-constraint",
+  severity: "error",
+  summary: "A kernel is constrained to types that its op does not allow.",
+  *check(op: Op, registry: Registry) {
+    const dead: Dead[] = [];
+    for (const { kernel, opDef } of checkable(op)) {
+      const constraints = deadConstraints(kernel, opDef);
+      if (constraints.length > 0) dead.push({ kernel, opDef, constraints });
+    }
+    if (dead.length === 0) return;
+    const deadKernels = new Set(dead.map(({ kernel }) => kernel));
+    const live = op.kernels.filter((kernel) => !deadKernels.has(kernel));
+    // A kernel in a branch that is off only by assumption may well serve its device.
+    const off = registry.getAnywhere(kernels, op.name).filter((kernel) => isOffAndFeasible(kernel, op));
+    const liveDevices = new Set([...live, ...off].map(({ device }) => device));
+    const liveUses = new Set(live.map(({ span }) => spanKey(span)));
+    const isStranded = ({ kernel: { device } }: Dead) =>
+      !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && canClaimLack(op, device, registry);
 
-  for (const group of byUse(dead, ({ kernel }) => kernel)) {
-    const stranded = group.find(isStranded);
-    const { kernel } = stranded ?? group[0];
-    const severity: Severity = stranded ? "error" : liveUses.has(spanKey(kernel.span)) ? "hint" : "warning";
-    const effect = stranded
-      ? `No call can run on ${kernel.device}.`
-      : severity === "hint"
-        ? "Those kernels never run."
-        : "It never runs.";
-    yield {
-      code: "tf/infeasible-constraint",
-      severity,
-      op: op.name,
-      at: kernel,
-      message: `${cause(group, severity !== "hint")} ${effect}`,
-      fixes: severity === "hint" ? undefined : () => fixes(op, group, registry),
-    };
-  }
-}
+    for (const group of byUse(dead, ({ kernel }) => kernel)) {
+      const stranded = group.find(isStranded);
+      const { kernel } = stranded ?? group[0];
+      const severity: Severity = stranded ? "error" : liveUses.has(spanKey(kernel.span)) ? "hint" : "warning";
+      const effect = stranded
+        ? `No call can run on ${kernel.device}.`
+        : severity === "hint"
+          ? "Those kernels never run."
+          : "It never runs.";
+      yield {
+        severity,
+        op: op.name,
+        at: kernel,
+        message: `${cause(group, severity !== "hint")} ${effect}`,
+        fixes: severity === "hint" ? undefined : () => fixes(op, group, registry),
+      };
+    }
+  },
+});
 
 function isOffAndFeasible(kernel: Kernel, { definition }: Op): boolean {
   return kernel.scope.off !== undefined && isFeasible(kernel, definition?.opDef);

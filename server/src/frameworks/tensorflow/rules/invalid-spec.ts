@@ -1,28 +1,31 @@
 import { indentationAt, replacing, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
 import type { Definition, Repair } from "../model/facts";
 import type { Op } from "../model/op";
 import { renamingOp } from "./rename";
 
-export function* invalidSpec(op: Op, registry: Registry): Iterable<Fault> {
-  for (const definition of op.definitions) {
-    for (const { message, span, repairs } of definition.problems ?? []) {
-      const isInPlace = encloses(definition.span, span);
-      yield {
-        code: "tf/invalid-spec",
-        severity: "error",
-        op: op.name,
-        at: definition,
-        span: isInPlace ? span : undefined,
-        message: `${message} TensorFlow refuses ${op.name} as it loads.`,
-        related: isInPlace ? [] : [{ span, message: "The spec is written here." }],
-        fixes: () => repairs.flatMap((repair) => fixesOf(repair, definition, registry)),
-      };
+export const invalidSpec = rule({
+  code: "tf/invalid-spec",
+  severity: "error",
+  summary: "An op's name or an Attr, Input or Output spec is one that TensorFlow refuses.",
+  *check(op: Op, registry: Registry) {
+    for (const definition of op.definitions) {
+      for (const { message, span, repairs } of definition.problems ?? []) {
+        const isInPlace = encloses(definition.span, span);
+        yield {
+          op: op.name,
+          at: definition,
+          span: isInPlace ? span : undefined,
+          message: `${message} TensorFlow refuses ${op.name} as it loads.`,
+          related: isInPlace ? [] : [{ span, message: "The spec is written here." }],
+          fixes: () => repairs.flatMap((repair) => fixesOf(repair, definition, registry)),
+        };
+      }
     }
-  }
-}
+  },
+});
 
 function fixesOf(repair: Repair, { op, chainEnd, span }: Definition, registry: Registry): Fix[] {
   if (repair.kind === "replace") return replacing(repair.title, repair.span, repair.text);

@@ -1,32 +1,37 @@
 import { goingTo } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
+import { rule } from "../../../core/rule";
 import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps } from "../dispatch/defects";
 import type { Op } from "../model/op";
 import { sharedConstraints } from "../dispatch/overlap";
 import { byUse, typesWithOrigin } from "./wording";
 
-export function* overriddenKernel(op: Op): Iterable<Fault> {
-  if (op.kernels.every(({ priority }) => priority === 0)) return;
-  const overrides = liveOverlaps(op).filter((overlap) => !isClash(overlap));
-  for (const group of byUse(overrides, ({ later }) => later)) {
-    const [{ earlier, later }] = group;
-    const alike = group.filter(
-      (each) => each.earlier.priority === earlier.priority && each.later.device === later.device,
-    );
-    const types = typesWithOrigin(alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) })));
-    const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
-    const named = (kernel: typeof later) =>
-      `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)} (priority ${kernel.priority})`;
-    yield {
-      code: "tf/overridden-kernel",
-      severity: "info",
-      op: op.name,
-      at: later,
-      message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${types}.`,
-      rival: { fact: earlier, message: earlier === winner ? "The kernel that runs." : "The overridden kernel." },
-      fixes: () => goingTo("Go to the kernel that wins", winner),
-    };
-  }
-}
+export const overriddenKernel = rule({
+  code: "tf/overridden-kernel",
+  severity: "info",
+  summary: "A kernel of a higher priority runs in place of another.",
+  *check(op: Op) {
+    if (op.kernels.every(({ priority }) => priority === 0)) return;
+    const overrides = liveOverlaps(op).filter((overlap) => !isClash(overlap));
+    for (const group of byUse(overrides, ({ later }) => later)) {
+      const [{ earlier, later }] = group;
+      const alike = group.filter(
+        (each) => each.earlier.priority === earlier.priority && each.later.device === later.device,
+      );
+      const types = typesWithOrigin(
+        alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) })),
+      );
+      const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
+      const named = (kernel: typeof later) =>
+        `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)} (priority ${kernel.priority})`;
+      yield {
+        op: op.name,
+        at: later,
+        message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${types}.`,
+        rival: { fact: earlier, message: earlier === winner ? "The kernel that runs." : "The overridden kernel." },
+        fixes: () => goingTo("Go to the kernel that wins", winner),
+      };
+    }
+  },
+});

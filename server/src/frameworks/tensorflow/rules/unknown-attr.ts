@@ -1,7 +1,7 @@
 import type { Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { checkable, unknownConstraints } from "../dispatch/defects";
 import type { Constraint, Kernel } from "../model/facts";
 import type { Op } from "../model/op";
@@ -18,27 +18,30 @@ import {
 } from "./kernel-fixes";
 import { byUse, macroPath, someOf } from "./wording";
 
-export function* unknownAttr(op: Op, registry: Registry): Iterable<Fault> {
-  const faults = checkable(op).flatMap(({ kernel, opDef }) =>
-    unknownConstraints(kernel, opDef).map((constraint) => ({ kernel, opDef, constraint })),
-  );
-  for (const group of byUse(faults, ({ kernel }) => kernel)) {
-    const [{ kernel, opDef, constraint }] = group;
-    const attrs = [...new Map(group.map((each) => [each.constraint.attr, each.constraint])).values()];
-    const path = macroPath(kernel);
-    const kernels = group.filter((each) => each.constraint.attr === constraint.attr).map((each) => each.kernel);
-    yield {
-      code: "tf/unknown-attr",
-      severity: "error",
-      op: op.name,
-      at: kernel,
-      message:
-        `${attrs.map((each) => explainUnknownAttr(each, opDef)).join(" ")}${path && ` The constraint comes from ${path}.`} ` +
-        `A ${kernel.device} call that gets as far as this constraint throws, even if another kernel fits.`,
-      fixes: () => fixes(kernel, constraint, opDef, { kernels, defect: "unknown-attr", registry }),
-    };
-  }
-}
+export const unknownAttr = rule({
+  code: "tf/unknown-attr",
+  severity: "error",
+  summary: "A kernel constrains an attr that its op lacks, or has with another kind.",
+  *check(op: Op, registry: Registry) {
+    const faults = checkable(op).flatMap(({ kernel, opDef }) =>
+      unknownConstraints(kernel, opDef).map((constraint) => ({ kernel, opDef, constraint })),
+    );
+    for (const group of byUse(faults, ({ kernel }) => kernel)) {
+      const [{ kernel, opDef, constraint }] = group;
+      const attrs = [...new Map(group.map((each) => [each.constraint.attr, each.constraint])).values()];
+      const path = macroPath(kernel);
+      const kernels = group.filter((each) => each.constraint.attr === constraint.attr).map((each) => each.kernel);
+      yield {
+        op: op.name,
+        at: kernel,
+        message:
+          `${attrs.map((each) => explainUnknownAttr(each, opDef)).join(" ")}${path && ` The constraint comes from ${path}.`} ` +
+          `A ${kernel.device} call that gets as far as this constraint throws, even if another kernel fits.`,
+        fixes: () => fixes(kernel, constraint, opDef, { kernels, defect: "unknown-attr", registry }),
+      };
+    }
+  },
+});
 
 export function explainUnknownAttr({ attr, kind }: Constraint, opDef: OpDef): string {
   const declared = attrOf(opDef, attr);

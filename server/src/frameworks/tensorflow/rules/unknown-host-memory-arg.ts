@@ -1,8 +1,8 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { deletion, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { spanKey } from "../../../core/span";
 import { checkable, unknownHostMemory } from "../dispatch/defects";
 import type { Argument } from "../model/facts";
@@ -11,35 +11,38 @@ import { argsOf } from "../model/op-def";
 import { changing, editing, isAt, replacement, type Target } from "./kernel-fixes";
 import { byUse, someOf } from "./wording";
 
-export function* unknownHostMemoryArg(op: Op, registry: Registry): Iterable<Fault> {
-  const faults = checkable(op).flatMap(({ kernel, opDef }) =>
-    unknownHostMemory(kernel, opDef).map((argument) => ({ kernel, opDef, argument })),
-  );
-  for (const group of byUse(faults, ({ kernel }) => kernel)) {
-    const [{ kernel, opDef }] = group;
-    const names = argsOf(opDef).map(({ name }) => name);
-    const free = names.filter((name) => !kernel.hostMemory.some((pinned) => pinned.name === name));
-    const unknown = unique(group.map((each) => `"${each.argument.name}"`));
-    yield {
-      code: "tf/unknown-host-memory-arg",
-      severity: "error",
-      op: op.name,
-      at: kernel,
-      message:
-        `HostMemory names ${someOf(unknown)}, but ${op.name} has ${names.length > 0 ? `only ${someOf(names)}` : "no inputs or outputs"}. ` +
-        `Creating this ${kernel.device} kernel fails.`,
-      fixes: () => {
-        const target: Target = { kernels: group.map((each) => each.kernel), defect: "unknown-host-memory", registry };
-        const written = uniqueBy(group, ({ argument }) => argument.nameSpan && spanKey(argument.nameSpan));
-        const faulty = written.map(({ argument }) => argument);
-        return [
-          ...renamings(faulty, free).flatMap((names) => renaming(faulty, names, target)),
-          ...dropping(faulty, target),
-        ];
-      },
-    };
-  }
-}
+export const unknownHostMemoryArg = rule({
+  code: "tf/unknown-host-memory-arg",
+  severity: "error",
+  summary: "HostMemory names no input or output of the op.",
+  *check(op: Op, registry: Registry) {
+    const faults = checkable(op).flatMap(({ kernel, opDef }) =>
+      unknownHostMemory(kernel, opDef).map((argument) => ({ kernel, opDef, argument })),
+    );
+    for (const group of byUse(faults, ({ kernel }) => kernel)) {
+      const [{ kernel, opDef }] = group;
+      const names = argsOf(opDef).map(({ name }) => name);
+      const free = names.filter((name) => !kernel.hostMemory.some((pinned) => pinned.name === name));
+      const unknown = unique(group.map((each) => `"${each.argument.name}"`));
+      yield {
+        op: op.name,
+        at: kernel,
+        message:
+          `HostMemory names ${someOf(unknown)}, but ${op.name} has ${names.length > 0 ? `only ${someOf(names)}` : "no inputs or outputs"}. ` +
+          `Creating this ${kernel.device} kernel fails.`,
+        fixes: () => {
+          const target: Target = { kernels: group.map((each) => each.kernel), defect: "unknown-host-memory", registry };
+          const written = uniqueBy(group, ({ argument }) => argument.nameSpan && spanKey(argument.nameSpan));
+          const faulty = written.map(({ argument }) => argument);
+          return [
+            ...renamings(faulty, free).flatMap((names) => renaming(faulty, names, target)),
+            ...dropping(faulty, target),
+          ];
+        },
+      };
+    }
+  },
+});
 
 /** The choices of new names for the arguments, in their order. Several arguments get only the likeliest. */
 function renamings(faulty: readonly Argument[], free: readonly string[]): string[][] {

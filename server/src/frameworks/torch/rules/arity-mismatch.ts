@@ -1,8 +1,8 @@
 import { uniqueBy } from "../../../core/collections";
 import { indentationAt, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { loadsWith } from "../../../core/scope";
 import { sameSpan, spanKey } from "../../../core/span";
 import { listed } from "../../../core/wording";
@@ -15,38 +15,41 @@ import { parsePrinted, type Schema } from "../schema";
 import { serves } from "./evidence";
 
 /** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */
-export function* arityMismatch(name: string, registry: Registry): Iterable<Fault> {
-  const op = gatherOp(name, registry);
-  // A guard that looks for a Meta kernel looks for a composite one too, or the fake would raise at import.
-  const decomposes = op.kernels.some(({ key }) => key === IMPLICIT);
-  const skipped = [
-    ...op.skipped,
-    ...op.kernels.filter(({ fake, guard }) => decomposes && fake && guard === "key-free"),
-  ];
-  const functions = registry
-    .get(kernelFunctions, name)
-    .filter(({ span }) => !skipped.some((kernel) => sameSpan(kernel.span, span)));
-  for (const kernel of uniqueBy(functions, ({ nameSpan }) => spanKey(nameSpan))) {
-    const together = op.definitions.filter(({ scope }) => loadsWith(scope, kernel.scope));
-    const definitions =
-      together.length > 0 ? together : op.definitions.filter((each) => !each.scope.body && serves(each, kernel));
-    // Where branches define the op in several ways, the kernel may be meant for any one of them.
-    const schemas = definitions.map((definition) => parsePrinted(definition.schema));
-    const problems = schemas.map((schema) => schema && problemWith(kernel, schema));
-    const [[definition], [schema], [problem]] = [definitions, schemas, problems];
-    if (!definition || !schema || problems.includes(undefined)) continue;
-    yield {
-      code: "torch/arity-mismatch",
-      severity: "error",
-      op: name,
-      message: `The ${titleOf(kernel)} of ${name} ${problem}.`,
-      at: kernel,
-      span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
-      related: isBuiltIn(definition) ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
-      fixes: () => copyingParameters(kernel, schema, registry),
-    };
-  }
-}
+export const arityMismatch = rule({
+  code: "torch/arity-mismatch",
+  severity: "error",
+  summary: "A Python kernel or fake cannot take some call that the schema allows.",
+  *check(name: string, registry: Registry) {
+    const op = gatherOp(name, registry);
+    // A guard that looks for a Meta kernel looks for a composite one too, or the fake would raise at import.
+    const decomposes = op.kernels.some(({ key }) => key === IMPLICIT);
+    const skipped = [
+      ...op.skipped,
+      ...op.kernels.filter(({ fake, guard }) => decomposes && fake && guard === "key-free"),
+    ];
+    const functions = registry
+      .get(kernelFunctions, name)
+      .filter(({ span }) => !skipped.some((kernel) => sameSpan(kernel.span, span)));
+    for (const kernel of uniqueBy(functions, ({ nameSpan }) => spanKey(nameSpan))) {
+      const together = op.definitions.filter(({ scope }) => loadsWith(scope, kernel.scope));
+      const definitions =
+        together.length > 0 ? together : op.definitions.filter((each) => !each.scope.body && serves(each, kernel));
+      // Where branches define the op in several ways, the kernel may be meant for any one of them.
+      const schemas = definitions.map((definition) => parsePrinted(definition.schema));
+      const problems = schemas.map((schema) => schema && problemWith(kernel, schema));
+      const [[definition], [schema], [problem]] = [definitions, schemas, problems];
+      if (!definition || !schema || problems.includes(undefined)) continue;
+      yield {
+        op: name,
+        message: `The ${titleOf(kernel)} of ${name} ${problem}.`,
+        at: kernel,
+        span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
+        related: isBuiltIn(definition) ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
+        fixes: () => copyingParameters(kernel, schema, registry),
+      };
+    }
+  },
+});
 
 function titleOf({ fake, name }: KernelFunction): string {
   const noun = fake ? "fake" : "kernel";

@@ -1,27 +1,30 @@
 import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { freshName } from "../generate/python-text";
 import { isShipped } from "../model/op";
 import { localLibraries, type LocalLibrary } from "../read/python/facts";
 
 /** A `Library` takes its registrations with it when it is garbage-collected. */
-export function* discardedLibrary(place: string, registry: Registry): Iterable<Fault> {
-  const readings = registry.get(localLibraries, place);
-  const library = readings.find(isShipped) ?? readings[0];
-  if (!library) return;
-  const { variable } = library;
-  yield {
-    code: "torch/discarded-library",
-    severity: "warning",
-    message:
-      variable === undefined
-        ? "Nothing holds this Library, so what it registers is silently undone at once."
-        : `Only the local variable ${variable} holds this Library, so all that it registers is silently undone when the function returns.`,
-    at: library,
-    fixes: () => (variable === undefined ? naming(library, registry) : [keeping(library, registry)]),
-  };
-}
+export const discardedLibrary = rule({
+  code: "torch/discarded-library",
+  severity: "warning",
+  summary: "A Library is garbage-collected, with its registrations, because nothing keeps it.",
+  *check(place: string, registry: Registry) {
+    const readings = registry.get(localLibraries, place);
+    const library = readings.find(isShipped) ?? readings[0];
+    if (!library) return;
+    const { variable } = library;
+    yield {
+      message:
+        variable === undefined
+          ? "Nothing holds this Library, so what it registers is silently undone at once."
+          : `Only the local variable ${variable} holds this Library, so all that it registers is silently undone when the function returns.`,
+      at: library,
+      fixes: () => (variable === undefined ? naming(library, registry) : [keeping(library, registry)]),
+    };
+  },
+});
 
 function naming({ span, movable }: LocalLibrary, registry: Registry): Fix[] {
   if (!movable) return [];

@@ -3,41 +3,47 @@ import { replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
 import { currentKey } from "../model/keys";
-import { dispatcherCalls } from "../read/python/dispatcher";
+import type { DispatcherCall } from "../read/python/dispatcher";
 import { DISPATCHER_KEYS, dispatcherRefusals, type KeyRefusal } from "../dispatch/what-if";
+import { compositeConflict } from "./composite-conflict";
+import { overriddenKernel } from "./overridden-kernel";
+import { unknownDispatchKey } from "./unknown-dispatch-key";
 
-const CODES: Readonly<Record<KeyRefusal["kind"], string>> = {
-  repeated: "torch/overridden-kernel",
-  "composite-conflict": "torch/composite-conflict",
-  unsupported: "torch/unknown-dispatch-key",
-};
+/**
+ * `PythonDispatcher.register` raises for a repeated key, for both composite keys and for a key that it does not support.
+ * Each is reported under the code of the like fault in a library, and always as an error.
+ */
+export const dispatcherRefusalRules = [
+  rule({ ...overriddenKernel, check: refusalsOfKind("repeated") }),
+  rule({ ...compositeConflict, check: refusalsOfKind("composite-conflict") }),
+  rule({ ...unknownDispatchKey, check: refusalsOfKind("unsupported") }),
+];
 
-/** `PythonDispatcher` raises for much that the dispatcher itself lets pass. */
-export function* dispatcherRefusal(place: string, registry: Registry): Iterable<Fault> {
-  for (const call of uniqueBy(registry.get(dispatcherCalls, place), ({ keys }) =>
-    keys.map(({ value }) => value).join(),
-  )) {
-    const names = call.keys.map(({ value }) => value);
-    for (const { kind, index, rivalIndex, message } of dispatcherRefusals(names)) {
-      const [key, rival] = [call.keys[index], call.keys[rivalIndex ?? -1]];
-      if (!key) continue;
-      const parties = rival && kind === "composite-conflict" ? [key, rival] : [key];
-      yield {
-        code: CODES[kind],
-        severity: "error",
-        message,
-        at: call,
-        span: key.span.file === call.span.file ? visibleSpan(key) : undefined,
-        related: rival ? [{ span: visibleSpan(rival), message: "The other key." }] : [],
-        fixes: () => [
-          ...(kind === "unsupported" ? correcting(key, names) : []),
-          ...parties.flatMap((each) => removingItem(each, registry)),
-        ],
-      };
+function refusalsOfKind(wanted: KeyRefusal["kind"]) {
+  return function* (calls: readonly DispatcherCall[], registry: Registry): Iterable<Fault> {
+    for (const call of uniqueBy(calls, ({ keys }) => keys.map(({ value }) => value).join())) {
+      const names = call.keys.map(({ value }) => value);
+      for (const { kind, index, rivalIndex, message } of dispatcherRefusals(names)) {
+        const [key, rival] = [call.keys[index], call.keys[rivalIndex ?? -1]];
+        if (!key || kind !== wanted) continue;
+        const parties = rival && kind === "composite-conflict" ? [key, rival] : [key];
+        yield {
+          severity: "error",
+          message,
+          at: call,
+          span: key.span.file === call.span.file ? visibleSpan(key) : undefined,
+          related: rival ? [{ span: visibleSpan(rival), message: "The other key." }] : [],
+          fixes: () => [
+            ...(kind === "unsupported" ? correcting(key, names) : []),
+            ...parties.flatMap((each) => removingItem(each, registry)),
+          ],
+        };
+      }
     }
-  }
+  };
 }
 
 function correcting(key: SourceString, others: readonly string[]): Fix[] {

@@ -1,7 +1,7 @@
 import { goingTo, insertAt, removing, type Edit, type Fix } from "../../../core/edit";
 import { isBuiltIn, rivals } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { definitions, type Definition, type Kernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
@@ -10,27 +10,30 @@ import { parsePrinted, printPlainType, type Schema } from "../schema";
 import { fits } from "../signature/compare";
 
 /** PyTorch refuses a second definition of a name and overload, even with the same schema. */
-export function* duplicateDefinition(op: TorchOp, registry: Registry): Iterable<Fault> {
-  for (const [earlier, later] of rivals(op.definitions)) {
-    if (later.guarded || (earlier.origin === "custom_op" && later.origin === "custom_op")) continue;
-    const differ = earlier.schema !== undefined && later.schema !== undefined && earlier.schema !== later.schema;
-    const first = isBuiltIn(earlier) ? "is already defined by PyTorch" : "is defined twice";
-    yield {
-      code: "torch/duplicate-definition",
-      severity: "error",
-      op: op.name,
-      message: `${op.name} ${first}${differ ? ", with different schemas" : ""}, so loading fails.`,
-      at: later,
-      rival: { fact: earlier, message: "The other definition." },
-      fixes: () => [
-        ...(differ
-          ? namingOverload(op, earlier, later, registry)
-          : removing("Remove the repeated definition", later, registry)),
-        ...goingTo("Go to the other definition", earlier),
-      ],
-    };
-  }
-}
+export const duplicateDefinition = rule({
+  code: "torch/duplicate-definition",
+  severity: "error",
+  summary: "One name and overload is defined twice.",
+  *check(op: TorchOp, registry: Registry) {
+    for (const [earlier, later] of rivals(op.definitions)) {
+      if (later.guarded || (earlier.origin === "custom_op" && later.origin === "custom_op")) continue;
+      const differ = earlier.schema !== undefined && later.schema !== undefined && earlier.schema !== later.schema;
+      const first = isBuiltIn(earlier) ? "is already defined by PyTorch" : "is defined twice";
+      yield {
+        op: op.name,
+        message: `${op.name} ${first}${differ ? ", with different schemas" : ""}, so loading fails.`,
+        at: later,
+        rival: { fact: earlier, message: "The other definition." },
+        fixes: () => [
+          ...(differ
+            ? namingOverload(op, earlier, later, registry)
+            : removing("Remove the repeated definition", later, registry)),
+          ...goingTo("Go to the other definition", earlier),
+        ],
+      };
+    }
+  },
+});
 
 /** The kernels that were written for the later schema move to the new overload with it. */
 function namingOverload(op: TorchOp, earlier: Definition, later: Definition, registry: Registry): Fix[] {

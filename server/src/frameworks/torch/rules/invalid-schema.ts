@@ -1,5 +1,5 @@
 import type { Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
+import { rule } from "../../../core/rule";
 import { visibleSpan } from "../../../core/source-string";
 import { counted } from "../../../core/wording";
 import type { Refusal } from "../model/facts";
@@ -7,22 +7,25 @@ import type { TextChange } from "../schema";
 import { stringEdits } from "./string-edits";
 
 /** PyTorch parses a schema, and the name given to `impl`, while the library loads. */
-export function* invalidSchema(refusal: Refusal): Iterable<Fault> {
-  if (refusal.kind !== "invalid-schema") return;
-  const { written, problem, repairs } = refusal;
-  yield {
-    code: "torch/invalid-schema",
-    severity: "error",
-    op: refusal.op,
-    message: `PyTorch cannot parse this, so loading fails: ${problem.message}.`,
-    at: refusal,
-    span: problem.end > problem.start ? visibleSpan(written, problem.start, problem.end) : written.span,
-    fixes: (): Fix[] => {
-      const edits = repairs && stringEdits(written, repairs);
-      return repairs && edits ? [{ title: titleOf(written.value, repairs), edits }] : [];
-    },
-  };
-}
+export const invalidSchema = rule({
+  code: "torch/invalid-schema",
+  severity: "error",
+  summary: "PyTorch cannot parse a schema or an op's name.",
+  *check(refusal: Refusal) {
+    if (refusal.kind !== "invalid-schema") return;
+    const { written, problem, repairs } = refusal;
+    yield {
+      op: refusal.op,
+      message: `PyTorch cannot parse this, so loading fails: ${problem.message}.`,
+      at: refusal,
+      span: problem.end > problem.start ? visibleSpan(written, problem.start, problem.end) : written.span,
+      fixes: (): Fix[] => {
+        const edits = repairs && stringEdits(written, repairs);
+        return repairs && edits ? [{ title: titleOf(written.value, repairs), edits }] : [];
+      },
+    };
+  },
+});
 
 function titleOf(schema: string, [first, ...others]: readonly TextChange[]): string {
   const [old, text] = [schema.slice(first?.start, first?.end).trim(), first?.text.trim()];

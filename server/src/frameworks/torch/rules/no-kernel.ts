@@ -1,8 +1,8 @@
 import { lineStart, textAt, type Fix } from "../../../core/edit";
 import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { kernels, UNRESOLVED_NAMESPACE, type Definition } from "../model/facts";
 import { addCppKernel } from "../generate/cpp";
 import { underConditions } from "../generate/cpp-conditions";
@@ -16,22 +16,25 @@ import { findGuardedCall } from "./guarded-text";
 const REFUSED_KERNELS = ["key-mismatch", "namespace-mismatch", "unknown-dispatch-key", "invalid-schema"] as const;
 
 /** Only a hint, since another package may bring the kernels. */
-export function* noKernel(op: TorchOp, registry: Registry): Iterable<Fault> {
-  const { definition } = op;
-  if (!definition || isBuiltIn(definition) || definition.origin === "native_yaml" || op.kernels.length > 0) return;
-  if (UNRESOLVED_NAMESPACE.test(op.namespace)) return;
-  if (hasRefusal(op.name, REFUSED_KERNELS, registry) || isIncomplete("kernel", op, definition, registry)) return;
-  const off = registry.getAnywhere(kernels, op.name).find((kernel) => kernel.scope.off !== undefined);
-  yield {
-    code: "torch/no-kernel",
-    severity: "hint",
-    op: op.name,
-    message: `These files register no kernel for ${op.name}, so every call raises unless another library does.`,
-    at: definition,
-    related: off && [{ span: off.span, message: `This kernel is compiled only under ${off.scope.off}.` }],
-    fixes: () => [...guarding(op, definition, registry), ...addingKernel(definition, registry)],
-  };
-}
+export const noKernel = rule({
+  code: "torch/no-kernel",
+  severity: "hint",
+  summary: "An op is defined, and the files give it no kernel.",
+  *check(op: TorchOp, registry: Registry) {
+    const { definition } = op;
+    if (!definition || isBuiltIn(definition) || definition.origin === "native_yaml" || op.kernels.length > 0) return;
+    if (UNRESOLVED_NAMESPACE.test(op.namespace)) return;
+    if (hasRefusal(op.name, REFUSED_KERNELS, registry) || isIncomplete("kernel", op, definition, registry)) return;
+    const off = registry.getAnywhere(kernels, op.name).find((kernel) => kernel.scope.off !== undefined);
+    yield {
+      op: op.name,
+      message: `These files register no kernel for ${op.name}, so every call raises unless another library does.`,
+      at: definition,
+      related: off && [{ span: off.span, message: `This kernel is compiled only under ${off.scope.off}.` }],
+      fixes: () => [...guarding(op, definition, registry), ...addingKernel(definition, registry)],
+    };
+  },
+});
 
 function guarding(op: TorchOp, { removal, origin }: Definition, registry: Registry): Fix[] {
   const conditions = origin === "cpp" ? findGuardedCall(op, "impl", registry)?.conditions : undefined;

@@ -1,7 +1,7 @@
 import { ensure, unique } from "../../../core/collections";
 import { areRivals, isBuiltIn } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { torchCatalog } from "../model/catalog";
 import { definitions, type Definition, type Kernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
@@ -11,59 +11,62 @@ import type { Signature } from "../signature/types";
 import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
 
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
-export function* signatureMismatch(op: TorchOp, registry: Registry): Iterable<Fault> {
-  const sound: Kernel[] = [];
-  const schemas = new Map<Definition, Schema | undefined>();
-  for (const kernel of op.kernels) {
-    const { signature } = kernel;
-    if (!signature) continue;
-    const definition = definitionFor(kernel, op);
-    const schema = definition && ensure(schemas, definition, () => parsePrinted(definition.schema));
-    const fault = (problem: string, outcome: string) => ({
-      code: "torch/signature-mismatch",
-      severity: "error" as const,
-      op: op.name,
-      message: `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, ${problem}. ${outcome}`,
-      at: kernel,
-      related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],
-    });
+export const signatureMismatch = rule({
+  code: "torch/signature-mismatch",
+  severity: "error",
+  summary: "A C++ kernel's type differs from its schema, or from the op's other kernels.",
+  *check(op: TorchOp, registry: Registry) {
+    const sound: Kernel[] = [];
+    const schemas = new Map<Definition, Schema | undefined>();
+    for (const kernel of op.kernels) {
+      const { signature } = kernel;
+      if (!signature) continue;
+      const definition = definitionFor(kernel, op);
+      const schema = definition && ensure(schemas, definition, () => parsePrinted(definition.schema));
+      const fault = (problem: string, outcome: string) => ({
+        op: op.name,
+        message: `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, ${problem}. ${outcome}`,
+        at: kernel,
+        related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],
+      });
 
-    const refusal = refusalOf(signature);
-    const difference =
-      schema && (differenceFrom(schema, signature) ?? differenceFromBuiltIn(definition, schema, signature));
-    if (refusal) {
-      yield { ...fault(refusal, "It does not compile."), fixes: () => followingSchema(op, kernel, schema, registry) };
-    } else if (difference) {
-      if (fitsOtherBranch(definition, signature, registry)) continue;
-      const release = otherRelease(definition, schema, signature, registry);
-      yield {
-        ...fault(
-          difference,
-          release ? `Loading aborts on PyTorch ${release}; your release may differ.` : "Loading aborts.",
-        ),
-        severity: release ? "hint" : "error",
-        rival: { fact: definition, message: "The schema." },
-        fixes: () => [...followingKernel(op, kernel, definition), ...followingSchema(op, kernel, schema, registry)],
-      };
-    } else {
-      const other = sound.find(
-        (each) => each.signature && isSymbolic(each.signature) === isSymbolic(signature) && areRivals(each, kernel),
-      );
-      const clash = other?.signature && clashBetween(signature, other.signature);
-      if (!clash) sound.push(kernel);
-      else {
+      const refusal = refusalOf(signature);
+      const difference =
+        schema && (differenceFrom(schema, signature) ?? differenceFromBuiltIn(definition, schema, signature));
+      if (refusal) {
+        yield { ...fault(refusal, "It does not compile."), fixes: () => followingSchema(op, kernel, schema, registry) };
+      } else if (difference) {
+        if (fitsOtherBranch(definition, signature, registry)) continue;
+        const release = otherRelease(definition, schema, signature, registry);
         yield {
           ...fault(
-            `has \`${clash.ours.text}\` where ${other.kernel} has \`${clash.theirs.text}\``,
-            "An op's kernels must have one C++ type, so loading aborts.",
+            difference,
+            release ? `Loading aborts on PyTorch ${release}; your release may differ.` : "Loading aborts.",
           ),
-          rival: { fact: other, message: `The ${other.key} kernel, ${other.kernel}.` },
-          fixes: () => followingTypes(kernel, other, registry),
+          severity: release ? "hint" : undefined,
+          rival: { fact: definition, message: "The schema." },
+          fixes: () => [...followingKernel(op, kernel, definition), ...followingSchema(op, kernel, schema, registry)],
         };
+      } else {
+        const other = sound.find(
+          (each) => each.signature && isSymbolic(each.signature) === isSymbolic(signature) && areRivals(each, kernel),
+        );
+        const clash = other?.signature && clashBetween(signature, other.signature);
+        if (!clash) sound.push(kernel);
+        else {
+          yield {
+            ...fault(
+              `has \`${clash.ours.text}\` where ${other.kernel} has \`${clash.theirs.text}\``,
+              "An op's kernels must have one C++ type, so loading aborts.",
+            ),
+            rival: { fact: other, message: `The ${other.key} kernel, ${other.kernel}.` },
+            fixes: () => followingTypes(kernel, other, registry),
+          };
+        }
       }
     }
-  }
-}
+  },
+});
 
 /** The schema was chosen by taking a macro such as the release's number as 0, and the build may well choose another. */
 function fitsOtherBranch({ op, scope }: Definition, signature: Signature, registry: Registry): boolean {

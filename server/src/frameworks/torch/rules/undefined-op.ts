@@ -1,9 +1,10 @@
 import { ensure } from "../../../core/collections";
 import { deletion, indentationAt, insertAt, replacing, textAt, type Fix } from "../../../core/edit";
 import { isBuiltIn, unread } from "../../../core/fact";
-import type { Fault, Severity } from "../../../core/finding";
+import type { Severity } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
@@ -23,37 +24,41 @@ const MOST_SUGGESTIONS = 4;
 const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 
 /** PyTorch takes a kernel for any name, and the op that was meant goes without. */
-export function* undefinedOp(op: TorchOp, registry: Registry): Iterable<Fault> {
-  if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
-  if (mayBeDefined(op, registry)) return;
-  const written = op.kernels.filter(
-    (kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists" && !kernel.needsOp,
-  );
-  if (written.length === 0) return;
+export const undefinedOp = rule({
+  code: "torch/undefined-op",
+  severity: "error",
+  summary: "A kernel names an op or overload that has no schema.",
+  *check(op: TorchOp, registry: Registry) {
+    if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
+    if (mayBeDefined(op, registry)) return;
+    const written = op.kernels.filter(
+      (kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists" && !kernel.needsOp,
+    );
+    if (written.length === 0) return;
 
-  const prefix = `${op.namespace}::`;
-  const defined = [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []];
-  const typo = nearest(
-    withoutNamespace(op.name),
-    defined.flatMap((ops) => nearest(withoutNamespace(op.name), namesIn(op.namespace, ops)) ?? []),
-  );
-  const candidates = candidatesFor(op, typo && prefix + typo, registry);
-  for (const kernel of written) {
-    const severity = severityFor(kernel, op, typo && prefix + typo, registry);
-    if (!severity) continue;
-    const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
-    const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
-    const advice = didYouMean(listed(named, "or"));
-    yield {
-      code: "torch/undefined-op",
-      severity,
-      op: op.name,
-      message: `${claim(op, severity, registry)}, so ${consequence(kernel)}.${advice}`,
-      at: kernel,
-      fixes: () => [...fitting.flatMap((name) => renaming(kernel, name)), ...unguarding(op, registry)],
-    };
-  }
-}
+    const prefix = `${op.namespace}::`;
+    const defined = [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []];
+    const typo = nearest(
+      withoutNamespace(op.name),
+      defined.flatMap((ops) => nearest(withoutNamespace(op.name), namesIn(op.namespace, ops)) ?? []),
+    );
+    const candidates = candidatesFor(op, typo && prefix + typo, registry);
+    for (const kernel of written) {
+      const severity = severityFor(kernel, op, typo && prefix + typo, registry);
+      if (!severity) continue;
+      const fitting = candidates.filter((name) => accepts(name, kernel, registry)).slice(0, MOST_SUGGESTIONS);
+      const named = (fitting.length > 0 ? fitting : candidates.slice(0, MOST_SUGGESTIONS)).map(withoutNamespace);
+      const advice = didYouMean(listed(named, "or"));
+      yield {
+        severity,
+        op: op.name,
+        message: `${claim(op, severity, registry)}, so ${consequence(kernel)}.${advice}`,
+        at: kernel,
+        fixes: () => [...fitting.flatMap((name) => renaming(kernel, name)), ...unguarding(op, registry)],
+      };
+    }
+  },
+});
 
 function mayBeDefined(op: TorchOp, registry: Registry): boolean {
   if (isPartOfPyTorch(registry) || hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry))

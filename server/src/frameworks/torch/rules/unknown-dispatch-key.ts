@@ -1,7 +1,7 @@
 import { replacing } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { didYouMean } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
@@ -12,27 +12,30 @@ import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, P
 const PLUGIN_DEVICE = new RegExp(`(${PLUGIN_DEVICES.join("|")}|privateuseone)$`, "i");
 
 /** A key's name is case-sensitive, and a device's name is not a key. */
-export function* unknownDispatchKey(refusal: Refusal, registry: Registry): Iterable<Fault> {
-  // PyTorch's own source has the keys that it declares, which a fork may add to.
-  if (refusal.kind !== "unknown-dispatch-key" || registry.isOwnSource(torchCatalog)) return;
-  const { written } = refusal;
-  const keys = registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS;
-  const meant = refusal.devicesOnly ? deviceMeantBy(written.value) : keyMeantBy(written.value, keys);
-  const what = refusal.devicesOnly
-    ? "not a device type"
-    : refusal.takesDevices
-      ? "neither a dispatch key nor a device type"
-      : "not a dispatch key";
-  yield {
-    code: "torch/unknown-dispatch-key",
-    severity: "error",
-    op: refusal.op,
-    message: `"${written.value}" is ${what}, so PyTorch refuses it.${didYouMean(meant)}`,
-    at: refusal,
-    span: visibleSpan(written),
-    fixes: () => (meant ? replacing(`Change to ${meant}`, editableSpan(written), meant) : []),
-  };
-}
+export const unknownDispatchKey = rule({
+  code: "torch/unknown-dispatch-key",
+  severity: "error",
+  summary: "A name is given as a dispatch key, and is none.",
+  *check(refusal: Refusal, registry: Registry) {
+    // PyTorch's own source has the keys that it declares, which a fork may add to.
+    if (refusal.kind !== "unknown-dispatch-key" || registry.isOwnSource(torchCatalog)) return;
+    const { written } = refusal;
+    const keys = registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS;
+    const meant = refusal.devicesOnly ? deviceMeantBy(written.value) : keyMeantBy(written.value, keys);
+    const what = refusal.devicesOnly
+      ? "not a device type"
+      : refusal.takesDevices
+        ? "neither a dispatch key nor a device type"
+        : "not a dispatch key";
+    yield {
+      op: refusal.op,
+      message: `"${written.value}" is ${what}, so PyTorch refuses it.${didYouMean(meant)}`,
+      at: refusal,
+      span: visibleSpan(written),
+      fixes: () => (meant ? replacing(`Change to ${meant}`, editableSpan(written), meant) : []),
+    };
+  },
+});
 
 function deviceMeantBy(text: string): string | undefined {
   return deviceTypeOf(cppDeviceKey(text) ?? keyMeantBy(text, new Set(DEVICE_TYPES.values())));

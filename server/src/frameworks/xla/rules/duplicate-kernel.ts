@@ -1,8 +1,8 @@
 import { uniqueBy } from "../../../core/collections";
 import { deletion, goingTo, removing, type Fix } from "../../../core/edit";
 import { rivals } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { spanKey } from "../../../core/span";
 import { cppDeviceOf } from "../../tensorflow/model/cpp-names";
 import { macroPath } from "../../tensorflow/rules/wording";
@@ -12,30 +12,35 @@ import { outcomeOn, united, type XlaOp } from "../model/op";
 import { appending, ownSpan } from "./edits";
 
 /** XLA keeps one lowering for each op, label and backend, whatever their types. */
-export function* duplicateKernel(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
-  const claims = xlaOp.lowerings.flatMap((lowering) =>
-    (lowering.devices.length > 0 ? lowering.devices : [""]).map((device) => ({ ...lowering, lowering, device })),
-  );
-  const pairs = rivals(claims, ({ label, device }) => `${label}\n${device}`);
-  for (const [{ lowering: earlier }, { lowering: later, device }] of uniqueBy(pairs, ([, { span }]) => spanKey(span))) {
-    const path = macroPath(later);
-    const advice = later.constraints.length > 0 ? " Type constraints do not tell them apart." : "";
-    yield {
-      code: "xla/duplicate-kernel",
-      severity: "error",
-      op: later.op,
-      at: later,
-      message: `${later.op} has two ${device || "generic"} XLA lowerings${path && `, one from ${path}`}, which aborts the process as it loads.${advice}`,
-      rival: { fact: earlier, message: "The other lowering." },
-      fixes: () => [
-        ...merging(earlier, later, registry),
-        ...specializing(later, xlaOp, registry),
-        ...removing("Remove the later lowering", later, registry),
-        ...goingTo("Go to the other lowering", earlier),
-      ],
-    };
-  }
-}
+export const duplicateKernel = rule({
+  code: "xla/duplicate-kernel",
+  severity: "error",
+  summary: "Two lowerings of an op are both generic or name one backend, so the process aborts.",
+  *check(xlaOp: XlaOp, registry: Registry) {
+    const claims = xlaOp.lowerings.flatMap((lowering) =>
+      (lowering.devices.length > 0 ? lowering.devices : [""]).map((device) => ({ ...lowering, lowering, device })),
+    );
+    const pairs = rivals(claims, ({ label, device }) => `${label}\n${device}`);
+    for (const [{ lowering: earlier }, { lowering: later, device }] of uniqueBy(pairs, ([, { span }]) =>
+      spanKey(span),
+    )) {
+      const path = macroPath(later);
+      const advice = later.constraints.length > 0 ? " Type constraints do not tell them apart." : "";
+      yield {
+        op: later.op,
+        at: later,
+        message: `${later.op} has two ${device || "generic"} XLA lowerings${path && `, one from ${path}`}, which aborts the process as it loads.${advice}`,
+        rival: { fact: earlier, message: "The other lowering." },
+        fixes: () => [
+          ...merging(earlier, later, registry),
+          ...specializing(later, xlaOp, registry),
+          ...removing("Remove the later lowering", later, registry),
+          ...goingTo("Go to the other lowering", earlier),
+        ],
+      };
+    }
+  },
+});
 
 /** Only for two registrations of one class that differ in the types of one attr. */
 function merging(earlier: Lowering, later: Lowering, registry: Registry): Fix[] {

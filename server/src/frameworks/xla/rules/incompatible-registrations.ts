@@ -1,34 +1,37 @@
 import { unique } from "../../../core/collections";
 import { goingTo, type Fix } from "../../../core/edit";
 import { areRivals, rivals } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
 import type { Lowering, Setting } from "../model/facts";
 import { outcomeOn, targetsOf, type XlaOp } from "../model/op";
 import { appending, deleting } from "./edits";
 
 /** All lowerings of one op and label must have the same settings, even on different backends. */
-export function* incompatibleRegistrations(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
-  for (const [earlier, later] of rivals(xlaOp.lowerings, ({ label }) => label)) {
-    const differences = callsOf([...surplus(earlier, later), ...surplus(later, earlier)]);
-    if (differences.length === 0 || followsFirst(later, xlaOp)) continue;
-    yield {
-      code: "xla/incompatible-registrations",
-      severity: "error",
-      op: later.op,
-      at: later,
-      message: `Of two XLA lowerings of ${later.op}, only one has ${listed(differences)}. They must agree, or the process aborts as it loads.`,
-      rival: { fact: earlier, message: "The other lowering." },
-      fixes: () => {
-        // Adding a setting is likelier to be right than dropping one.
-        const sides = [copying(later, earlier, xlaOp, registry), copying(earlier, later, xlaOp, registry)];
-        if (surplus(later, earlier).length > 0) sides.reverse();
-        return [...sides.flat(), ...goingTo("Go to the other lowering", earlier)];
-      },
-    };
-  }
-}
+export const incompatibleRegistrations = rule({
+  code: "xla/incompatible-registrations",
+  severity: "error",
+  summary: "Two lowerings of an op differ in a flag or a constant input, so the process aborts.",
+  *check(xlaOp: XlaOp, registry: Registry) {
+    for (const [earlier, later] of rivals(xlaOp.lowerings, ({ label }) => label)) {
+      const differences = callsOf([...surplus(earlier, later), ...surplus(later, earlier)]);
+      if (differences.length === 0 || followsFirst(later, xlaOp)) continue;
+      yield {
+        op: later.op,
+        at: later,
+        message: `Of two XLA lowerings of ${later.op}, only one has ${listed(differences)}. They must agree, or the process aborts as it loads.`,
+        rival: { fact: earlier, message: "The other lowering." },
+        fixes: () => {
+          // Adding a setting is likelier to be right than dropping one.
+          const sides = [copying(later, earlier, xlaOp, registry), copying(earlier, later, xlaOp, registry)];
+          if (surplus(later, earlier).length > 0) sides.reverse();
+          return [...sides.flat(), ...goingTo("Go to the other lowering", earlier)];
+        },
+      };
+    }
+  },
+});
 
 /** One odd lowering among several is reported once, and not again at the one after it. */
 function followsFirst(lowering: Lowering, { lowerings }: XlaOp): boolean {

@@ -1,6 +1,6 @@
 import { replacing, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
 import { showValues, valuesAllowedFor } from "../../tensorflow/model/constraints";
 import { definitionFor } from "../../tensorflow/model/op";
@@ -11,23 +11,26 @@ import type { Lowering } from "../model/facts";
 import { ALLOWANCES, constraintsOn, outcomeOn, outcomesOf, targetsOf, united, type XlaOp } from "../model/op";
 import { appending, ownSpan } from "./edits";
 
-export function* infeasibleConstraint(xlaOp: XlaOp, registry: Registry): Iterable<Fault> {
-  for (const lowering of xlaOp.lowerings) {
-    const opDef = definitionFor(xlaOp.op, lowering)?.opDef;
-    const targets = targetsOf(lowering, xlaOp);
-    const types = xlaOp.backends.get(targets[0] ?? "");
-    if (!opDef || !types || targets.some((device) => outcomeOn(device, lowering, xlaOp) !== "none")) continue;
-    const attr = constraintsOn(types, lowering, opDef).find(({ values }) => values.length === 0)?.attr ?? "";
-    yield {
-      code: "xla/infeasible-constraint",
-      severity: "error",
-      op: lowering.op,
-      at: lowering,
-      message: `${cause(attr, lowering, opDef, targets)} XLA makes no kernel, and compiling ${lowering.op} throws.`,
-      fixes: () => fixes(attr, lowering, opDef, xlaOp, registry),
-    };
-  }
-}
+export const infeasibleConstraint = rule({
+  code: "xla/infeasible-constraint",
+  severity: "error",
+  summary: "A lowering, its op and its backends share no type, so XLA makes no kernel.",
+  *check(xlaOp: XlaOp, registry: Registry) {
+    for (const lowering of xlaOp.lowerings) {
+      const opDef = definitionFor(xlaOp.op, lowering)?.opDef;
+      const targets = targetsOf(lowering, xlaOp);
+      const types = xlaOp.backends.get(targets[0] ?? "");
+      if (!opDef || !types || targets.some((device) => outcomeOn(device, lowering, xlaOp) !== "none")) continue;
+      const attr = constraintsOn(types, lowering, opDef).find(({ values }) => values.length === 0)?.attr ?? "";
+      yield {
+        op: lowering.op,
+        at: lowering,
+        message: `${cause(attr, lowering, opDef, targets)} XLA makes no kernel, and compiling ${lowering.op} throws.`,
+        fixes: () => fixes(attr, lowering, opDef, xlaOp, registry),
+      };
+    }
+  },
+});
 
 function cause(attr: string, lowering: Lowering, opDef: OpDef, targets: readonly string[]): string {
   const allowed = valuesAllowedFor(attr, opDef);

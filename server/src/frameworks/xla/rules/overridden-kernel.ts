@@ -1,32 +1,35 @@
 import { goingTo } from "../../../core/edit";
 import { areRivals } from "../../../core/fact";
-import type { Fault } from "../../../core/finding";
+import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
 import { showValues } from "../../tensorflow/model/constraints";
 import type { Lowering } from "../model/facts";
 import { outcomeOn, type XlaOp } from "../model/op";
 
 /** A lowering that names a backend replaces the generic one there whole, whatever their labels and types. */
-export function* overriddenKernel(xlaOp: XlaOp): Iterable<Fault> {
-  const generics = xlaOp.lowerings.filter(({ devices }) => devices.length === 0);
-  for (const specific of xlaOp.lowerings) {
-    const generic = specific.devices.length > 0 && generics.find((each) => areRivals(each, specific));
-    if (!generic) continue;
-    const losses = specific.devices.flatMap((device) => lossesOn(device, generic, specific, xlaOp));
-    yield {
-      code: "xla/overridden-kernel",
-      severity: "info",
-      op: specific.op,
-      at: specific,
-      message: [
-        `On ${listed(specific.devices)}, ${specific.className} replaces the generic lowering ${generic.className}.`,
-        ...losses,
-      ].join(" "),
-      rival: { fact: generic, message: "The generic lowering." },
-      fixes: () => goingTo("Go to the generic lowering", generic),
-    };
-  }
-}
+export const overriddenKernel = rule({
+  code: "xla/overridden-kernel",
+  severity: "info",
+  summary: "A backend's own lowering replaces the generic one there.",
+  *check(xlaOp: XlaOp) {
+    const generics = xlaOp.lowerings.filter(({ devices }) => devices.length === 0);
+    for (const specific of xlaOp.lowerings) {
+      const generic = specific.devices.length > 0 && generics.find((each) => areRivals(each, specific));
+      if (!generic) continue;
+      const losses = specific.devices.flatMap((device) => lossesOn(device, generic, specific, xlaOp));
+      yield {
+        op: specific.op,
+        at: specific,
+        message: [
+          `On ${listed(specific.devices)}, ${specific.className} replaces the generic lowering ${generic.className}.`,
+          ...losses,
+        ].join(" "),
+        rival: { fact: generic, message: "The generic lowering." },
+        fixes: () => goingTo("Go to the generic lowering", generic),
+      };
+    }
+  },
+});
 
 function lossesOn(device: string, generic: Lowering, specific: Lowering, xlaOp: XlaOp): string[] {
   const [before, after] = [outcomeOn(device, generic, xlaOp), outcomeOn(device, specific, xlaOp)];

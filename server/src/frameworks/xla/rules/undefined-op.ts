@@ -1,6 +1,6 @@
 import { insertAt, lineStart, replacing, type Fix } from "../../../core/edit";
-import type { Fault } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
+import { rule } from "../../../core/rule";
 import { didYouMean } from "../../../core/wording";
 import { unknownConstraints } from "../../tensorflow/dispatch/defects";
 import { isSurelyUndefined, nearestOp } from "../../tensorflow/model/op";
@@ -10,23 +10,26 @@ import type { Lowering } from "../model/facts";
 import { gatherXlaOp, outcomesOf, united, type XlaOp } from "../model/op";
 import { ownSpan } from "./edits";
 
-export function* undefinedOp({ op, lowerings }: XlaOp, registry: Registry): Iterable<Fault> {
-  if (!isSurelyUndefined(op, registry)) return;
-  const meant = nearestOp(op.name, registry);
-  for (const lowering of lowerings) {
-    yield {
-      code: "xla/undefined-op",
-      severity: "error",
-      op: op.name,
-      at: lowering,
-      message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${didYouMean(meant)}`,
-      fixes: () => [
-        ...(meant === undefined ? [] : renaming(lowering, meant, registry)),
-        ...(op.kernels.length === 0 && lowerings.length === 1 ? defining(lowering, registry) : []),
-      ],
-    };
-  }
-}
+export const undefinedOp = rule({
+  code: "xla/undefined-op",
+  severity: "error",
+  summary: "A lowering names an op that neither the files nor the catalog define.",
+  *check({ op, lowerings }: XlaOp, registry: Registry) {
+    if (!isSurelyUndefined(op, registry)) return;
+    const meant = nearestOp(op.name, registry);
+    for (const lowering of lowerings) {
+      yield {
+        op: op.name,
+        at: lowering,
+        message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${didYouMean(meant)}`,
+        fixes: () => [
+          ...(meant === undefined ? [] : renaming(lowering, meant, registry)),
+          ...(op.kernels.length === 0 && lowerings.length === 1 ? defining(lowering, registry) : []),
+        ],
+      };
+    }
+  },
+});
 
 function renaming(lowering: Lowering, name: string, registry: Registry): Fix[] {
   const target = gatherXlaOp(name, registry);

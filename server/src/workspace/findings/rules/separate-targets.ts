@@ -2,11 +2,19 @@ import { groupBy } from "../../../core/collections";
 import type { Fact } from "../../../core/fact";
 import type { FileAccess } from "../../../core/files";
 import type { Finding } from "../../../core/finding";
+import type { RuleDescription } from "../../../core/rule";
 import { compareSpans } from "../../../core/span";
+import type { FindingCode } from "../codes";
 import type { Verdict } from "../judgements";
 import { baseName, below, folderOf, isWithin } from "../../files/paths";
 import { patternFor } from "../../files/patterns";
 import { editingSettings } from "../../settings/settings-file";
+
+export const separateTargets = {
+  code: "workspace/separate-targets",
+  severity: "warning",
+  summary: "Two files of one name define the same ops, and are probably never linked together.",
+} as const satisfies RuleDescription;
 
 interface TargetsContext {
   readonly settingsFile: string;
@@ -15,7 +23,7 @@ interface TargetsContext {
 }
 
 /** Files of one name that define the same ops are alternatives: one warning stands for all conflicts of the pair. */
-export function withSeparateTargets(verdicts: readonly Verdict[], context: TargetsContext): Finding[] {
+export function withSeparateTargets(verdicts: readonly Verdict[], context: TargetsContext): Finding<FindingCode>[] {
   return [...groupBy(verdicts, namesakes)].flatMap(([pair, group]) => {
     const findings = group.map(({ finding }) => finding);
     if (pair === undefined) return findings;
@@ -30,7 +38,12 @@ function namesakes({ finding: { span, twin, severity } }: Verdict): string | und
   return isPair ? [span.file, twin.file].sort().join("\n") : undefined;
 }
 
-function warning({ span }: Finding, twin: Finding["span"], count: number, context: TargetsContext): Finding {
+function warning(
+  { span }: Finding,
+  twin: Finding["span"],
+  count: number,
+  context: TargetsContext,
+): Finding<FindingCode> {
   const { settingsFile, files } = context;
   const folder = folderOf(settingsFile);
   const pair = [twin.file, span.file];
@@ -42,8 +55,8 @@ function warning({ span }: Finding, twin: Finding["span"], count: number, contex
       pair.map((file) => [["targets", below(folder, file)], [patternFor(folder, file)]]),
     );
   return {
-    code: "workspace/separate-targets",
-    severity: "warning",
+    code: separateTargets.code,
+    severity: separateTargets.severity,
     message:
       `Two files named ${baseName(span.file)} define ${count} of the same ops, so they are probably never linked ` +
       'together. If so, list them under "targets" in oplens.json.',

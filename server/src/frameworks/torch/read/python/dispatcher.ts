@@ -8,7 +8,7 @@ import { callable, itemsOf, NONE, UNKNOWN, type Value } from "../../../../syntax
 import { whatIf } from "../../dispatch/what-if";
 
 /** A call of `PythonDispatcher.register`. Keyed by its place. */
-interface DispatcherCall extends Fact {
+export interface DispatcherCall extends Fact {
   readonly keys: readonly SourceString[];
   /** What earlier calls registered with the same object. */
   readonly earlier: readonly string[];

@@ -1,0 +1,16 @@
+import { forEachGroup, forEachKey, itself } from "../../../core/rule";
+import { entries, graphFiles, listFiles, nodes } from "../model/facts";
+import { gatherUses } from "../model/subjects";
+import { duplicateEntry } from "./duplicate-entry";
+import { listSyntax } from "./list-syntax";
+import { missingEntry } from "./missing-entry";
+import { noKernel } from "./no-kernel";
+import { unknownKernel } from "./unknown-kernel";
+import { unknownListedOp } from "./unknown-listed-op";
+import { unknownNodeOp } from "./unknown-node-op";
+
+export const ruleSets = [
+  forEachGroup(listFiles, [listSyntax, duplicateEntry]),
+  forEachKey([entries, nodes], gatherUses, [unknownListedOp, unknownKernel, unknownNodeOp, noKernel]),
+  forEachKey([graphFiles], itself, [missingEntry]),
+];
