@@ -24,7 +24,7 @@ export interface Framework<Code extends string = string> {
   /** A few words each, for the lens over a definition: `CPU`, `CUDA`, `autograd`. */
   summarize?(op: string, registry: Registry): readonly string[];
   /** Undefined where the call is another framework's to answer. Throws `UserError` for a malformed call. */
-  resolve?(op: string, call: Call, registry: Registry): Report | undefined;
+  resolve?(op: string, call: OpCall, registry: Registry): Report | undefined;
   /** The table that kernels at these keys would give. Throws `UserError` where the framework refuses them. */
   whatIf?(keys: readonly string[], rows: readonly string[] | undefined, registry: Registry): Report;
   dump?(registry: Registry, locate: Locate): readonly unknown[];
@@ -32,13 +32,13 @@ export interface Framework<Code extends string = string> {
 
   readonly callSites?: CallSiteFinder;
   readonly naming?: Naming;
-  complete?(cursor: Cursor, registry: Registry): Completion | undefined;
+  complete?(cursor: TextCursor, registry: Registry): Completion | undefined;
   /** Edits of a whole file that need no finding, such as sorting a list. */
   actions?(file: string, registry: Registry): readonly Fix[];
   readonly generators?: readonly Generator[];
 }
 
-export interface Call {
+export interface OpCall {
   readonly device?: string;
   readonly attrs: Readonly<Record<string, string>>;
   readonly requiresGrad: boolean;
@@ -71,10 +71,10 @@ export interface CoverageCell {
 export interface CallSiteFinder {
   /** Every file with a call site holds one of these. */
   readonly words: readonly string[];
-  find(file: string, text: string): readonly CallSite[];
+  find(file: string, text: string): readonly OpCallSite[];
 }
 
-export interface CallSite {
+export interface OpCallSite {
   /** As `lookUp` takes it. */
   readonly name: string;
   readonly span: Span;
@@ -93,7 +93,7 @@ export interface Naming {
 }
 
 /** The text may be half-typed, so completion goes by the text and not by facts. */
-export interface Cursor {
+export interface TextCursor {
   readonly file: string;
   readonly text: string;
   readonly offset: number;

@@ -1,5 +1,5 @@
 import { plugin } from "../plugin";
-import { catalogSection } from "./model/catalog";
+import { tensorflowCatalog } from "./model/catalog";
 import { callSites } from "./editor/call-sites";
 import { complete } from "./editor/complete";
 import { coverageOf } from "./dispatch/coverage";
@@ -19,7 +19,7 @@ export const tensorflow = plugin({
   family: "tensorflow",
   topics: [definitions, kernels],
   ruleSets,
-  catalog: catalogSection,
+  catalog: tensorflowCatalog,
   lookUp: lookUpOp,
   describe: describeOp,
   summarize: summarizeOp,

@@ -1,6 +1,6 @@
 import type { CancellationToken, CodeLens, CodeLensParams, InlayHint, InlayHintParams } from "vscode-languageserver";
 import { definitionsIn, macroUsesIn } from "../../workspace/queries/annotations";
-import { lookUpOps, summaryOf, type Op } from "../../workspace/queries/ops";
+import { lookUpOps, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
 import type { Workspace } from "../../workspace/workspace";
 import { documentOf } from "../document";
 import type { ClientCommand, OpReference } from "../protocol";
@@ -61,7 +61,7 @@ export async function inlayHints(
   }));
 }
 
-function lensCommand(session: Session, workspace: Workspace, op: Op, { uri, named }: LensData) {
+function lensCommand(session: Session, workspace: Workspace, op: OpIdentity, { uri, named }: LensData) {
   // VS Code would draw `$(name)` as an icon.
   const title = `${named ? `${op.name}: ` : ""}${summaryOf(workspace, op) || "no kernels"}`.replaceAll("$(", "$ (");
   const command = session.hasClientCommands

@@ -10,8 +10,8 @@ import {
 import { uniqueBy } from "../../core/collections";
 import type { Span } from "../../core/span";
 import { placesOf, referencesOf, searchOps } from "../../workspace/queries/navigation";
-import type { Op } from "../../workspace/queries/ops";
-import { mayNameOp, nameAt, type Target } from "../../workspace/queries/targets";
+import type { OpIdentity } from "../../workspace/queries/ops";
+import { mayNameOp, nameAt, type CursorTarget } from "../../workspace/queries/targets";
 import type { Workspace } from "../../workspace/workspace";
 import { documentOf } from "../document";
 import type { Folder } from "../folder";
@@ -55,7 +55,7 @@ export async function nameUnderCursor(
   session: Session,
   params: TextDocumentPositionParams,
   token: CancellationToken,
-): Promise<{ folder: Folder; target: Target } | undefined> {
+): Promise<{ folder: Folder; target: CursorTarget } | undefined> {
   const document = await documentOf(session, params.textDocument, token);
   if (!document) return undefined;
   const { folder, file } = document;
@@ -70,7 +70,7 @@ async function navigate(
   session: Session,
   params: TextDocumentPositionParams,
   token: CancellationToken,
-  find: (workspace: Workspace, ops: readonly Op[]) => Span[],
+  find: (workspace: Workspace, ops: readonly OpIdentity[]) => Span[],
 ): Promise<Location[] | null> {
   const found = await nameUnderCursor(session, params, token);
   return found ? find(found.folder.workspace, found.target.ops).map(found.folder.converter().location) : null;

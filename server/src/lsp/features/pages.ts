@@ -1,7 +1,7 @@
 import type { CancellationToken, Position } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
 import { coverageOf } from "../../workspace/queries/coverage";
-import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type Op } from "../../workspace/queries/ops";
+import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
 import { resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
 import { targetAt } from "../../workspace/queries/targets";
 import { documentOf } from "../document";
@@ -80,7 +80,7 @@ async function folderWithOp(session: Session, { uri, op }: OpReference, token: C
   return folders.find(registers) ?? folders[0];
 }
 
-function opItem(session: Session, { workspace }: Folder, op: Op, otherwise: string): OpItem {
+function opItem(session: Session, { workspace }: Folder, op: OpIdentity, otherwise: string): OpItem {
   const file = homeOf(registrationsOf(workspace, op))?.span.file ?? otherwise;
   return { op: op.name, uri: session.uriOf(file), framework: op.family.title, summary: summaryOf(workspace, op) };
 }

@@ -3,15 +3,15 @@ import { encloses, spanKey, type Span } from "../../core/span";
 import { counted } from "../../core/wording";
 import { isCpp } from "../../syntax/cpp/file-names";
 import type { Workspace } from "../workspace";
-import { opsOfKey, type Op, type Registration } from "./ops";
+import { opsOfKey, type OpIdentity, type OpRegistration } from "./ops";
 import { registrationsIn } from "./targets";
 
 const MOST_LABELS = 3;
 
-export interface Definition {
+export interface DefinitionAnnotation {
   readonly span: Span;
   /** Several where a macro use or a loop defines them. */
-  readonly ops: readonly Op[];
+  readonly ops: readonly OpIdentity[];
 }
 
 interface MacroUse {
@@ -26,7 +26,7 @@ export function definitionsIn(
   workspace: Workspace,
   file: string,
   wanted: (span: Span) => boolean = () => true,
-): Definition[] {
+): DefinitionAnnotation[] {
   const definitions = registrationsIn(workspace, file).filter(
     ({ topic, fact }) => topic.role === "definition" && wanted(fact.span),
   );
@@ -53,7 +53,7 @@ export function macroUsesIn(workspace: Workspace, within: Span): MacroUse[] {
 }
 
 /** A header that several files include gives the same registration several times. */
-function byPlace(registrations: readonly Registration[], file: string): { span: Span; made: Registration[] }[] {
+function byPlace(registrations: readonly OpRegistration[], file: string): { span: Span; made: OpRegistration[] }[] {
   const here = registrations.filter(({ fact }) => fact.span.file === file && fact.scope.off === undefined);
   return [...groupBy(here, ({ fact }) => spanKey(fact.span)).values()].flatMap((group) => {
     const made = uniqueBy(group, (each) => `${each.topic.name} ${each.fact.op} ${labelOf(each)}`);
@@ -61,11 +61,11 @@ function byPlace(registrations: readonly Registration[], file: string): { span: 
   });
 }
 
-function hidesSomething(made: readonly Registration[]): boolean {
+function hidesSomething(made: readonly OpRegistration[]): boolean {
   return made.length > 1 || made.some(({ fact }) => !fact.nameSpan || !encloses(fact.span, fact.nameSpan));
 }
 
-function summarize(made: readonly Registration[]): string {
+function summarize(made: readonly OpRegistration[]): string {
   const counts = [...groupBy(made, ({ topic }) => topic.noun)].map(([noun, own]) => counted(own.length, noun));
   const ops = unique(made.map(({ fact }) => fact.op));
   const labels = unique(made.filter(({ topic }) => topic.role === "implementation").map(labelOf));
@@ -81,6 +81,6 @@ function withoutSharedStart(labels: readonly string[]): readonly string[] {
   return shared ? labels.map((label) => label.slice(start.length)) : labels;
 }
 
-function labelOf({ topic, fact }: Registration): string {
+function labelOf({ topic, fact }: OpRegistration): string {
   return topic.label(fact);
 }

@@ -4,7 +4,7 @@ import { code, type Line, type Report } from "../../core/report";
 import { covers, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { describeOp } from "./reports";
-import { targetAt, type Target } from "./targets";
+import { targetAt, type CursorTarget } from "./targets";
 
 const MOST_NAMES = 12;
 
@@ -28,7 +28,7 @@ export function withNotes(report: Report, notes: readonly Line[]): Report {
 }
 
 /** One table only: a macro use, or a name with many overloads, must still fit on a screen. */
-function describeTarget(workspace: Workspace, target: Target): Report | undefined {
+function describeTarget(workspace: Workspace, target: CursorTarget): Report | undefined {
   const [op, ...others] = target.ops;
   const own = uniqueBy(target.facts, ({ topic }) => topic).flatMap(
     ({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? [],
@@ -44,7 +44,7 @@ function alsoHere(names: readonly string[]): Line {
   return `Also here: ${names.slice(0, MOST_NAMES).join(", ")}${rest}.`;
 }
 
-function whyOff({ facts }: Target): Line[] {
+function whyOff({ facts }: CursorTarget): Line[] {
   const condition = facts[0]?.fact.scope.off;
   if (condition === undefined || facts.some(({ fact }) => fact.scope.off === undefined)) return [];
   return [

@@ -1,18 +1,18 @@
 import { ensure, groupBy, uniqueBy } from "../../core/collections";
 import type { OpFact, OpTopic } from "../../core/fact";
-import type { CallSite } from "../../core/framework";
+import type { OpCallSite } from "../../core/framework";
 import { compareSpans, encloses, spanKey, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
-import { homeOf, listOps, lookUpOps, membersOf, registrationsOf, type Op } from "./ops";
+import { homeOf, listOps, lookUpOps, membersOf, registrationsOf, type OpIdentity } from "./ops";
 import { callSitesIn } from "./targets";
 
 /** Where the ops are defined, or implemented: each registration, or the macro use that makes it. */
-export function placesOf(workspace: Workspace, ops: readonly Op[], role: OpTopic["role"]): Span[] {
+export function placesOf(workspace: Workspace, ops: readonly OpIdentity[], role: OpTopic["role"]): Span[] {
   const registrations = ops.flatMap((op) => registrationsOf(workspace, op));
   return inOrder(registrations.filter(({ topic }) => topic.role === role).map(({ fact }) => focusOf(fact)));
 }
 
-export function referencesOf(workspace: Workspace, ops: readonly Op[], withDefinitions: boolean): Span[] {
+export function referencesOf(workspace: Workspace, ops: readonly OpIdentity[], withDefinitions: boolean): Span[] {
   const registrations = ops
     .flatMap((op) => registrationsOf(workspace, op))
     .filter(({ topic }) => withDefinitions || topic.role !== "definition");
@@ -23,11 +23,11 @@ export function referencesOf(workspace: Workspace, ops: readonly Op[], withDefin
 }
 
 /** Reads every source file. */
-export function callSitesOf(workspace: Workspace, ops: readonly Op[]): CallSite[] {
+export function callSitesOf(workspace: Workspace, ops: readonly OpIdentity[]): OpCallSite[] {
   return [...groupBy(ops, (op) => op.family)].flatMap(([family, own]) => {
     const names = new Set(own.map((op) => op.name));
     const verdicts = new Map<string, boolean>();
-    const means = ({ name }: CallSite) =>
+    const means = ({ name }: OpCallSite) =>
       ensure(verdicts, name, () => lookUpOps(workspace, name, [family]).some((op) => names.has(op.name)));
     const words = membersOf(workspace, family).flatMap((member) => member.callSites?.words ?? []);
     return workspace
@@ -37,9 +37,9 @@ export function callSitesOf(workspace: Workspace, ops: readonly Op[]): CallSite[
 }
 
 /** The ops whose name has the query's letters in order. Those that hold it whole come first, the shortest leading. */
-export function searchOps(workspace: Workspace, query: string, limit: number): { op: Op; span: Span }[] {
+export function searchOps(workspace: Workspace, query: string, limit: number): { op: OpIdentity; span: Span }[] {
   const wanted = query.toLowerCase().replace(/\s/g, "");
-  const isWhole = (op: Op) => Number(op.name.toLowerCase().includes(wanted));
+  const isWhole = (op: OpIdentity) => Number(op.name.toLowerCase().includes(wanted));
   return listOps(workspace)
     .filter((op) => hasInOrder(op.name.toLowerCase(), wanted))
     .sort((a, b) => isWhole(b) - isWhole(a) || a.name.length - b.name.length)

@@ -7,13 +7,13 @@ import { compareText } from "../../core/span";
 import { didYouMean } from "../../core/wording";
 import type { Workspace } from "../workspace";
 
-export interface Op {
+export interface OpIdentity {
   /** The framework that owns the op. Others of its family may register for it too. */
   readonly family: Framework;
   readonly name: string;
 }
 
-export interface Registration {
+export interface OpRegistration {
   readonly topic: OpTopic;
   readonly fact: OpFact;
 }
@@ -33,7 +33,7 @@ export function hasRegistrations({ frameworks, registry }: Workspace): boolean {
 }
 
 /** The ops that the files define or register for, sorted by name within each family. */
-export function listOps(workspace: Workspace, among = families(workspace)): Op[] {
+export function listOps(workspace: Workspace, among = families(workspace)): OpIdentity[] {
   return among.flatMap((family) => {
     const names = membersOf(workspace, family)
       .flatMap((member) => member.topics.filter((topic) => topic.role !== "reference"))
@@ -45,13 +45,13 @@ export function listOps(workspace: Workspace, among = families(workspace)): Op[]
 }
 
 /** The ops that the facts under one key are about. */
-export function opsOfKey(workspace: Workspace, topic: OpTopic, key: string): Op[] {
+export function opsOfKey(workspace: Workspace, topic: OpTopic, key: string): OpIdentity[] {
   const family = workspace.frameworks.find((framework) => framework.id === topic.family);
   return family ? namesOfKey(workspace, topic, key).map((name) => ({ family, name })) : [];
 }
 
 /** The ops that a typed name means, built-in ones included. */
-export function lookUpOps(workspace: Workspace, name: string, among = families(workspace)): Op[] {
+export function lookUpOps(workspace: Workspace, name: string, among = families(workspace)): OpIdentity[] {
   return among.flatMap((family) => {
     const names = unique(
       membersOf(workspace, family).flatMap((member) => member.lookUp?.(name, workspace.registry) ?? []),
@@ -63,7 +63,7 @@ export function lookUpOps(workspace: Workspace, name: string, among = families(w
   });
 }
 
-export function requireOps(workspace: Workspace, name: string): Op[] {
+export function requireOps(workspace: Workspace, name: string): OpIdentity[] {
   const ops = lookUpOps(workspace, name);
   if (ops.length > 0) return ops;
   const known = listOps(workspace);
@@ -77,7 +77,7 @@ export function requireOps(workspace: Workspace, name: string): Op[] {
 }
 
 /** Everything in the files about an op, branches that are off included. */
-export function registrationsOf(workspace: Workspace, op: Op): Registration[] {
+export function registrationsOf(workspace: Workspace, op: OpIdentity): OpRegistration[] {
   const { registry } = workspace;
   return membersOf(workspace, op.family).flatMap((member) => {
     const keys = member.keysOf?.(op.name, registry) ?? [op.name];
@@ -88,23 +88,23 @@ export function registrationsOf(workspace: Workspace, op: Op): Registration[] {
 }
 
 /** Its definition, or else its first registration. */
-export function homeOf(registrations: readonly Registration[]): OpFact | undefined {
+export function homeOf(registrations: readonly OpRegistration[]): OpFact | undefined {
   return (registrations.find(({ topic }) => topic.role === "definition") ?? registrations[0])?.fact;
 }
 
 /** `CPU · CUDA · autograd`. */
-export function summaryOf(workspace: Workspace, op: Op): string {
+export function summaryOf(workspace: Workspace, op: OpIdentity): string {
   const words = membersOf(workspace, op.family).flatMap(
     (member) => member.summarize?.(op.name, workspace.registry) ?? [],
   );
   return unique(words).join(" · ");
 }
 
-export function splitName(op: Op): { readonly namespace: string; readonly base: string } {
+export function splitName(op: OpIdentity): { readonly namespace: string; readonly base: string } {
   return op.family.naming?.split(op.name) ?? { namespace: "", base: op.name };
 }
 
-export function uniqueOps(ops: readonly Op[]): Op[] {
+export function uniqueOps(ops: readonly OpIdentity[]): OpIdentity[] {
   return uniqueBy(ops, (op) => `${op.family.id} ${op.name}`);
 }
 

@@ -7,7 +7,7 @@ import { counted } from "../../core/wording";
 import { baseName } from "../files/paths";
 import type { Workspace } from "../workspace";
 import { focusOf } from "./navigation";
-import { families, homeOf, listOps, membersOf, registrationsOf, splitName, summaryOf, type Op } from "./ops";
+import { families, homeOf, listOps, membersOf, registrationsOf, splitName, summaryOf, type OpIdentity } from "./ops";
 
 interface OutlineItem {
   /** Family, namespace, op and registration, as far as it goes. */
@@ -35,7 +35,7 @@ export function outline(workspace: Workspace, trail: readonly string[], findings
   const family = families(workspace).find((each) => each.id === familyId);
   if (!family) return [];
   const byKey = groupBy(ownFindings(family), (finding) => finding.op);
-  const findingsOf = (op: Op) =>
+  const findingsOf = (op: OpIdentity) =>
     unique(
       membersOf(workspace, family).flatMap((member) => member.keysOf?.(op.name, workspace.registry) ?? op.name),
     ).flatMap((key) => byKey.get(key) ?? []);
@@ -66,7 +66,7 @@ function familyItem(workspace: Workspace, family: Framework, findings: readonly 
   return count > 0 ? [{ trail: [family.id], kind: "framework", label: family.title, description, findings }] : [];
 }
 
-function opItem(workspace: Workspace, op: Op, findings: readonly Finding[]): OutlineItem {
+function opItem(workspace: Workspace, op: OpIdentity, findings: readonly Finding[]): OutlineItem {
   const { namespace } = splitName(op);
   const home = homeOf(registrationsOf(workspace, op));
   return {
@@ -82,7 +82,7 @@ function opItem(workspace: Workspace, op: Op, findings: readonly Finding[]): Out
 
 function registrationItems(
   workspace: Workspace,
-  op: Op,
+  op: OpIdentity,
   trail: readonly string[],
   findings: readonly Finding[],
 ): OutlineItem[] {

@@ -5,24 +5,24 @@ import type { Framework } from "../../core/framework";
 import { spanKey, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { callSitesOf } from "./navigation";
-import { lookUpOps, membersOf, opsOfKey, splitName, type Op, type Registration } from "./ops";
-import { registrationsIn, type Target } from "./targets";
+import { lookUpOps, membersOf, opsOfKey, splitName, type OpIdentity, type OpRegistration } from "./ops";
+import { registrationsIn, type CursorTarget } from "./targets";
 
 /** Says where a span is, for a refusal. */
-type Where = (span: Span) => string;
+type DescribePlace = (span: Span) => string;
 
 interface Renaming {
-  readonly op: Op;
+  readonly op: OpIdentity;
   /** The name without namespace or overload. */
   readonly base: string;
   /** Where the rename was asked for. */
   readonly span: Span;
   /** Of all its overloads. */
-  readonly registrations: readonly Registration[];
+  readonly registrations: readonly OpRegistration[];
 }
 
 /** Throws `UserError` unless every registration of the op can be renamed: half a rename breaks the op. */
-export function renamingOf(workspace: Workspace, target: Target, where: Where): Renaming {
+export function renamingOf(workspace: Workspace, target: CursorTarget, where: DescribePlace): Renaming {
   const [op] = target.ops;
   if (!op || !target.nameSpan) {
     throw new UserError(`Cannot rename ${op?.name ?? "this op"} here: a macro or an expression builds its name.`);
@@ -51,7 +51,7 @@ export function renameEdits(
   workspace: Workspace,
   { op, base, registrations }: Renaming,
   typed: string,
-  where: Where,
+  where: DescribePlace,
 ): Edit[] {
   const name = typed.trim();
   if (name === base) return [];
@@ -62,7 +62,8 @@ export function renameEdits(
   const prefix = base === op.name ? "" : op.name.slice(0, op.name.indexOf(base, splitName(op).namespace.length));
   const qualified = prefix + name;
   const { namespace } = splitName({ ...op, name: qualified });
-  const isBuiltIn = (other: Op) => splitName(other).base === name && naming?.isBuiltIn(other.name, workspace.registry);
+  const isBuiltIn = (other: OpIdentity) =>
+    splitName(other).base === name && naming?.isBuiltIn(other.name, workspace.registry);
   // A name that only kernels use is free: renaming the op to it is how one mends them.
   const taken =
     registrationsNamed(workspace, op.family, namespace, name).some(({ topic }) => topic.role === "definition") ||
@@ -82,7 +83,12 @@ export function renameEdits(
   return uniqueBy([...names, ...calls], ({ span }) => spanKey(span));
 }
 
-function registrationsNamed(workspace: Workspace, family: Framework, namespace: string, base: string): Registration[] {
+function registrationsNamed(
+  workspace: Workspace,
+  family: Framework,
+  namespace: string,
+  base: string,
+): OpRegistration[] {
   const matches = (name: string) => {
     const parts = splitName({ family, name });
     return parts.namespace === namespace && parts.base === base;

@@ -1,12 +1,12 @@
 import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import type { Call } from "../../core/framework";
+import type { OpCall } from "../../core/framework";
 import type { Detail, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
-import { membersOf, requireOps, type Op } from "./ops";
+import { membersOf, requireOps, type OpIdentity } from "./ops";
 
 /** What all the frameworks of its family say about an op, as one report. */
-export function describeOp(workspace: Workspace, op: Op, detail: Detail): Report | undefined {
+export function describeOp(workspace: Workspace, op: OpIdentity, detail: Detail): Report | undefined {
   const reports = membersOf(workspace, op.family).flatMap(
     (member) => member.describe?.(op.name, detail, workspace.registry) ?? [],
   );
@@ -28,7 +28,7 @@ export function tablesOf(workspace: Workspace, name: string): Report[] {
 }
 
 /** A name that is one overload's exact name means that one alone. */
-export function resolveCall(workspace: Workspace, name: string, call: Call): Report[] {
+export function resolveCall(workspace: Workspace, name: string, call: OpCall): Report[] {
   const ops = requireOps(workspace, name);
   const exact = ops.filter((op) => op.name === name);
   const reports = (exact.length > 0 ? exact : ops).flatMap((op) =>

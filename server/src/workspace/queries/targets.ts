@@ -1,21 +1,21 @@
 import { isOpTopic, type OpFact } from "../../core/fact";
-import type { CallSite, Framework } from "../../core/framework";
+import type { OpCallSite, Framework } from "../../core/framework";
 import { covers, sameSpan, type Span } from "../../core/span";
 import type { IndexedFact, Workspace } from "../workspace";
-import { families, lookUpOps, membersOf, opsOfKey, uniqueOps, type Op, type Registration } from "./ops";
+import { families, lookUpOps, membersOf, opsOfKey, uniqueOps, type OpIdentity, type OpRegistration } from "./ops";
 
 /** What stands at a place: an op's name, or the rest of a registration. */
-export interface Target {
+export interface CursorTarget {
   readonly span: Span;
   /** Only the name itself, without namespace or overload. Absent where the place is not on a written name. */
   readonly nameSpan?: Span;
   /** Several for a macro use, and for a call site that names no overload. */
-  readonly ops: readonly Op[];
+  readonly ops: readonly OpIdentity[];
   /** Empty at a call site. */
   readonly facts: readonly IndexedFact[];
 }
 
-export function targetAt(workspace: Workspace, file: string, offset: number): Target | undefined {
+export function targetAt(workspace: Workspace, file: string, offset: number): CursorTarget | undefined {
   const facts = workspace.factsIn(file);
   const text = workspace.registry.text(file) ?? "";
   const word = qualifiedWordAt(text, offset);
@@ -29,7 +29,7 @@ export function targetAt(workspace: Workspace, file: string, offset: number): Ta
 }
 
 /** Where the name is written, the rest of a registration is for the language's own server to navigate from. */
-export function nameAt(workspace: Workspace, file: string, offset: number): Target | undefined {
+export function nameAt(workspace: Workspace, file: string, offset: number): CursorTarget | undefined {
   const target = targetAt(workspace, file, offset);
   if (!target || target.ops.length === 0) return undefined;
   return target.nameSpan || target.facts.some((each) => !nameSpanOf(each)) ? target : undefined;
@@ -42,19 +42,19 @@ export function mayNameOp(workspace: Workspace, file: string, offset: number): b
   return sites.some(({ span }) => covers(span, file, offset)) || nameAt(workspace, file, offset) !== undefined;
 }
 
-export function registrationsIn(workspace: Workspace, file: string): Registration[] {
+export function registrationsIn(workspace: Workspace, file: string): OpRegistration[] {
   return workspace
     .factsIn(file)
     .flatMap(({ topic, fact }) => (isOpTopic(topic) ? [{ topic, fact: fact as OpFact }] : []));
 }
 
-export function callSitesIn(workspace: Workspace, family: Framework, file: string, text: string): CallSite[] {
+export function callSitesIn(workspace: Workspace, family: Framework, file: string, text: string): OpCallSite[] {
   return membersOf(workspace, family).flatMap(({ callSites }) =>
     callSites?.words.some((word) => text.includes(word)) ? callSites.find(file, text) : [],
   );
 }
 
-function callSiteAt(workspace: Workspace, file: string, text: string, offset: number): Target | undefined {
+function callSiteAt(workspace: Workspace, file: string, text: string, offset: number): CursorTarget | undefined {
   for (const family of families(workspace)) {
     const site = callSitesIn(workspace, family, file, text).find(({ span }) => covers(span, file, offset));
     const ops = site ? lookUpOps(workspace, site.name, [family]) : [];
@@ -68,7 +68,7 @@ function registrationAt(
   all: readonly IndexedFact[],
   file: string,
   offset: number,
-): Target | undefined {
+): CursorTarget | undefined {
   const around = all.filter(
     ({ topic, fact }) => (isOpTopic(topic) || "describe" in topic) && covers(fact.span, file, offset),
   );
@@ -78,7 +78,7 @@ function registrationAt(
   return { span, ops: opsOfFacts(workspace, facts), facts };
 }
 
-function opsOfFacts(workspace: Workspace, facts: readonly IndexedFact[]): Op[] {
+function opsOfFacts(workspace: Workspace, facts: readonly IndexedFact[]): OpIdentity[] {
   return uniqueOps(facts.flatMap(({ topic, key }) => (isOpTopic(topic) ? opsOfKey(workspace, topic, key) : [])));
 }
 

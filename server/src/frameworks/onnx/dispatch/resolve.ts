@@ -1,14 +1,14 @@
-import type { Call } from "../../../core/framework";
+import type { OpCall } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import type { Line, Report, Section } from "../../../core/report";
 import { doubts, EXPORT_TITLE, functionPhrase, layerOf, SCRIPT_TITLE, sourceOf } from "../editor/describe";
 import type { Translation } from "../model/facts";
 import { groupFor } from "../model/ops";
 import { FIRST_OPSET, LAST_OPSET, PIVOT_OPSET, TARGETS } from "../model/opsets";
-import { choose, finalSlots, isBlocked, type Choice, type SymbolicGroup } from "./table";
+import { choose, finalSlots, isBlocked, type ChosenSymbolic, type SymbolicGroup } from "./table";
 import { servesOpset, translationRows, translationsOf } from "./translation-table";
 
-export function resolve(op: string, { opset }: Call, registry: Registry): Report | undefined {
+export function resolve(op: string, { opset }: OpCall, registry: Registry): Report | undefined {
   if (opset === undefined) return undefined;
   const group = groupFor(op, registry);
   const translations = translationsOf(op, registry);
@@ -42,14 +42,14 @@ function symbolicSteps(group: SymbolicGroup, target: number, registry: Registry)
   };
 }
 
-function outcomeAt(opset: number, target: number, choice: Choice | undefined): Line {
+function outcomeAt(opset: number, target: number, choice: ChosenSymbolic | undefined): Line {
   if (opset === choice?.registeredAt) return [{ text: "chosen", style: "strong" }];
   if (opset > Math.max(target, PIVOT_OPSET)) return `too new for opset ${target}`;
   if (opset < target && target < PIVOT_OPSET) return `too old: below ${PIVOT_OPSET} the search goes upwards`;
   return "a nearer one is chosen";
 }
 
-function verdict(group: SymbolicGroup, target: number, choice: Choice | undefined, doubted: boolean): Line {
+function verdict(group: SymbolicGroup, target: number, choice: ChosenSymbolic | undefined, doubted: boolean): Line {
   if (!choice && doubted) return `No known symbolic serves ${group.name} at opset ${target}.`;
   if (!choice)
     return `The export raises UnsupportedOperatorError: no symbolic serves ${group.name} at opset ${target}.`;

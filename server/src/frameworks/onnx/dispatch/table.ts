@@ -16,16 +16,16 @@ export interface SymbolicGroup {
   readonly unregistrations: readonly Unregistration[];
   /** Some registration for this very name could not be read. */
   readonly incomplete: boolean;
-  readonly views: Map<string, Slots>;
+  readonly views: Map<string, SymbolicsByOpset>;
 }
 
-export interface Choice {
+export interface ChosenSymbolic {
   readonly symbolic: Symbolic;
   readonly registeredAt: number;
 }
 
 /** The function that the registry holds at each opset, with both layers merged. */
-export type Slots = ReadonlyMap<number, Symbolic>;
+export type SymbolicsByOpset = ReadonlyMap<number, Symbolic>;
 
 export function gatherGroup(name: string, registry: Registry): SymbolicGroup {
   const written = mergeLoops(registry.get(symbolics, name));
@@ -42,13 +42,13 @@ export function gatherGroup(name: string, registry: Registry): SymbolicGroup {
 }
 
 /** What is left at the end of loading. Tests and examples count only where nothing else registers the name. */
-export function finalSlots(group: SymbolicGroup): Slots {
+export function finalSlots(group: SymbolicGroup): SymbolicsByOpset {
   const shipped = group.symbolics.filter(isShipped);
   return slotsOf(shipped.length > 0 ? shipped : group.symbolics, group);
 }
 
 /** The registry of a process that holds `symbolic`: at the end of loading, or just before it is unregistered. */
-export function slotsAround(symbolic: Symbolic, group: SymbolicGroup): Slots {
+export function slotsAround(symbolic: Symbolic, group: SymbolicGroup): SymbolicsByOpset {
   const end = symbolic.opsets.flatMap((opset) => unregistrationOf(symbolic, opset, group) ?? [])[0];
   const isInTime = (fact: Fact) => !end || compareLoadOrder(fact, end) < 0;
   const isPeer = (other: Symbolic) => isShipped(other) >= isShipped(symbolic) && loadsWith(other.scope, symbolic.scope);
@@ -58,26 +58,26 @@ export function slotsAround(symbolic: Symbolic, group: SymbolicGroup): Slots {
   });
 }
 
-export function choose(slots: Slots, target: number): Choice | undefined {
+export function choose(slots: SymbolicsByOpset, target: number): ChosenSymbolic | undefined {
   const registeredAt = servingOpset(target, slots.keys());
   const symbolic = registeredAt === undefined ? undefined : slots.get(registeredAt);
   return symbolic && registeredAt !== undefined ? { symbolic, registeredAt } : undefined;
 }
 
 /** The opsets at which an export succeeds, each with its function. */
-export function servedTargets(slots: Slots): { target: number; symbolic: Symbolic }[] {
+export function servedTargets(slots: SymbolicsByOpset): { target: number; symbolic: Symbolic }[] {
   return TARGETS.flatMap((target) => {
     const symbolic = choose(slots, target)?.symbolic;
     return symbolic && !isBlocked(symbolic) ? [{ target, symbolic }] : [];
   });
 }
 
-export function targetsServedBy(symbolic: Symbolic, slots: Slots): number[] {
+export function targetsServedBy(symbolic: Symbolic, slots: SymbolicsByOpset): number[] {
   return TARGETS.filter((target) => choose(slots, target)?.symbolic === symbolic);
 }
 
 /** The base layer alone, as far as it loads with `fact`. */
-export function baseSlots(fact: Fact, group: SymbolicGroup): Slots {
+export function baseSlots(fact: Fact, group: SymbolicGroup): SymbolicsByOpset {
   const isBase = (other: Symbolic) => other.layer === "base" && loadsWith(other.scope, fact.scope);
   return view(group, ["base", fact.scope], () => slotsOf(group.symbolics.filter(isBase), group));
 }
@@ -100,11 +100,11 @@ export function isBlocked(symbolic: Symbolic): boolean {
 }
 
 /** Registrations of one scope see the same registry, so it is worked out once for all of them. */
-function view(group: SymbolicGroup, key: unknown, make: () => Slots): Slots {
+function view(group: SymbolicGroup, key: unknown, make: () => SymbolicsByOpset): SymbolicsByOpset {
   return ensure(group.views, JSON.stringify(key), make);
 }
 
-function slotsOf(inOrder: readonly Symbolic[], group: SymbolicGroup): Slots {
+function slotsOf(inOrder: readonly Symbolic[], group: SymbolicGroup): SymbolicsByOpset {
   const layers = { base: new Map<number, Symbolic>(), custom: new Map<number, Symbolic>() };
   for (const symbolic of inOrder) {
     for (const opset of symbolic.opsets) {

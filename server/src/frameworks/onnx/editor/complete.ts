@@ -1,5 +1,5 @@
 import { unique } from "../../../core/collections";
-import type { Completion, Cursor } from "../../../core/framework";
+import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { definedOps } from "../../torch/model/known-ops";
 import { onnxCatalog } from "../model/catalog";
@@ -10,7 +10,7 @@ const OPEN_NAME = /([\w.]+)\(\s*(?:(?:symbolic_)?name\s*=\s*)?["']([\w:]*)$/;
 const LOOK_BACK = 300;
 
 /** Op names, in the name argument of a call that registers or unregisters a symbolic. */
-export function complete({ file, text, offset }: Cursor, registry: Registry): Completion | undefined {
+export function complete({ file, text, offset }: TextCursor, registry: Registry): Completion | undefined {
   if (!file.endsWith(".py")) return undefined;
   const [, callee, typed] = OPEN_NAME.exec(text.slice(Math.max(0, offset - LOOK_BACK), offset)) ?? [];
   if (callee === undefined || typed === undefined || !takesSymbolicName(callee, text)) return undefined;

@@ -9,7 +9,7 @@ import { symbolics, unreadKey, type Symbolic, type Translation } from "../model/
 import { groupFor } from "../model/ops";
 import { opsetRanges, opsetsLabel, TARGETS } from "../model/opsets";
 import { choose, finalSlots, isBlocked, servedTargets, targetsServedBy, unregistrationOf } from "../dispatch/table";
-import type { Choice, Slots, SymbolicGroup } from "../dispatch/table";
+import type { ChosenSymbolic, SymbolicsByOpset, SymbolicGroup } from "../dispatch/table";
 import { translationRows, translationsOf, type TranslationRow } from "../dispatch/translation-table";
 
 export const SCRIPT_TITLE = "ONNX, TorchScript exporter";
@@ -75,8 +75,8 @@ function symbolicSections(op: string, detail: Detail, registry: Registry): Secti
   ];
 }
 
-function rowsOf(slots: Slots): Line[][] {
-  const runs: { targets: number[]; choices: Choice[] }[] = [];
+function rowsOf(slots: SymbolicsByOpset): Line[][] {
+  const runs: { targets: number[]; choices: ChosenSymbolic[] }[] = [];
   for (const target of TARGETS) {
     const choice = choose(slots, target);
     let run = runs.at(-1);
@@ -98,13 +98,13 @@ function rowsOf(slots: Slots): Line[][] {
   });
 }
 
-function unusedNote(symbolic: Symbolic, slots: Slots, group: SymbolicGroup): Line[] {
+function unusedNote(symbolic: Symbolic, slots: SymbolicsByOpset, group: SymbolicGroup): Line[] {
   if (targetsServedBy(symbolic, slots).length > 0) return [];
   const name: Phrase = { ...functionPhrase(symbolic), style: isShipped(symbolic) ? "struck" : "code" };
   return [[name, ` (${layerOf(symbolic)}, ${opsetsLabel(symbolic.opsets)}) `, ...whyUnused(symbolic, slots, group)]];
 }
 
-function whyUnused(symbolic: Symbolic, slots: Slots, group: SymbolicGroup): (string | Phrase)[] {
+function whyUnused(symbolic: Symbolic, slots: SymbolicsByOpset, group: SymbolicGroup): (string | Phrase)[] {
   const [opset = 0] = symbolic.opsets;
   const removal = unregistrationOf(symbolic, opset, group);
   const holder = slots.get(opset);

@@ -8,7 +8,7 @@ import { adding, freshName, indentUnit } from "../../torch/generate/python-text"
 import { knownSchema } from "../../torch/generate/schemas";
 import { schemaOf } from "../../torch/model/known-ops";
 import { splitOpName } from "../../torch/model/op-name";
-import { innermost, isNamed, required, type Argument, type Schema } from "../../torch/schema";
+import { innermost, isNamed, required, type SchemaArgument, type Schema } from "../../torch/schema";
 import { descriptorFor } from "../model/descriptors";
 import { symbolics } from "../model/facts";
 import { symbolicNameOf } from "../model/names";
@@ -84,17 +84,17 @@ function printNode(base: string, schema: Schema): string {
   return `g.op(${parts.join(", ")})`;
 }
 
-function printInput(argument: Argument): string[] {
+function printInput(argument: SchemaArgument): string[] {
   const [name, type] = [parameterOf(argument), required(argument.type)];
   if (!isNamed(innermost(type), "Tensor") && !isNamed(type, "Scalar")) return [];
   return [type.kind === "list" ? `*${HELPERS}._unpack_list(${name})` : name];
 }
 
-function printAttribute(argument: Argument): string[] {
+function printAttribute(argument: SchemaArgument): string[] {
   const kind = ATTRIBUTE_KINDS.get(descriptorFor(argument.type));
   return kind ? [`${argument.name}_${kind}=${parameterOf(argument)}`] : [];
 }
 
-function parameterOf(argument: Argument): string {
+function parameterOf(argument: SchemaArgument): string {
   return argument.name === "g" ? "g_" : parameterName(argument);
 }

@@ -17,7 +17,7 @@ export const onnxCatalog: CatalogSection<OnnxCatalog> = {
   name: "onnx",
   ownSourceMarker: torchCatalog.ownSourceMarker,
   open: (data, source) =>
-    openRecord(source === "snapshot" ? validSection("onnx", recordShape(), data) : (data as Recorded)),
+    openRecord(source === "snapshot" ? validSection("onnx", recordShape(), data) : (data as OnnxRecord)),
 };
 
 function recordShape() {
@@ -26,9 +26,9 @@ function recordShape() {
   return z.object({ version: z.string(), symbolics: z.record(z.string(), z.array(entry)) });
 }
 
-type Recorded = z.infer<ReturnType<typeof recordShape>>;
+type OnnxRecord = z.infer<ReturnType<typeof recordShape>>;
 
-function openRecord(record: Recorded): OnnxCatalog {
+function openRecord(record: OnnxRecord): OnnxCatalog {
   const entries = new Map(Object.entries(record.symbolics));
   // Facts are compared by identity, so each is made once.
   const made = new Map<string, readonly Symbolic[]>();

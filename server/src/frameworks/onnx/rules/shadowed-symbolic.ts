@@ -5,7 +5,7 @@ import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
 import type { Symbolic } from "../model/facts";
 import { FIRST_OPSET, LAST_OPSET, opsetsLabel, PIVOT_OPSET, TARGETS } from "../model/opsets";
-import { choose, slotsAround, type Slots, type SymbolicGroup } from "../dispatch/table";
+import { choose, slotsAround, type SymbolicsByOpset, type SymbolicGroup } from "../dispatch/table";
 import { duplicates } from "./duplicate-symbolic";
 
 /** An export takes the function nearest to its opset, from either layer, so a custom one may never be reached. */
@@ -46,11 +46,11 @@ function isSameFunction(other: Symbolic | undefined, symbolic: Symbolic): boolea
   return other?.layer === "custom" && other.function === symbolic.function;
 }
 
-function baseOpsets(slots: Slots): number[] {
+function baseOpsets(slots: SymbolicsByOpset): number[] {
   return TARGETS.filter((opset) => slots.get(opset)?.layer === "base");
 }
 
-function freeLastOpset(slots: Slots): number[] {
+function freeLastOpset(slots: SymbolicsByOpset): number[] {
   return slots.get(LAST_OPSET)?.layer === "custom" ? [] : [LAST_OPSET];
 }
 

@@ -2,9 +2,9 @@ import { ensure, groupBy, unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../../tensorflow/model/device";
-import type { Kernel } from "../../tensorflow/model/facts";
+import type { TensorFlowKernel } from "../../tensorflow/model/facts";
 import { LABEL_ATTR, lookUpKernel, type KernelQuery } from "../../tensorflow/dispatch/lookup";
-import { gatherOp, withoutTests, type Op } from "../../tensorflow/model/op";
+import { gatherOp, withoutTests, type TensorFlowOp } from "../../tensorflow/model/op";
 import { showAttrValue, withDefaults, type AttrValue } from "../../tensorflow/model/op-def";
 import { coveredTypes } from "../../tensorflow/model/support";
 import { showTypes } from "../../tensorflow/editor/table";
@@ -12,16 +12,16 @@ import type { GraphNode, NodeAttr } from "../model/graph";
 import type { Pair } from "../model/pairs";
 
 /** What a node adds to a selection, or why it adds nothing, as a clause. */
-export type Choice =
-  | { readonly kind: "selected"; readonly pair: Pair; readonly kernel?: Kernel; readonly device: string }
+export type KernelChoice =
+  | { readonly kind: "selected"; readonly pair: Pair; readonly kernel?: TensorFlowKernel; readonly device: string }
   | { readonly kind: "left out"; readonly reason: string };
 
 /** A graph pass replaces it, so it needs its definition and no kernel. */
 export const REWRITTEN_OP = "AccumulateNV2";
 
 /** Gives the choice that TensorFlow's header tool makes for a node. Nodes that are alike share one look-up. */
-export function kernelChooser(registry: Registry): (node: GraphNode) => Choice {
-  const choosers = new Map<string, (node: GraphNode) => Choice>();
+export function kernelChooser(registry: Registry): (node: GraphNode) => KernelChoice {
+  const choosers = new Map<string, (node: GraphNode) => KernelChoice>();
   const chooserFor = (name: string) => {
     const op = inDefaultBuild(gatherOp(name, registry));
     return sharedAmongAlike(op, (node) => choose(op, node));
@@ -30,7 +30,7 @@ export function kernelChooser(registry: Registry): (node: GraphNode) => Choice {
 }
 
 /** Answers once for all the op's nodes that agree in device and in every attr that its kernels look at. */
-export function sharedAmongAlike<T>(op: Op, answer: (node: GraphNode) => T): (node: GraphNode) => T {
+export function sharedAmongAlike<T>(op: TensorFlowOp, answer: (node: GraphNode) => T): (node: GraphNode) => T {
   const deciding = new Set(decidingAttrs(op));
   const answers = new Map<string, T>();
   // The nodes of a text graph share their equal attrs.
@@ -43,18 +43,18 @@ export function sharedAmongAlike<T>(op: Op, answer: (node: GraphNode) => T): (no
 }
 
 /** The editor holds the kernels of every configuration, and a header is for one build. */
-function inDefaultBuild(op: Op): Op {
+function inDefaultBuild(op: TensorFlowOp): TensorFlowOp {
   return { ...op, kernels: withoutTests(op.kernels.filter(({ scope }) => scope.only?.includes("default") ?? true)) };
 }
 
-function choose(op: Op, node: GraphNode): Choice {
+function choose(op: TensorFlowOp, node: GraphNode): KernelChoice {
   const choice = lookUp(op, node);
   if (choice.kind === "selected" || node.op !== REWRITTEN_OP) return choice;
   return { kind: "selected", pair: { op: node.op, className: "" }, device: "" };
 }
 
-function lookUp(op: Op, node: GraphNode): Choice {
-  const leftOut = (reason: string): Choice => ({ kind: "left out", reason });
+function lookUp(op: TensorFlowOp, node: GraphNode): KernelChoice {
+  const leftOut = (reason: string): KernelChoice => ({ kind: "left out", reason });
   const off = op.definition?.scope.off;
   if (!op.definition) return leftOut("neither the sources nor the catalog define its op");
   if (off !== undefined) return leftOut(`its op is defined only where ${off} holds`);
@@ -88,7 +88,7 @@ function lookUp(op: Op, node: GraphNode): Choice {
 }
 
 /** With the op's defaults filled in. */
-export function attrsOf(node: GraphNode, op: Op): Map<string, AttrValue> {
+export function attrsOf(node: GraphNode, op: TensorFlowOp): Map<string, AttrValue> {
   const given = new Map(node.attrs.flatMap(([name, value]) => (value ? [[name, value] as const] : [])));
   const attrs = op.definition ? withDefaults(op.definition.opDef, given) : given;
   for (const [name, value] of node.attrs) if (!value) attrs.delete(name);
@@ -96,16 +96,16 @@ export function attrsOf(node: GraphNode, op: Op): Map<string, AttrValue> {
 }
 
 /** An attr that chooses the kernel, and that the node leaves to its function's caller. */
-export function placeholderOf(node: GraphNode, op: Op): string | undefined {
+export function placeholderOf(node: GraphNode, op: TensorFlowOp): string | undefined {
   return node.attrs.find(([name, value]) => !value && decidingAttrs(op).includes(name))?.[0];
 }
 
-function decidingAttrs(op: Op): string[] {
+function decidingAttrs(op: TensorFlowOp): string[] {
   return unique([...op.kernels.flatMap(({ constraints }) => constraints.map(({ attr }) => attr)), LABEL_ATTR]);
 }
 
 /** `CPU kernel for T = double`. */
-export function wantedKernel(op: Op, { device, attrs }: Partial<KernelQuery>): string {
+export function wantedKernel(op: TensorFlowOp, { device, attrs }: Partial<KernelQuery>): string {
   const values = decidingAttrs(op).flatMap((name) => {
     const value = attrs?.get(name);
     return value ? [`${name} = ${showAttrValue(value)}`] : [];
@@ -115,7 +115,7 @@ export function wantedKernel(op: Op, { device, attrs }: Partial<KernelQuery>): s
 }
 
 /** `the op has kernels on CPU (T: float, double) and GPU (T: half)`. */
-export function kernelsOnOffer(op: Op): string {
+export function kernelsOnOffer(op: TensorFlowOp): string {
   const places = groupBy(op.kernels, ({ device, label }) => (label ? `${device} with the label "${label}"` : device));
   const offers = [...places].map(([place, kernels]) => {
     const attrs = unique(kernels.flatMap(({ constraints }) => constraints.map(({ attr }) => attr)));

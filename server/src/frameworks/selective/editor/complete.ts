@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../../core/collections";
-import type { Completion, Cursor } from "../../../core/framework";
+import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { kernels } from "../../tensorflow/model/facts";
 import { definedOps, gatherOp } from "../../tensorflow/model/op";
@@ -15,7 +15,7 @@ const CLASS_OF_ENTRY = /\[\s*"([^"\r\n]*)"\s*,\s*"([^"\r\n]*)$/;
 const OP_OF_NODE = /(?:^|[\r\n])(?:[^#\r\n]*[\s{<,;])?op\s*:\s*["']([\w>]*)$/;
 
 /** Op names in an entry's first string and a node's `op`, and that op's kernel classes in an entry's second string. */
-export function complete({ file, text, offset }: Cursor, registry: Registry): Completion | undefined {
+export function complete({ file, text, offset }: TextCursor, registry: Registry): Completion | undefined {
   const before = text.slice(Math.max(0, offset - CONTEXT_LENGTH), offset);
   const offer = (typed: string, items: Completion["items"]) => ({ start: offset - typed.length, items });
   const ops = () => definedOps(registry).map((label) => ({ label }));

@@ -1,7 +1,7 @@
 import type { Registry } from "../../../core/registry";
 import { code, type Line, type Report } from "../../../core/report";
 import { describeOp } from "../../tensorflow/editor/describe";
-import type { Kernel } from "../../tensorflow/model/facts";
+import type { TensorFlowKernel } from "../../tensorflow/model/facts";
 import { gatherOp } from "../../tensorflow/model/op";
 import { kernelChooser } from "../dispatch/choice";
 import type { GraphNode } from "../model/graph";
@@ -28,7 +28,7 @@ export function describeEntry({ op, className }: Pair, registry: Registry): Repo
   return tableWith([`This entry keeps ${which} of the class `, name, "."], op, registry, marked);
 }
 
-function tableWith(verdict: Line, op: string, registry: Registry, chosen?: Kernel): Report | undefined {
+function tableWith(verdict: Line, op: string, registry: Registry, chosen?: TensorFlowKernel): Report | undefined {
   const table = describeOp(op, "brief", registry, chosen);
   return table && { ...table, sections: [{ notes: [verdict] }, ...table.sections] };
 }

@@ -3,9 +3,9 @@ import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
 import { cppTypeOf } from "../../tensorflow/model/cpp-names";
 import { specName } from "../../tensorflow/model/dtypes";
-import type { Kernel } from "../../tensorflow/model/facts";
+import type { TensorFlowKernel } from "../../tensorflow/model/facts";
 import { lookUpKernel, type KernelQuery } from "../../tensorflow/dispatch/lookup";
-import { allKernels, gatherOp, type Op } from "../../tensorflow/model/op";
+import { allKernels, gatherOp, type TensorFlowOp } from "../../tensorflow/model/op";
 import { overlapsOf } from "../../tensorflow/dispatch/overlap";
 import { spellKernel } from "../../tensorflow/model/spell";
 import { isFeasible } from "../../tensorflow/model/support";
@@ -18,7 +18,7 @@ interface Change {
 }
 
 /** Adds a kernel beside one that differs from the query in a single type. */
-export function registeringType(op: Op, query: KernelQuery, registry: Registry): Fix[] {
+export function registeringType(op: TensorFlowOp, query: KernelQuery, registry: Registry): Fix[] {
   for (const kernel of op.kernels.toReversed()) {
     const { statement, scope } = kernel;
     const change = statement && scope.off === undefined && changeThatServes(kernel, query);
@@ -37,20 +37,20 @@ export function registeringType(op: Op, query: KernelQuery, registry: Registry):
   return [];
 }
 
-function changeThatServes(kernel: Kernel, query: KernelQuery): Change | undefined {
+function changeThatServes(kernel: TensorFlowKernel, query: KernelQuery): Change | undefined {
   return kernel.constraints
     .filter(({ kind, values }) => kind === "type" && values.length === 1)
     .map(({ attr, values }) => ({ attr, from: String(values[0]), to: String(query.attrs.get(attr)?.values[0]) }))
     .find((change) => lookUpKernel([retyped(kernel, change)], query).outcome === "found");
 }
 
-function retyped(kernel: Kernel, { attr, to }: Change): Kernel {
+function retyped(kernel: TensorFlowKernel, { attr, to }: Change): TensorFlowKernel {
   const constraints = kernel.constraints.map((each) => (each.attr === attr ? { ...each, values: [to] } : each));
   return { ...kernel, constraints };
 }
 
 /** Whether respelling the type changes that attr alone, and gives a kernel that is neither dead nor a duplicate. */
-function isSound(kernel: Kernel, change: Change, registry: Registry): boolean {
+function isSound(kernel: TensorFlowKernel, change: Change, registry: Registry): boolean {
   const op = gatherOp(kernel.op, registry);
   const copy = retyped(kernel, change);
   return (
@@ -62,7 +62,7 @@ function isSound(kernel: Kernel, change: Change, registry: Registry): boolean {
 }
 
 /** One statement may register for several ops, and its copy must be sound for all of them. */
-function canRepeatStatement({ statement }: Kernel, change: Change, registry: Registry): boolean {
+function canRepeatStatement({ statement }: TensorFlowKernel, change: Change, registry: Registry): boolean {
   const made = allKernels(registry).filter(
     (kernel) => statement && kernel.statement && sameSpan(kernel.statement.span, statement.span),
   );

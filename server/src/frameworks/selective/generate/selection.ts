@@ -1,5 +1,5 @@
 import type { Registry } from "../../../core/registry";
-import { kernelChooser, type Choice } from "../dispatch/choice";
+import { kernelChooser, type KernelChoice } from "../dispatch/choice";
 import { mention } from "../model/graph";
 import { sortedPairs, type Pair } from "../model/pairs";
 import type { Model } from "../read/model";
@@ -13,7 +13,7 @@ export interface Selection {
   readonly explanations: readonly string[];
 }
 
-const FUNCTION_CALL: Choice = {
+const FUNCTION_CALL: KernelChoice = {
   kind: "left out",
   reason: "it calls a library function by name, and only that function's own nodes are selected",
 };

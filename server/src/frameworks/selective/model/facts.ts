@@ -4,13 +4,13 @@ import { describeEntry, describeNode } from "../editor/describe";
 import type { GraphNode } from "./graph";
 import type { ListEntry, OpsList } from "../read/ops-list";
 
-export interface Entry extends OpFact, ListEntry {}
+export interface ListEntryFact extends OpFact, ListEntry {}
 
 /** An ops list, keyed by its file. Its span is the opening bracket. */
 export interface ListFile extends Fact, OpsList {}
 
 /** A node of a text graph. One that calls a library function by name is about no op, and is no fact. */
-export interface Node extends OpFact, GraphNode {
+export interface NodeFact extends OpFact, GraphNode {
   /** The op's name with its quotes. */
   readonly opSpan: Span;
   readonly damaged: boolean;
@@ -24,7 +24,7 @@ interface GraphFile extends Fact {
   readonly damaged: boolean;
 }
 
-export const entries: OpTopic<Entry> = {
+export const entries: OpTopic<ListEntryFact> = {
   name: "selective/entry",
   family: "tensorflow",
   role: "reference",
@@ -33,7 +33,7 @@ export const entries: OpTopic<Entry> = {
   describe: describeEntry,
 };
 
-export const nodes: OpTopic<Node> = {
+export const nodes: OpTopic<NodeFact> = {
   name: "selective/node",
   family: "tensorflow",
   role: "reference",

@@ -1,4 +1,4 @@
-import type { AttrKind, AttrValue, Scalar } from "../../tensorflow/model/op-def";
+import type { AttrKind, AttrValue, AttrScalar } from "../../tensorflow/model/op-def";
 
 /** What choosing kernels needs of a GraphDef, or of all the GraphDefs in a SavedModel. */
 export interface Graph<Node extends GraphNode = GraphNode> {
@@ -26,7 +26,7 @@ export const MAX_STRING_ATTR = 1000;
 /** Stands for a value that is not read, since no kernel can be chosen by it. */
 export const SKIPPED = "…";
 
-export function attrValue(kind: AttrKind, values: readonly Scalar[], isList: boolean): AttrValue {
+export function attrValue(kind: AttrKind, values: readonly AttrScalar[], isList: boolean): AttrValue {
   return { kind, isList, values: isList && kind !== "type" ? [SKIPPED] : values };
 }
 

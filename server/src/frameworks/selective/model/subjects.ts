@@ -1,20 +1,20 @@
 import { unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
-import { catalogSection } from "../../tensorflow/model/catalog";
+import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { DEFAULT_DEVICE } from "../../tensorflow/model/device";
 import { kernels, unreadKey } from "../../tensorflow/model/facts";
-import { gatherOp, type Op } from "../../tensorflow/model/op";
-import { entries, nodes, type Entry, type Node } from "./facts";
+import { gatherOp, type TensorFlowOp } from "../../tensorflow/model/op";
+import { entries, nodes, type ListEntryFact, type NodeFact } from "./facts";
 
 /** An op, with the entries and nodes that name it. */
-export interface Uses {
+export interface OpUses {
   /** Has the kernels of branches that are off only by assumption too, since a lack counts only where it is sure. */
-  readonly op: Op;
-  readonly entries: readonly Entry[];
-  readonly nodes: readonly Node[];
+  readonly op: TensorFlowOp;
+  readonly entries: readonly ListEntryFact[];
+  readonly nodes: readonly NodeFact[];
 }
 
-export function gatherUses(name: string, registry: Registry): Uses {
+export function gatherUses(name: string, registry: Registry): OpUses {
   const op = gatherOp(name, registry);
   const off = registry.getAnywhere(kernels, name).filter(({ scope }) => scope.off !== undefined);
   return {
@@ -25,10 +25,10 @@ export function gatherUses(name: string, registry: Registry): Uses {
 }
 
 /** Whether "none of its kernels" cannot be claimed on any device. */
-export function mayHaveUnseenKernels(op: Op, registry: Registry): boolean {
+export function mayHaveUnseenKernels(op: TensorFlowOp, registry: Registry): boolean {
   if (registry.getAnywhere(unread, unreadKey("kernel", op.name)).length > 0) return true;
   // An op of TensorFlow's own with no kernel in sight is for other hardware, or a graph pass replaces it.
-  const isTensorFlows = op.catalog !== undefined || registry.isOwnSource(catalogSection);
+  const isTensorFlows = op.catalog !== undefined || registry.isOwnSource(tensorflowCatalog);
   if (isTensorFlows) return !op.kernels.some(({ device }) => device === "CPU" || device === DEFAULT_DEVICE);
   return registry.getAnywhere(unread, unreadKey("kernel")).some(({ scope }) => scope.role === "main");
 }

@@ -1,12 +1,12 @@
 import type { Registry } from "../../../core/registry";
 import { didYouMean } from "../../../core/wording";
-import { catalogSection } from "../../tensorflow/model/catalog";
+import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { definitions } from "../../tensorflow/model/facts";
-import { isSurelyUndefined, type Op } from "../../tensorflow/model/op";
+import { isSurelyUndefined, type TensorFlowOp } from "../../tensorflow/model/op";
 
 /** In TensorFlow's own tree the catalog steps aside, and the folders that are read may lack its core ops. */
-export function isUnknownOp(op: Op, registry: Registry): boolean {
-  const lacksCoreOps = registry.isOwnSource(catalogSection) && registry.get(definitions, "NoOp").length === 0;
+export function isUnknownOp(op: TensorFlowOp, registry: Registry): boolean {
+  const lacksCoreOps = registry.isOwnSource(tensorflowCatalog) && registry.get(definitions, "NoOp").length === 0;
   return !lacksCoreOps && isSurelyUndefined(op, registry);
 }
 

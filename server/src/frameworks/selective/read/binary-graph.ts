@@ -1,6 +1,13 @@
 import { Root } from "protobufjs/light";
 import { dtypeOfNumber } from "../../tensorflow/model/dtypes";
-import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/model/op-def";
+import {
+  ATTR_KINDS,
+  VALUE_FIELDS,
+  type AttrKind,
+  type AttrValue,
+  type AttrScalar,
+  type ValueField,
+} from "../../tensorflow/model/op-def";
 import {
   attrValue,
   EMPTY_LIST,
@@ -48,8 +55,6 @@ function valueFields(field: typeof one) {
   };
 }
 
-type ValueField = (typeof VALUE_FIELDS)[AttrKind];
-
 interface Messages {
   SavedModel: { metaGraphs: Messages["MetaGraphDef"][] };
   MetaGraphDef: { graphDef: GraphDef | null };
@@ -66,10 +71,10 @@ interface NodeDef {
   name: string;
   op: string;
   device: string;
-  attr: { key: string; value: AttrValueMessage | null }[];
+  attr: { key: string; value: DecodedAttrValue | null }[];
 }
 
-interface AttrValueMessage extends Record<ValueField, unknown> {
+interface DecodedAttrValue extends Record<ValueField, unknown> {
   /** Names the one that is set. */
   field?: string;
   list: Record<ValueField, unknown[]> | null;
@@ -107,7 +112,7 @@ function toNode({ name, op, device, attr }: NodeDef, inFunction?: string): Graph
   return { name, op, device, inFunction, attrs: attr.map(({ key, value }): NodeAttr => [key, toValue(value)]) };
 }
 
-function toValue(message: AttrValueMessage | null): AttrValue | null {
+function toValue(message: DecodedAttrValue | null): AttrValue | null {
   if (message?.field === "placeholder") return null;
   for (const kind of ATTR_KINDS) {
     const field = VALUE_FIELDS[kind];
@@ -118,7 +123,7 @@ function toValue(message: AttrValueMessage | null): AttrValue | null {
   return EMPTY_LIST;
 }
 
-function toScalar(kind: AttrKind, item: unknown): Scalar {
+function toScalar(kind: AttrKind, item: unknown): AttrScalar {
   if (kind === "type") return dtypeOfNumber(Number(item)) ?? `DT_${Number(item)}`;
   if (kind === "int") return Number(item);
   if (kind === "bool") return item === true;

@@ -11,7 +11,13 @@ import {
   type Range,
 } from "../../../syntax/textproto/tree";
 import { dtypeOfNumber } from "../../tensorflow/model/dtypes";
-import { ATTR_KINDS, VALUE_FIELDS, type AttrKind, type AttrValue, type Scalar } from "../../tensorflow/model/op-def";
+import {
+  ATTR_KINDS,
+  VALUE_FIELDS,
+  type AttrKind,
+  type AttrValue,
+  type AttrScalar,
+} from "../../tensorflow/model/op-def";
 import {
   attrValue,
   EMPTY_LIST,
@@ -170,7 +176,7 @@ function toValue(message: Message | undefined): AttrValue | null {
   return attrValue(kind, values, list !== undefined);
 }
 
-function toScalar(kind: AttrKind, value: Field["value"]): Scalar {
+function toScalar(kind: AttrKind, value: Field["value"]): AttrScalar {
   if (value.kind === "message" || kind === "float" || value.end - value.start > MAX_STRING_ATTR) return SKIPPED;
   const text = textOf(value);
   if (kind === "type") return /^\d+$/.test(text) ? (dtypeOfNumber(Number(text)) ?? `DT_${text}`) : text;
@@ -178,7 +184,7 @@ function toScalar(kind: AttrKind, value: Field["value"]): Scalar {
   return kind === "int" ? toInteger(text) : text;
 }
 
-function toInteger(word: string): Scalar {
+function toInteger(word: string): AttrScalar {
   const value = parseInt(word, /^-?0\d/.test(word) ? 8 : undefined);
   return Number.isFinite(value) ? value : SKIPPED;
 }

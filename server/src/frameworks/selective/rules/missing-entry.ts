@@ -4,17 +4,17 @@ import type { Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { kernelChooser } from "../dispatch/choice";
-import { graphFiles, listFiles, nodes, type ListFile, type Node } from "../model/facts";
+import { graphFiles, listFiles, nodes, type ListFile, type NodeFact } from "../model/facts";
 import { mention } from "../model/graph";
 import { inserting, rewriting } from "../editor/list-edits";
 import { DEFAULT_OPS, formatPair, parseDefaultOps, sortedPairs, squeezed, type Pair } from "../model/pairs";
 
 const LIST_SUFFIXES = [".ops_list", "_ops_list.json", "_ops_list.txt"];
 
-interface Need {
+interface NeededPair {
   readonly pair: Pair;
   /** The first that needs it. */
-  readonly node: Node;
+  readonly node: NodeFact;
 }
 
 /** A list that lags behind its graph builds silently, and the graph then fails to import or run. */
@@ -57,7 +57,7 @@ export const missingEntry = rule({
   },
 });
 
-function needsOf(file: string, ops: readonly string[], registry: Registry): Need[] {
+function needsOf(file: string, ops: readonly string[], registry: Registry): NeededPair[] {
   const choose = kernelChooser(registry);
   const needs = ops
     .flatMap((op) => registry.get(nodes, op).filter((node) => node.span.file === file && !node.damaged))

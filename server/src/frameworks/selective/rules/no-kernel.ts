@@ -5,7 +5,7 @@ import { rule } from "../../../core/rule";
 import { deviceTypeOf } from "../../tensorflow/model/device";
 import { unreadKey } from "../../tensorflow/model/facts";
 import { lookUpKernel } from "../../tensorflow/dispatch/lookup";
-import { knowsAllKernels, type Op } from "../../tensorflow/model/op";
+import { knowsAllKernels, type TensorFlowOp } from "../../tensorflow/model/op";
 import { attrOf } from "../../tensorflow/model/op-def";
 import { devicesOf } from "../../tensorflow/model/support";
 import { lowerings } from "../../xla/model/facts";
@@ -20,9 +20,9 @@ import {
 } from "../dispatch/choice";
 import { mention, type GraphNode } from "../model/graph";
 import { registeringType } from "../generate/register-type";
-import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
+import { mayHaveUnseenKernels, type OpUses } from "../model/subjects";
 
-interface Lack {
+interface MissingKernel {
   /** What follows the node's name in the message. */
   readonly clause: string;
   /** The device that a new kernel should be for. */
@@ -34,7 +34,7 @@ export const noKernel = rule({
   code: "graph/no-kernel",
   severity: "error",
   summary: "No kernel matches a node's device and attrs.",
-  *check({ op, nodes }: Uses, registry: Registry) {
+  *check({ op, nodes }: OpUses, registry: Registry) {
     if (nodes.length === 0) return;
     const lackOf = sharedAmongAlike(op, (node) => lackOfKernel(op, node, registry));
     const own = op.kernels.find((kernel) => !isBuiltIn(kernel));
@@ -57,7 +57,7 @@ export const noKernel = rule({
 });
 
 /** Undefined where the node has a kernel, or may have. */
-export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack | undefined {
+export function lackOfKernel(op: TensorFlowOp, node: GraphNode, registry: Registry): MissingKernel | undefined {
   const { definition } = op;
   // Python corrects `/device:gpu:0` when it imports a graph.
   const placed = deviceTypeOf(node.device)?.replace(/^[cg]pu$/, (type) => type.toUpperCase());
@@ -84,7 +84,7 @@ export function lackOfKernel(op: Op, node: GraphNode, registry: Registry): Lack 
 }
 
 /** XLA compiles functions and the nodes on its own devices from its lowerings, with no ordinary kernel. */
-function mayBeCompiled(op: Op, node: GraphNode, device: string, registry: Registry): boolean {
+function mayBeCompiled(op: TensorFlowOp, node: GraphNode, device: string, registry: Registry): boolean {
   const isPlacedThere = /^(?:XLA_|TPU)/.test(device);
   if (node.inFunction === undefined && !isPlacedThere && op.kernels.length > 0) return false;
   const xlaOp = gatherXlaOp(op.name, registry);

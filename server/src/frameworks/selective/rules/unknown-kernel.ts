@@ -4,7 +4,7 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { knowsAllKernels } from "../../tensorflow/model/op";
 import { squeezed } from "../model/pairs";
-import { mayHaveUnseenKernels, type Uses } from "../model/subjects";
+import { mayHaveUnseenKernels, type OpUses } from "../model/subjects";
 
 const GPU_CLASS = /gpu|cuda|cudnn|rocm/i;
 
@@ -13,7 +13,7 @@ export const unknownKernel = rule({
   code: "ops-list/unknown-kernel",
   severity: "warning",
   summary: "An ops list names a class that none of the op's kernels has.",
-  *check({ op, entries }: Uses, registry: Registry) {
+  *check({ op, entries }: OpUses, registry: Registry) {
     if (entries.length === 0 || !op.definition || mayHaveUnseenKernels(op, registry)) return;
     const classes = op.kernels.map(({ className }) => className);
     if (classes.includes("")) return;

@@ -3,8 +3,8 @@ import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { nearestOp } from "../../tensorflow/model/op";
-import { graphFiles, type Node } from "../model/facts";
-import { gatherUses, type Uses } from "../model/subjects";
+import { graphFiles, type NodeFact } from "../model/facts";
+import { gatherUses, type OpUses } from "../model/subjects";
 import { isUnknownOp, unknownOpMessage } from "../model/unknown-ops";
 import { lackOfKernel } from "./no-kernel";
 
@@ -13,7 +13,7 @@ export const unknownNodeOp = rule({
   code: "graph/unknown-op",
   severity: "error",
   summary: "A node names neither a known op nor a library function.",
-  *check({ op, nodes }: Uses, registry: Registry) {
+  *check({ op, nodes }: OpUses, registry: Registry) {
     if (nodes.length === 0 || !isUnknownOp(op, registry)) return;
     const meantOp = nearestOp(op.name, registry);
     for (const node of nodes) {
@@ -31,7 +31,7 @@ export const unknownNodeOp = rule({
 });
 
 /** An op that has no kernel for the node is no fix. */
-function changingTo(name: string, node: Node, registry: Registry): Fix[] {
+function changingTo(name: string, node: NodeFact, registry: Registry): Fix[] {
   if (lackOfKernel(gatherUses(name, registry).op, node, registry)) return [];
   return replacing(`Change to ${name}`, node.opSpan, JSON.stringify(name));
 }

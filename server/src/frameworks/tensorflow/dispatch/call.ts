@@ -1,11 +1,11 @@
 import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import type { Call } from "../../../core/framework";
+import type { OpCall } from "../../../core/framework";
 import { nearest } from "../../../core/nearest";
 import { didYouMean, listed } from "../../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../model/device";
 import { dtypeOfSpecName, isDType } from "../model/dtypes";
-import type { Kernel } from "../model/facts";
+import type { TensorFlowKernel } from "../model/facts";
 import type { KernelQuery } from "./lookup";
 import {
   allowedValuesOf,
@@ -17,12 +17,12 @@ import {
   type AttrKind,
   type AttrValue,
   type OpDef,
-  type Scalar,
+  type AttrScalar,
 } from "../model/op-def";
 import { attrSpec } from "../model/signature";
 
 /** The type of a device as a person gives it: `GPU`, `gpu`, `GPU:0` or `/device:GPU:0`. */
-export function deviceOfCall({ device = "CPU" }: Pick<Call, "device">): string {
+export function deviceOfCall({ device = "CPU" }: Pick<OpCall, "device">): string {
   const bare = /^([A-Za-z]\w*)(?::\d+)?$/.exec(device)?.[1];
   const type = bare?.replace(/^[cgt]pu$/, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
   if (!type) throw new UserError(`"${device}" names no device type. Write GPU or /device:GPU:0.`);
@@ -31,7 +31,7 @@ export function deviceOfCall({ device = "CPU" }: Pick<Call, "device">): string {
 }
 
 /** Throws `UserError` for an attr that is unknown or malformed, or left out although a kernel on the device needs it. */
-export function queryOf(call: Call, opDef: OpDef | undefined, kernels: readonly Kernel[]): KernelQuery {
+export function queryOf(call: OpCall, opDef: OpDef | undefined, kernels: readonly TensorFlowKernel[]): KernelQuery {
   const device = deviceOfCall(call);
   const constraints = kernels.flatMap((kernel) => kernel.constraints);
   const given = Object.entries(call.attrs).map(([name, text]): [string, AttrValue] => {
@@ -68,7 +68,7 @@ export function queryOf(call: Call, opDef: OpDef | undefined, kernels: readonly 
   return { device, attrs };
 }
 
-function scalarOf(attr: string, kind: AttrKind | undefined, text: string): Scalar {
+function scalarOf(attr: string, kind: AttrKind | undefined, text: string): AttrScalar {
   const refuse = (expected: string) => {
     throw new UserError(`${attr} takes ${expected}, not "${text}".`);
   };

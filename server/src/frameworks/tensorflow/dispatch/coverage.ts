@@ -3,19 +3,19 @@ import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { CoverageCell, CoverageRow } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { compareText } from "../../../core/span";
-import { catalogSection } from "../model/catalog";
+import { tensorflowCatalog } from "../model/catalog";
 import { templateName } from "../model/cpp-names";
 import { DEFAULT_DEVICE } from "../model/device";
 import { specName } from "../model/dtypes";
 import { opsInFiles } from "./dump";
-import { kernels as kernelTopic, type Kernel } from "../model/facts";
-import { canClaimLack, gatherOp, withoutTests, type Op } from "../model/op";
+import { kernels as kernelTopic, type TensorFlowKernel } from "../model/facts";
+import { canClaimLack, gatherOp, withoutTests, type TensorFlowOp } from "../model/op";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../model/support";
 import { commonClassName } from "../editor/table";
 
 /** The files' ops. Files that bring built-in ops to a device that the catalog lacks get every built-in op too. */
 export function coveredOps(registry: Registry): string[] {
-  const catalog = registry.catalog(catalogSection);
+  const catalog = registry.catalog(tensorflowCatalog);
   const names = opsInFiles(registry);
   const isPort = (op: string) =>
     catalog?.defines(op) && registry.get(kernelTopic, op).some(({ device }) => !catalog.devices.includes(device));
@@ -42,7 +42,11 @@ export function coverageOf(registry: Registry): CoverageRow[] {
   });
 }
 
-export function coverageRow(op: Op, devices: readonly string[], cellOn: (device: string) => CoverageCell): CoverageRow {
+export function coverageRow(
+  op: TensorFlowOp,
+  devices: readonly string[],
+  cellOn: (device: string) => CoverageCell,
+): CoverageRow {
   return {
     op: op.name,
     definition: op.definition && placeOf(op.definition),
@@ -52,7 +56,7 @@ export function coverageRow(op: Op, devices: readonly string[], cellOn: (device:
 }
 
 /** The cell for one device's own kernels, if it has any. */
-export function cellOf(kernels: readonly Kernel[], { definition }: Op): CoverageCell | undefined {
+export function cellOf(kernels: readonly TensorFlowKernel[], { definition }: TensorFlowOp): CoverageCell | undefined {
   const first = kernels.find((kernel) => !isBuiltIn(kernel)) ?? kernels[0];
   if (!first) return undefined;
   const attr = mainTypeAttr(kernels, definition?.opDef);

@@ -2,8 +2,8 @@ import { ensure } from "../../../core/collections";
 import { isBuiltIn } from "../../../core/fact";
 import { feasibleValues, intersected } from "../model/constraints";
 import { DEFAULT_DEVICE } from "../model/device";
-import type { Argument, Constraint, Kernel } from "../model/facts";
-import { definitionFor, type Op } from "../model/op";
+import type { ArgumentName, Constraint, TensorFlowKernel } from "../model/facts";
+import { definitionFor, type TensorFlowOp } from "../model/op";
 import { argsOf, attrOf, kindOf, type OpDef } from "../model/op-def";
 import { overlapsOf, sharedConstraints, type Overlap } from "./overlap";
 import { isFeasible } from "../model/support";
@@ -13,7 +13,7 @@ import { isFeasible } from "../model/support";
 export type Defect = "clash" | "unknown-attr" | "dead" | "unknown-host-memory";
 
 /** The overlaps that a call can meet: not those at a type that the op refuses, nor where an unknown attr fails it first. */
-export function liveOverlaps(op: Op): Overlap[] {
+export function liveOverlaps(op: TensorFlowOp): Overlap[] {
   if (op.kernels.length < 2) return [];
   return overlapsOf(op.kernels).filter((overlap) => {
     const shared = { constraints: sharedConstraints(overlap) };
@@ -28,7 +28,7 @@ export function isClash({ earlier, later }: Overlap): boolean {
 }
 
 /** Constraints on attrs that the op lacks or has with another kind. Any node may carry attrs that start with `_`. */
-export function unknownConstraints({ constraints }: Pick<Kernel, "constraints">, opDef: OpDef): Constraint[] {
+export function unknownConstraints({ constraints }: Pick<TensorFlowKernel, "constraints">, opDef: OpDef): Constraint[] {
   return constraints.filter(({ attr, kind }) => {
     const declared = attrOf(opDef, attr);
     return declared ? kindOf(declared) !== kind : !attr.startsWith("_");
@@ -36,24 +36,24 @@ export function unknownConstraints({ constraints }: Pick<Kernel, "constraints">,
 }
 
 /** Constraints, with repeats intersected, that no call of the op can meet. */
-export function deadConstraints(kernel: Kernel, opDef: OpDef): Constraint[] {
+export function deadConstraints(kernel: TensorFlowKernel, opDef: OpDef): Constraint[] {
   const dead = intersected(kernel.constraints).filter((each) => feasibleValues(each, opDef).length === 0);
   return dead.filter((each) => unknownConstraints({ constraints: [each] }, opDef).length === 0);
 }
 
-export function unknownHostMemory({ hostMemory }: Kernel, opDef: OpDef): Argument[] {
+export function unknownHostMemory({ hostMemory }: TensorFlowKernel, opDef: OpDef): ArgumentName[] {
   return hostMemory.filter(({ name }) => !argsOf(opDef).some((arg) => arg.name === name));
 }
 
 interface Checkable {
-  readonly kernel: Kernel;
+  readonly kernel: TensorFlowKernel;
   readonly opDef: OpDef;
 }
 
-let lastChecked: { readonly op: Op; readonly kernels: readonly Checkable[] } | undefined;
+let lastChecked: { readonly op: TensorFlowOp; readonly kernels: readonly Checkable[] } | undefined;
 
 /** The files' kernels, each with the definition that it is held against. One rule after another asks for the same op. */
-export function checkable(op: Op): readonly Checkable[] {
+export function checkable(op: TensorFlowOp): readonly Checkable[] {
   if (lastChecked?.op === op) return lastChecked.kernels;
   const kernels: Checkable[] = [];
   for (const kernel of op.kernels) {
@@ -64,9 +64,10 @@ export function checkable(op: Op): readonly Checkable[] {
   return kernels;
 }
 
-export function defectsOf(op: Op): Map<Kernel, Set<Defect>> {
-  const defects = new Map<Kernel, Set<Defect>>();
-  const add = (kernel: Kernel, defect: Defect) => ensure(defects, kernel, () => new Set<Defect>()).add(defect);
+export function defectsOf(op: TensorFlowOp): Map<TensorFlowKernel, Set<Defect>> {
+  const defects = new Map<TensorFlowKernel, Set<Defect>>();
+  const add = (kernel: TensorFlowKernel, defect: Defect) =>
+    ensure(defects, kernel, () => new Set<Defect>()).add(defect);
   for (const { earlier, later } of liveOverlaps(op).filter(isClash)) {
     add(earlier, "clash");
     add(later, "clash");

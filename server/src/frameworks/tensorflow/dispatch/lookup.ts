@@ -1,7 +1,7 @@
 import { areRivals, isBuiltIn } from "../../../core/fact";
 import { listed } from "../../../core/wording";
 import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
-import type { Constraint, Kernel } from "../model/facts";
+import type { Constraint, TensorFlowKernel } from "../model/facts";
 import { showAttrValue, showScalar, type AttrValue } from "../model/op-def";
 
 /** The string attr by which a node asks for a kernel's label. */
@@ -15,23 +15,23 @@ export interface KernelQuery {
   readonly attrs: ReadonlyMap<string, AttrValue>;
 }
 
-export type Lookup =
+export type KernelLookup =
   /** `tied` match at one lower priority, which fails the lookup or not by the order of a hash table. */
-  | { readonly outcome: "found"; readonly kernel: Kernel; readonly tied: readonly Kernel[] }
+  | { readonly outcome: "found"; readonly kernel: TensorFlowKernel; readonly tied: readonly TensorFlowKernel[] }
   | { readonly outcome: "none" }
-  | { readonly outcome: "ambiguous"; readonly kernels: readonly Kernel[] }
+  | { readonly outcome: "ambiguous"; readonly kernels: readonly TensorFlowKernel[] }
   /** A constraint that cannot be tested fails the whole lookup, even where another kernel fits. */
-  | { readonly outcome: "broken"; readonly kernel: Kernel; readonly reason: string };
+  | { readonly outcome: "broken"; readonly kernel: TensorFlowKernel; readonly reason: string };
 
 /** TensorFlow's `FindKernelRegistration`. Kernels that never load together do not tie. */
-export function lookUpKernel(kernels: readonly Kernel[], query: KernelQuery): Lookup {
+export function lookUpKernel(kernels: readonly TensorFlowKernel[], query: KernelQuery): KernelLookup {
   const own = lookUpOn(query.device, kernels, query);
   return own.outcome === "none" && !isXlaBackend(query.device) ? lookUpOn(DEFAULT_DEVICE, kernels, query) : own;
 }
 
-function lookUpOn(device: string, kernels: readonly Kernel[], query: KernelQuery): Lookup {
+function lookUpOn(device: string, kernels: readonly TensorFlowKernel[], query: KernelQuery): KernelLookup {
   const label = labelOf(query);
-  const matches: Kernel[] = [];
+  const matches: TensorFlowKernel[] = [];
   for (const kernel of kernels) {
     if (kernel.device !== device || kernel.label !== label) continue;
     const miss = firstMiss(kernel, query);
@@ -44,17 +44,18 @@ function lookUpOn(device: string, kernels: readonly Kernel[], query: KernelQuery
   const ignoresPriority = device !== query.device;
   const equals = rest.filter((other) => (ignoresPriority || other.priority === best.priority) && coexist(best, other));
   if (equals.length > 0) return { outcome: "ambiguous", kernels: [best, ...equals] };
-  const ties = (a: Kernel, b: Kernel | undefined) => b !== undefined && a.priority === b.priority && coexist(a, b);
+  const ties = (a: TensorFlowKernel, b: TensorFlowKernel | undefined) =>
+    b !== undefined && a.priority === b.priority && coexist(a, b);
   const tied = rest.filter((kernel, index) => ties(kernel, rest[index - 1]) || ties(kernel, rest[index + 1]));
   return { outcome: "found", kernel: best, tied };
 }
 
-function coexist(a: Kernel, b: Kernel): boolean {
+function coexist(a: TensorFlowKernel, b: TensorFlowKernel): boolean {
   return (isBuiltIn(a) && isBuiltIn(b)) || areRivals(a, b);
 }
 
 /** Why a kernel is not the one that runs, as a clause. */
-export function whyNot(kernel: Kernel, query: KernelQuery, lookup: Lookup): string {
+export function whyNot(kernel: TensorFlowKernel, query: KernelQuery, lookup: KernelLookup): string {
   const servesByDefault = kernel.device === DEFAULT_DEVICE && !isXlaBackend(query.device);
   if (kernel.device !== query.device && !servesByDefault) return `it is for ${kernel.device}`;
   if (kernel.label !== labelOf(query)) {
@@ -75,13 +76,13 @@ function labelOf({ attrs }: KernelQuery): string {
   return label?.kind === "string" && !label.isList ? String(label.values[0]) : "";
 }
 
-interface Miss {
+interface KernelMismatch {
   readonly isFatal: boolean;
   explain(): string;
 }
 
 /** Constraints are tested in the order written, and the first that does not hold ends the test. */
-function firstMiss(kernel: Kernel, query: KernelQuery): Miss | undefined {
+function firstMiss(kernel: TensorFlowKernel, query: KernelQuery): KernelMismatch | undefined {
   for (const constraint of kernel.constraints) {
     const miss = missOf(constraint, query.attrs.get(constraint.attr));
     if (miss) return miss;
@@ -89,7 +90,7 @@ function firstMiss(kernel: Kernel, query: KernelQuery): Miss | undefined {
   return undefined;
 }
 
-function missOf({ attr, kind, values }: Constraint, given: AttrValue | undefined): Miss | undefined {
+function missOf({ attr, kind, values }: Constraint, given: AttrValue | undefined): KernelMismatch | undefined {
   if (values.length === 0) return { isFatal: true, explain: () => `its constraint on ${attr} has no values` };
   if (!given) return { isFatal: true, explain: () => `it constrains ${attr}, which the node does not have` };
   if ((given.kind ?? kind) !== kind || (given.isList && kind !== "type")) {

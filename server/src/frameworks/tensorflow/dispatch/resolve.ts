@@ -1,18 +1,18 @@
 import { placeOf } from "../../../core/fact";
-import type { Call } from "../../../core/framework";
+import type { OpCall } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Line, type Phrase, type Report } from "../../../core/report";
 import { deviceOfCall, queryOf, refusalOf } from "./call";
 import { intersected } from "../model/constraints";
 import { isXlaBackend } from "../model/device";
-import type { Kernel } from "../model/facts";
-import { lookUpKernel, whyNot, type KernelQuery, type Lookup } from "./lookup";
-import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type Op } from "../model/op";
+import type { TensorFlowKernel } from "../model/facts";
+import { lookUpKernel, whyNot, type KernelQuery, type KernelLookup } from "./lookup";
+import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import { showAttrValue } from "../model/op-def";
 import { signatureOf } from "../model/signature";
 import { showTypes, whyUnknown } from "../editor/table";
 
-export function resolveCall(name: string, call: Call, registry: Registry): Report | undefined {
+export function resolveCall(name: string, call: OpCall, registry: Registry): Report | undefined {
   const device = deviceOfCall(call);
   if (isXlaBackend(device)) return undefined;
   const op = gatherOp(name, registry);
@@ -20,13 +20,18 @@ export function resolveCall(name: string, call: Call, registry: Registry): Repor
 }
 
 /** Which of these kernels runs, and why each other one does not. `isSure` says that the device has no others. */
-export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isSure: boolean): Report {
+export function resolveAmong(
+  kernels: readonly TensorFlowKernel[],
+  op: TensorFlowOp,
+  call: OpCall,
+  isSure: boolean,
+): Report {
   const opDef = wholeOpDef(op);
   const query = queryOf(call, opDef, kernels);
   const refusal = refusalOf(query, opDef);
   const lookup = lookUpKernel(kernels, query);
   const chosen = lookup.outcome === "found" && refusal === undefined ? lookup.kernel : undefined;
-  const reasonFor = (kernel: Kernel) =>
+  const reasonFor = (kernel: TensorFlowKernel) =>
     lookup.outcome === "found" && kernel === lookup.kernel ? "the op refuses the call" : whyNot(kernel, query, lookup);
   const rows = kernels
     .filter((kernel) => kernel !== chosen)
@@ -57,7 +62,7 @@ export function resolveAmong(kernels: readonly Kernel[], op: Op, call: Call, isS
   };
 }
 
-function verdict(lookup: Lookup, { device }: KernelQuery, doubt: string | undefined): Line[] {
+function verdict(lookup: KernelLookup, { device }: KernelQuery, doubt: string | undefined): Line[] {
   switch (lookup.outcome) {
     case "found": {
       const { kernel, tied } = lookup;
@@ -86,7 +91,7 @@ function verdict(lookup: Lookup, { device }: KernelQuery, doubt: string | undefi
   }
 }
 
-function named(kernel: Kernel): (string | Phrase)[] {
+function named(kernel: TensorFlowKernel): (string | Phrase)[] {
   const { only } = kernel.scope;
   return [code(kernel.className || "?", placeOf(kernel)), ...(only ? [" ", muted(`(${only.join(", ")} only)`)] : [])];
 }

@@ -1,4 +1,4 @@
-import type { CallSite, CallSiteFinder } from "../../../core/framework";
+import type { OpCallSite, CallSiteFinder } from "../../../core/framework";
 import { WRAPPER_PREFIX } from "./naming";
 
 const RAW_OP = /\b(?:tf\.(?:compat\.v[12]\.)?|tensorflow\.)?raw_ops\.([A-Z]\w*)/g;
@@ -17,7 +17,7 @@ export const callSites: CallSiteFinder = {
     const matches = [RAW_OP, GRADIENT, ...(modules.length > 0 ? [wrapper] : [])].flatMap((form) => [
       ...text.matchAll(form),
     ]);
-    return matches.map(({ 0: whole, 1: name = "", index }): CallSite => {
+    return matches.map(({ 0: whole, 1: name = "", index }): OpCallSite => {
       const end = index + whole.length;
       return {
         name: /^[A-Z]/.test(name) ? name : WRAPPER_PREFIX + name,

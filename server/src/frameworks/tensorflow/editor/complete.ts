@@ -1,10 +1,10 @@
 import { unique } from "../../../core/collections";
 import { lineStart } from "../../../core/edit";
-import type { Completion, Cursor } from "../../../core/framework";
+import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { isCpp } from "../../../syntax/cpp/file-names";
 import { cppTypeOf, DEVICE_CONSTANTS } from "../model/cpp-names";
-import { typingAt, type Typing } from "./cursor";
+import { typingAt, type OpenRegistration } from "./cursor";
 import { isXlaBackend } from "../model/device";
 import { DTYPES, specName, TYPE_CLASSES } from "../model/dtypes";
 import { definedOps, gatherOp } from "../model/op";
@@ -16,7 +16,7 @@ type Items = Completion["items"];
 
 const plain = (labels: Iterable<string>): Items => [...labels].map((label) => ({ label }));
 
-export function complete(cursor: Cursor, registry: Registry): Completion | undefined {
+export function complete(cursor: TextCursor, registry: Registry): Completion | undefined {
   const { file, text, offset } = cursor;
   const line = text.slice(lineStart(text, offset), offset);
   const replacing = (typed: RegExp, items: Items | undefined) =>
@@ -34,7 +34,7 @@ export function complete(cursor: Cursor, registry: Registry): Completion | undef
   return replacing(/[^"]*$/, stringItems(typing, opDef, registry));
 }
 
-function specItems({ code, inString, statement }: Typing): Items | undefined {
+function specItems({ code, inString, statement }: OpenRegistration): Items | undefined {
   const method = /\.\s*(Attr|Input|Output)\s*\(\s*"$/.exec(code)?.[1];
   const spec = /^\w+\s*:(.*?)\w*$/s.exec(inString ?? "")?.[1];
   if (!method || spec === undefined) return undefined;
@@ -54,7 +54,7 @@ function specItems({ code, inString, statement }: Typing): Items | undefined {
   return /(?:type|\w[\s,]*\})[\s)>=\d]*=\s*(?:\[[\w\s,]*)?$/.test(spec) ? plain(DTYPES) : undefined;
 }
 
-function stringItems({ code }: Typing, opDef: OpDef | undefined, registry: Registry): Items | undefined {
+function stringItems({ code }: OpenRegistration, opDef: OpDef | undefined, registry: Registry): Items | undefined {
   const method = /(\w+)\s*(?:<[^()]*>\s*)?\(\s*"$/.exec(code)?.[1];
   if (method === "Name") return plain(definedOps(registry));
   if (!opDef) return undefined;
@@ -66,7 +66,7 @@ function stringItems({ code }: Typing, opDef: OpDef | undefined, registry: Regis
   return method === "CompileTimeConstantInput" ? plain((opDef.inputArg ?? []).map(({ name }) => name)) : undefined;
 }
 
-function constantItems({ macro, code }: Typing, opDef: OpDef | undefined): Items | undefined {
+function constantItems({ macro, code }: OpenRegistration, opDef: OpDef | undefined): Items | undefined {
   if (/\.\s*Device\s*\(\s*\w*$/.test(code)) {
     const fitting = [...DEVICE_CONSTANTS].filter(([, type]) => isXlaBackend(type) === (macro === "REGISTER_XLA_OP"));
     return fitting.map(([label, detail]) => ({ label, detail }));

@@ -1,8 +1,8 @@
-import type { Cursor } from "../../../core/framework";
+import type { TextCursor } from "../../../core/framework";
 import { step } from "../../../syntax/cpp/lex/characters";
 
 /** The half-typed registration around a cursor. */
-export interface Typing {
+export interface OpenRegistration {
   readonly macro: string;
   /** From the macro's name to the cursor, or to the opening quote of the string that it is in. Comments are blanked. */
   readonly code: string;
@@ -14,7 +14,7 @@ export interface Typing {
 
 const MACRO = /\bREGISTER_(?:SYSTEM_)?(?:OP|KERNEL_BUILDER|XLA_OP)(?=\s*\()/g;
 
-export function typingAt({ text, offset }: Cursor): Typing | undefined {
+export function typingAt({ text, offset }: TextCursor): OpenRegistration | undefined {
   if (text.lastIndexOf("REGISTER_", offset) < 0) return undefined;
   // `code` has comments blanked; `bare` has the insides of strings blanked too. Both keep the text's offsets.
   let [code, bare] = ["", ""];

@@ -2,14 +2,19 @@ import { unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import type { Detail, Line, Report } from "../../../core/report";
 import { counted } from "../../../core/wording";
-import { kernels as kernelTopic, type Kernel } from "../model/facts";
-import { gatherOp, withoutTests, type Op } from "../model/op";
+import { kernels as kernelTopic, type TensorFlowKernel } from "../model/facts";
+import { gatherOp, withoutTests, type TensorFlowOp } from "../model/op";
 import { signatureOf } from "../model/signature";
 import { devicesOf } from "../model/support";
 import { KERNEL_TABLE, kernelRows } from "./table";
 
 /** The op's signature and its table. `chosen`, one of `gatherOp`'s kernels, is marked as the one that runs. */
-export function describeOp(name: string, detail: Detail, registry: Registry, chosen?: Kernel): Report | undefined {
+export function describeOp(
+  name: string,
+  detail: Detail,
+  registry: Registry,
+  chosen?: TensorFlowKernel,
+): Report | undefined {
   const op = gatherOp(name, registry);
   if (!op.definition && registry.getAnywhere(kernelTopic, name).length === 0) return undefined;
   return {
@@ -19,7 +24,7 @@ export function describeOp(name: string, detail: Detail, registry: Registry, cho
   };
 }
 
-function notesOn(op: Op, registry: Registry): Line[] {
+function notesOn(op: TensorFlowOp, registry: Registry): Line[] {
   const { definition } = op;
   const notes: Line[] = [];
   if (!definition) notes.push("Neither the files nor the catalog define this op.");

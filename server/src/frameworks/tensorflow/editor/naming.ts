@@ -1,7 +1,7 @@
 import { ensure } from "../../../core/collections";
 import type { Naming } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { catalogSection } from "../model/catalog";
+import { tensorflowCatalog } from "../model/catalog";
 import { definitions, dependents, kernels } from "../model/facts";
 import { definedOps } from "../model/op";
 import { refuseOpName } from "../spec/definition";
@@ -24,14 +24,14 @@ export function lookUpOp(typed: string, registry: Registry): string[] {
       registry.getAnywhere(kernels, name).length +
       registry.getAnywhere(dependents, name).length >
     0;
-  return inFiles || registry.catalog(catalogSection)?.defines(name) ? [name] : [];
+  return inFiles || registry.catalog(tensorflowCatalog)?.defines(name) ? [name] : [];
 }
 
 /** A `Package>` prefix groups ops, but is part of the name: a rename can add or change it. */
 export const naming: Naming = {
   split: (op) => ({ namespace: op.slice(0, Math.max(op.lastIndexOf(">"), 0)), base: op }),
   refuse: (base) => refuseOpName(base) ?? (/^[\w>]+$/.test(base) ? undefined : "Use only letters, digits, _ and >."),
-  isBuiltIn: (op, registry) => registry.catalog(catalogSection)?.defines(op) ?? false,
+  isBuiltIn: (op, registry) => registry.catalog(tensorflowCatalog)?.defines(op) ?? false,
   calledAs: wrapperName,
 };
 

@@ -8,24 +8,29 @@ import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps, unknownConstraints } from "../dispatch/defects";
 import { DEFAULT_DEVICE } from "../model/device";
 import { DTYPES, inReadingOrder, READING_ORDER, specName } from "../model/dtypes";
-import type { Constraint, Kernel } from "../model/facts";
-import { knowsAllKernels, wholeOpDef, withoutTests, type Op } from "../model/op";
-import type { OpDef, Scalar } from "../model/op-def";
+import type { Constraint, TensorFlowKernel } from "../model/facts";
+import { knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
+import type { OpDef, AttrScalar } from "../model/op-def";
 import { subsumes } from "../dispatch/overlap";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "../model/support";
 
 /** XLA gives its rows under the same heading, which makes them part of the same table. */
 export const KERNEL_TABLE = { columns: ["device", "types", "kernel"] } as const satisfies Section;
 
-export type Row = readonly Line[];
+export type KernelRow = readonly Line[];
 
 const BRIEF_ROWS_PER_DEVICE = 8;
 
 /** Why a kernel does not simply run for its types. */
-type Fate = "never runs" | "overridden" | "ambiguous";
+type KernelStatus = "never runs" | "overridden" | "ambiguous";
 
 /** Devices against types. In brief, the kernels of one class template share a row. */
-export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: Kernel): Row[] {
+export function kernelRows(
+  op: TensorFlowOp,
+  detail: Detail,
+  registry: Registry,
+  chosen?: TensorFlowKernel,
+): KernelRow[] {
   const kernels = withoutTests(op.kernels);
   const opDef = wholeOpDef(op);
   const fates = fatesOf(op, kernels, opDef);
@@ -33,7 +38,7 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
   const live = (device: string) =>
     (byDevice.get(device) ?? []).filter((kernel) => !kernel.label && fates.get(kernel) !== "never runs");
 
-  const rowKey = (kernel: Kernel) => {
+  const rowKey = (kernel: TensorFlowKernel) => {
     if (detail === "full" || kernel === chosen) return kernel;
     const { className, label, priority, scope, constraints } = kernel;
     const attrs = unique(constraints.map(({ attr }) => attr)).sort();
@@ -60,17 +65,21 @@ export function kernelRows(op: Op, detail: Detail, registry: Registry, chosen?: 
 }
 
 /** Kernels that compete for a type become neighbours. One that takes any type comes first. */
-function typeRank(kernel: Kernel | undefined): number {
+function typeRank(kernel: TensorFlowKernel | undefined): number {
   const type = kernel?.constraints.find(({ kind }) => kind === "type")?.values[0];
   return READING_ORDER.findIndex((each) => each === type);
 }
 
-function fatesOf(op: Op, kernels: readonly Kernel[], opDef: OpDef | undefined): Map<Kernel, Fate> {
-  const fates = new Map<Kernel, Fate>();
+function fatesOf(
+  op: TensorFlowOp,
+  kernels: readonly TensorFlowKernel[],
+  opDef: OpDef | undefined,
+): Map<TensorFlowKernel, KernelStatus> {
+  const fates = new Map<TensorFlowKernel, KernelStatus>();
   for (const overlap of liveOverlaps({ ...op, kernels })) {
     const { earlier, later } = overlap;
     const [lower, higher] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
-    if (isClash(overlap)) for (const kernel of [earlier, later]) ensure(fates, kernel, (): Fate => "ambiguous");
+    if (isClash(overlap)) for (const kernel of [earlier, later]) ensure(fates, kernel, (): KernelStatus => "ambiguous");
     else if (subsumes(higher, lower) && !higher.scope.only) fates.set(lower, "overridden");
   }
   for (const kernel of kernels) {
@@ -81,11 +90,11 @@ function fatesOf(op: Op, kernels: readonly Kernel[], opDef: OpDef | undefined): 
 }
 
 function groupRow(
-  group: readonly Kernel[],
-  fates: Map<Kernel, Fate>,
+  group: readonly TensorFlowKernel[],
+  fates: Map<TensorFlowKernel, KernelStatus>,
   opDef: OpDef | undefined,
-  chosen?: Kernel,
-): Row[] {
+  chosen?: TensorFlowKernel,
+): KernelRow[] {
   const [first] = group;
   if (!first) return [];
   const fate = fates.get(first);
@@ -126,7 +135,12 @@ export function commonClassName(names: readonly string[]): string {
 }
 
 /** What the device's own kernels leave over: first what `DEFAULT` kernels take, then what nothing takes. */
-function gapRows(device: string, own: readonly Kernel[], defaults: readonly Kernel[], opDef: OpDef | undefined): Row[] {
+function gapRows(
+  device: string,
+  own: readonly TensorFlowKernel[],
+  defaults: readonly TensorFlowKernel[],
+  opDef: OpDef | undefined,
+): KernelRow[] {
   const attr = mainTypeAttr(defaults, opDef);
   const ownTypes = attr === undefined ? [] : coveredTypes(own, attr, opDef);
   const values =
@@ -135,7 +149,7 @@ function gapRows(device: string, own: readonly Kernel[], defaults: readonly Kern
   const fallsBack = defaults.length > 0 && (own.length === 0 || values.length > 0);
   const takesAny = defaults.some(({ constraints }) => constraints.length === 0);
   const types = takesAny ? (own.length > 0 ? "any other" : "any") : showTypes(inherited, opDef);
-  const fallback: Row[] = fallsBack ? [[device, types, [muted("falls back on DEFAULT")]]] : [];
+  const fallback: KernelRow[] = fallsBack ? [[device, types, [muted("falls back on DEFAULT")]]] : [];
   return [...fallback, ...noKernelRows(device, [...own, ...defaults], opDef)];
 }
 
@@ -144,9 +158,9 @@ const NO_KERNEL: Phrase = { text: "no kernel", style: "strong" };
 /** A row for the types that the op allows and none of these kernels takes, if there are any. */
 export function noKernelRows(
   device: string,
-  kernels: readonly Pick<Kernel, "constraints">[],
+  kernels: readonly Pick<TensorFlowKernel, "constraints">[],
   opDef: OpDef | undefined,
-): Row[] {
+): KernelRow[] {
   if (kernels.length === 0) return [[device, "any", [NO_KERNEL]]];
   if (!opDef) return [];
   return uncoveredTypes(kernels, opDef).map((gap) => {
@@ -158,12 +172,12 @@ export function noKernelRows(
 /** Beyond this many, the gaps in an attr that takes any type are not worth listing. */
 const MAX_LISTED_GAPS = 8;
 
-export function unknownRow(device: string, hasKernels: boolean, op: Op): Row {
+export function unknownRow(device: string, hasKernels: boolean, op: TensorFlowOp): KernelRow {
   return [device, hasKernels ? "any other" : "any", [muted(`unknown: ${whyUnknown(device, op)}`)]];
 }
 
 /** Why `knowsAllKernels` does not hold, as a clause. */
-export function whyUnknown(device: string, { catalog }: Op): string {
+export function whyUnknown(device: string, { catalog }: TensorFlowOp): string {
   const isOutsideBuild = catalog && !catalog.devices.includes(device);
   return isOutsideBuild
     ? `the catalog (${catalog.version}) does not know ${device} kernels`
@@ -182,7 +196,7 @@ const MAX_LISTED_TYPES = 16;
 
 function showSet({ attr, kind, values }: Constraint, opDef: OpDef | undefined): string {
   if (kind !== "type") return showValues({ kind, values }).join(", ") || "none";
-  const show = (types: readonly Scalar[]) => inReadingOrder(types).map(specName).join(", ");
+  const show = (types: readonly AttrScalar[]) => inReadingOrder(types).map(specName).join(", ");
   const missing = (valuesAllowedFor(attr, opDef) ?? DTYPES).filter((type) => !values.includes(type));
   if (unique(values).length <= MAX_LISTED_TYPES || missing.length > MAX_LISTED_GAPS) return show(values) || "none";
   return missing.length > 0 ? `all but ${show(missing)}` : "all";

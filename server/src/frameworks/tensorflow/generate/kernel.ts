@@ -7,9 +7,9 @@ import { deviceOfCall } from "../dispatch/call";
 import { cppDeviceOf, cppTypeOf } from "../model/cpp-names";
 import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
 import { dtypes } from "../model/dtypes";
-import type { Kernel } from "../model/facts";
-import { allKernels, gatherOp, wholeOpDef, withoutTests, type Op } from "../model/op";
-import { allowedValuesOf, attrOf, isList, type OpDef, type Scalar } from "../model/op-def";
+import type { TensorFlowKernel } from "../model/facts";
+import { allKernels, gatherOp, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
+import { allowedValuesOf, attrOf, isList, type OpDef, type AttrScalar } from "../model/op-def";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../model/support";
 import { isListArg, kernelClass, type KernelKind } from "./kernel-class";
 import { className, placed } from "./place";
@@ -39,10 +39,10 @@ const KERNEL: KernelKind = {
 const COMMON_TYPES = dtypes("half bfloat16 float double int32 int64 bool");
 
 /** What a new kernel would be constrained to: nothing, or some types of one attr. */
-type Gap = { readonly attr?: undefined } | { readonly attr: string; readonly types: readonly Scalar[] };
+type Gap = { readonly attr?: undefined } | { readonly attr: string; readonly types: readonly AttrScalar[] };
 
 /** Undefined where the device's kernels leave nothing over. */
-function gapOn(device: string, kernels: readonly Kernel[], opDef: OpDef): Gap | undefined {
+function gapOn(device: string, kernels: readonly TensorFlowKernel[], opDef: OpDef): Gap | undefined {
   const own = kernels.filter((kernel) => kernel.device === device && !kernel.label && isFeasible(kernel, opDef));
   const attr = attrOf(opDef, mainTypeAttr(own.length > 0 ? own : kernels, opDef) ?? "");
   const allowed = attr && allowedValuesOf(attr);
@@ -54,7 +54,7 @@ function gapOn(device: string, kernels: readonly Kernel[], opDef: OpDef): Gap | 
 }
 
 /** A class and its registrations, for the types that the device lacks. */
-export function kernelCode(name: string, opDef: OpDef, device: string, op?: Op): string {
+export function kernelCode(name: string, opDef: OpDef, device: string, op?: TensorFlowOp): string {
   const gap = gapOn(device, op?.kernels ?? [], opDef);
   if (!gap) throw new UserError(`${opDef.name} already has ${device} kernels for its types.`);
   // Another build of TensorFlow may have GPU kernels that the catalog does not know.

@@ -3,11 +3,11 @@ import { validSection } from "../../../core/catalog-shape";
 import { ensure } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
 import type { CatalogSection } from "../../../core/registry";
-import type { Constraint, Definition, Kernel } from "./facts";
-import type { OpDef, Scalar } from "./op-def";
+import type { Constraint, TensorFlowDefinition, TensorFlowKernel } from "./facts";
+import type { OpDef, AttrScalar } from "./op-def";
 
 /** What an installed TensorFlow has registered. */
-export interface Catalog {
+export interface TensorFlowCatalog {
   readonly version: string;
   /** The device types whose kernels that build has in full. Of any other it has some or none. */
   readonly devices: readonly string[];
@@ -17,13 +17,13 @@ export interface Catalog {
 }
 
 interface CatalogEntry {
-  readonly definition?: Definition;
-  readonly kernels: readonly Kernel[];
+  readonly definition?: TensorFlowDefinition;
+  readonly kernels: readonly TensorFlowKernel[];
   /** The kernels that XLA made from its own registrations. */
-  readonly xlaKernels: readonly Kernel[];
+  readonly xlaKernels: readonly TensorFlowKernel[];
 }
 
-interface Recorded {
+interface TensorFlowRecord {
   readonly version: string;
   readonly devices: readonly string[];
   readonly ops: Readonly<Record<string, RecordedOp>>;
@@ -38,18 +38,18 @@ interface RecordedOp {
 type RecordedKernel = readonly [
   device: string,
   className: string,
-  constraints?: Readonly<Record<string, readonly Scalar[]>>,
+  constraints?: Readonly<Record<string, readonly AttrScalar[]>>,
   hostMemory?: readonly string[],
   label?: string,
   priority?: number,
 ];
 
-export const catalogSection: CatalogSection<Catalog> = {
+export const tensorflowCatalog: CatalogSection<TensorFlowCatalog> = {
   name: "tensorflow",
   ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
   open(data, source) {
     if (source === "snapshot") validSection("tensorflow", recordShape(), data);
-    const { version, devices, ops } = data as Recorded;
+    const { version, devices, ops } = data as TensorFlowRecord;
     const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
     const defines = (op: string) => recorded(op)?.opDef !== undefined;
     const entries = new Map<string, CatalogEntry>();
@@ -75,7 +75,7 @@ function toEntry(op: string, { opDef, kernels = [], xla = [] }: RecordedOp): Cat
   };
 }
 
-function toKernel(op: string, recorded: RecordedKernel): Kernel {
+function toKernel(op: string, recorded: RecordedKernel): TensorFlowKernel {
   const [device, className, constraints = {}, hostMemory = [], label = "", priority = 0] = recorded;
   return {
     ...BUILT_IN,
@@ -89,7 +89,7 @@ function toKernel(op: string, recorded: RecordedKernel): Kernel {
   };
 }
 
-function kindOfValue(value: Scalar | undefined): Constraint["kind"] {
+function kindOfValue(value: AttrScalar | undefined): Constraint["kind"] {
   if (typeof value === "number") return "int";
   if (typeof value === "boolean") return "bool";
   return value === undefined || value.startsWith("DT_") ? "type" : "string";

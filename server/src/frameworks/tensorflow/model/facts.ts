@@ -1,10 +1,10 @@
 import type { OpFact, OpTopic, Topic } from "../../../core/fact";
 import type { SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import { showScalar, type OpDef, type Scalar } from "./op-def";
+import { showScalar, type OpDef, type AttrScalar } from "./op-def";
 
 /** What the facts of all of TensorFlow's registration macros have. Each is keyed by its op's name. */
-export interface Registration extends OpFact {
+export interface MacroRegistration extends OpFact {
   /** The macros that led to it, outermost first. Absent where it is written out. */
   readonly via?: readonly string[];
   /** The statement that made it, and how many registrations that makes in all. */
@@ -14,7 +14,7 @@ export interface Registration extends OpFact {
 }
 
 /** A `REGISTER_OP` chain. */
-export interface Definition extends Registration {
+export interface TensorFlowDefinition extends MacroRegistration {
   readonly opDef: OpDef;
   /** A spec was refused or could not be evaluated, so `opDef` may lack attrs and arguments. */
   readonly incomplete?: boolean;
@@ -27,22 +27,22 @@ export interface Definition extends Registration {
 export interface SpecProblem {
   readonly message: string;
   readonly span: Span;
-  readonly repairs: readonly Repair[];
+  readonly repairs: readonly SpecRepair[];
 }
 
-export type Repair = { readonly title: string } & (
+export type SpecRepair = { readonly title: string } & (
   | { readonly kind: "replace"; readonly span: Span; readonly text: string }
   | { readonly kind: "declare-attr"; readonly spec: string }
   | { readonly kind: "rename-op"; readonly name: string }
 );
 
 /** A `REGISTER_KERNEL_BUILDER`. */
-export interface Kernel extends Registration {
+export interface TensorFlowKernel extends MacroRegistration {
   /** A device type, such as `CPU` or `DEFAULT`. */
   readonly device: string;
   /** As written: an attr may have several, and all must hold. */
   readonly constraints: readonly Constraint[];
-  readonly hostMemory: readonly Argument[];
+  readonly hostMemory: readonly ArgumentName[];
   readonly label: string;
   readonly priority: number;
   /** The number in `Priority(…)`. */
@@ -54,7 +54,7 @@ export interface Kernel extends Registration {
 export interface Constraint {
   readonly attr: string;
   readonly kind: "type" | "string" | "int" | "bool";
-  readonly values: readonly Scalar[];
+  readonly values: readonly AttrScalar[];
   /** The attr's name, without quotes. Like the spans below, it may lie in a macro that other registrations share. */
   readonly attrSpan?: Span;
   /** The values as written: a C++ type in `TypeConstraint<T>(…)`, else an expression. */
@@ -65,13 +65,13 @@ export interface Constraint {
 }
 
 /** An input or output, named by a builder call. */
-export interface Argument {
+export interface ArgumentName {
   readonly name: string;
   readonly nameSpan?: Span;
   readonly callSpan?: Span;
 }
 
-export const definitions: OpTopic<Definition> = {
+export const definitions: OpTopic<TensorFlowDefinition> = {
   name: "tf/definition",
   family: "tensorflow",
   role: "definition",
@@ -79,7 +79,7 @@ export const definitions: OpTopic<Definition> = {
   label: (definition) => definition.op,
 };
 
-export const kernels: OpTopic<Kernel> = {
+export const kernels: OpTopic<TensorFlowKernel> = {
   name: "tf/kernel",
   family: "tensorflow",
   role: "implementation",

@@ -45,7 +45,7 @@ export const VALUE_FIELDS = {
 } as const;
 
 export type AttrKind = keyof typeof VALUE_FIELDS;
-type ValueField = (typeof VALUE_FIELDS)[AttrKind];
+export type ValueField = (typeof VALUE_FIELDS)[AttrKind];
 
 export const ATTR_KINDS = Object.keys(VALUE_FIELDS) as readonly AttrKind[];
 
@@ -55,7 +55,7 @@ export type AttrValueMessage = { readonly [Field in ValueField]?: unknown } & {
 };
 
 /** A type by its enum name, a decoded string, a number or a boolean. */
-export type Scalar = string | number | boolean;
+export type AttrScalar = string | number | boolean;
 
 /** An attr's value, as far as choosing a kernel needs it. */
 export interface AttrValue {
@@ -63,7 +63,7 @@ export interface AttrValue {
   readonly kind?: AttrKind;
   readonly isList: boolean;
   /** One for a value that is no list. Shapes, tensors and functions, which no kernel constrains, are JSON text. */
-  readonly values: readonly Scalar[];
+  readonly values: readonly AttrScalar[];
 }
 
 export function decodeAttrValue(message: AttrValueMessage): AttrValue {
@@ -76,10 +76,10 @@ export function decodeAttrValue(message: AttrValueMessage): AttrValue {
   return { isList: true, values: [] };
 }
 
-function decodeScalar(kind: AttrKind, item: unknown): Scalar {
+function decodeScalar(kind: AttrKind, item: unknown): AttrScalar {
   if (typeof item === "object") return JSON.stringify(item);
   if (kind === "string") return Buffer.from(item as string, "base64").toString();
-  return kind === "int" || kind === "float" ? Number(item) : (item as Scalar);
+  return kind === "int" || kind === "float" ? Number(item) : (item as AttrScalar);
 }
 
 export function attrOf(opDef: OpDef, name: string): AttrDef | undefined {
@@ -104,7 +104,7 @@ export function argsOf(opDef: OpDef): ArgDef[] {
 }
 
 /** Undefined where any value will do. */
-export function allowedValuesOf(attr: AttrDef): readonly Scalar[] | undefined {
+export function allowedValuesOf(attr: AttrDef): readonly AttrScalar[] | undefined {
   if (!attr.allowedValues) return undefined;
   return (attr.allowedValues.list?.type as readonly DType[] | undefined) ?? decodeAttrValue(attr.allowedValues).values;
 }
@@ -119,7 +119,7 @@ export function withDefaults(opDef: OpDef, attrs: ReadonlyMap<string, AttrValue>
 }
 
 /** As a spec spells it: `half`, `'SAME'`, `3`. */
-export function showScalar(kind: AttrKind | undefined, value: Scalar): string {
+export function showScalar(kind: AttrKind | undefined, value: AttrScalar): string {
   if (kind === "type") return specName(String(value));
   return kind === "string" ? `'${value}'` : String(value);
 }

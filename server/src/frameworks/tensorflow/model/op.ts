@@ -3,26 +3,26 @@ import { isBuiltIn, unread, type Fact } from "../../../core/fact";
 import { nearest, typoDistanceFrom } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { linksWith } from "../../../core/scope";
-import { catalogSection, type Catalog } from "./catalog";
+import { tensorflowCatalog, type TensorFlowCatalog } from "./catalog";
 import { isTensorFlowDevice } from "./cpp-names";
-import { definitions, kernels, relays, unreadKey, type Definition, type Kernel } from "./facts";
+import { definitions, kernels, relays, unreadKey, type TensorFlowDefinition, type TensorFlowKernel } from "./facts";
 import type { OpDef } from "./op-def";
 
 /** All that the catalog and the files say of one op name. */
-export interface Op {
+export interface TensorFlowOp {
   readonly name: string;
   /** The one that TensorFlow keeps: its own, else the files' first, even from a branch that is off by assumption. */
-  readonly definition?: Definition;
+  readonly definition?: TensorFlowDefinition;
   /** The files' definitions that some configuration has. */
-  readonly definitions: readonly Definition[];
+  readonly definitions: readonly TensorFlowDefinition[];
   /** The catalog's, then the files' of every configuration, tests included. */
-  readonly kernels: readonly Kernel[];
+  readonly kernels: readonly TensorFlowKernel[];
   /** Present where the catalog defines the op. */
-  readonly catalog?: Catalog;
+  readonly catalog?: TensorFlowCatalog;
 }
 
-export function gatherOp(name: string, registry: Registry): Op {
-  const catalog = registry.catalog(catalogSection);
+export function gatherOp(name: string, registry: Registry): TensorFlowOp {
+  const catalog = registry.catalog(tensorflowCatalog);
   const builtIn = catalog?.entry(name);
   const active = registry.get(definitions, name);
   const own = registry.get(kernels, name);
@@ -36,12 +36,12 @@ export function gatherOp(name: string, registry: Registry): Op {
 }
 
 /** The files' kernels, of every op. */
-export function allKernels(registry: Registry): Kernel[] {
+export function allKernels(registry: Registry): TensorFlowKernel[] {
   return registry.keys(kernels).flatMap((op) => registry.get(kernels, op));
 }
 
 /** The op's definition, unless a part of it is invalid or unread. */
-export function wholeOpDef({ definition }: Op): OpDef | undefined {
+export function wholeOpDef({ definition }: TensorFlowOp): OpDef | undefined {
   return definition?.incomplete ? undefined : definition?.opDef;
 }
 
@@ -54,7 +54,7 @@ export function withoutTests<F extends Fact>(facts: readonly F[]): readonly F[] 
 }
 
 /** The definition to hold a registration against. Undefined where it is incomplete, or it is unclear which one loads. */
-export function definitionFor(op: Op, fact: Fact): Definition | undefined {
+export function definitionFor(op: TensorFlowOp, fact: Fact): TensorFlowDefinition | undefined {
   if (op.catalog) return op.definition;
   // An op is defined for the whole process, whichever function or branch a kernel is registered in.
   const loaded = op.definitions.filter((definition) => linksWith(fact.scope, definition.scope));
@@ -66,7 +66,7 @@ export function definitionFor(op: Op, fact: Fact): Definition | undefined {
 }
 
 /** Whether "this op has no such kernel on that device" can be claimed from `op.kernels`. */
-export function knowsAllKernels(op: Op, device: string, registry: Registry): boolean {
+export function knowsAllKernels(op: TensorFlowOp, device: string, registry: Registry): boolean {
   if (op.catalog && !op.catalog.devices.includes(device)) return false;
   if (!seesBuiltIns(registry) || registry.get(unread, unreadKey("kernel", op.name)).length > 0) return false;
   // A kernel whose very op is unknown casts doubt on the ops of its own file.
@@ -75,7 +75,7 @@ export function knowsAllKernels(op: Op, device: string, registry: Registry): boo
 }
 
 /** As `knowsAllKernels`, but the files alone decide for a plug-in's device: no build of TensorFlow has kernels for it. */
-export function canClaimLack(op: Op, device: string, registry: Registry): boolean {
+export function canClaimLack(op: TensorFlowOp, device: string, registry: Registry): boolean {
   return knowsAllKernels(isTensorFlowDevice(device) ? op : { ...op, catalog: undefined }, device, registry);
 }
 
@@ -90,11 +90,11 @@ export function doubtOverBuiltIn(registry: Registry): string | undefined {
 
 /** False where only a part of TensorFlow's own tree is read: the catalog steps aside, and the rest is not seen. */
 export function seesBuiltIns(registry: Registry): boolean {
-  return !registry.isOwnSource(catalogSection) || registry.hasWholeSource(catalogSection);
+  return !registry.isOwnSource(tensorflowCatalog) || registry.hasWholeSource(tensorflowCatalog);
 }
 
 /** Whether "there is no such op" can be claimed: no unread definition may be this one. */
-export function isSurelyUndefined(op: Op, registry: Registry): boolean {
+export function isSurelyUndefined(op: TensorFlowOp, registry: Registry): boolean {
   if (op.definition || !seesBuiltIns(registry)) return false;
   if (registry.getAnywhere(unread, unreadKey("definition", op.name)).length > 0) return false;
   return !registry.getAnywhere(unread, unreadKey("definition")).some(({ scope }) => scope.role === "main");
@@ -102,7 +102,7 @@ export function isSurelyUndefined(op: Op, registry: Registry): boolean {
 
 /** Every op that the files or the catalog define. */
 export function definedOps(registry: Registry): string[] {
-  return unique([...registry.keys(definitions), ...(registry.catalog(catalogSection)?.opNames() ?? [])]);
+  return unique([...registry.keys(definitions), ...(registry.catalog(tensorflowCatalog)?.opNames() ?? [])]);
 }
 
 /** The defined op that a name most likely means: one that differs by a `Package>` prefix, by case, or by a typo. */
@@ -116,7 +116,7 @@ export function nearestOp(name: string, registry: Registry): string | undefined 
     bare(other) === wanted;
   const editsTo = typoDistanceFrom(name);
   const isAlike = (other: string) => other !== name && (isSameBare(other) || editsTo(other) < Infinity);
-  const builtIn = registry.catalog(catalogSection)?.opNames() ?? [];
+  const builtIn = registry.catalog(tensorflowCatalog)?.opNames() ?? [];
   const names = [...registry.keys(definitions, isAlike), ...builtIn.filter(isAlike)];
   return names.find(isSameBare) ?? nearest(name, names);
 }

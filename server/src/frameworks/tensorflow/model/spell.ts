@@ -1,9 +1,9 @@
 import { cppDeviceOf, cppTypeOf } from "./cpp-names";
-import type { Constraint, Kernel } from "./facts";
-import type { Scalar } from "./op-def";
+import type { Constraint, TensorFlowKernel } from "./facts";
+import type { AttrScalar } from "./op-def";
 
 /** `DT_FLOAT`, or `{DT_FLOAT, DT_HALF}`. */
-export function spellValues(values: readonly Scalar[]): string {
+export function spellValues(values: readonly AttrScalar[]): string {
   return values.length === 1 ? values.join("") : `{${values.join(", ")}}`;
 }
 
@@ -19,7 +19,15 @@ function spellConstraint({ attr, kind, values }: Constraint): string {
 }
 
 /** A registration written out, with no macro but TensorFlow's own. */
-export function spellKernel({ op, device, constraints, hostMemory, label, priority, className }: Kernel): string {
+export function spellKernel({
+  op,
+  device,
+  constraints,
+  hostMemory,
+  label,
+  priority,
+  className,
+}: TensorFlowKernel): string {
   const calls = [
     `Name(${JSON.stringify(op)}).Device(${cppDeviceOf(device)})`,
     ...constraints.map(spellConstraint),

@@ -3,16 +3,16 @@ import { compareText } from "../../../core/span";
 import { feasibleValues, intersected } from "./constraints";
 import { DEFAULT_DEVICE } from "./device";
 import { DTYPES, inReadingOrder } from "./dtypes";
-import type { Constraint, Kernel } from "./facts";
-import { allowedValuesOf, typeAttrsOf, type OpDef, type Scalar } from "./op-def";
+import type { Constraint, TensorFlowKernel } from "./facts";
+import { allowedValuesOf, typeAttrsOf, type OpDef, type AttrScalar } from "./op-def";
 
 /** The part of a kernel that says which nodes it takes, which XLA's kernels have too. */
-type Constrained = Pick<Kernel, "constraints">;
+type Constrained = Pick<TensorFlowKernel, "constraints">;
 
 const LEADING_DEVICES = ["CPU", "GPU"];
 
 /** CPU and GPU always, then the other devices that have kernels, `DEFAULT` last. */
-export function devicesOf(kernels: readonly Kernel[]): string[] {
+export function devicesOf(kernels: readonly TensorFlowKernel[]): string[] {
   const devices = unique(kernels.map(({ device }) => device));
   const others = devices.filter((device) => device !== DEFAULT_DEVICE).sort(compareText);
   return unique([...LEADING_DEVICES, ...others, ...devices]);
@@ -24,8 +24,8 @@ export function isFeasible(kernel: Constrained, opDef: OpDef | undefined): boole
 }
 
 /** The values of a type attr that the op allows and one of these kernels takes. */
-export function coveredTypes(kernels: readonly Constrained[], attr: string, opDef: OpDef | undefined): Scalar[] {
-  const taken = new Set<Scalar>();
+export function coveredTypes(kernels: readonly Constrained[], attr: string, opDef: OpDef | undefined): AttrScalar[] {
+  const taken = new Set<AttrScalar>();
   for (const kernel of kernels) {
     const constraint = intersected(kernel.constraints).find((each) => each.attr === attr);
     for (const type of feasibleValues(constraint ?? { attr, kind: "type", values: DTYPES }, opDef)) taken.add(type);
@@ -44,7 +44,7 @@ export function uncoveredTypes(kernels: readonly Constrained[], opDef: OpDef): C
 
 /** The type attr by which these kernels differ most, which is what people mean by "the op's types". */
 export function mainTypeAttr(kernels: readonly Constrained[], opDef: OpDef | undefined): string | undefined {
-  const seen = new Map<string, Set<Scalar>>();
+  const seen = new Map<string, Set<AttrScalar>>();
   for (const { name } of opDef ? typeAttrsOf(opDef) : []) seen.set(name, new Set());
   for (const { attr, kind, values } of kernels.flatMap(({ constraints }) => constraints)) {
     if (kind !== "type" || (opDef && !seen.has(attr))) continue;

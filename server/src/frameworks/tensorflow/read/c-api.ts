@@ -4,9 +4,9 @@ import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/co
 import { parseOperand, type Expression } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { definitionOf, lookUp } from "../../../syntax/cpp/names/look-up";
-import { definitions, kernels, relays, type Argument, type Constraint } from "../model/facts";
+import { definitions, kernels, relays, type ArgumentName, type Constraint } from "../model/facts";
 import { defineOp, type WrittenCall } from "../spec/written";
-import { readOrList, sitesOf, type Site } from "./site";
+import { readOrList, macroCallsOf, type MacroCall } from "./site";
 import { dtypesOf, isKnown, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 // The C API builds its records at run time. Only a builder that is filled in and registered in one straight run is read.
@@ -21,7 +21,7 @@ export const C_API_FUNCTIONS = [
 ];
 
 export function readCApi(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, BUILDERS)) {
+  for (const site of macroCallsOf(code, BUILDERS)) {
     if (code.functionAround(site.from) < 0) continue;
     const isKernel = code.text(site.from) !== NEW_OP;
     if (isKernel && site.args[0] && !isKnown(site.args[0])) sink.add(relays, "", { span: spanOf(site) });
@@ -34,14 +34,14 @@ export function readCApi(code: Code, sink: FactSink): void {
   }
 }
 
-interface Step extends Site {
+interface CApiCall extends MacroCall {
   readonly name: string;
 }
 
 /** The calls that take the builder's variable, the last of them being `register`. */
-function stepsOf({ code, from }: Site, register: string): Step[] {
+function stepsOf({ code, from }: MacroCall, register: string): CApiCall[] {
   const variable = code.text(from - 1) === "=" ? code.text(from - 2) : "";
-  const steps: Step[] = [];
+  const steps: CApiCall[] = [];
   for (const step of callsTaking(variable, code.range(from, code.tokens.length), code.parent(from))) {
     steps.push(...(step.name.startsWith("TF_") ? [step] : stepsInside(step)));
     if (step.name === register) return steps;
@@ -50,7 +50,7 @@ function stepsOf({ code, from }: Site, register: string): Step[] {
 }
 
 /** Each use of the variable in the range, which must be as an argument in a statement of the block itself. */
-function* callsTaking(variable: string, { code, from, to }: TokenRange, block: number): Iterable<Step> {
+function* callsTaking(variable: string, { code, from, to }: TokenRange, block: number): Iterable<CApiCall> {
   for (const use of code.uses(variable)) {
     if (use < from || use >= to) continue;
     const start = code.parent(use) - 1;
@@ -62,7 +62,7 @@ function* callsTaking(variable: string, { code, from, to }: TokenRange, block: n
 }
 
 /** What a function does that is given nothing but the builder. A body that was skipped looks empty. */
-function stepsInside(step: Step): Step[] {
+function stepsInside(step: CApiCall): CApiCall[] {
   const helper = step.args.length === 1 ? definitionOf(lookUp([step.name], step)) : undefined;
   const { body, parameters } = helper?.kind === "function" ? helper.signature : refuseStep(step);
   const builder = parameters[0]?.name;
@@ -74,7 +74,7 @@ function refuseRun(): never {
   throw new Unreadable("its C API builder is filled in at run time");
 }
 
-function opOf(site: Site, name: SourceString) {
+function opOf(site: MacroCall, name: SourceString) {
   const steps = stepsOf(site, "TF_RegisterOpDefinition").slice(0, -1);
   const calls = steps.flatMap((step): WrittenCall[] => {
     const [, first, second] = step.args;
@@ -91,9 +91,9 @@ function isTrue(expression: Expression | undefined): boolean {
   return valuesOf(expression).some((item) => "value" in item && Boolean(item.value));
 }
 
-function kernelOf(site: Site) {
+function kernelOf(site: MacroCall) {
   const constraints: Constraint[] = [];
-  const hostMemory: Argument[] = [];
+  const hostMemory: ArgumentName[] = [];
   let [className, label, priority] = ["", "", 0];
   for (const step of stepsOf(site, "TF_RegisterKernelBuilder")) {
     const [head, first, second] = step.args;
@@ -111,6 +111,6 @@ function kernelOf(site: Site) {
   return { device: stringOf(site.args[1]).value, constraints, hostMemory, className, label, priority };
 }
 
-function refuseStep({ name }: Step): never {
+function refuseStep({ name }: CApiCall): never {
   throw new Unreadable(`its C API builder is passed to \`${name}\``);
 }

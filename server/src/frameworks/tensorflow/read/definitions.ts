@@ -7,7 +7,7 @@ import { definitions, unreadKey } from "../model/facts";
 import { SPEC_METHODS } from "../spec/definition";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { shimCall } from "./shim";
-import { callSpanOf, listUnread, readOrList, refuseMethod, registrationOf, sitesOf, type Site } from "./site";
+import { callSpanOf, listUnread, readOrList, refuseMethod, registrationOf, macroCallsOf, type MacroCall } from "./site";
 import { numberOf, stringOf, stringsOf, Unreadable } from "./values";
 
 const CHAIN_MACROS = ["REGISTER_OP", "REGISTER_SYSTEM_OP"];
@@ -15,8 +15,8 @@ const SHIM_MACRO = "REGISTER_TF_OP_SHIM";
 export const DEFINITION_MACROS = [...CHAIN_MACROS, SHIM_MACRO];
 
 export function readDefinitions(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, [SHIM_MACRO])) readShim(site, sink);
-  for (const site of sitesOf(code, CHAIN_MACROS)) {
+  for (const site of macroCallsOf(code, [SHIM_MACRO])) readShim(site, sink);
+  for (const site of macroCallsOf(code, CHAIN_MACROS)) {
     // Other libraries have a REGISTER_OP too, which takes more than a name.
     if (site.args.length !== 1) continue;
     readOrList(site, "definition", sink, site.args[0], (name) => {
@@ -43,7 +43,7 @@ export function readDefinitions(code: Code, sink: FactSink): void {
 }
 
 /** `REGISTER_TF_OP_SHIM(Kernel)`, which older releases give the op's name before the kernel. */
-function readShim(site: Site, sink: FactSink): void {
+function readShim(site: MacroCall, sink: FactSink): void {
   const { code, from, args } = site;
   const named = args[0]?.kind === "string" ? args[0] : undefined;
   const kernel = code.range(named ? named.to + 1 : from + 2, code.partner(from + 1));
@@ -63,7 +63,7 @@ function readShim(site: Site, sink: FactSink): void {
 }
 
 /** Lists a spec as unread, and gives a call with no text, which marks the definition as incomplete. */
-function unreadSpec(site: Site, name: SourceString, reason: string, sink: FactSink): WrittenCall {
+function unreadSpec(site: MacroCall, name: SourceString, reason: string, sink: FactSink): WrittenCall {
   listUnread(site, unreadKey("definition", name.value), reason, sink);
   return { method: "Attr", span: spanOf(site) };
 }

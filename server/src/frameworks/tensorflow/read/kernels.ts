@@ -3,14 +3,22 @@ import { editableSpan } from "../../../core/source-string";
 import { spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
 import type { MethodCall } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
-import { kernels, unreadKey, type Argument, type Constraint, type Kernel } from "../model/facts";
-import { argumentOf, builderSitesOf, callSpanOf, listUnread, readOrList, refuseMethod, registrationOf } from "./site";
+import { kernels, unreadKey, type ArgumentName, type Constraint, type TensorFlowKernel } from "../model/facts";
+import {
+  argumentOf,
+  builderMacroCallsOf,
+  callSpanOf,
+  listUnread,
+  readOrList,
+  refuseMethod,
+  registrationOf,
+} from "./site";
 import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 export const KERNEL_MACROS = ["REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER"];
 
 export function readKernels(code: Code, sink: FactSink): void {
-  for (const site of builderSitesOf(code, KERNEL_MACROS)) {
+  for (const site of builderMacroCallsOf(code, KERNEL_MACROS)) {
     const { name, calls, className, chain } = site;
     readOrList(site, "kernel", sink, name, (op) => {
       const { span, nameSpan, via, statement, removal, chainEnd } = registrationOf(site, op, chain);
@@ -34,13 +42,13 @@ export function readKernels(code: Code, sink: FactSink): void {
 
 function readBuilder(
   calls: readonly MethodCall[],
-): Pick<Kernel, "device" | "constraints" | "hostMemory" | "label" | "priority" | "prioritySpan"> {
+): Pick<TensorFlowKernel, "device" | "constraints" | "hostMemory" | "label" | "priority" | "prioritySpan"> {
   const constraints: Constraint[] = [];
-  const hostMemory: Argument[] = [];
+  const hostMemory: ArgumentName[] = [];
   let device = "";
   let label = "";
   let priority = 0;
-  let prioritySpan: Kernel["prioritySpan"];
+  let prioritySpan: TensorFlowKernel["prioritySpan"];
   for (const call of calls) {
     const first = call.args[0];
     if (call.name === "Device") device = deviceOf(first);

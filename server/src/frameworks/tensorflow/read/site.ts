@@ -13,17 +13,17 @@ import {
 } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { spellingOf, type Expansion } from "../../../syntax/cpp/lex/token";
-import { unreadKey, type Argument, type Registration } from "../model/facts";
+import { unreadKey, type ArgumentName, type MacroRegistration } from "../model/facts";
 import { stringOf, Unreadable } from "./values";
 
 /** One use of a registration macro: `MACRO(arguments).Calls(…)`. */
-export interface Site extends TokenRange {
+export interface MacroCall extends TokenRange {
   readonly args: readonly Expression[];
   readonly calls: readonly MethodCall[];
 }
 
 /** A use of the kind `MACRO(Name("Op").Calls(…), Class)`. */
-export interface BuilderSite extends TokenRange {
+export interface BuilderMacroCall extends TokenRange {
   readonly name: Expression | undefined;
   readonly calls: readonly MethodCall[];
   /** The first argument. */
@@ -32,7 +32,7 @@ export interface BuilderSite extends TokenRange {
 }
 
 /** The uses of these macros, in order. One whose parenthesis is not yet closed is left out. */
-export function sitesOf(code: Code, macros: readonly string[]): Site[] {
+export function macroCallsOf(code: Code, macros: readonly string[]): MacroCall[] {
   return startsOf(code, macros).flatMap((from) => {
     const whole = parseOperand(code, from);
     const { head, calls } = unchain(whole);
@@ -41,7 +41,7 @@ export function sitesOf(code: Code, macros: readonly string[]): Site[] {
 }
 
 /** The same for macros that take a builder and a class. One at a time, since a file may have hundreds. */
-export function* builderSitesOf(code: Code, macros: readonly string[]): Iterable<BuilderSite> {
+export function* builderMacroCallsOf(code: Code, macros: readonly string[]): Iterable<BuilderMacroCall> {
   for (const from of startsOf(code, macros)) {
     const close = code.text(from + 1) === "(" ? code.partner(from + 1) : -1;
     if (close < 0) continue;
@@ -80,7 +80,7 @@ export function listUnread(site: TokenRange, key: string, reason: string, sink: 
 }
 
 /** What every registration has. `chain` is the builder calls, after which one more can be written. */
-export function registrationOf(site: TokenRange, name: SourceString, chain: TokenRange): Unscoped<Registration> {
+export function registrationOf(site: TokenRange, name: SourceString, chain: TokenRange): Unscoped<MacroRegistration> {
   const token = site.code.tokens[site.from];
   const last = site.code.tokens[chain.to - 1];
   const end = last && spellingOf(last);
@@ -109,9 +109,9 @@ function isOfOneFamily(a: string, b: string): boolean {
   return a.startsWith("TF_CALL_") ? b.startsWith("TF_CALL_") : ELEMENTWISE.test(a) && ELEMENTWISE.test(b);
 }
 
-const statementsByUse = () => new Map<Expansion["use"], Registration["statement"]>();
+const statementsByUse = () => new Map<Expansion["use"], MacroRegistration["statement"]>();
 
-function statementOf(site: TokenRange): Registration["statement"] {
+function statementOf(site: TokenRange): MacroRegistration["statement"] {
   const { code } = site;
   const use = code.tokens[site.from]?.expansion?.use;
   if (!use) {
@@ -126,7 +126,7 @@ function statementOf(site: TokenRange): Registration["statement"] {
 function statementOfUse(
   { code, from: start }: TokenRange,
   isInUse: (index: number) => boolean,
-): Registration["statement"] {
+): MacroRegistration["statement"] {
   let from = start;
   while (isInUse(from - 1)) from--;
   let [to, registrations] = [from, 0];
@@ -153,7 +153,7 @@ export function callSpanOf({ code, from, to }: MethodCall): Span | undefined {
   return isOneText ? { file: dot.file, start: dot.start, end: close.end } : spelledSpan(code.range(from - 1, to));
 }
 
-export function argumentOf(call: MethodCall): Argument {
+export function argumentOf(call: MethodCall): ArgumentName {
   const name = stringOf(call.args[0]);
   return { name: name.value, nameSpan: editableSpan(name), callSpan: callSpanOf(call) };
 }

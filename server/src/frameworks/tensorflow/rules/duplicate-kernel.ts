@@ -8,11 +8,11 @@ import { showValues } from "../model/constraints";
 import { isClash, liveOverlaps } from "../dispatch/defects";
 import { DEFAULT_DEVICE } from "../model/device";
 import { specName } from "../model/dtypes";
-import type { Kernel } from "../model/facts";
-import { doubtOverBuiltIn, type Op } from "../model/op";
+import type { TensorFlowKernel } from "../model/facts";
+import { doubtOverBuiltIn, type TensorFlowOp } from "../model/op";
 import { sharedConstraints, subsumes, type Overlap } from "../dispatch/overlap";
 import { spellValues } from "../model/spell";
-import { changing, editing, isAt, madeWith, removingUse, replacement, type Target } from "./kernel-fixes";
+import { changing, editing, isAt, madeWith, removingUse, replacement, type FixTarget } from "./kernel-fixes";
 import { byUse, macroPath, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
 /** Registering checks nothing: the first node that matches both kernels fails. */
@@ -20,7 +20,7 @@ export const duplicateKernel = rule({
   code: "tf/duplicate-kernel",
   severity: "error",
   summary: "Two kernels match one call equally well, so that call throws.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     for (const clashes of byUse(liveOverlaps(op).filter(isClash), ({ later }) => later)) {
       const { earlier, later } = clashes.find((clash) => clash.earlier.scope.role !== "test") ?? clashes[0];
       const doubt = clashes.every((clash) => isBuiltIn(clash.earlier)) && doubtOverBuiltIn(registry);
@@ -59,7 +59,7 @@ export const duplicateKernel = rule({
 
 function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
   const [{ earlier, later }] = clashes;
-  const target: Target = { kernels: clashes.map((clash) => clash.later), defect: "clash", registry };
+  const target: FixTarget = { kernels: clashes.map((clash) => clash.later), defect: "clash", registry };
   if (clashes.some((clash) => sameSpan(clash.earlier.span, later.span))) return shortening(clashes, registry);
   // A kernel that takes more than its rival does is no mere repeat.
   const repeatsLater = clashes.every((clash) => subsumes(clash.earlier, clash.later));
@@ -77,7 +77,7 @@ function edits(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] {
   return removals.length > 0 ? removals : raisingPriority(clashes, target);
 }
 
-function removingTypes(clashes: NonEmpty<Overlap>, target: Target): Fix[] {
+function removingTypes(clashes: NonEmpty<Overlap>, target: FixTarget): Fix[] {
   const shared = clashes.flatMap(sharedConstraints);
   return clashes[0].later.constraints.flatMap(({ attr, kind, values, valueSpan }) => {
     const repeated = unique(shared.flatMap((each) => (each.attr === attr ? each.values : [])));
@@ -134,13 +134,13 @@ function narrowingFamily(clashes: NonEmpty<Overlap>, registry: Registry): Fix[] 
 }
 
 /** The family's type is the one that the user's macro does not spell itself. Empty where that is unclear. */
-function familyMemberOf({ constraints }: Kernel): string {
+function familyMemberOf({ constraints }: TensorFlowKernel): string {
   const given = constraints.filter(({ isTemplate, valueSpan }) => isTemplate && !valueSpan);
   const [type, other] = unique(given.flatMap(({ values }) => values));
   return type === undefined || other !== undefined ? "" : specName(String(type));
 }
 
-function raisingPriority(clashes: NonEmpty<Overlap>, target: Target): Fix[] {
+function raisingPriority(clashes: NonEmpty<Overlap>, target: FixTarget): Fix[] {
   const [{ later }] = clashes;
   const priority = later.priority + 1;
   const edit =

@@ -2,13 +2,13 @@ import { goingTo, removing } from "../../../core/edit";
 import { rivals } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import type { Op } from "../model/op";
+import type { TensorFlowOp } from "../model/op";
 
 export const duplicateOp = rule({
   code: "tf/duplicate-op",
   severity: "error",
   summary: "Two REGISTER_OP calls have one name, so the library fails to load.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     for (const [earlier, later] of rivals(op.definitions)) {
       yield {
         op: op.name,

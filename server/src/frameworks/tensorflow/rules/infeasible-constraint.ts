@@ -10,17 +10,17 @@ import { cppTypeOf } from "../model/cpp-names";
 import { checkable, deadConstraints, defectsOf } from "../dispatch/defects";
 import { DEFAULT_DEVICE } from "../model/device";
 import { specName } from "../model/dtypes";
-import { kernels, type Constraint, type Definition, type Kernel } from "../model/facts";
-import { canClaimLack, definitionFor, withoutTests, type Op } from "../model/op";
-import { allowedValuesOf, attrOf, type OpDef, type Scalar } from "../model/op-def";
+import { kernels, type Constraint, type TensorFlowDefinition, type TensorFlowKernel } from "../model/facts";
+import { canClaimLack, definitionFor, withoutTests, type TensorFlowOp } from "../model/op";
+import { allowedValuesOf, attrOf, type OpDef, type AttrScalar } from "../model/op-def";
 import { attrSpec } from "../model/signature";
 import { parseAttr } from "../spec/attr";
 import { isFeasible } from "../model/support";
-import { callRemoval, changing, editing, isAt, removingUse, replacement, type Target } from "./kernel-fixes";
+import { callRemoval, changing, editing, isAt, removingUse, replacement, type FixTarget } from "./kernel-fixes";
 import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
 
-interface Dead {
-  readonly kernel: Kernel;
+interface DeadKernel {
+  readonly kernel: TensorFlowKernel;
   readonly opDef: OpDef;
   readonly constraints: readonly Constraint[];
 }
@@ -32,8 +32,8 @@ export const infeasibleConstraint = rule({
   code: "tf/infeasible-constraint",
   severity: "error",
   summary: "A kernel is constrained to types that its op does not allow.",
-  *check(op: Op, registry: Registry) {
-    const dead: Dead[] = [];
+  *check(op: TensorFlowOp, registry: Registry) {
+    const dead: DeadKernel[] = [];
     for (const { kernel, opDef } of checkable(op)) {
       const constraints = deadConstraints(kernel, opDef);
       if (constraints.length > 0) dead.push({ kernel, opDef, constraints });
@@ -45,7 +45,7 @@ export const infeasibleConstraint = rule({
     const off = registry.getAnywhere(kernels, op.name).filter((kernel) => isOffAndFeasible(kernel, op));
     const liveDevices = new Set([...live, ...off].map(({ device }) => device));
     const liveUses = new Set(live.map(({ span }) => spanKey(span)));
-    const isStranded = ({ kernel: { device } }: Dead) =>
+    const isStranded = ({ kernel: { device } }: DeadKernel) =>
       !liveDevices.has(device) && !liveDevices.has(DEFAULT_DEVICE) && canClaimLack(op, device, registry);
 
     for (const group of byUse(dead, ({ kernel }) => kernel)) {
@@ -68,11 +68,11 @@ export const infeasibleConstraint = rule({
   },
 });
 
-function isOffAndFeasible(kernel: Kernel, { definition }: Op): boolean {
+function isOffAndFeasible(kernel: TensorFlowKernel, { definition }: TensorFlowOp): boolean {
   return kernel.scope.off !== undefined && isFeasible(kernel, definition?.opDef);
 }
 
-function cause(group: NonEmpty<Dead>, showsSpec: boolean): string {
+function cause(group: NonEmpty<DeadKernel>, showsSpec: boolean): string {
   const [{ kernel, opDef, constraints }] = group;
   const empty = constraints.find(({ values }) => values.length === 0);
   if (empty) {
@@ -87,9 +87,9 @@ function cause(group: NonEmpty<Dead>, showsSpec: boolean): string {
   return `${opDef.name} does not allow ${typesWithOrigin(group)}${showsSpec ? `: it declares ${someOf(specs)}` : ""}.`;
 }
 
-function fixes(op: Op, group: NonEmpty<Dead>, registry: Registry): Fix[] {
+function fixes(op: TensorFlowOp, group: NonEmpty<DeadKernel>, registry: Registry): Fix[] {
   const [{ kernel, opDef, constraints }] = group;
-  const target: Target = { kernels: group.map((each) => each.kernel), defect: "dead", registry };
+  const target: FixTarget = { kernels: group.map((each) => each.kernel), defect: "dead", registry };
   const written = kernel.constraints.filter(({ attr }) => constraints.some((each) => each.attr === attr));
   return [
     ...allowingTypes(op, group),
@@ -100,13 +100,18 @@ function fixes(op: Op, group: NonEmpty<Dead>, registry: Registry): Fix[] {
   ];
 }
 
-function dropping(constraint: Constraint, target: Target): Fix[] {
+function dropping(constraint: Constraint, target: FixTarget): Fix[] {
   const drop = changing("constraints", (each) => isAt(each.callSpan, constraint.callSpan), "drop");
   const title = `Remove the constraint to ${someOf(showValues(constraint), "or")}`;
   return editing(title, callRemoval(constraint.callSpan, target.registry), target, drop);
 }
 
-function retyping({ attr, kind, valueSpan, isTemplate }: Constraint, opDef: OpDef, op: Op, target: Target): Fix[] {
+function retyping(
+  { attr, kind, valueSpan, isTemplate }: Constraint,
+  opDef: OpDef,
+  op: TensorFlowOp,
+  target: FixTarget,
+): Fix[] {
   if (kind !== "type") return [];
   const peers = op.kernels.filter(({ device }) => device === target.kernels[0]?.device);
   const taken = new Set(
@@ -122,7 +127,7 @@ function retyping({ attr, kind, valueSpan, isTemplate }: Constraint, opDef: OpDe
   });
 }
 
-function allowingTypes(op: Op, group: NonEmpty<Dead>): Fix[] {
+function allowingTypes(op: TensorFlowOp, group: NonEmpty<DeadKernel>): Fix[] {
   const definition = definitionFor(op, group[0].kernel);
   const constraints = group.flatMap((each) => each.constraints);
   if (!definition || constraints.some(({ kind, values }) => kind !== "type" || values.length === 0)) return [];
@@ -139,7 +144,7 @@ function allowingTypes(op: Op, group: NonEmpty<Dead>): Fix[] {
   return [{ title: `Add ${someOf(phrases)} in the op's definition`, edits }];
 }
 
-function widening({ opDef, attrSpecs }: Definition, attr: string, types: readonly Scalar[]): Edit[] {
+function widening({ opDef, attrSpecs }: TensorFlowDefinition, attr: string, types: readonly AttrScalar[]): Edit[] {
   const spec = attrSpecs?.[opDef.attr?.findIndex(({ name }) => name === attr) ?? -1];
   const names = types.map((type) => specName(String(type))).join(", ");
   // TensorFlow cannot parse a name with an underscore inside braces.
@@ -152,12 +157,17 @@ function widening({ opDef, attrSpecs }: Definition, attr: string, types: readonl
 }
 
 /** Two kernels for a type that the op refuses do no harm until it is allowed. */
-function revivesClash(op: Op, definition: Definition, added: ReadonlyMap<string, readonly Scalar[]>): boolean {
+function revivesClash(
+  op: TensorFlowOp,
+  definition: TensorFlowDefinition,
+  added: ReadonlyMap<string, readonly AttrScalar[]>,
+): boolean {
   const attr = definition.opDef.attr?.map((each) => {
     const types = added.get(each.name);
     return types ? { ...each, allowedValues: { list: { type: [...(allowedValuesOf(each) ?? []), ...types] } } } : each;
   });
   const widened = { ...op, definitions: [{ ...definition, opDef: { ...definition.opDef, attr } }] };
-  const clashes = (subject: Op) => [...defectsOf(subject).values()].filter((defects) => defects.has("clash")).length;
+  const clashes = (subject: TensorFlowOp) =>
+    [...defectsOf(subject).values()].filter((defects) => defects.has("clash")).length;
   return clashes(widened) > clashes(op);
 }

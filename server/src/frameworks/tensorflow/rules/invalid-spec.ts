@@ -2,15 +2,15 @@ import { indentationAt, replacing, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
-import type { Definition, Repair } from "../model/facts";
-import type { Op } from "../model/op";
+import type { TensorFlowDefinition, SpecRepair } from "../model/facts";
+import type { TensorFlowOp } from "../model/op";
 import { renamingOp } from "./rename";
 
 export const invalidSpec = rule({
   code: "tf/invalid-spec",
   severity: "error",
   summary: "An op's name or an Attr, Input or Output spec is one that TensorFlow refuses.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     for (const definition of op.definitions) {
       for (const { message, span, repairs } of definition.problems ?? []) {
         const isInPlace = encloses(definition.span, span);
@@ -27,7 +27,7 @@ export const invalidSpec = rule({
   },
 });
 
-function fixesOf(repair: Repair, { op, chainEnd, span }: Definition, registry: Registry): Fix[] {
+function fixesOf(repair: SpecRepair, { op, chainEnd, span }: TensorFlowDefinition, registry: Registry): Fix[] {
   if (repair.kind === "replace") return replacing(repair.title, repair.span, repair.text);
   if (repair.kind === "rename-op") return renamingOp(repair.title, op, repair.name, registry);
   if (!chainEnd) return [];

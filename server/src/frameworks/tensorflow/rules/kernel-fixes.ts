@@ -3,13 +3,13 @@ import { deletion, type Edit, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { sameSpan, type Span } from "../../../core/span";
 import { defectsOf, type Defect } from "../dispatch/defects";
-import type { Kernel } from "../model/facts";
+import type { TensorFlowKernel } from "../model/facts";
 import { allKernels, gatherOp } from "../model/op";
 import { spellKernel } from "../model/spell";
 
 /** The kernels that a finding is about, and what is wrong with them. */
-export interface Target {
-  readonly kernels: readonly Kernel[];
+export interface FixTarget {
+  readonly kernels: readonly TensorFlowKernel[];
   readonly defect?: Defect;
   readonly registry: Registry;
 }
@@ -21,8 +21,8 @@ export interface Target {
 export function editing(
   title: string,
   edit: Edit | readonly Edit[] | undefined,
-  target: Target,
-  change: (kernel: Kernel) => Kernel,
+  target: FixTarget,
+  change: (kernel: TensorFlowKernel) => TensorFlowKernel,
 ): Fix[] {
   if (!edit) return [];
   const changes = new Map(allKernels(target.registry).map((kernel) => [kernel, change(kernel)]));
@@ -31,7 +31,11 @@ export function editing(
 }
 
 /** For a macro use that makes one kernel, where the macro itself must stay as it is. */
-export function writingOut(title: string, target: Target, change: (kernel: Kernel) => Kernel): Fix[] {
+export function writingOut(
+  title: string,
+  target: FixTarget,
+  change: (kernel: TensorFlowKernel) => TensorFlowKernel,
+): Fix[] {
   const [kernel] = target.kernels;
   if (!kernel?.via || !kernel.removal) return [];
   const changed = change(kernel);
@@ -40,20 +44,24 @@ export function writingOut(title: string, target: Target, change: (kernel: Kerne
   );
 }
 
-function isCure(changes: ReadonlyMap<Kernel, Kernel>, { kernels: targets, defect, registry }: Target): boolean {
+function isCure(
+  changes: ReadonlyMap<TensorFlowKernel, TensorFlowKernel>,
+  { kernels: targets, defect, registry }: FixTarget,
+): boolean {
   if (!targets.every((kernel) => changes.has(kernel))) return false;
   const before = new Map(
     unique([...changes.keys()].map(({ op }) => op)).flatMap((op) => [...defectsOf(gatherOp(op, registry))]),
   );
   const cured = new Set(targets);
   // Another op's kernel may have no defect afterwards and still be wrong, as when it loses a constraint.
-  const isBystander = (kernel: Kernel) => kernel.op !== targets[0]?.op && !(defect && before.get(kernel)?.has(defect));
+  const isBystander = (kernel: TensorFlowKernel) =>
+    kernel.op !== targets[0]?.op && !(defect && before.get(kernel)?.has(defect));
   if ([...changes.keys()].some(isBystander)) return false;
   return [...groupBy(changes, ([, changed]) => changed.op)].every(([name, pairs]) => {
     const op = gatherOp(name, registry);
     // A clash with some test's kernel is only a hint there, and must not keep the main files from being mended.
     const units = new Set(pairs.map(([{ scope }]) => scope.unit));
-    const counts = ({ scope }: Kernel) => scope.role !== "test" || units.has(scope.unit);
+    const counts = ({ scope }: TensorFlowKernel) => scope.role !== "test" || units.has(scope.unit);
     const unchanged = op.kernels.filter((kernel) => !changes.has(kernel) && counts(kernel));
     const after = defectsOf({ ...op, kernels: [...unchanged, ...pairs.map(([, changed]) => changed)] });
     return pairs.every(([kernel, changed]) =>
@@ -65,7 +73,7 @@ function isCure(changes: ReadonlyMap<Kernel, Kernel>, { kernels: targets, defect
 }
 
 /** Deletes the statement that made a kernel, if all else that it registers has the same defect. */
-export function removingUse(title: string, kernel: Kernel, defect: Defect, registry: Registry): Fix[] {
+export function removingUse(title: string, kernel: TensorFlowKernel, defect: Defect, registry: Registry): Fix[] {
   const { statement } = kernel;
   if (!statement) return [];
   const made = madeWith(kernel, registry);
@@ -75,7 +83,7 @@ export function removingUse(title: string, kernel: Kernel, defect: Defect, regis
 }
 
 /** The kernels, of any op, that come from the same macro use. */
-export function madeWith(kernel: Kernel, registry: Registry): Kernel[] {
+export function madeWith(kernel: TensorFlowKernel, registry: Registry): TensorFlowKernel[] {
   return allKernels(registry).filter(({ span }) => sameSpan(span, kernel.span));
 }
 
@@ -86,11 +94,11 @@ export function isAt(span: Span | undefined, place: Span | undefined): boolean {
 /** Changes, or drops, the parts of a kernel for which `isHit` holds. A kernel with no such part stays the same object. */
 export function changing<Field extends "constraints" | "hostMemory">(
   field: Field,
-  isHit: (part: Kernel[Field][number]) => boolean,
-  update: Partial<Kernel[Field][number]> | "drop",
-): (kernel: Kernel) => Kernel {
+  isHit: (part: TensorFlowKernel[Field][number]) => boolean,
+  update: Partial<TensorFlowKernel[Field][number]> | "drop",
+): (kernel: TensorFlowKernel) => TensorFlowKernel {
   return (kernel) => {
-    const parts: readonly Kernel[Field][number][] = kernel[field];
+    const parts: readonly TensorFlowKernel[Field][number][] = kernel[field];
     if (!parts.some(isHit)) return kernel;
     const changed = parts.flatMap((part) =>
       isHit(part) ? (update === "drop" ? [] : [{ ...part, ...update }]) : [part],

@@ -3,7 +3,7 @@ import { isBuiltIn } from "../../../core/fact";
 import { rule } from "../../../core/rule";
 import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps } from "../dispatch/defects";
-import type { Op } from "../model/op";
+import type { TensorFlowOp } from "../model/op";
 import { sharedConstraints } from "../dispatch/overlap";
 import { byUse, typesWithOrigin } from "./wording";
 
@@ -11,7 +11,7 @@ export const overriddenKernel = rule({
   code: "tf/overridden-kernel",
   severity: "info",
   summary: "A kernel of a higher priority runs in place of another.",
-  *check(op: Op) {
+  *check(op: TensorFlowOp) {
     if (op.kernels.every(({ priority }) => priority === 0)) return;
     const overrides = liveOverlaps(op).filter((overlap) => !isClash(overlap));
     for (const group of byUse(overrides, ({ later }) => later)) {

@@ -1,7 +1,7 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { definitions } from "../model/facts";
-import { doubtOverBuiltIn, type Op } from "../model/op";
+import { doubtOverBuiltIn, type TensorFlowOp } from "../model/op";
 import { renamingOp } from "./rename";
 
 /** `tf.load_op_library` silently drops a definition whose name is taken, and keeps its kernels. */
@@ -9,7 +9,7 @@ export const shadowedOp = rule({
   code: "tf/shadowed-op",
   severity: "warning",
   summary: "An op has the name of a built-in one, so its definition is dropped.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     if (!op.catalog) return;
     for (const definition of op.definitions) {
       const doubt = definition.scope.body === undefined ? undefined : doubtOverBuiltIn(registry);

@@ -2,7 +2,7 @@ import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { didYouMean } from "../../../core/wording";
-import { isSurelyUndefined, nearestOp, type Op } from "../model/op";
+import { isSurelyUndefined, nearestOp, type TensorFlowOp } from "../model/op";
 import { editing, isAt, replacement } from "./kernel-fixes";
 import { byUse } from "./wording";
 
@@ -11,7 +11,7 @@ export const undefinedOp = rule({
   code: "tf/undefined-op",
   severity: "warning",
   summary: "A kernel names an op that neither the files nor the catalog define.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     if (!isSurelyUndefined(op, registry)) return;
     const meant = nearestOp(op.name, registry);
     for (const kernels of byUse(

@@ -3,8 +3,8 @@ import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { checkable, unknownConstraints } from "../dispatch/defects";
-import type { Constraint, Kernel } from "../model/facts";
-import type { Op } from "../model/op";
+import type { Constraint, TensorFlowKernel } from "../model/facts";
+import type { TensorFlowOp } from "../model/op";
 import { attrOf, kindOf, type OpDef } from "../model/op-def";
 import {
   callRemoval,
@@ -14,7 +14,7 @@ import {
   removingUse,
   replacement,
   writingOut,
-  type Target,
+  type FixTarget,
 } from "./kernel-fixes";
 import { byUse, macroPath, someOf } from "./wording";
 
@@ -22,7 +22,7 @@ export const unknownAttr = rule({
   code: "tf/unknown-attr",
   severity: "error",
   summary: "A kernel constrains an attr that its op lacks, or has with another kind.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     const faults = checkable(op).flatMap(({ kernel, opDef }) =>
       unknownConstraints(kernel, opDef).map((constraint) => ({ kernel, opDef, constraint })),
     );
@@ -53,7 +53,7 @@ export function explainUnknownAttr({ attr, kind }: Constraint, opDef: OpDef): st
 /** The op's attrs of the constraint's kind that the registration leaves free, the likeliest first. */
 export function freeAttrs(
   { attr, kind }: Constraint,
-  { constraints }: Pick<Kernel, "constraints">,
+  { constraints }: Pick<TensorFlowKernel, "constraints">,
   opDef: OpDef,
 ): string[] {
   const names = (opDef.attr ?? []).filter((each) => kindOf(each) === kind).map(({ name }) => name);
@@ -62,7 +62,7 @@ export function freeAttrs(
   return free.sort((a, b) => Number(b === likeliest) - Number(a === likeliest));
 }
 
-function fixes(kernel: Kernel, constraint: Constraint, opDef: OpDef, target: Target): Fix[] {
+function fixes(kernel: TensorFlowKernel, constraint: Constraint, opDef: OpDef, target: FixTarget): Fix[] {
   const { attrSpan, callSpan } = constraint;
   const isThisOne = (each: Constraint) => each === constraint;
   const orWrittenOut = (title: string, inPlace: Fix[], update: Partial<Constraint> | "drop") =>

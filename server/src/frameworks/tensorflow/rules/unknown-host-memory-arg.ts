@@ -5,17 +5,17 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { spanKey } from "../../../core/span";
 import { checkable, unknownHostMemory } from "../dispatch/defects";
-import type { Argument } from "../model/facts";
-import type { Op } from "../model/op";
+import type { ArgumentName } from "../model/facts";
+import type { TensorFlowOp } from "../model/op";
 import { argsOf } from "../model/op-def";
-import { changing, editing, isAt, replacement, type Target } from "./kernel-fixes";
+import { changing, editing, isAt, replacement, type FixTarget } from "./kernel-fixes";
 import { byUse, someOf } from "./wording";
 
 export const unknownHostMemoryArg = rule({
   code: "tf/unknown-host-memory-arg",
   severity: "error",
   summary: "HostMemory names no input or output of the op.",
-  *check(op: Op, registry: Registry) {
+  *check(op: TensorFlowOp, registry: Registry) {
     const faults = checkable(op).flatMap(({ kernel, opDef }) =>
       unknownHostMemory(kernel, opDef).map((argument) => ({ kernel, opDef, argument })),
     );
@@ -31,7 +31,11 @@ export const unknownHostMemoryArg = rule({
           `HostMemory names ${someOf(unknown)}, but ${op.name} has ${names.length > 0 ? `only ${someOf(names)}` : "no inputs or outputs"}. ` +
           `Creating this ${kernel.device} kernel fails.`,
         fixes: () => {
-          const target: Target = { kernels: group.map((each) => each.kernel), defect: "unknown-host-memory", registry };
+          const target: FixTarget = {
+            kernels: group.map((each) => each.kernel),
+            defect: "unknown-host-memory",
+            registry,
+          };
           const written = uniqueBy(group, ({ argument }) => argument.nameSpan && spanKey(argument.nameSpan));
           const faulty = written.map(({ argument }) => argument);
           return [
@@ -45,7 +49,7 @@ export const unknownHostMemoryArg = rule({
 });
 
 /** The choices of new names for the arguments, in their order. Several arguments get only the likeliest. */
-function renamings(faulty: readonly Argument[], free: readonly string[]): string[][] {
+function renamings(faulty: readonly ArgumentName[], free: readonly string[]): string[][] {
   const choices = faulty.map(({ name }) => {
     const related = [
       nearest(name, free) ?? [],
@@ -59,7 +63,7 @@ function renamings(faulty: readonly Argument[], free: readonly string[]): string
   return taken.length === faulty.length ? [taken] : [];
 }
 
-function renaming(faulty: readonly Argument[], names: readonly string[], target: Target): Fix[] {
+function renaming(faulty: readonly ArgumentName[], names: readonly string[], target: FixTarget): Fix[] {
   const edits = faulty.flatMap(({ nameSpan }, at) => replacement(nameSpan, names[at] ?? "") ?? []);
   return editing(`Change to ${someOf(names)}`, edits, target, (kernel) =>
     edits.reduce(
@@ -69,7 +73,7 @@ function renaming(faulty: readonly Argument[], names: readonly string[], target:
   );
 }
 
-function dropping(faulty: readonly Argument[], target: Target): Fix[] {
+function dropping(faulty: readonly ArgumentName[], target: FixTarget): Fix[] {
   const spans = uniqueBy(
     faulty.flatMap(({ callSpan }) => callSpan ?? []),
     spanKey,

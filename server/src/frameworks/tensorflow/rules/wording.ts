@@ -3,7 +3,7 @@ import type { Fact } from "../../../core/fact";
 import { spanKey } from "../../../core/span";
 import { listed } from "../../../core/wording";
 import { showValues } from "../model/constraints";
-import type { Constraint, Registration } from "../model/facts";
+import type { Constraint, MacroRegistration } from "../model/facts";
 
 export type NonEmpty<T> = readonly [T, ...T[]];
 
@@ -13,13 +13,13 @@ export function byUse<T>(items: readonly T[], factOf: (item: T) => Fact): NonEmp
 }
 
 /** `TF_CALL_NUMBER_TYPES → REGISTER_CPU`, or nothing for a registration that is written out. */
-export function macroPath({ via = [] }: Registration): string {
+export function macroPath({ via = [] }: MacroRegistration): string {
   return via.join(" → ");
 }
 
 /** `T = half and bfloat16, from TF_CALL_NUMBER_TYPES → REGISTER_CPU`. */
 export function typesWithOrigin(
-  items: readonly { kernel: Registration; constraints: readonly Constraint[] }[],
+  items: readonly { kernel: MacroRegistration; constraints: readonly Constraint[] }[],
 ): string {
   const phrases = [...groupBy(items, ({ kernel }) => macroPath(kernel))].map(([path, same]) => {
     const byAttr = groupBy(

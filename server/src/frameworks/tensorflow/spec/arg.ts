@@ -2,22 +2,22 @@ import { nearest } from "../../../core/nearest";
 import { dtypeOfSpecName } from "../model/dtypes";
 import type { ArgDef, AttrDef } from "../model/op-def";
 import { dtypeMeantBy } from "./attr";
-import { readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
+import { readName, SpecError, refuseWord, SpecScanner, type SpecWord } from "./scanner";
 
 /** An input's or output's spec, before its names are looked up among the attrs. */
 interface ParsedArg {
-  readonly name: Word;
+  readonly name: SpecWord;
   readonly isRef: boolean;
   /** The `N` of `N * T`. */
-  readonly count?: Word;
-  readonly type: Word;
+  readonly count?: SpecWord;
+  readonly type: SpecWord;
 }
 
 const IDENTIFIER = /[A-Za-z]\w*/y;
 
 /** Throws `Refusal`. */
 export function parseArg(spec: string, noun: "input" | "output"): ParsedArg {
-  const scanner = new Scanner(spec);
+  const scanner = new SpecScanner(spec);
   const name = readName(
     scanner,
     noun,
@@ -27,11 +27,11 @@ export function parseArg(spec: string, noun: "input" | "output"): ParsedArg {
   );
   const list = scanner.match(/list\s*\(\s*\w+\s*\)/y);
   if (list)
-    throw new Refusal(`A list of tensors is written "N * T" with an int attr N, or as a list(type) attr.`, list);
+    throw new SpecError(`A list of tensors is written "N * T" with an int attr N, or as a list(type) attr.`, list);
   const isRef = scanner.match(/Ref\s*\(/y) !== undefined;
   const identifier = () => {
     const word = scanner.match(IDENTIFIER);
-    if (!word) throw new Refusal("Expected a type or an attr's name.", scanner.rest());
+    if (!word) throw new SpecError("Expected a type or an attr's name.", scanner.rest());
     return word;
   };
   const first = identifier();
@@ -54,11 +54,11 @@ export function resolveArg(
   attrs: ReadonlyMap<string, AttrDef>,
   mayExist: (attr: string) => boolean,
 ): ArgDef {
-  const find = (word: Word, kinds: readonly AttrDef["type"][], guess?: typeof dtypeMeantBy) => {
+  const find = (word: SpecWord, kinds: readonly AttrDef["type"][], guess?: typeof dtypeMeantBy) => {
     const attr = attrs.get(word.text);
     if (attr ? kinds.includes(attr.type) : mayExist(word.text)) return attr;
     if (attr)
-      throw new Refusal(`${attr.name} is declared as ${attr.type}, but here it must be ${kinds.join(" or ")}.`, word);
+      throw new SpecError(`${attr.name} is declared as ${attr.type}, but here it must be ${kinds.join(" or ")}.`, word);
     const fitting = [...attrs.values()].filter((each) => kinds.includes(each.type)).map((each) => each.name);
     const { message, rewrites } = refuseWord(
       `The op has no attr "${word.text}"${word === type ? ", nor is that a type" : ""}.`,
@@ -66,7 +66,7 @@ export function resolveArg(
       nearest(word.text, fitting),
       guess?.(word.text),
     );
-    throw new Refusal(message, word, rewrites, `${word.text}: ${kinds[0]}`);
+    throw new SpecError(message, word, rewrites, `${word.text}: ${kinds[0]}`);
   };
 
   const referent = type.text.replace(/_ref$/, "");

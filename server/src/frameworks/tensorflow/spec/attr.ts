@@ -2,19 +2,19 @@ import { nearest } from "../../../core/nearest";
 import { DTYPES, dtypeOfSpecName, specName, TYPE_CLASSES, type DType } from "../model/dtypes";
 import { allowedValuesOf, ATTR_KINDS, decodeAttrValue, showScalar, type AttrDef, type AttrKind } from "../model/op-def";
 import { readDefault } from "./default-value";
-import { int64, readName, Refusal, refuseWord, Scanner, type Word } from "./scanner";
+import { int64, readName, SpecError, refuseWord, SpecScanner, type SpecWord } from "./scanner";
 
 /** An attr, with the parts of its spec that later checks point at. */
 export interface ParsedAttr {
   readonly attr: AttrDef;
-  readonly name: Word;
+  readonly name: SpecWord;
   /** The kind, class or set in braces, without any `list(…)` around it. */
-  readonly base: Pick<Word, "start" | "end">;
-  readonly minimum?: Word;
-  readonly defaultValue?: Word;
+  readonly base: Pick<SpecWord, "start" | "end">;
+  readonly minimum?: SpecWord;
+  readonly defaultValue?: SpecWord;
 }
 
-type Base = Pick<AttrDef, "allowedValues"> & { readonly kind: AttrKind };
+type AttrBaseType = Pick<AttrDef, "allowedValues"> & { readonly kind: AttrKind };
 
 /** `realnumerictype` is understood only inside braces. */
 export const ATTR_TYPE_WORDS = [
@@ -24,12 +24,12 @@ export const ATTR_TYPE_WORDS = [
 
 /** Throws `Refusal`. */
 export function parseAttr(spec: string): ParsedAttr {
-  const scanner = new Scanner(spec);
+  const scanner = new SpecScanner(spec);
   const name = readName(scanner, "attr", /^[A-Za-z]\w*$/, "use a letter, then letters, digits and _", (text) =>
     text.replace(/^[^A-Za-z]+/, "").replace(/\W/g, "_"),
   );
   if (dtypeOfSpecName(name.text.replace(/_ref$/, "")))
-    throw new Refusal(`An attr cannot be named like the type ${name.text}.`, name);
+    throw new SpecError(`An attr cannot be named like the type ${name.text}.`, name);
 
   const bracketed = scanner.match(/list\s*(?:\[[^\]]*\]|<[^>]*>)/y);
   if (bracketed)
@@ -56,7 +56,7 @@ export function parseAttr(spec: string): ParsedAttr {
   return { attr, name, base, minimum, defaultValue };
 }
 
-function readKind(scanner: Scanner): Base {
+function readKind(scanner: SpecScanner): AttrBaseType {
   const word = scanner.match(/\w+/y) ?? scanner.rest();
   if (!ATTR_TYPE_WORDS.includes(word.text)) {
     const isDType = dtypeOfSpecName(word.text) !== undefined;
@@ -78,7 +78,7 @@ function kindMeantBy(word: string): AttrKind | undefined {
   ]).get(word);
 }
 
-function readSet(scanner: Scanner): Base {
+function readSet(scanner: SpecScanner): AttrBaseType {
   const isOfStrings = /['"]/.test(scanner.peek());
   const values: string[] = [];
   do {
@@ -92,19 +92,19 @@ function readSet(scanner: Scanner): Base {
     : { kind: "type", allowedValues: { list: { type: values } } };
 }
 
-function readAllowedString(scanner: Scanner): string {
+function readAllowedString(scanner: SpecScanner): string {
   const value = scanner.quoted();
   if (value !== undefined) return value;
   const word = scanner.match(/\w+/y);
   throw refuseWord("Expected an allowed string in matching quotes.", word ?? scanner.rest(), word && `'${word.text}'`);
 }
 
-function readAllowedTypes(scanner: Scanner): readonly DType[] {
+function readAllowedTypes(scanner: SpecScanner): readonly DType[] {
   const word = scanner.match(/\w+/y);
-  if (!word) throw new Refusal("Expected a type or a string in quotes.", scanner.rest());
+  if (!word) throw new SpecError("Expected a type or a string in quotes.", scanner.rest());
   const dtype = dtypeOfSpecName(word.text);
   if (dtype && word.text.includes("_")) {
-    throw new Refusal(`TensorFlow cannot parse ${word.text} inside braces, because of its underscore.`, word);
+    throw new SpecError(`TensorFlow cannot parse ${word.text} inside braces, because of its underscore.`, word);
   }
   const types = dtype ? [dtype] : TYPE_CLASSES.get(word.text);
   if (types) return types;
@@ -126,13 +126,13 @@ export function dtypeMeantBy(word: string): string | undefined {
   return common ?? (dtypeOfSpecName(plain) ? plain : nearest(plain, DTYPES.map(specName)));
 }
 
-function readMinimum(scanner: Scanner, isAllowed: boolean): Word | undefined {
+function readMinimum(scanner: SpecScanner, isAllowed: boolean): SpecWord | undefined {
   const before = scanner.text.slice(0, scanner.offset).trimEnd().length;
   if (!scanner.take(">=")) return undefined;
   const word = scanner.match(/[^\s=]+/y) ?? scanner.rest();
   if (!isAllowed) {
     const clause = { start: before, end: word.end, text: "" };
-    throw new Refusal(
+    throw new SpecError(
       "Only an int or a list can have a minimum.",
       { ...clause, start: scanner.text.indexOf(">=", before) },
       [clause],

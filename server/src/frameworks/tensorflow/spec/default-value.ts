@@ -2,17 +2,17 @@ import { LimitError } from "../../../core/errors";
 import { nearest } from "../../../core/nearest";
 import { DTYPES, dtypeOfNumber, dtypeOfSpecName, isDType } from "../model/dtypes";
 import { VALUE_FIELDS, type AttrKind, type AttrValueMessage } from "../model/op-def";
-import { int64, Refusal, refuseWord, type Scanner } from "./scanner";
+import { int64, SpecError, refuseWord, type SpecScanner } from "./scanner";
 
 // Defaults go through TensorFlow's own small text-format parser, which differs from protobuf's in many details.
 
 type FieldType = AttrKind | "int32" | "uint64" | "dim" | "value" | "list" | "entry";
-type Fields = Readonly<Record<string, FieldType | readonly [repeated: FieldType]>>;
-type Message = Record<string, unknown>;
+type ProtoFields = Readonly<Record<string, FieldType | readonly [repeated: FieldType]>>;
+type ProtoMessage = Record<string, unknown>;
 
 const SINGLE = Object.entries(VALUE_FIELDS).map(([kind, field]) => [field, kind as AttrKind] as const);
 
-const MESSAGES: Partial<Record<FieldType, Fields>> = {
+const MESSAGES: Partial<Record<FieldType, ProtoFields>> = {
   value: { ...Object.fromEntries(SINGLE), list: "list", placeholder: "string" },
   list: Object.fromEntries(SINGLE.map(([field, kind]) => [field, [kind] as const])),
   shape: { dim: ["dim"], unknown_rank: "bool" },
@@ -45,7 +45,7 @@ const NUMBER = /[A-Za-z\d.+-]+/y;
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** Reads the rest of the spec as the default of an attr of this kind. */
-export function readDefault(scanner: Scanner, kind: AttrKind, isList: boolean): AttrValueMessage {
+export function readDefault(scanner: SpecScanner, kind: AttrKind, isList: boolean): AttrValueMessage {
   const whole = scanner.rest();
   const field = VALUE_FIELDS[kind];
   scanner.space = SPACE_AND_COMMENTS;
@@ -69,7 +69,13 @@ export function readDefault(scanner: Scanner, kind: AttrKind, isList: boolean): 
 }
 
 /** Reads up to `closer`, which is empty for the end of the text. */
-function readFields(scanner: Scanner, type: FieldType, message: Message, closer: string, depth: number): Message {
+function readFields(
+  scanner: SpecScanner,
+  type: FieldType,
+  message: ProtoMessage,
+  closer: string,
+  depth: number,
+): ProtoMessage {
   const fields = MESSAGES[type] ?? {};
   while (closer ? !scanner.take(closer) : !scanner.atEnd) {
     const name = scanner.match(/\w+/y);
@@ -89,7 +95,7 @@ function readFields(scanner: Scanner, type: FieldType, message: Message, closer:
       const items = (message[key] ??= []) as unknown[];
       for (const item of readRepeated(scanner, itemType, depth)) items.push(item);
     } else if (key in message || (type === "value" && Object.keys(message).length > 0)) {
-      throw new Refusal(`${name.text} gives a second value.`, name);
+      throw new SpecError(`${name.text} gives a second value.`, name);
     } else message[key] = readValue(scanner, itemType, depth);
   }
   if (type !== "func" || !message.attr) return message;
@@ -98,7 +104,7 @@ function readFields(scanner: Scanner, type: FieldType, message: Message, closer:
   return { ...message, attr: Object.fromEntries(named) };
 }
 
-function readRepeated(scanner: Scanner, type: FieldType, depth: number): unknown[] {
+function readRepeated(scanner: SpecScanner, type: FieldType, depth: number): unknown[] {
   if (!scanner.take("[")) return [readValue(scanner, type, depth)];
   const items = [readValue(scanner, type, depth)];
   for (let comma; (comma = scanner.take(",")); items.push(readValue(scanner, type, depth))) {
@@ -108,14 +114,14 @@ function readRepeated(scanner: Scanner, type: FieldType, depth: number): unknown
   return items;
 }
 
-function readValue(scanner: Scanner, type: FieldType, depth: number): unknown {
+function readValue(scanner: SpecScanner, type: FieldType, depth: number): unknown {
   if (type === "string") return readString(scanner);
   if (type === "bool") return readBool(scanner);
   if (type === "type") return readType(scanner, depth === 0);
   if (!MESSAGES[type]) return readNumber(scanner, type);
   if (depth >= MAX_NESTING) throw new LimitError(`an attr's default nests more than ${MAX_NESTING} messages`);
   const opener = scanner.match(/[{<]/y);
-  if (!opener) throw new Refusal(`Expected a ${type} as a message in braces.`, scanner.rest());
+  if (!opener) throw new SpecError(`Expected a ${type} as a message in braces.`, scanner.rest());
   const message = readFields(scanner, type, {}, opener.text === "{" ? "}" : ">", depth + 1);
   // Unlike the other strings, which are bytes, names are text.
   return typeof message.name === "string"
@@ -123,22 +129,22 @@ function readValue(scanner: Scanner, type: FieldType, depth: number): unknown {
     : message;
 }
 
-function readString(scanner: Scanner): string {
+function readString(scanner: SpecScanner): string {
   const value = scanner.quoted();
   if (value !== undefined) return value;
   const word = scanner.match(/[^\s,\]'"]+/y);
   if (word) throw refuseWord("A string's default stands in quotes.", word, `'${word.text}'`);
-  throw new Refusal("Expected a string in matching quotes.", scanner.rest());
+  throw new SpecError("Expected a string in matching quotes.", scanner.rest());
 }
 
-function readBool(scanner: Scanner): boolean {
+function readBool(scanner: SpecScanner): boolean {
   const word = scanner.match(/[A-Za-z\d]+/y) ?? scanner.rest();
   if (/^(?:[Tt]rue|1|[Ff]alse|0)$/.test(word.text)) return /^[Tt1]/.test(word.text);
   throw refuseWord(`Expected true or false, not "${word.text}".`, word, nearest(word.text, ["true", "false"]));
 }
 
 /** An attr's own value must be a real type. A field of a tensor is not checked. */
-function readType(scanner: Scanner, isAttrValue: boolean): string {
+function readType(scanner: SpecScanner, isAttrValue: boolean): string {
   const word = scanner.match(/[\w-]+/y) ?? scanner.rest();
   const name = /^\d+$/.test(word.text) ? dtypeOfNumber(Number(word.text)) : word.text;
   if (isDType(name)) return name;
@@ -148,7 +154,7 @@ function readType(scanner: Scanner, isAttrValue: boolean): string {
   throw refuseWord(`Expected a type's enum name, such as DT_FLOAT, not "${word.text}".`, word, guess);
 }
 
-function readNumber(scanner: Scanner, type: FieldType): number | string {
+function readNumber(scanner: SpecScanner, type: FieldType): number | string {
   const word = scanner.match(NUMBER) ?? scanner.rest();
   const value = /^-*0-*0/.test(word.text)
     ? undefined

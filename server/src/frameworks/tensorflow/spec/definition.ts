@@ -2,7 +2,7 @@ import { nearest } from "../../../core/nearest";
 import type { ArgDef, OpDef } from "../model/op-def";
 import { parseArg, resolveArg } from "./arg";
 import { checkDefault, parseAttr, type ParsedAttr } from "./attr";
-import { Refusal, refuseWord, type Word } from "./scanner";
+import { SpecError, refuseWord, type SpecWord } from "./scanner";
 
 /** One call in a `REGISTER_OP` chain. */
 export interface BuilderCall {
@@ -13,19 +13,19 @@ export interface BuilderCall {
   readonly version?: number;
 }
 
-export interface Built {
+export interface BuiltOpDef {
   /** Without the specs that were refused or unread. */
   readonly opDef: OpDef;
   /** For each attr of `opDef`, the index of its call. */
   readonly attrCalls: readonly number[];
-  readonly refusals: readonly { readonly call: number; readonly refusal: Refusal }[];
+  readonly refusals: readonly { readonly call: number; readonly refusal: SpecError }[];
 }
 
-type Flag = Extract<keyof OpDef, `is${string}` | `allows${string}`>;
+type OpDefFlag = Extract<keyof OpDef, `is${string}` | `allows${string}`>;
 
 export const SPEC_METHODS = ["Attr", "Input", "Output"];
 
-const FLAGS = new Map<string, Flag>([
+const FLAGS = new Map<string, OpDefFlag>([
   ["SetIsStateful", "isStateful"],
   ["SetDoNotOptimize", "isStateful"],
   ["SetIsCommutative", "isCommutative"],
@@ -37,13 +37,13 @@ const FLAGS = new Map<string, Flag>([
 const ONCE_ONLY = ["Doc", "Deprecated", "SetShapeFn"];
 
 /** Does what TensorFlow's `OpDefBuilder` and `ValidateOpDef` do, but goes on after a fault. */
-export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
-  const refusals: Built["refusals"][number][] = [];
+export function buildOpDef(name: string, calls: readonly BuilderCall[]): BuiltOpDef {
+  const refusals: BuiltOpDef["refusals"][number][] = [];
   const attempt = (call: number, step: () => void): void => {
     try {
       step();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof SpecError)) throw error;
       refusals.push({ call, refusal: error });
     }
   };
@@ -56,9 +56,9 @@ export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
   };
 
   const names = new Set<string>();
-  const claim = (word: Word) => {
+  const claim = (word: SpecWord) => {
     if (names.has(word.text))
-      throw new Refusal(`The op already has an attr, input or output named ${word.text}.`, word);
+      throw new SpecError(`The op already has an attr, input or output named ${word.text}.`, word);
     names.add(word.text);
   };
 
@@ -84,7 +84,7 @@ export function buildOpDef(name: string, calls: readonly BuilderCall[]): Built {
     const first = calls.findIndex((each) => each.method === method);
     calls.forEach((each, call) => {
       if (each.method === method && call > first)
-        refusals.push({ call, refusal: new Refusal(`${method} can be called only once.`, { start: 0, end: 0 }) });
+        refusals.push({ call, refusal: new SpecError(`${method} can be called only once.`, { start: 0, end: 0 }) });
     });
   }
 

@@ -5,17 +5,17 @@ export interface Rewrite {
   readonly text: string;
 }
 
-export interface Word {
+export interface SpecWord {
   readonly text: string;
   readonly start: number;
   readonly end: number;
 }
 
 /** TensorFlow gives up on a spec at its first fault, and so do we. */
-export class Refusal extends Error {
+export class SpecError extends Error {
   constructor(
     message: string,
-    readonly place: Pick<Word, "start" | "end">,
+    readonly place: Pick<SpecWord, "start" | "end">,
     /** Guesses, which are offered only if they turn out to mend the definition. */
     readonly rewrites: readonly Rewrite[] = [],
     /** The spec of an attr whose declaration may mend it. */
@@ -26,9 +26,9 @@ export class Refusal extends Error {
 }
 
 /** A refusal of one word, with what might stand in its place. */
-export function refuseWord(message: string, word: Word, ...guesses: (string | undefined | false)[]): Refusal {
+export function refuseWord(message: string, word: SpecWord, ...guesses: (string | undefined | false)[]): SpecError {
   const texts = new Set(guesses.filter((guess) => typeof guess === "string"));
-  return new Refusal(
+  return new SpecError(
     message,
     word,
     [...texts].map((text) => ({ start: word.start, end: word.end, text })),
@@ -49,7 +49,7 @@ const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
 };
 
 /** Reads a spec token by token. White space may follow any token, but may not lead the first. */
-export class Scanner {
+export class SpecScanner {
   offset = 0;
   /** What is skipped after each token. */
   space = SPACE;
@@ -65,13 +65,13 @@ export class Scanner {
   }
 
   /** `pattern` must be sticky. */
-  match(pattern: RegExp): Word | undefined {
+  match(pattern: RegExp): SpecWord | undefined {
     pattern.lastIndex = this.offset;
     const text = pattern.exec(this.text)?.[0];
     return text ? this.advance(text) : undefined;
   }
 
-  take(literal: string): Word | undefined {
+  take(literal: string): SpecWord | undefined {
     return this.text.startsWith(literal, this.offset) ? this.advance(literal) : undefined;
   }
 
@@ -82,14 +82,14 @@ export class Scanner {
       end: this.offset,
       text: literal === "," || literal === ":" ? `${literal} ` : literal,
     };
-    throw new Refusal(`Expected "${literal}" ${purpose}.`, this.rest(), [insertion]);
+    throw new SpecError(`Expected "${literal}" ${purpose}.`, this.rest(), [insertion]);
   }
 
   expectEnd(): void {
     if (this.atEnd) return;
     const rest = this.rest();
     const surplus = { ...rest, start: this.text.slice(0, rest.start).trimEnd().length, text: "" };
-    throw new Refusal(`"${rest.text}" is left over at the end of the spec.`, rest, [surplus]);
+    throw new SpecError(`"${rest.text}" is left over at the end of the spec.`, rest, [surplus]);
   }
 
   /** The bytes of a string in either kind of quotes, in base64. */
@@ -105,14 +105,14 @@ export class Scanner {
         if (byte <= 0xff) return String.fromCharCode(byte);
         if (point <= 0x10ffff) return Buffer.from(String.fromCodePoint(point)).toString("latin1");
         if (other && /[abfnrtv\\?'"]/.test(other)) return SIMPLE_ESCAPES[other] ?? other;
-        throw new Refusal(`${escape} is no valid escape.`, literal);
+        throw new SpecError(`${escape} is no valid escape.`, literal);
       },
     );
     return Buffer.from(unescaped, "latin1").toString("base64");
   }
 
   /** What is left, without the white space at its end. */
-  rest(): Word {
+  rest(): SpecWord {
     const text = this.text.slice(this.offset).trimEnd();
     return { text, start: this.offset, end: this.offset + text.length };
   }
@@ -122,7 +122,7 @@ export class Scanner {
     this.offset += this.space.exec(this.text)?.[0].length ?? 0;
   }
 
-  private advance(text: string): Word {
+  private advance(text: string): SpecWord {
     const start = this.offset;
     this.offset += text.length;
     this.skipSpace();
@@ -132,16 +132,16 @@ export class Scanner {
 
 /** Reads the `name:` that starts every spec. */
 export function readName(
-  scanner: Scanner,
+  scanner: SpecScanner,
   noun: string,
   valid: RegExp,
   rule: string,
   mend: (name: string) => string,
-): Word {
+): SpecWord {
   const space = scanner.match(/\s+/y);
   if (space) throw refuseWord("A spec cannot start with white space.", space, "");
   const name = scanner.match(/[^\s:]+/y);
-  if (!name) throw new Refusal(`Expected the ${noun}'s name.`, scanner.rest());
+  if (!name) throw new SpecError(`Expected the ${noun}'s name.`, scanner.rest());
   if (!valid.test(name.text))
     throw refuseWord(`"${name.text}" cannot name an ${noun}: ${rule}.`, name, mend(name.text));
   scanner.expect(":", `after the ${noun}'s name`);

@@ -1,8 +1,15 @@
 import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import type { Definition, Repair, SpecProblem } from "../model/facts";
-import { buildOpDef, camelCaseOpName, refuseOpName, SPEC_METHODS, type BuilderCall, type Built } from "./definition";
-import type { Refusal } from "./scanner";
+import type { TensorFlowDefinition, SpecRepair, SpecProblem } from "../model/facts";
+import {
+  buildOpDef,
+  camelCaseOpName,
+  refuseOpName,
+  SPEC_METHODS,
+  type BuilderCall,
+  type BuiltOpDef,
+} from "./definition";
+import type { SpecError } from "./scanner";
 
 /** A builder call with the places where it was written. */
 export interface WrittenCall extends Omit<BuilderCall, "text"> {
@@ -20,7 +27,7 @@ const MAX_REPAIRED_PROBLEMS = 20;
 export function defineOp(
   name: SourceString,
   written: readonly WrittenCall[],
-): Pick<Definition, "opDef" | "incomplete" | "problems" | "attrSpecs"> {
+): Pick<TensorFlowDefinition, "opDef" | "incomplete" | "problems" | "attrSpecs"> {
   const calls = written.map(({ method, text, version }) => ({ method, text: text?.value, version }));
   const built = buildOpDef(name.value, calls);
   const mends = (changed: readonly BuilderCall[]) => isBetter(buildOpDef(name.value, changed), built);
@@ -36,7 +43,7 @@ export function defineOp(
   const badName = refuseOpName(name.value);
   if (badName !== undefined) {
     const better = camelCaseOpName(name.value);
-    const repairs: Repair[] = refuseOpName(better)
+    const repairs: SpecRepair[] = refuseOpName(better)
       ? []
       : [{ kind: "rename-op", title: `Rename the op to ${better}`, name: better }];
     problems.unshift({ message: badName, span: visibleSpan(name), repairs });
@@ -52,13 +59,13 @@ export function defineOp(
 }
 
 function repairsFor(
-  { rewrites, missingAttr }: Refusal,
+  { rewrites, missingAttr }: SpecError,
   { method, text, callSpan }: WrittenCall,
   call: number,
   calls: readonly BuilderCall[],
   mends: (changed: readonly BuilderCall[]) => boolean,
-): Repair[] {
-  const repairs: Repair[] = [];
+): SpecRepair[] {
+  const repairs: SpecRepair[] = [];
   for (const rewrite of rewrites) {
     const span = text && editableSpan(text, rewrite.start, rewrite.end);
     // The text goes into a C++ literal as it is.
@@ -83,7 +90,7 @@ function repairsFor(
   return repairs;
 }
 
-function isBetter(changed: Built, original: Built): boolean {
+function isBetter(changed: BuiltOpDef, original: BuiltOpDef): boolean {
   const known = new Set(original.refusals.map(({ refusal }) => refusal.message));
   return (
     changed.refusals.length < original.refusals.length &&

@@ -3,12 +3,12 @@ import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { CoverageCell, CoverageRow } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../model/catalog";
-import { dispatchesOf, lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
-import type { Kernel } from "../model/facts";
+import { dispatchesOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "./dispatch";
+import type { TorchKernel } from "../model/facts";
 import { autogradKeyOf, backendOf, isBackendKey } from "../model/keys";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, opsInFiles, type TorchOp } from "../model/op";
 import { linked } from "../editor/phrases";
-import { computeTable, type Table } from "./table";
+import { computeTable, type DispatchTable } from "./table";
 
 /** Every matrix has these columns. A built-in op's kernel for any other backend marks the files as a port. */
 const USUAL_BACKENDS = ["CPU", "CUDA", "Meta"];
@@ -32,7 +32,7 @@ export function coverage(registry: Registry): CoverageRow[] {
       !isInCatalog || catalog.knows(name, key) || keysByNamespace.get(op.namespace)?.has(key);
     const views = dispatchesOf(op, fallbacks, registry).map((dispatch) => ({
       dispatch,
-      table: computeTable<Registration>(dispatch.active, dispatch.fallbacks, { ...space, rows: backends }),
+      table: computeTable<KernelOrFallback>(dispatch.active, dispatch.fallbacks, { ...space, rows: backends }),
     }));
     const cellsAt = (key: string): CoverageCell[] =>
       views.map(({ dispatch, table }) => ({
@@ -71,11 +71,16 @@ function survey(registry: Registry) {
 }
 
 /** A backend's list implements an op under `autograd` just as under `supported`. */
-function backendServedBy({ key, origin }: Kernel): string {
+function backendServedBy({ key, origin }: TorchKernel): string {
   return origin === "backend_yaml" ? (backendOf(key) ?? key) : key;
 }
 
-function cellOf(op: TorchOp, key: string, dispatch: Dispatch, table: Table<Registration>): CoverageCell | undefined {
+function cellOf(
+  op: TorchOp,
+  key: string,
+  dispatch: Dispatch,
+  table: DispatchTable<KernelOrFallback>,
+): CoverageCell | undefined {
   const entry = table.get(key);
   const listed = dispatch.active.find((kernel) => kernel.key === autogradKeyOf(key) && backendServedBy(kernel) === key);
   if (listed && entry?.label !== "kernel") return { state: "own", detail: `at ${listed.key}`, link: placeOf(listed) };

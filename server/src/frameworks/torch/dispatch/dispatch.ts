@@ -1,14 +1,14 @@
 import { groupBy } from "../../../core/collections";
 import { isBuiltIn, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
-import { UNRESOLVED_NAMESPACE, type Fallback, type Kernel } from "../model/facts";
+import { UNRESOLVED_NAMESPACE, type Fallback, type TorchKernel } from "../model/facts";
 import { isShipped, overriddenKernels, type TorchOp } from "../model/op";
 import { splitOpName } from "../model/op-name";
 import { isMutated, parsePrinted } from "../schema";
-import type { Entry } from "./table";
+import type { DispatchEntry } from "./table";
 
 /** What fills a row of a table. */
-export type Registration = Kernel | Fallback;
+export type KernelOrFallback = TorchKernel | Fallback;
 
 /** What the dispatcher holds for an op, in the configurations that agree on it. */
 export interface Dispatch {
@@ -16,10 +16,10 @@ export interface Dispatch {
   readonly configurations?: readonly string[];
   readonly isDefined: boolean;
   /** In load order, overridden ones included. A test's count only where the op is a test's. */
-  readonly kernels: readonly Kernel[];
-  readonly overridden: ReadonlySet<Kernel>;
+  readonly kernels: readonly TorchKernel[];
+  readonly overridden: ReadonlySet<TorchKernel>;
   /** The kernel in force at each key. */
-  readonly active: readonly Kernel[];
+  readonly active: readonly TorchKernel[];
   readonly fallbacks: readonly Fallback[];
 }
 
@@ -49,7 +49,7 @@ export function dispatchesOf(op: TorchOp, fallbacks: readonly Fallback[], regist
 }
 
 /** What it takes for a registration to run, besides loading its file. */
-export function conditionOf(registration: Registration): string | undefined {
+export function conditionOf(registration: KernelOrFallback): string | undefined {
   const { scope } = registration;
   if (scope.template) return "in a template";
   // A body also stands for a whole file whose namespace is a macro's name.
@@ -59,13 +59,13 @@ export function conditionOf(registration: Registration): string | undefined {
 }
 
 /** What `custom_op` registers in place of a fake or an autograd formula that it has not been given. */
-export function isEmptySlot(registration: Registration): boolean {
+export function isEmptySlot(registration: KernelOrFallback): boolean {
   const isImplied = registration.origin === "custom_op" && "implied" in registration && registration.implied === true;
   return isImplied && (registration.key === "Meta" || registration.key === "Autograd");
 }
 
 /** PyTorch's own Meta fallback and a `custom_op`'s empty slot exist only to say that a fake is missing. */
-export function lacksMetaKernel(op: TorchOp, { label, source }: Entry<Registration>): boolean {
+export function lacksMetaKernel(op: TorchOp, { label, source }: DispatchEntry<KernelOrFallback>): boolean {
   if (source.key !== "Meta" || source.fallthrough) return false;
   if (label === "backend fallback") return isBuiltIn(source) || source.kernel.includes("metaFallback");
   return isEmptySlot(source) && !needsNoFake(op);
@@ -78,7 +78,7 @@ function needsNoFake(op: TorchOp): boolean {
 }
 
 /** Of those that never load together, the one that is sure to be there, or else the last. */
-function inForce<R extends Registration>(registrations: readonly R[]): R[] {
+function inForce<R extends KernelOrFallback>(registrations: readonly R[]): R[] {
   return [...groupBy(registrations, ({ key }) => key).values()].flatMap(
     (atKey) => atKey.findLast((each) => !conditionOf(each) && !isBuiltIn(each)) ?? atKey.slice(-1),
   );

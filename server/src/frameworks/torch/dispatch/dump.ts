@@ -1,6 +1,6 @@
 import type { Locate } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { dispatchesOf, type Registration } from "./dispatch";
+import { dispatchesOf, type KernelOrFallback } from "./dispatch";
 import { schemaOf } from "../model/known-ops";
 import { gatherFallbacks, gatherOp, keySpaceIn, opsInFiles, overriddenKernels } from "../model/op";
 import { computeTable } from "./table";
@@ -12,7 +12,11 @@ export function dump(registry: Registry, locate: Locate): unknown[] {
     const op = gatherOp(name, registry);
     const inactive = new Set([...overriddenKernels(op.kernels), ...op.skipped]);
     const [dispatch] = dispatchesOf(op, fallbacks, registry);
-    const table = computeTable<Registration>(dispatch?.active ?? [], dispatch?.fallbacks ?? [], keySpaceIn(registry));
+    const table = computeTable<KernelOrFallback>(
+      dispatch?.active ?? [],
+      dispatch?.fallbacks ?? [],
+      keySpaceIn(registry),
+    );
     return {
       op: name,
       schema: op.definition?.schema ?? schemaOf(name, registry) ?? null,

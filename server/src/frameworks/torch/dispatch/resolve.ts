@@ -1,14 +1,21 @@
 import { groupBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import { isBuiltIn, unread } from "../../../core/fact";
-import type { Call } from "../../../core/framework";
+import type { OpCall } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import type { Line, Phrase, Report, Section } from "../../../core/report";
 import { listed } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
 import { definitionNotes, gapNotes } from "../editor/describe";
 import { parseDevice, printDevice, type Device } from "../model/device";
-import { conditionOf, dispatchesOf, isEmptySlot, lacksMetaKernel, type Dispatch, type Registration } from "./dispatch";
+import {
+  conditionOf,
+  dispatchesOf,
+  isEmptySlot,
+  lacksMetaKernel,
+  type Dispatch,
+  type KernelOrFallback,
+} from "./dispatch";
 import { unreadKey } from "../model/facts";
 import { DEVICE_TYPES, autogradKeyOf } from "../model/keys";
 import { definedOps, schemaOf } from "../model/known-ops";
@@ -16,14 +23,14 @@ import { describeConversion } from "../model/lazy-device";
 import { gatherFallbacks, gatherOp, keySpaceIn, type TorchOp } from "../model/op";
 import { catalogName, linked } from "../editor/phrases";
 import { hasTensorArgument, parsePrinted } from "../schema";
-import { computeTable, replayTable, type Table } from "./table";
+import { computeTable, replayTable, type DispatchTable } from "./table";
 import { reasonFor } from "../editor/table-rows";
-import { firstWrittenLayer, walkKeys, type Step } from "./walk";
+import { firstWrittenLayer, walkKeys, type DispatchStep } from "./walk";
 
 type Sentence = (string | Phrase)[];
 
 /** Walks a call's keys from the highest down, and ends with the kernel that runs or the error that PyTorch raises. */
-export function resolve(name: string, call: Call, registry: Registry): Report | undefined {
+export function resolve(name: string, call: OpCall, registry: Registry): Report | undefined {
   if (call.device === undefined) return undefined;
   const device = parseDevice(call.device);
   if ("problem" in device) throw new UserError(device.problem);
@@ -55,7 +62,7 @@ function deviceNote({ type, index }: Device): string {
   return `The device has type ${type} and ${ordinal}. The type alone picks the backend key, ${DEVICE_TYPES.get(type)}.`;
 }
 
-function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: Call, registry: Registry): Section {
+function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: OpCall, registry: Registry): Section {
   if (!dispatch.isDefined && !mayBeDefinedElsewhere(op, registry)) {
     return { notes: [`Raises AttributeError: ${op.name} is not defined, so torch.ops has no such op.`] };
   }
@@ -71,7 +78,7 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: Call, regis
   };
   const met = tableMetByCalls(dispatch, registry);
   const steps = walkKeys(met, callArguments, hasCatalog);
-  const computed = computeTable<Registration>(dispatch.active, dispatch.fallbacks, space);
+  const computed = computeTable<KernelOrFallback>(dispatch.active, dispatch.fallbacks, space);
   const isStale = (key: string) => met.get(key)?.label !== computed.get(key)?.label;
   const stale = steps.find(({ key }) => isStale(key));
 
@@ -107,7 +114,7 @@ function mayBeDefinedElsewhere(op: TorchOp, registry: Registry): boolean {
 function tableMetByCalls(
   { kernels, active, overridden, fallbacks }: Dispatch,
   registry: Registry,
-): Table<Registration> {
+): DispatchTable<KernelOrFallback> {
   const inForce = new Set(active);
   const settled = new Set<string>();
   // What stands after the kernel in force is an alternative to it, and does not load with it.
@@ -116,10 +123,10 @@ function tableMetByCalls(
     return overridden.has(kernel) && !settled.has(kernel.key);
   });
   const written = loaded.filter((kernel) => !isBuiltIn(kernel));
-  return replayTable<Registration>(loaded.filter(isBuiltIn), written, fallbacks, keySpaceIn(registry));
+  return replayTable<KernelOrFallback>(loaded.filter(isBuiltIn), written, fallbacks, keySpaceIn(registry));
 }
 
-function stepRow({ key, entry, outcome }: Step): Line[] {
+function stepRow({ key, entry, outcome }: DispatchStep): Line[] {
   if (outcome === "assumed") return [key, "passes on", "", "as PyTorch's own fallback does"];
   if (!entry) return [key, outcome, "", "no kernel and no fallback"];
   if (entry.label === "ambiguous autogradother") return [key, outcome, "ambiguous", entry.label];
@@ -128,7 +135,7 @@ function stepRow({ key, entry, outcome }: Step): Line[] {
 }
 
 /** `requires_grad` changes no key, only what `backward` then does. */
-function backwardNotes([autograd]: readonly Step[]): Line[] {
+function backwardNotes([autograd]: readonly DispatchStep[]): Line[] {
   const entry = autograd?.entry;
   if (!entry) return [];
   const { label, source } = entry;
@@ -144,7 +151,7 @@ function backwardNotes([autograd]: readonly Step[]): Line[] {
   return [["The gradient comes from ", linked(source), "."]];
 }
 
-function conclusion(op: TorchOp, steps: readonly Step[], registry: Registry): Line {
+function conclusion(op: TorchOp, steps: readonly DispatchStep[], registry: Registry): Line {
   const last = steps.at(-1);
   if (!last) return "";
   const catalog = registry.catalog(torchCatalog);
@@ -162,7 +169,7 @@ function conclusion(op: TorchOp, steps: readonly Step[], registry: Registry): Li
   return ["Runs ", linked(last.entry.source), ` at ${last.key}.`, ...caveat];
 }
 
-function errorAt(op: TorchOp, { key, entry }: Step): string | undefined {
+function errorAt(op: TorchOp, { key, entry }: DispatchStep): string | undefined {
   if (!entry) {
     return key === "Undefined"
       ? `NotImplementedError: there were no tensor arguments to dispatch on, and ${op.name} has no composite kernel.`

@@ -14,7 +14,7 @@ import {
 } from "../model/keys";
 
 /** What PyTorch's own dump of a table puts in square brackets. */
-type Label =
+type EntryLabel =
   | "kernel"
   | "default backend kernel"
   | "nested kernel"
@@ -28,23 +28,23 @@ interface Keyed {
   readonly key: string;
 }
 
-export interface Entry<K> {
-  readonly label: Label;
+export interface DispatchEntry<K> {
+  readonly label: EntryLabel;
   /** The kernel or fallback that fills the row. For an ambiguous row, the composite kernel that cannot. */
   readonly source: K;
 }
 
 /** The rows that have an entry, lowest priority first. */
-export type Table<K> = ReadonlyMap<string, Entry<K>>;
+export type DispatchTable<K> = ReadonlyMap<string, DispatchEntry<K>>;
 
 /** The table that PyTorch computes. Of several kernels or fallbacks for one key, the last counts. */
 export function computeTable<K extends Keyed>(
   kernels: readonly K[],
   fallbacks: readonly K[],
   space: KeySpace = KEY_SPACE,
-): Table<K> {
+): DispatchTable<K> {
   const [kernelAt, fallbackAt] = [byKey(kernels), byKey(fallbacks)];
-  const table = new Map<string, Entry<K>>();
+  const table = new Map<string, DispatchEntry<K>>();
   for (const row of space.rows) {
     const entry = computeEntry(row, kernelAt, fallbackAt, space);
     if (entry) table.set(row, entry);
@@ -61,7 +61,7 @@ export function replayTable<K extends Keyed>(
   later: readonly K[],
   fallbacks: readonly K[],
   space: KeySpace = KEY_SPACE,
-): Table<K> {
+): DispatchTable<K> {
   const table = new Map(computeTable(first, fallbacks, space));
   const [kernelAt, fallbackAt] = [byKey(first), byKey(fallbacks)];
   for (const kernel of later) {
@@ -99,8 +99,8 @@ function computeEntry<K>(
   kernelAt: ReadonlyMap<string, K>,
   fallbackAt: ReadonlyMap<string, K>,
   space: KeySpace,
-): Entry<K> | undefined {
-  const entry = (label: Label, source: K | undefined) => source && { label, source };
+): DispatchEntry<K> | undefined {
+  const entry = (label: EntryLabel, source: K | undefined) => source && { label, source };
   const through = (alias: string) => (space.aliases.get(alias)?.has(row) ? kernelAt.get(alias) : undefined);
   const implicit = through(IMPLICIT);
   const hasBackendKernel = implicit !== undefined && backendKeysBelow(row, space).some((key) => kernelAt.has(key));

@@ -1,11 +1,11 @@
 import { isBuiltIn } from "../../../core/fact";
-import type { Registration } from "./dispatch";
-import type { Entry, Table } from "./table";
+import type { KernelOrFallback } from "./dispatch";
+import type { DispatchEntry, DispatchTable } from "./table";
 
 /** What happens at one key of a call. */
-export interface Step {
+export interface DispatchStep {
   readonly key: string;
-  readonly entry?: Entry<Registration>;
+  readonly entry?: DispatchEntry<KernelOrFallback>;
   /**
    * - `falls through`: the key is skipped.
    * - `passes on`: a layer above the backend runs, and is expected to call the op again without its key.
@@ -16,7 +16,7 @@ export interface Step {
   readonly outcome: "falls through" | "passes on" | "runs" | "missing" | "assumed";
 }
 
-export interface Arguments {
+export interface CallKeys {
   /** The keys of dense tensors on the call's device. */
   readonly backend: string;
   readonly autograd: string;
@@ -26,8 +26,12 @@ export interface Arguments {
 }
 
 /** The keys that a call visits, highest first, with autocast off and outside inference mode. The last step ends it. */
-export function walkKeys(table: Table<Registration>, call: Arguments, knowsFallbacks: boolean): Step[] {
-  const steps: Step[] = [];
+export function walkKeys(
+  table: DispatchTable<KernelOrFallback>,
+  call: CallKeys,
+  knowsFallbacks: boolean,
+): DispatchStep[] {
+  const steps: DispatchStep[] = [];
   const layers = [...(call.hasTensor ? [call.autograd] : []), "ADInplaceOrView", "BackendSelect"];
   let hasBackend = call.hasTensor;
   for (const key of layers) {
@@ -50,14 +54,14 @@ export function walkKeys(table: Table<Registration>, call: Arguments, knowsFallb
   return [...steps, { key: "Undefined", entry, outcome: entry ? "runs" : "missing" }];
 }
 
-function layerOutcome({ label, source }: Entry<Registration>): Step["outcome"] {
+function layerOutcome({ label, source }: DispatchEntry<KernelOrFallback>): DispatchStep["outcome"] {
   if (label === "ambiguous autogradother") return "runs";
   if (source.fallthrough) return "falls through";
   return label === "math kernel" ? "runs" : "passes on";
 }
 
 /** The first layer that is someone's own code, which may also finish the call by itself. */
-export function firstWrittenLayer(steps: readonly Step[]): Registration | undefined {
+export function firstWrittenLayer(steps: readonly DispatchStep[]): KernelOrFallback | undefined {
   return steps
     .flatMap(({ entry, outcome }) => (entry && outcome === "passes on" ? [entry.source] : []))
     .find((source) => !isBuiltIn(source) && source.origin !== "custom_op");

@@ -5,7 +5,7 @@ import type { Report } from "../../../core/report";
 import { didYouMean, listed } from "../../../core/wording";
 import { ALIAS_KEYS, ALL_KEYS, EXPLICIT, IMPLICIT, backendOf, currentKey, isAlias } from "../model/keys";
 import { gatherFallbacks, isShipped, keySpaceIn } from "../model/op";
-import { computeTable, type Entry } from "./table";
+import { computeTable, type DispatchEntry } from "./table";
 
 /** The rows that `torch._python_dispatcher.PythonDispatcher` prints. */
 const DISPATCHER_ROWS = ["CPU", "XLA", "Lazy", "FPGA", "AutogradOther", "AutogradCPU", "AutogradXLA", "AutogradLazy"];
@@ -67,7 +67,7 @@ export function whatIf(
   };
 }
 
-function kernelName({ label, source }: Entry<{ key: string }>): string {
+function kernelName({ label, source }: DispatchEntry<{ key: string }>): string {
   if (label === "backend fallback") return "";
   return label === "ambiguous autogradother" ? "ambiguous_autogradother" : `fn_${source.key}`;
 }

@@ -1,4 +1,4 @@
-import type { CallSite, CallSiteFinder } from "../../../core/framework";
+import type { OpCallSite, CallSiteFinder } from "../../../core/framework";
 import { languageOf, mask } from "../source-text";
 
 /** `torch.ops.demo.scale.out` and its aliases in Python, and `findSchemaOrThrow("demo::scale", "out")` in C++. */
@@ -49,10 +49,10 @@ export function pathInOps(chain: string, aliases: Aliases): string[] | undefined
   return ops === "ops" && !NOT_NAMESPACES.test(path[0] ?? "") ? path : undefined;
 }
 
-function pythonSites(file: string, text: string): CallSite[] {
+function pythonSites(file: string, text: string): OpCallSite[] {
   const { code } = mask(text, "python");
   const aliases = aliasesIn(code);
-  const sites: CallSite[] = [];
+  const sites: OpCallSite[] = [];
   for (const { 0: chain, index } of code.matchAll(new RegExp(CHAIN, "g"))) {
     const path = pathInOps(chain, aliases);
     const [namespace, name, overload] = path ?? [];
@@ -75,14 +75,14 @@ function pythonSites(file: string, text: string): CallSite[] {
 }
 
 /** `hasattr(torch.ops.demo, "scale")`, given where the namespace stands. */
-function attributeSite(file: string, text: string, namespace: string, start: number, end: number): CallSite[] {
+function attributeSite(file: string, text: string, namespace: string, start: number, end: number): OpCallSite[] {
   const [, gap = "", name] = /^(\s*,\s*["'])(\w+)["']/.exec(text.slice(end, end + 300)) ?? [];
   if (name === undefined || !/\b(has|get)attr\(\s*$/.test(text.slice(Math.max(0, start - 80), start))) return [];
   const span = { file, start: end + gap.length, end: end + gap.length + name.length };
   return [{ name: `${namespace}::${name}`, span, nameSpan: span }];
 }
 
-function cppSites(file: string, text: string): CallSite[] {
+function cppSites(file: string, text: string): OpCallSite[] {
   const found = [...text.matchAll(/\b(findSchemaOrThrow\s*\(\s*")(\w+::)(\w+)"\s*,\s*"(\w*)"/g)];
   const code = found.length > 0 ? mask(text, "cpp").code : "";
   return found.flatMap(({ 1: call = "", 2: prefix = "", 3: name = "", 4: overload, index }) => {

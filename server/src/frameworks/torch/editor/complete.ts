@@ -1,25 +1,25 @@
 import { groupBy, unique } from "../../../core/collections";
-import type { Completion, Cursor } from "../../../core/framework";
+import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { counted } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
-import { slotAt, type Slot } from "./completion-slots";
+import { slotAt, type CompletionSlot } from "./completion-slots";
 import { libraries } from "../model/facts";
 import { ALIAS_KEYS, BACKENDS, DEVICE_TYPES, PYTHON_KEYS, RUNTIME_KEYS, isAlias } from "../model/keys";
 import { definedOps, overloadsOf, schemaOf } from "../model/known-ops";
 import { splitOpName, withoutNamespace } from "../model/op-name";
 import { DISPATCHER_KEYS } from "../dispatch/what-if";
 
-type Item = Completion["items"][number];
+type SuggestedItem = Completion["items"][number];
 
 /** Op names, overloads, dispatch keys and device types, where the text at the cursor takes one. */
-export function complete(cursor: Cursor, registry: Registry): Completion | undefined {
+export function complete(cursor: TextCursor, registry: Registry): Completion | undefined {
   const found = slotAt(cursor);
   const items = found ? itemsFor(found.slot, registry) : [];
   return found && items.length > 0 ? { start: found.start, items } : undefined;
 }
 
-function itemsFor(slot: Slot, registry: Registry): Item[] {
+function itemsFor(slot: CompletionSlot, registry: Registry): SuggestedItem[] {
   const withSchema = (label: string, op: string) => ({ label, detail: schemaOf(op, registry) });
   switch (slot.kind) {
     case "namespace":
@@ -55,14 +55,14 @@ function itemsFor(slot: Slot, registry: Registry): Item[] {
 }
 
 /** A library that the file does not make may have been imported, under its own name, from a module that does. */
-function namespacesOf({ namespace, library }: Slot & { kind: "op" }, registry: Registry): string[] {
+function namespacesOf({ namespace, library }: CompletionSlot & { kind: "op" }, registry: Registry): string[] {
   if (namespace !== undefined) return [namespace];
   const isThatLibrary = (key: string) =>
     registry.get(libraries, key).some(({ origin, variable }) => origin === "python" && variable === library);
   return library === undefined ? [] : registry.keys(libraries).filter(isThatLibrary);
 }
 
-function keysOf(among: (Slot & { kind: "key" })["among"], registry: Registry): readonly string[] {
+function keysOf(among: (CompletionSlot & { kind: "key" })["among"], registry: Registry): readonly string[] {
   if (among === "backends") return BACKENDS;
   if (among === "dispatcher") return DISPATCHER_KEYS;
   const catalog = registry.catalog(torchCatalog);

@@ -1,9 +1,9 @@
-import type { Cursor } from "../../../core/framework";
+import type { TextCursor } from "../../../core/framework";
 import { CHAIN, aliasesIn, pathInOps } from "./call-sites";
 import { languageOf, mask, openCall, type OpenCall } from "../source-text";
 
 /** What belongs at a place in the text. */
-export type Slot =
+export type CompletionSlot =
   | { readonly kind: "namespace" }
   /** A name without its overload. */
   | { readonly kind: "packet"; readonly namespace: string }
@@ -14,13 +14,13 @@ export type Slot =
   | { readonly kind: "key"; readonly among: "cpp" | "python" | "dispatcher" | "backends" }
   | { readonly kind: "device"; readonly orKey?: boolean };
 
-interface Found {
-  readonly slot: Slot;
+interface SlotAtCursor {
+  readonly slot: CompletionSlot;
   /** Where the word that is being typed starts. */
   readonly start: number;
 }
 
-export function slotAt({ file, text, offset }: Cursor): Found | undefined {
+export function slotAt({ file, text, offset }: TextCursor): SlotAtCursor | undefined {
   const language = languageOf(file);
   if (language === undefined) return undefined;
   const before = text.slice(0, offset);
@@ -43,7 +43,7 @@ export function slotAt({ file, text, offset }: Cursor): Found | undefined {
 
 const OP_LISTS = /^(supported|autograd|full_codegen|symint|ir_gen)$/;
 
-function yamlSlot(before: string, text: string): Found | undefined {
+function yamlSlot(before: string, text: string): SlotAtCursor | undefined {
   const hasField = (name: string) => new RegExp(`^${name}:`, "m").test(text);
   if (!hasField("backend") || !hasField("cpp_namespace")) return undefined;
   const line = before.slice(before.lastIndexOf("\n") + 1);
@@ -55,7 +55,7 @@ function yamlSlot(before: string, text: string): Found | undefined {
   return OP_LISTS.test(list) ? { slot: { kind: "op", namespace: "aten" }, start } : undefined;
 }
 
-function cppWordSlot(text: string, code: string, start: number): Slot | undefined {
+function cppWordSlot(text: string, code: string, start: number): CompletionSlot | undefined {
   if (/\bDispatchKey\s*::\s*$/.test(code.slice(Math.max(0, start - 40), start))) return { kind: "key", among: "cpp" };
   const call = openCall(text, code, start);
   if (call?.current !== "" || !/^(STABLE_)?TORCH_LIBRARY_(IMPL|FRAGMENT)$/.test(call.callee)) return undefined;
@@ -64,7 +64,7 @@ function cppWordSlot(text: string, code: string, start: number): Slot | undefine
   return { kind: "key", among: call.callee.startsWith("STABLE") ? "python" : "cpp" };
 }
 
-function cppStringSlot(call: OpenCall, text: string, code: string): Slot | undefined {
+function cppStringSlot(call: OpenCall, text: string, code: string): CompletionSlot | undefined {
   if (call.arguments.length > 0 || call.current !== "") return undefined;
   if (call.callee.endsWith("findSchemaOrThrow")) return { kind: "qualified op" };
   const impl = call.callee === "TORCH_SELECTIVE_NAME" ? openCall(text, code, call.start) : call;
@@ -75,7 +75,7 @@ function cppStringSlot(call: OpenCall, text: string, code: string): Slot | undef
   return { kind: "op", namespace: block[1] };
 }
 
-function pythonWordSlot(code: string, start: number): Slot | undefined {
+function pythonWordSlot(code: string, start: number): CompletionSlot | undefined {
   const chain = new RegExp(String.raw`(${CHAIN})\s*\.\s*$`).exec(code.slice(Math.max(0, start - 200), start))?.[1];
   const path = chain === undefined ? undefined : pathInOps(chain, aliasesIn(code));
   if (!path || path.length > 2) return undefined;
@@ -84,12 +84,12 @@ function pythonWordSlot(code: string, start: number): Slot | undefined {
   return name === undefined ? { kind: "packet", namespace } : { kind: "overload", packet: `${namespace}::${name}` };
 }
 
-const PYTHON_KEY: Slot = { kind: "key", among: "python" };
-const QUALIFIED_OP: Slot = { kind: "qualified op" };
-const DEVICE: Slot = { kind: "device" };
+const PYTHON_KEY: CompletionSlot = { kind: "key", among: "python" };
+const QUALIFIED_OP: CompletionSlot = { kind: "qualified op" };
+const DEVICE: CompletionSlot = { kind: "device" };
 
 /** A function's parameters in order, with what each takes as a string. */
-type Parameters = Readonly<Record<string, Slot | undefined>>;
+type Parameters = Readonly<Record<string, CompletionSlot | undefined>>;
 
 /** Those of `torch.library`. */
 const PARAMETERS = new Map<string, Parameters>([
@@ -105,7 +105,7 @@ const PARAMETERS = new Map<string, Parameters>([
   ),
 ]);
 
-function pythonStringSlot(call: OpenCall, before: string, text: string): Slot | undefined {
+function pythonStringSlot(call: OpenCall, before: string, text: string): CompletionSlot | undefined {
   if (!/^[[(]?[\s",]*$/.test(call.current)) return undefined;
   const parameters = parametersOf(call, before, text) ?? {};
   const name = call.keyword ?? Object.keys(parameters)[call.arguments.length] ?? "";
@@ -133,7 +133,7 @@ function parametersOf(call: OpenCall, before: string, text: string): Parameters 
   return name === "register_kernel" && /\btorch\b/.test(text) ? { device_types: DEVICE } : undefined;
 }
 
-function opsOf(variable: string, text: string): Slot {
+function opsOf(variable: string, text: string): CompletionSlot {
   const library = variable.slice(variable.lastIndexOf(".") + 1);
   return { kind: "op", namespace: madeBy("Library", library, text) || undefined, library };
 }

@@ -5,7 +5,7 @@ import { code, type Detail, type Line, type Phrase, type Report, type Section } 
 import { counted } from "../../../core/wording";
 import { torchCatalog, type BuiltInKernel } from "../model/catalog";
 import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch } from "../dispatch/dispatch";
-import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type Kernel } from "../model/facts";
+import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type TorchKernel } from "../model/facts";
 import { ALL_KEYS, EXPLICIT, IMPLICIT, isAlias, isBackendKey } from "../model/keys";
 import { schemaOf } from "../model/known-ops";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, type TorchOp } from "../model/op";
@@ -44,7 +44,7 @@ export function describe(name: string, detail: Detail, registry: Registry): Repo
 /** `CPU`, `CUDA`, `Meta`, `autograd`: what the op has kernels for. */
 export function summarize(name: string, registry: Registry): string[] {
   const active = dispatchesOf(gatherOp(name, registry), [], registry).flatMap((dispatch) => dispatch.active);
-  const isPlumbing = (kernel: Kernel) => kernel.implied && /^(BackendSelect|ADInplaceOrView)$/.test(kernel.key);
+  const isPlumbing = (kernel: TorchKernel) => kernel.implied && /^(BackendSelect|ADInplaceOrView)$/.test(kernel.key);
   const keys = new Set(active.filter((kernel) => !isEmptySlot(kernel) && !isPlumbing(kernel)).map(({ key }) => key));
   const ordered = [...ALL_KEYS].filter((key) => keys.has(key));
   const composites = ordered.filter((key) => key.startsWith("Composite"));
@@ -57,7 +57,7 @@ function shortName(key: string): string {
   return /^Auto(grad|cast)/.exec(key)?.[0].toLowerCase() ?? key;
 }
 
-function registrations(op: TorchOp, off: readonly Kernel[], dispatches: readonly Dispatch[]): Section {
+function registrations(op: TorchOp, off: readonly TorchKernel[], dispatches: readonly Dispatch[]): Section {
   const overridden = dispatches.filter((dispatch) => dispatch.overridden.size > 0);
   const skipped = new Set(op.skipped);
   const rank = new Map([...ALL_KEYS].map((key, at) => [key, at]));
@@ -120,7 +120,7 @@ function idleKernelNotes(dispatches: readonly Dispatch[], registry: Registry): L
   });
 }
 
-function leftOutNotes(op: TorchOp, off: readonly Kernel[], dispatches: readonly Dispatch[]): Line[] {
+function leftOutNotes(op: TorchOp, off: readonly TorchKernel[], dispatches: readonly Dispatch[]): Line[] {
   const counting = new Set(dispatches.flatMap((dispatch) => dispatch.kernels));
   const inTests = op.kernels.filter((kernel) => !counting.has(kernel));
   const byCondition = [...groupBy(off, ({ scope }) => scope.off ?? "")].slice(0, MAX_LISTED);
@@ -132,7 +132,7 @@ function leftOutNotes(op: TorchOp, off: readonly Kernel[], dispatches: readonly 
   return notes;
 }
 
-function kernelList(list: readonly Kernel[]): (string | Phrase)[] {
+function kernelList(list: readonly TorchKernel[]): (string | Phrase)[] {
   const shown = list
     .slice(0, MAX_LISTED)
     .flatMap((kernel, at) => [`${at > 0 ? ", " : ""}${kernel.key} `, registered(kernel)]);

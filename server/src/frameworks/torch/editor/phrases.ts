@@ -2,16 +2,16 @@ import { isBuiltIn, placeOf } from "../../../core/fact";
 import { code, type Phrase } from "../../../core/report";
 import { listed } from "../../../core/wording";
 import { UNNAMED, type TorchCatalog } from "../model/catalog";
-import { isEmptySlot, type Registration } from "../dispatch/dispatch";
+import { isEmptySlot, type KernelOrFallback } from "../dispatch/dispatch";
 
 /** A kernel or fallback by name, leading to its function where that was found, and else to its registration. */
-export function linked(registration: Registration): Phrase {
+export function linked(registration: KernelOrFallback): Phrase {
   const declared = "kernelSpan" in registration ? registration.kernelSpan : undefined;
   return { ...registered(registration), link: declared ?? placeOf(registration) };
 }
 
 /** The same, always leading to the registration. */
-export function registered(registration: Registration): Phrase {
+export function registered(registration: KernelOrFallback): Phrase {
   const link = placeOf(registration);
   if (registration.fallthrough) return { text: "fallthrough", link };
   if (isEmptySlot(registration)) return { text: "custom_op's default", link };
@@ -20,7 +20,7 @@ export function registered(registration: Registration): Phrase {
     : { ...code(registration.kernel), link };
 }
 
-export function struck(registration: Registration): Phrase {
+export function struck(registration: KernelOrFallback): Phrase {
   return { ...registered(registration), style: "struck" };
 }
 

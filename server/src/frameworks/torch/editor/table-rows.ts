@@ -3,12 +3,12 @@ import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { muted, type Detail, type Line, type Phrase } from "../../../core/report";
 import { torchCatalog, type TorchCatalog } from "../model/catalog";
-import { conditionOf, lacksMetaKernel, type Dispatch, type Registration } from "../dispatch/dispatch";
-import type { Kernel } from "../model/facts";
+import { conditionOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "../dispatch/dispatch";
+import type { TorchKernel } from "../model/facts";
 import { BACKENDS, BATCHED_DECOMPOSITION, NESTED, autogradKeyOf, isBackendKey, type KeySpace } from "../model/keys";
 import { keySpaceIn, type TorchOp } from "../model/op";
 import { linked, onlyIn, struck } from "./phrases";
-import { computeTable, type Entry } from "../dispatch/table";
+import { computeTable, type DispatchEntry } from "../dispatch/table";
 
 const COMMON_BACKENDS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "Meta"];
 const COMMON_AUTOGRAD_KEYS = ["AutogradCPU", "AutogradCUDA"];
@@ -24,7 +24,7 @@ const MAX_KEYS_WIDTH = 48;
 const MAX_RIVALS_SHOWN = 3;
 
 /** Keys whose entries read the same. */
-interface Row {
+interface KeyGroupRow {
   readonly keys: string[];
   readonly kernel: Line;
   readonly why: Line;
@@ -46,12 +46,12 @@ export function tableRows(op: TorchOp, dispatches: readonly Dispatch[], detail: 
   };
 }
 
-function mergedRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail, registry: Registry): Row[] {
+function mergedRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail, registry: Registry): KeyGroupRow[] {
   const space = keySpaceIn(registry);
   const catalog = registry.catalog(torchCatalog);
   const views = dispatches.map((dispatch) => ({
     dispatch,
-    table: computeTable<Registration>(dispatch.active, dispatch.fallbacks, space),
+    table: computeTable<KernelOrFallback>(dispatch.active, dispatch.fallbacks, space),
     atKey: groupBy(dispatch.kernels, (kernel) => kernel.key),
   }));
 
@@ -62,7 +62,7 @@ function mergedRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail
     }
   }
 
-  const rows = new Map<string, Row>();
+  const rows = new Map<string, KeyGroupRow>();
   for (const key of inReadingOrder(wanted, space)) {
     const readings = views.flatMap(({ dispatch, table, atKey }) => {
       const entry = table.get(key);
@@ -119,8 +119,8 @@ function inReadingOrder(keys: ReadonlySet<string>, space: KeySpace): string[] {
 function entryCells(
   op: TorchOp,
   key: string,
-  entry: Entry<Registration>,
-  atKey: readonly Kernel[] = [],
+  entry: DispatchEntry<KernelOrFallback>,
+  atKey: readonly TorchKernel[] = [],
   dispatch: Dispatch,
 ) {
   const { label, source } = entry;
@@ -145,7 +145,7 @@ function entryCells(
 }
 
 /** PyTorch's label, and where an entry that is not the row's own comes from. */
-export function reasonFor({ label, source }: Entry<Registration>): string {
+export function reasonFor({ label, source }: DispatchEntry<KernelOrFallback>): string {
   if (label === "backend fallback") return label;
   if (label === "kernel") return "fake" in source && source.fake ? "own kernel, a fake" : "own kernel";
   return `${label}, from ${source.key}`;

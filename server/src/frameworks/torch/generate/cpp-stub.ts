@@ -2,15 +2,15 @@ import { UserError } from "../../../core/errors";
 import { joinOpName } from "../model/op-name";
 import { printType, type Schema } from "../schema";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
-import type { Signature } from "../signature/types";
+import type { KernelSignature } from "../signature/types";
 
-interface Stub {
+interface CppStub {
   readonly name: string;
   readonly schema: Schema;
   readonly key: string;
   readonly stable: boolean;
   /** Another kernel of the op, whose C++ types this one must share. */
-  readonly model?: Signature;
+  readonly model?: KernelSignature;
 }
 
 const WIDTH = 100;
@@ -36,7 +36,7 @@ const ATEN_EXCEPTIONS = [
 ];
 
 /** A kernel with the signature that the schema demands, which throws until it is filled in. */
-export function printStub({ name, schema, key, stable, model }: Stub): string {
+export function printStub({ name, schema, key, stable, model }: CppStub): string {
   if (schema.variadic || schema.variadicReturns)
     throw new UserError("A schema with ... needs a boxed kernel, written by hand.");
   const exception =

@@ -1,5 +1,5 @@
 import type { KernelParameter } from "../read/python/facts";
-import { innermost, isNamed, type Argument, type Schema } from "../schema";
+import { innermost, isNamed, type SchemaArgument, type Schema } from "../schema";
 
 /** The enumerations whose defaults a printed schema gives as numbers. */
 const ENUMERATIONS: Readonly<Record<string, readonly string[]>> = {
@@ -14,12 +14,12 @@ const ENUMERATIONS: Readonly<Record<string, readonly string[]>> = {
 /** Python's keywords that a schema takes as names. */
 export const PYTHON_ONLY_KEYWORDS = new Set("async await except finally from lambda nonlocal try yield".split(" "));
 
-export function parameterName({ name }: Argument): string {
+export function parameterName({ name }: SchemaArgument): string {
   return PYTHON_ONLY_KEYWORDS.has(name) ? `${name}_` : name;
 }
 
 /** An argument's default as Python writes it. */
-function pythonDefault(argument: Argument): string | undefined {
+function pythonDefault(argument: SchemaArgument): string | undefined {
   const { default: printed, type } = argument;
   if (printed === undefined || printed === "None") return printed;
   const base = innermost(type);
@@ -31,7 +31,7 @@ function pythonDefault(argument: Argument): string | undefined {
 }
 
 /** Which arguments a call may leave out: the dispatcher drops those at the end that equal their defaults. */
-export function mayBeOmitted(schema: Schema, argument: Argument): boolean {
+export function mayBeOmitted(schema: Schema, argument: SchemaArgument): boolean {
   const rest = argument.keywordOnly ? [argument] : schema.arguments.slice(schema.arguments.indexOf(argument));
   return rest.every((each) => each.default !== undefined || (each.keywordOnly && each !== argument));
 }

@@ -1,5 +1,5 @@
 import { annotationFor, isParameterType, isResultType } from "../read/python/annotations";
-import { aliasOf, isNamed, printPlainType, type Argument, type Schema, type SchemaType } from "../schema";
+import { aliasOf, isNamed, printPlainType, type SchemaArgument, type Schema, type SchemaType } from "../schema";
 import { parameterName, parametersOf, printParameters } from "./python-signature";
 
 const LINE_WIDTH = 88;
@@ -14,7 +14,7 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
   Device: 'torch.device("cpu")',
 };
 
-interface Stub {
+interface PythonStub {
   readonly decorator: string;
   readonly name: string;
   readonly schema: Schema;
@@ -23,7 +23,7 @@ interface Stub {
 }
 
 /** A function that takes every call that the schema allows, and returns placeholders of the right types. */
-export function printStub({ decorator, name, schema, fake, indent }: Stub): string {
+export function printStub({ decorator, name, schema, fake, indent }: PythonStub): string {
   const annotations = schema.arguments.map(({ type }) => annotationOf(type, isParameterType, "Sequence"));
   const parameters = parametersOf(schema).map((each, index) => ({ ...each, annotation: annotations[index] }));
   const printed = [...printParameters(parameters), ...(schema.variadic ? ["*rest"] : [])];
@@ -52,7 +52,7 @@ function resultAnnotation({ returns }: Schema): string | undefined {
   return parts.length > 1 ? `tuple[${parts.join(", ")}]` : (parts[0] ?? "None");
 }
 
-function placeholder({ type }: Argument, schema: Schema, filling: "empty" | "zeros"): string {
+function placeholder({ type }: SchemaArgument, schema: Schema, filling: "empty" | "zeros"): string {
   const [set] = aliasOf(type)?.sets ?? [];
   const aliased =
     set === undefined ? undefined : schema.arguments.find((each) => aliasOf(each.type)?.sets.includes(set));

@@ -5,7 +5,7 @@ import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../model/catalog";
-import { definitions, kernels, type Definition, type Kernel } from "../model/facts";
+import { definitions, kernels, type TorchDefinition, type TorchKernel } from "../model/facts";
 import { DEVICE_TYPES, deviceTypeOf, EXPLICIT, IMPLICIT, PYTHON_KEYS } from "../model/keys";
 import { schemaOf, startingWith } from "../model/known-ops";
 import { gatherOp, isShipped } from "../model/op";
@@ -156,7 +156,7 @@ function addFunction(file: string, op: string, decorator: string, role: string, 
   return adding(file, text, code, isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined);
 }
 
-function registrationsOf(op: string, registry: Registry): (Definition | Kernel)[] {
+function registrationsOf(op: string, registry: Registry): (TorchDefinition | TorchKernel)[] {
   return [...registry.get(definitions, op), ...registry.get(kernels, op)];
 }
 
@@ -181,7 +181,7 @@ function moduleForFake(current: string, op: string, registry: Registry): string 
 
 function ownNamespace(file: string, registry: Registry): string | undefined {
   const written = registry.keys(definitions).flatMap((op) => registrationsOf(op, registry));
-  const namespacesOf = (facts: readonly (Definition | Kernel)[]) =>
+  const namespacesOf = (facts: readonly (TorchDefinition | TorchKernel)[]) =>
     [...groupBy(facts, ({ op }) => splitOpName(op).namespace).keys()].filter(
       (each) => !registry.catalog(torchCatalog)?.claims(each),
     );

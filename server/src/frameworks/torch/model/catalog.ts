@@ -3,7 +3,7 @@ import { validSection } from "../../../core/catalog-shape";
 import { ensure, groupBy } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
 import type { CatalogSection } from "../../../core/registry";
-import type { Definition, Fallback, Kernel } from "./facts";
+import type { TorchDefinition, Fallback, TorchKernel } from "./facts";
 import { KEY_SPACE, PYTHON_KEYS, backendOf, type KeySpace } from "./keys";
 
 /** What an installed PyTorch has registered before any of the user's code runs. */
@@ -22,14 +22,14 @@ export interface TorchCatalog {
   /** The qualified names of the ops that it defines, overloads included, sorted. */
   ops(): readonly string[];
   opsIn(namespace: string): readonly string[];
-  definition(op: string): Definition | undefined;
+  definition(op: string): TorchDefinition | undefined;
   /** The active one for each key. */
   kernels(op: string): readonly BuiltInKernel[];
   /** Whether it would list the op's kernel for this key, if there were one. Not so for a device outside its build. */
   knows(op: string, key: string): boolean;
 }
 
-export interface BuiltInKernel extends Kernel {
+export interface BuiltInKernel extends TorchKernel {
   /** Registered from Python, so `allow_override=False` sees it. */
   readonly python?: boolean;
   /** Outside the recorded build, and known from `native_functions.yaml` alone. */
@@ -46,7 +46,7 @@ export const torchCatalog: CatalogSection<TorchCatalog> = {
   open: (data, source) =>
     source === "snapshot"
       ? openRecord(validSection("torch", recordShape(), data), true)
-      : openRecord(data as Recorded, false),
+      : openRecord(data as TorchRecord, false),
 };
 
 function recordShape() {
@@ -77,12 +77,12 @@ function recordShape() {
   });
 }
 
-type Recorded = z.infer<ReturnType<typeof recordShape>>;
+type TorchRecord = z.infer<ReturnType<typeof recordShape>>;
 
-function openRecord(record: Recorded, isSnapshot: boolean): TorchCatalog {
+function openRecord(record: TorchRecord, isSnapshot: boolean): TorchCatalog {
   const entryOf = (op: string) => (Object.hasOwn(record.ops, op) ? record.ops[op] : undefined);
   // Facts are compared by identity, so each is made once.
-  const definitions = new Map<string, Definition | undefined>();
+  const definitions = new Map<string, TorchDefinition | undefined>();
   const kernels = new Map<string, readonly BuiltInKernel[]>();
   let names: string[] | undefined;
   const isDefined = (op: string) => entryOf(op)?.schema !== undefined;
@@ -114,21 +114,21 @@ function openRecord(record: Recorded, isSnapshot: boolean): TorchCatalog {
   };
 }
 
-function keySpaceOf(record: Recorded): KeySpace {
+function keySpaceOf(record: TorchRecord): KeySpace {
   return {
     rows: ["Undefined", ...record.keys],
     aliases: new Map(Object.entries(record.aliases).map(([alias, rows]) => [alias, new Set(rows)])),
   };
 }
 
-function registrationsOf(entry: Recorded["fallbacks"]): Fallback[] {
+function registrationsOf(entry: TorchRecord["fallbacks"]): Fallback[] {
   return Object.entries(entry.kernels).map(([key, name]) => {
     const fallthrough = entry.fallthrough?.includes(key);
     return { ...BUILT_IN, origin: "catalog", key, kernel: fallthrough ? "fallthrough" : name || UNNAMED, fallthrough };
   });
 }
 
-function kernelsOf(op: string, entry: Recorded["ops"][string] | undefined): BuiltInKernel[] {
+function kernelsOf(op: string, entry: TorchRecord["ops"][string] | undefined): BuiltInKernel[] {
   if (!entry) return [];
   return registrationsOf(entry).map((kernel) => ({
     ...kernel,

@@ -3,7 +3,7 @@ import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
 import type { SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import type { SchemaProblem, TextChange } from "../schema";
-import type { Signature } from "../signature/types";
+import type { KernelSignature } from "../signature/types";
 
 /** How a registration was written. `custom_op` covers `triton_op` and the `register_…` calls on either. */
 export type Origin = "catalog" | "cpp" | "python" | "custom_op" | "native_yaml" | "backend_yaml";
@@ -24,7 +24,7 @@ export interface Library extends Fact {
 }
 
 /** Keyed by `namespace::name` or `namespace::name.overload`, as are kernels. */
-export interface Definition extends OpFact {
+export interface TorchDefinition extends OpFact {
   readonly origin: Origin;
   /** As PyTorch prints it. Absent where it is invalid, or inferred from something that was not found. */
   readonly schema?: string;
@@ -34,7 +34,7 @@ export interface Definition extends OpFact {
   readonly guarded?: boolean;
 }
 
-export interface Kernel extends OpFact {
+export interface TorchKernel extends OpFact {
   readonly origin: Origin;
   /** A runtime or alias key by today's name. A kernel given none has `CompositeImplicitAutograd`. */
   readonly key: string;
@@ -66,7 +66,7 @@ export interface Kernel extends OpFact {
     readonly cpuKey?: Fix;
   };
   /** Of an unboxed C++ kernel whose declaration was found. */
-  readonly signature?: Signature;
+  readonly signature?: KernelSignature;
   /** Where the parts of a C++ call are written, from which its rewrites are made when asked for. */
   readonly call?: CppCall;
 }
@@ -132,7 +132,7 @@ export const libraries: Topic<Library> = { name: "torch/library" };
 export const fallbacks: Topic<Fallback> = { name: "torch/fallback" };
 export const refusals: Topic<Refusal> = { name: "torch/refusal" };
 
-export const definitions: OpTopic<Definition> = {
+export const definitions: OpTopic<TorchDefinition> = {
   name: "torch/definition",
   family: "torch",
   role: "definition",
@@ -140,7 +140,7 @@ export const definitions: OpTopic<Definition> = {
   label: (definition) => definition.op,
 };
 
-export const kernels: OpTopic<Kernel> = {
+export const kernels: OpTopic<TorchKernel> = {
   name: "torch/kernel",
   family: "torch",
   role: "implementation",

@@ -3,7 +3,7 @@ import { compareLoadOrder, isBuiltIn, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { loadsWith } from "../../../core/scope";
 import { torchCatalog } from "./catalog";
-import { definitions, fallbacks, kernels, type Definition, type Fallback, type Kernel } from "./facts";
+import { definitions, fallbacks, kernels, type TorchDefinition, type Fallback, type TorchKernel } from "./facts";
 import { KEY_SPACE, type KeySpace } from "./keys";
 import { splitOpName } from "./op-name";
 import { variantKernels, variantOps } from "../read/yaml/variants";
@@ -14,13 +14,13 @@ export interface TorchOp {
   readonly name: string;
   readonly namespace: string;
   /** Without those that a guard skips, or that a later `custom_op` replaces. */
-  readonly definitions: readonly Definition[];
+  readonly definitions: readonly TorchDefinition[];
   /** The one to show and to check against: a main file's before a test's. */
-  readonly definition?: Definition;
+  readonly definition?: TorchDefinition;
   /** Without those that a guard skips, a `custom_op`'s slots once filled, and a replaced `custom_op`'s. */
-  readonly kernels: readonly Kernel[];
+  readonly kernels: readonly TorchKernel[];
   /** The kernels whose guard finds the key taken. */
-  readonly skipped: readonly Kernel[];
+  readonly skipped: readonly TorchKernel[];
 }
 
 export function gatherOp(name: string, registry: Registry): TorchOp {
@@ -29,15 +29,15 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
   const unguarded = written.filter((each) => !each.guarded || !isPreempted(each, written, (other) => other.guarded));
 
   const customOps = unguarded.filter(isCustomOp);
-  const survives = (fact: Definition | Kernel) => !isCustomOp(fact) || !isReplaced(fact, customOps);
+  const survives = (fact: TorchDefinition | TorchKernel) => !isCustomOp(fact) || !isReplaced(fact, customOps);
   const inForce = unguarded.filter(survives);
 
-  const inSlot = (kernel: Kernel): Kernel =>
+  const inSlot = (kernel: TorchKernel): TorchKernel =>
     kernel.reusesSlot && customOps.length > 0 ? { ...kernel, origin: "custom_op" } : kernel;
   const all = [...builtIn.kernels, ...writtenKernels(name, registry).map(inSlot).filter(survives)];
   const byKey = groupBy(all, (kernel) => kernel.key);
-  const atKeyOf = (kernel: Kernel) => byKey.get(kernel.key) ?? [];
-  const isGuarded = (kernel: Kernel) => kernel.guard === "key-free";
+  const atKeyOf = (kernel: TorchKernel) => byKey.get(kernel.key) ?? [];
+  const isGuarded = (kernel: TorchKernel) => kernel.guard === "key-free";
   const skipped = new Set(all.filter((kernel) => isGuarded(kernel) && isPreempted(kernel, atKeyOf(kernel), isGuarded)));
 
   return {
@@ -58,16 +58,16 @@ export function opsInFiles(registry: Registry): string[] {
 }
 
 /** The kernels that a later one of their key replaces. `kernels` are those of one configuration, in load order. */
-export function overriddenKernels(kernels: readonly Kernel[]): Set<Kernel> {
-  const overridden = new Set<Kernel>();
-  const survivors = new Map<string, Kernel[]>();
+export function overriddenKernels(kernels: readonly TorchKernel[]): Set<TorchKernel> {
+  const overridden = new Set<TorchKernel>();
+  const survivors = new Map<string, TorchKernel[]>();
   // Only the catalog's kernels meet those of another function body, and only tests those of a test.
-  const placeOf = (key: string, { scope }: Kernel, unit: string) => `${key} ${scope.body ?? ""} ${unit}`;
+  const placeOf = (key: string, { scope }: TorchKernel, unit: string) => `${key} ${scope.body ?? ""} ${unit}`;
   const takenKeys = new Set<string>();
   for (const kernel of kernels.toReversed()) {
     const { key, scope } = kernel;
     const [shared, own] = [placeOf(key, kernel, ""), placeOf(key, kernel, isShipped(kernel) ? "" : scope.unit)];
-    const replaces = (later: Kernel) => loadsWith(later.scope, scope);
+    const replaces = (later: TorchKernel) => loadsWith(later.scope, scope);
     const isReplaced = isBuiltIn(kernel)
       ? takenKeys.has(key)
       : (survivors.get(own)?.some(replaces) ?? false) || (survivors.get(shared)?.some(replaces) ?? false);
@@ -93,7 +93,7 @@ export function isShipped(fact: Fact): boolean {
   return fact.scope.role === "main" || isBuiltIn(fact);
 }
 
-function writtenKernels(name: string, registry: Registry): readonly Kernel[] {
+function writtenKernels(name: string, registry: Registry): readonly TorchKernel[] {
   const [named, variants] = [registry.get(kernels, name), variantKernels(name, registry)];
   return variants.length > 0 ? [...named, ...variants].sort(compareLoadOrder) : named;
 }
@@ -102,11 +102,12 @@ function writtenKernels(name: string, registry: Registry): readonly Kernel[] {
 function builtInPart(name: string, registry: Registry): Pick<TorchOp, "definitions" | "kernels"> {
   const catalog = registry.catalog(torchCatalog);
   const [definition, builtIn] = [catalog?.definition(name), catalog?.kernels(name) ?? []];
-  const isNative = (fact: Definition | Kernel) => fact.origin === "native_yaml";
+  const isNative = (fact: TorchDefinition | TorchKernel) => fact.origin === "native_yaml";
   if (!registry.get(definitions, name).some(isNative))
     return { definitions: definition ? [definition] : [], kernels: builtIn };
   const given = registry.get(kernels, name).filter(isNative);
-  const isRestated = ({ key }: Kernel) => key.startsWith("Composite") || given.some((kernel) => kernel.key === key);
+  const isRestated = ({ key }: TorchKernel) =>
+    key.startsWith("Composite") || given.some((kernel) => kernel.key === key);
   return { definitions: [], kernels: builtIn.filter((kernel) => !isRestated(kernel)) };
 }
 
@@ -126,12 +127,12 @@ function isPreempted<F extends Fact>(fact: F, all: readonly F[], isGuarded: (oth
   });
 }
 
-function isCustomOp(fact: Definition | Kernel): boolean {
+function isCustomOp(fact: TorchDefinition | TorchKernel): boolean {
   return fact.origin === "custom_op";
 }
 
 /** A second `custom_op` of a name destroys the first one's library, and with it all that it registered. */
-function isReplaced(fact: Fact, customOps: readonly Definition[]): boolean {
+function isReplaced(fact: Fact, customOps: readonly TorchDefinition[]): boolean {
   const next = customOps.findLast((other) => alwaysLoadsWith(other, fact));
   if (!next || compareLoadOrder(fact, next) >= 0) return false;
   return customOps.some(
@@ -139,7 +140,7 @@ function isReplaced(fact: Fact, customOps: readonly Definition[]): boolean {
   );
 }
 
-function isFilledSlot(slot: Kernel, atKey: readonly Kernel[]): boolean {
+function isFilledSlot(slot: TorchKernel, atKey: readonly TorchKernel[]): boolean {
   if (!slot.implied || !isCustomOp(slot)) return false;
   return atKey.some(
     (other) => !other.implied && (isCustomOp(other) || other.fake) && isShipped(other) >= isShipped(slot),

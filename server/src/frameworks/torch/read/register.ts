@@ -4,13 +4,13 @@ import type { Flow } from "../../../core/scope";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import { definitions, fallbacks, kernels, libraries, refusals, unreadKey } from "../model/facts";
-import type { Definition, Fallback, Kernel, Library, Refusal } from "../model/facts";
+import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal } from "../model/facts";
 import { IMPLICIT } from "../model/keys";
 import { joinOpName, splitOpName, type OpName } from "../model/op-name";
 import { parseOpName, parseSchema, printSchema, repairs, type Parsed, type Schema } from "../schema";
 
 /** The library that a call is made on. A function that makes its own fragment passes one with no namespace. */
-export interface Target extends Pick<Library, "kind" | "origin" | "key"> {
+export interface TargetLibrary extends Pick<Library, "kind" | "origin" | "key"> {
   /** Absent where each name brings its own, or where it is not known. */
   readonly namespace?: string;
 }
@@ -22,13 +22,16 @@ export interface Site {
   readonly removal?: Span;
   readonly flow?: Flow;
   /** The edits that move this call to another library, where its language can spell them. */
-  readonly moveTo?: (library: Target & { readonly namespace: string }) => readonly Edit[] | undefined;
+  readonly moveTo?: (library: TargetLibrary & { readonly namespace: string }) => readonly Edit[] | undefined;
 }
 
-type Details<F> = Omit<F, "span" | "scope" | "sequence" | "removal" | "origin" | "op" | "nameSpan" | "written" | "key">;
+type FactDetails<F> = Omit<
+  F,
+  "span" | "scope" | "sequence" | "removal" | "origin" | "op" | "nameSpan" | "written" | "key"
+>;
 
 /** `key` is the one that the call itself gives, by today's name. */
-export type KernelDetails = Details<Kernel> & { readonly key?: string };
+export type KernelDetails = FactDetails<TorchKernel> & { readonly key?: string };
 
 type RefusalDetails<R = Refusal> = R extends unknown ? Omit<R, "span" | "scope" | "sequence" | "removal"> : never;
 
@@ -39,9 +42,9 @@ export function registerLibrary(site: Site, library: Omit<Unscoped<Library>, "sp
 /** `def` or `define` with a schema. Gives the op, if it counts as defined, and its schema, if that is valid. */
 export function registerDefinition(
   site: Site,
-  library: Target,
+  library: TargetLibrary,
   written: SourceString,
-  details: Details<Definition> = {},
+  details: FactDetails<TorchDefinition> = {},
 ): { op: string; schema?: Schema } | undefined {
   const { value } = parseSchema(written.value);
   // An op with an invalid schema still counts as defined, so that its kernels add no findings.
@@ -61,10 +64,10 @@ export function registerDefinition(
 /** A definition by name, whose arguments and results come from a function. Without `shape` they are unknown. */
 export function registerInferredDefinition(
   site: Site,
-  library: Target,
+  library: TargetLibrary,
   written: SourceString,
   shape: Pick<Schema, "arguments" | "returns"> | undefined,
-  details: Details<Definition> = {},
+  details: FactDetails<TorchDefinition> = {},
 ): string | undefined {
   const name = nameOrRefuse(site, library, written);
   const op = name && definedOp(site, library, name, written);
@@ -77,7 +80,7 @@ export function registerInferredDefinition(
 /** `impl`, or any other call that gives an op a kernel. Gives the op, unless PyTorch refuses the call. */
 export function registerKernel(
   site: Site,
-  library: Target,
+  library: TargetLibrary,
   written: SourceString,
   details: KernelDetails,
 ): string | undefined {
@@ -91,8 +94,8 @@ export function registerKernel(
 
 export function registerFallback(
   site: Site,
-  library: Target,
-  details: Details<Fallback> & { readonly key?: string },
+  library: TargetLibrary,
+  details: FactDetails<Fallback> & { readonly key?: string },
 ): void {
   if (library.kind !== "IMPL" || (library.namespace ?? "_") !== "_") {
     return markUnread(site, "kernel", "_", "PyTorch takes a fallback only from an IMPL library for the namespace _");
@@ -108,7 +111,7 @@ export function refuse(site: Site, refusal: RefusalDetails): void {
 }
 
 /** What calls that are not read may have registered: an IMPL library cannot define ops. */
-export function unreadIn({ kind }: Target): "kernel" | "both" {
+export function unreadIn({ kind }: TargetLibrary): "kernel" | "both" {
   return kind === "IMPL" ? "kernel" : "both";
 }
 
@@ -131,7 +134,7 @@ export function nameSpanOf(written: SourceString): Span | undefined {
 }
 
 /** Facts are built on this by assignment, since a second spread in an object is slow. */
-function placed({ span, removal }: Site, { origin }: Target, op: string, written: SourceString) {
+function placed({ span, removal }: Site, { origin }: TargetLibrary, op: string, written: SourceString) {
   return { span, removal, origin, op, nameSpan: nameSpanOf(written) };
 }
 
@@ -140,11 +143,11 @@ export function leadingName(text: string): OpName | undefined {
   return name === undefined ? undefined : splitOpName(name.replace(/\.default$/, ""));
 }
 
-function qualified(name: OpName, library: Target): string {
+function qualified(name: OpName, library: TargetLibrary): string {
   return joinOpName({ ...name, namespace: name.namespace || (library.namespace ?? "") });
 }
 
-function nameOrRefuse(site: Site, library: Target, written: SourceString): OpName | undefined {
+function nameOrRefuse(site: Site, library: TargetLibrary, written: SourceString): OpName | undefined {
   const { value } = parseOpName(written.value);
   const meant = value ?? leadingName(written.value);
   if (!value) refuseText(site, written, parseOpName, meant && qualified(meant, library));
@@ -156,7 +159,7 @@ function refuseText(site: Site, written: SourceString, parse: (text: string) => 
   if (problem) refuse(site, { kind: "invalid-schema", op, written, problem, repairs: repairs(written.value, parse) });
 }
 
-function definedOp(site: Site, library: Target, name: OpName, written: SourceString): string | undefined {
+function definedOp(site: Site, library: TargetLibrary, name: OpName, written: SourceString): string | undefined {
   if (library.kind !== "IMPL") return opIn(site, library, name, written, "definition");
   const namespace = name.namespace || library.namespace;
   const fragment = { kind: "FRAGMENT", origin: library.origin, namespace } as const;
@@ -167,7 +170,7 @@ function definedOp(site: Site, library: Target, name: OpName, written: SourceStr
 
 function opIn(
   site: Site,
-  library: Target,
+  library: TargetLibrary,
   name: OpName,
   written: SourceString,
   what: "definition" | "kernel",
@@ -186,7 +189,12 @@ function opIn(
   return undefined;
 }
 
-function keyIn(site: Site, library: Target, key: string | undefined, op: string | undefined): string | undefined {
+function keyIn(
+  site: Site,
+  library: TargetLibrary,
+  key: string | undefined,
+  op: string | undefined,
+): string | undefined {
   if (key === undefined || library.key === undefined || key === library.key) {
     return key ?? library.key ?? IMPLICIT;
   }
@@ -195,7 +203,7 @@ function keyIn(site: Site, library: Target, key: string | undefined, op: string 
   return undefined;
 }
 
-function moving(title: string, site: Site, library: Target): Fix[] {
+function moving(title: string, site: Site, library: TargetLibrary): Fix[] {
   const { namespace } = library;
   const edits = namespace === undefined ? undefined : site.moveTo?.({ ...library, namespace });
   return edits ? [{ title, edits }] : [];

@@ -2,7 +2,7 @@ import { goingTo, type Fix } from "../../../core/edit";
 import { areRivals, compareLoadOrder } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import type { Kernel } from "../model/facts";
+import type { TorchKernel } from "../model/facts";
 import { afterBlock, printBlock } from "../generate/cpp-move";
 import { backendOf, EXPLICIT, IMPLICIT, OTHER_BACKEND_KEYS } from "../model/keys";
 import type { TorchOp } from "../model/op";
@@ -43,7 +43,7 @@ export const ambiguousAutogradOther = rule({
   },
 });
 
-function addingAutogradKernel({ call, op }: Kernel, registry: Registry): Fix[] {
+function addingAutogradKernel({ call, op }: TorchKernel, registry: Registry): Fix[] {
   if (!call || call.block.stable) return [];
   const { block } = call;
   const statement = `${block.variable}.impl("${withoutNamespace(op)}", torch::CppFunction::makeFallthrough());`;

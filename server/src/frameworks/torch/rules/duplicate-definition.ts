@@ -3,7 +3,7 @@ import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
-import { definitions, type Definition, type Kernel } from "../model/facts";
+import { definitions, type TorchDefinition, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { splitOpName } from "../model/op-name";
 import { parsePrinted, printPlainType, type Schema } from "../schema";
@@ -36,9 +36,9 @@ export const duplicateDefinition = rule({
 });
 
 /** The kernels that were written for the later schema move to the new overload with it. */
-function namingOverload(op: TorchOp, earlier: Definition, later: Definition, registry: Registry): Fix[] {
+function namingOverload(op: TorchOp, earlier: TorchDefinition, later: TorchDefinition, registry: Registry): Fix[] {
   const [theirs, ours] = [parsePrinted(earlier.schema), parsePrinted(later.schema)];
-  const follows = (kernel: Kernel) => {
+  const follows = (kernel: TorchKernel) => {
     const [fitsTheirs, fitsOurs] = [fits(theirs, kernel.signature), fits(ours, kernel.signature)];
     if (fitsTheirs !== fitsOurs) return fitsOurs;
     return kernel.scope.unit === later.scope.unit && earlier.scope.unit !== later.scope.unit;

@@ -8,7 +8,7 @@ import {
   refusals,
   unreadKey,
   UNRESOLVED_NAMESPACE,
-  type Kernel,
+  type TorchKernel,
   type Refusal,
 } from "../model/facts";
 import { isShipped, type TorchOp } from "../model/op";
@@ -59,16 +59,16 @@ export function hasRefusal(op: string, kinds: readonly Refusal["kind"][], regist
 }
 
 /** The op's kernels, less those that come with a repeated definition, which has its own finding. */
-export function kernelsApartFromRepeats(op: TorchOp): readonly Kernel[] {
+export function kernelsApartFromRepeats(op: TorchOp): readonly TorchKernel[] {
   const repeats = [...rivals(op.definitions)].map(([, later]) => later);
-  const comesWith = (kernel: Kernel, definition: Fact) =>
+  const comesWith = (kernel: TorchKernel, definition: Fact) =>
     sameSpan(kernel.span, definition.span) || (kernel.implied && kernel.scope.unit === definition.scope.unit);
   return repeats.length === 0
     ? op.kernels
     : op.kernels.filter((kernel) => !repeats.some((each) => comesWith(kernel, each)));
 }
 
-export function isFromPython(kernel: Kernel): boolean {
+export function isFromPython(kernel: TorchKernel): boolean {
   return kernel.origin === "python" || kernel.origin === "custom_op" || ("python" in kernel && kernel.python === true);
 }
 

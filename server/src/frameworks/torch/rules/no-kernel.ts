@@ -3,7 +3,7 @@ import { UserError } from "../../../core/errors";
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { kernels, UNRESOLVED_NAMESPACE, type Definition } from "../model/facts";
+import { kernels, UNRESOLVED_NAMESPACE, type TorchDefinition } from "../model/facts";
 import { addCppKernel } from "../generate/cpp";
 import { underConditions } from "../generate/cpp-conditions";
 import { addPythonKernel } from "../generate/python";
@@ -36,7 +36,7 @@ export const noKernel = rule({
   },
 });
 
-function guarding(op: TorchOp, { removal, origin }: Definition, registry: Registry): Fix[] {
+function guarding(op: TorchOp, { removal, origin }: TorchDefinition, registry: Registry): Fix[] {
   const conditions = origin === "cpp" ? findGuardedCall(op, "impl", registry)?.conditions : undefined;
   const text = removal && registry.text(removal.file);
   if (!conditions || !removal || !text) return [];
@@ -47,7 +47,7 @@ function guarding(op: TorchOp, { removal, origin }: Definition, registry: Regist
   return [{ title, edits: [{ span, text: underConditions(conditions, textAt(text, span)) }] }];
 }
 
-function addingKernel({ op, schema, span }: Definition, registry: Registry): Fix[] {
+function addingKernel({ op, schema, span }: TorchDefinition, registry: Registry): Fix[] {
   const parsed = parsePrinted(schema);
   const generator = [addCppKernel, addPythonKernel].find((each) => each.applies({ file: span.file, op }, registry));
   if (!parsed || !generator) return [];

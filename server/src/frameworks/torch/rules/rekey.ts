@@ -1,12 +1,12 @@
 import type { Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
-import type { Kernel } from "../model/facts";
+import type { TorchKernel } from "../model/facts";
 import { rekeyCall } from "../generate/cpp-rekey";
 import { EXPLICIT } from "../model/keys";
 import type { TorchOp } from "../model/op";
 
 /** The fix that registers a kernel for another key, where the op has none for that key yet. */
-export function rekeying(op: TorchOp, kernel: Kernel, key: typeof EXPLICIT | "CPU", registry: Registry): Fix[] {
+export function rekeying(op: TorchOp, kernel: TorchKernel, key: typeof EXPLICIT | "CPU", registry: Registry): Fix[] {
   if (op.kernels.some((other) => other.key === key)) return [];
   const { call, rewrites } = kernel;
   if (!call) return [(key === EXPLICIT ? rewrites?.explicitKey : rewrites?.cpuKey) ?? []].flat();

@@ -2,13 +2,13 @@ import { goingTo, removing, type Fix } from "../../../core/edit";
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
-import type { Registration } from "../dispatch/dispatch";
-import type { Kernel } from "../model/facts";
+import type { KernelOrFallback } from "../dispatch/dispatch";
+import type { TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { forbidsReplacing, isFromPython, kernelsApartFromRepeats } from "./evidence";
 
 /** Each kernel that takes the place of an earlier one, unless a guard or a generator keeps the two apart. */
-export function* replacements(op: TorchOp): Iterable<[earlier: Kernel, later: Kernel]> {
+export function* replacements(op: TorchOp): Iterable<[earlier: TorchKernel, later: TorchKernel]> {
   for (const [earlier, later] of rivals(kernelsApartFromRepeats(op), (kernel) => kernel.key)) {
     const oneUnit = earlier.scope.unit === later.scope.unit;
     if (later.guard === "key-free" || (earlier.guard === "key-free" && !oneUnit)) continue;
@@ -20,8 +20,8 @@ export function* replacements(op: TorchOp): Iterable<[earlier: Kernel, later: Ke
 }
 
 export function judgeReplacement(
-  earlier: Kernel,
-  later: Kernel,
+  earlier: TorchKernel,
+  later: TorchKernel,
   registry: Registry,
 ): { severity: Severity; outcome: string } {
   const bothPython = isFromPython(earlier) && isFromPython(later);
@@ -41,7 +41,12 @@ export function judgeReplacement(
   return { severity: later.allowOverride ? "info" : "warning", outcome };
 }
 
-export function removingEither(noun: string, earlier: Registration, later: Registration, registry: Registry): Fix[] {
+export function removingEither(
+  noun: string,
+  earlier: KernelOrFallback,
+  later: KernelOrFallback,
+  registry: Registry,
+): Fix[] {
   return [
     ...removing(`Remove the later ${noun}, ${later.kernel}`, later, registry),
     ...removing(`Remove the earlier ${noun}, ${earlier.kernel}`, earlier, registry),

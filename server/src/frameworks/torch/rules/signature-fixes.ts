@@ -1,7 +1,7 @@
 import { textAt, type Edit, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
-import type { Definition, Kernel } from "../model/facts";
+import type { TorchDefinition, TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
 import {
@@ -17,32 +17,37 @@ import {
 } from "../signature/compare";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
 import { schemaChangeFor } from "../signature/to-schema";
-import type { CppType, Signature, WrittenSignature } from "../signature/types";
+import type { CppType, KernelSignature, WrittenSignature } from "../signature/types";
 import { isFromPython } from "./evidence";
 import { stringEdits } from "./string-edits";
 
 /** A parameter as it should be. Without a `type` it stays as written at `from`. */
-interface Wanted {
+interface WantedParameter {
   readonly name: string;
   readonly type?: string;
   readonly from?: number;
 }
 
 /** Rewrites the schema from the kernel, unless that would break the op's other kernels. */
-export function followingKernel(op: TorchOp, kernel: Kernel, { written, origin }: Definition): Fix[] {
+export function followingKernel(op: TorchOp, kernel: TorchKernel, { written, origin }: TorchDefinition): Fix[] {
   const old = written && parseSchema(written.value).value;
   const rewritten = written && old && kernel.signature && schemaChangeFor(written.value, old, kernel.signature);
   if (!rewritten || origin === "native_yaml") return [];
   const { schema, change } = rewritten;
   const keepsArity = schema.arguments.length === old.arguments.length;
-  const breaks = (other: Kernel) => !fits(schema, other.signature) || (isFromPython(other) && !keepsArity);
+  const breaks = (other: TorchKernel) => !fits(schema, other.signature) || (isFromPython(other) && !keepsArity);
   if (op.kernels.some(breaks) || hasTensorArgument(schema) !== hasTensorArgument(old)) return [];
   const edits = stringEdits(written, [change]);
   return edits ? [{ title: `Rewrite the schema from ${kernel.kernel}`, edits }] : [];
 }
 
 /** Rewrites the kernel from the schema, or with no schema mends only the types that PyTorch refuses. */
-export function followingSchema(op: TorchOp, kernel: Kernel, schema: Schema | undefined, registry: Registry): Fix[] {
+export function followingSchema(
+  op: TorchOp,
+  kernel: TorchKernel,
+  schema: Schema | undefined,
+  registry: Registry,
+): Fix[] {
   const { signature } = kernel;
   if (!signature) return [];
   const model = op.kernels.find(
@@ -58,7 +63,7 @@ export function followingSchema(op: TorchOp, kernel: Kernel, schema: Schema | un
   const results = resultsOf(signature) ?? [];
   const shape = schema ?? { arguments: signature.parameters.map(asArgument), returns: results.map(asArgument) };
   const isAten = op.definitions.some(isBuiltIn);
-  const wanted = shape.arguments.map((argument, index): Wanted | undefined => {
+  const wanted = shape.arguments.map((argument, index): WantedParameter | undefined => {
     const from = positionOf(argument.name, index, signature, shape.arguments.length);
     const own = signature.parameters[from ?? -1];
     const isSymIntReference = own !== undefined && holdsSymInt(own) && !isSymbolic(signature);
@@ -82,12 +87,12 @@ export function followingSchema(op: TorchOp, kernel: Kernel, schema: Schema | un
 }
 
 /** Gives a kernel the C++ types of another. */
-export function followingTypes(kernel: Kernel, model: Kernel, registry: Registry, schema?: Schema): Fix[] {
+export function followingTypes(kernel: TorchKernel, model: TorchKernel, registry: Registry, schema?: Schema): Fix[] {
   const [ours, theirs] = [kernel.signature, model.signature];
   if (!ours || !theirs) return [];
   const differs = (own: CppType | undefined, other: CppType) =>
     !own || (!!own.schema && !!other.schema && !sameType(own, other));
-  const wanted = theirs.parameters.map((parameter, index): Wanted => {
+  const wanted = theirs.parameters.map((parameter, index): WantedParameter => {
     const name = schema?.arguments[index]?.name ?? parameter.name ?? `arg${index}`;
     const from = positionOf(name, index, ours, theirs.parameters.length);
     return { name, from, type: differs(ours.parameters[from ?? -1], parameter) ? parameter.text : undefined };
@@ -102,16 +107,16 @@ function asArgument({ schema }: CppType) {
 }
 
 /** By position where the counts agree, else by name. */
-function positionOf(name: string, index: number, { parameters }: Signature, count: number): number | undefined {
+function positionOf(name: string, index: number, { parameters }: KernelSignature, count: number): number | undefined {
   const position = parameters.length === count ? index : parameters.findIndex((parameter) => parameter.name === name);
   if (position >= 0) return position;
   return index < parameters.length && parameters.length > count ? index : undefined;
 }
 
 function rewriting(
-  kernel: Kernel,
-  signature: Signature,
-  wanted: readonly Wanted[],
+  kernel: TorchKernel,
+  signature: KernelSignature,
+  wanted: readonly WantedParameter[],
   result: string | undefined,
   registry: Registry,
 ): Fix[] {
@@ -127,8 +132,8 @@ function rewriting(
 
 function parameterEdits(
   { list, types }: WrittenSignature,
-  signature: Signature,
-  wanted: readonly Wanted[],
+  signature: KernelSignature,
+  wanted: readonly WantedParameter[],
   text: string,
 ): Edit[] {
   if (wanted.length === types.length) {

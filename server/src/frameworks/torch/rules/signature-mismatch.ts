@@ -3,11 +3,11 @@ import { areRivals, isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { torchCatalog } from "../model/catalog";
-import { definitions, type Definition, type Kernel } from "../model/facts";
+import { definitions, type TorchDefinition, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
-import type { Signature } from "../signature/types";
+import type { KernelSignature } from "../signature/types";
 import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
 
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
@@ -16,8 +16,8 @@ export const signatureMismatch = rule({
   severity: "error",
   summary: "A C++ kernel's type differs from its schema, or from the op's other kernels.",
   *check(op: TorchOp, registry: Registry) {
-    const sound: Kernel[] = [];
-    const schemas = new Map<Definition, Schema | undefined>();
+    const sound: TorchKernel[] = [];
+    const schemas = new Map<TorchDefinition, Schema | undefined>();
     for (const kernel of op.kernels) {
       const { signature } = kernel;
       if (!signature) continue;
@@ -69,7 +69,7 @@ export const signatureMismatch = rule({
 });
 
 /** The schema was chosen by taking a macro such as the release's number as 0, and the build may well choose another. */
-function fitsOtherBranch({ op, scope }: Definition, signature: Signature, registry: Registry): boolean {
+function fitsOtherBranch({ op, scope }: TorchDefinition, signature: KernelSignature, registry: Registry): boolean {
   return (
     scope.assumes !== undefined &&
     registry
@@ -79,7 +79,7 @@ function fitsOtherBranch({ op, scope }: Definition, signature: Signature, regist
 }
 
 /** Undefined where the kernel loads with several that disagree, which have their own finding. */
-function definitionFor(kernel: Kernel, op: TorchOp): Definition | undefined {
+function definitionFor(kernel: TorchKernel, op: TorchOp): TorchDefinition | undefined {
   const loaded = op.definitions.filter((definition) => areRivals(definition, kernel));
   return unique(loaded.map((definition) => definition.schema)).length === 1 ? loaded[0] : undefined;
 }
@@ -89,9 +89,9 @@ function definitionFor(kernel: Kernel, op: TorchOp): Definition | undefined {
  * Public `aten` ops keep their arguments, private ones change those with defaults, and other namespaces change any.
  */
 function otherRelease(
-  definition: Definition,
+  definition: TorchDefinition,
   schema: Schema,
-  signature: Signature,
+  signature: KernelSignature,
   registry: Registry,
 ): string | undefined {
   const catalog = isBuiltIn(definition) ? registry.catalog(torchCatalog) : undefined;
@@ -106,7 +106,11 @@ function otherRelease(
 }
 
 /** The generated kernels of every `aten` op take a tensor that they do not write to as `const Tensor&`. */
-function differenceFromBuiltIn(definition: Definition, schema: Schema, signature: Signature): string | undefined {
+function differenceFromBuiltIn(
+  definition: TorchDefinition,
+  schema: Schema,
+  signature: KernelSignature,
+): string | undefined {
   if (!isBuiltIn(definition) || schema.namespace !== "aten") return undefined;
   if (!isSymbolic(signature) && definition.schema?.includes("SymInt")) return undefined;
   const wrong = signature.parameters.find(({ text, schema: known }, index) => {

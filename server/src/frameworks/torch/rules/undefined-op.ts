@@ -8,7 +8,14 @@ import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
-import { definitions, libraries, unreadKey, UNRESOLVED_NAMESPACE, type Definition, type Kernel } from "../model/facts";
+import {
+  definitions,
+  libraries,
+  unreadKey,
+  UNRESOLVED_NAMESPACE,
+  type TorchDefinition,
+  type TorchKernel,
+} from "../model/facts";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../model/keys";
 import { overloadsOf, schemaOf, startingWith } from "../model/known-ops";
@@ -76,13 +83,18 @@ function candidatesFor(op: TorchOp, typo: string | undefined, registry: Registry
   return overloads.length > 0 ? overloads : typo ? [typo] : [];
 }
 
-function severityFor(kernel: Kernel, op: TorchOp, typo: string | undefined, registry: Registry): Severity | undefined {
+function severityFor(
+  kernel: TorchKernel,
+  op: TorchOp,
+  typo: string | undefined,
+  registry: Registry,
+): Severity | undefined {
   const { namespace } = op;
   if (isBuiltInNamespace(namespace, registry)) return "warning";
   // `conv3d` is a sibling of `conv2d`, and no slip for it.
   const isTypo = typo !== undefined && typo.replace(/\d+/g, "0") !== op.name.replace(/\d+/g, "0");
   if (UNRESOLVED_NAMESPACE.test(namespace)) {
-    const isBeside = ({ scope }: Definition) => scope.unit === kernel.scope.unit;
+    const isBeside = ({ scope }: TorchDefinition) => scope.unit === kernel.scope.unit;
     const lacksKernel = isTypo && !gatherOp(typo, registry).kernels.some(({ key }) => key === kernel.key);
     return lacksKernel && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
   }
@@ -114,23 +126,23 @@ function claim(op: TorchOp, severity: Severity, registry: Registry): string {
     : `${op.name} is not among the definitions that could be read`;
 }
 
-function consequence(kernel: Kernel): string {
+function consequence(kernel: TorchKernel): string {
   if (kernel.reusesSlot && !isBackendKey(kernel.key) && kernel.key !== EXPLICIT) return "this registration raises";
   if (kernel.origin === "backend_yaml") return "torchgen refuses this entry";
   return kernel.fake ? "registering its fake raises" : "this kernel never runs";
 }
 
 /** Whether the kernel could move to that op without a new fault. */
-function accepts(name: string, kernel: Kernel, registry: Registry): boolean {
+function accepts(name: string, kernel: TorchKernel, registry: Registry): boolean {
   const { signature, key } = kernel;
-  const collides = (other: Kernel) =>
+  const collides = (other: TorchKernel) =>
     (other.key === key && !other.implied) ||
     (other.key === IMPLICIT && key === "Meta" && kernel.origin !== "cpp") ||
     (signature && other.signature && clashBetween(signature, other.signature));
   return fits(parsePrinted(schemaOf(name, registry)), signature) && !gatherOp(name, registry).kernels.some(collides);
 }
 
-function renaming(kernel: Kernel, op: string): Fix[] {
+function renaming(kernel: TorchKernel, op: string): Fix[] {
   const title = `Change to ${withoutNamespace(op)}`;
   const [from, to] = [splitOpName(kernel.op), splitOpName(op)];
   if (from.overload === to.overload) return replacing(title, kernel.nameSpan, to.name);

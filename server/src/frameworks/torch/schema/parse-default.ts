@@ -1,8 +1,8 @@
 import { printFloat, printString, printType } from "./print";
-import { refuse, type Tokens } from "./tokens";
+import { refuse, type SchemaTokens } from "./tokens";
 import { isNamed, required, type SchemaType } from "./types";
 
-interface Constant {
+interface DefaultConstant {
   readonly kind: "int" | "float" | "complex" | "bool" | "str" | "None";
   readonly printed: string;
 }
@@ -28,7 +28,7 @@ const ESCAPES = new Map(Object.entries({ n: "\n", t: "\t", a: "\x07", b: "\b", f
 const MAX_REPEATS = 10_000;
 
 /** Reads what follows `=`, and gives it as PyTorch prints it. */
-export function parseDefault(tokens: Tokens, type: SchemaType): string {
+export function parseDefault(tokens: SchemaTokens, type: SchemaType): string {
   const stored = storedAs(type);
   if (type.kind === "list") return list(tokens, type);
   if (type.kind === "optional" || TAKES_ANY_CONSTANT.has(stored)) return constant(tokens, type).printed;
@@ -44,7 +44,7 @@ function storedAs(type: SchemaType): string {
   return type.kind !== "named" ? "" : STORED_AS_INT.has(type.name) ? "int" : type.name;
 }
 
-function list(tokens: Tokens, type: SchemaType & { kind: "list" }): string {
+function list(tokens: SchemaTokens, type: SchemaType & { kind: "list" }): string {
   const first = tokens.peek();
   const stored = storedAs(type.element);
   if (first.text === "None") refuse(first, `only an optional list, \`${printType(type)}?\`, can default to None`);
@@ -72,7 +72,7 @@ function list(tokens: Tokens, type: SchemaType & { kind: "list" }): string {
   return isNamed(type.element, "int") && values.length > 1 && others.length === 0 ? only : `[${values.join(", ")}]`;
 }
 
-function constant(tokens: Tokens, type: SchemaType): Constant {
+function constant(tokens: SchemaTokens, type: SchemaType): DefaultConstant {
   const token = tokens.peek();
   if (tokens.take("None")) return { kind: "None", printed: "None" };
   if (tokens.take("True") || tokens.take("False")) return { kind: "bool", printed: token.text };
@@ -96,7 +96,7 @@ function constant(tokens: Tokens, type: SchemaType): Constant {
   return { kind: "int", printed: String(value) };
 }
 
-function number(tokens: Tokens, stored: string): Constant {
+function number(tokens: SchemaTokens, stored: string): DefaultConstant {
   const sign = tokens.take("-") ? "-" : "";
   if (tokens.peek().kind !== "number") tokens.expected("a constant");
   const token = tokens.next();

@@ -1,6 +1,6 @@
 import { LimitError } from "../../../core/errors";
 import { nearest } from "../../../core/nearest";
-import { refuse, type Tokens } from "./tokens";
+import { refuse, type SchemaTokens } from "./tokens";
 import { isNamed, named, type Alias, type SchemaType } from "./types";
 
 const MAX_NESTING = 100;
@@ -57,7 +57,7 @@ export class TypeParser {
   private freshSets = 0;
 
   constructor(
-    private readonly tokens: Tokens,
+    private readonly tokens: SchemaTokens,
     private readonly dialect: Dialect,
   ) {}
 

@@ -2,8 +2,8 @@ import { ensure } from "../../../core/collections";
 import type { OpName } from "../model/op-name";
 import { parseDefault } from "./parse-default";
 import { TypeParser } from "./parse-type";
-import { refuse, Refused, Tokens } from "./tokens";
-import type { Argument, Parsed, Schema } from "./types";
+import { refuse, SchemaError, SchemaTokens } from "./tokens";
+import type { SchemaArgument, Parsed, Schema } from "./types";
 
 /** Several rules ask for the schemas of an op and its variants, one straight after another. */
 const recent = new Map<string, Schema | undefined>();
@@ -24,7 +24,7 @@ export function parsePrinted(printed: string | undefined): Schema | undefined {
 /** Reads a name with no arguments, as `impl` takes it. */
 export function parseOpName(text: string): Parsed<OpName> {
   return attempt(() => {
-    const tokens = new Tokens(text);
+    const tokens = new SchemaTokens(text);
     const name = opName(tokens);
     const rest = { start: tokens.offset, end: text.length };
     if (tokens.at("(")) refuse(rest, "a kernel is registered by the op's name alone, without its arguments", "");
@@ -37,12 +37,12 @@ function attempt<T>(parse: () => T): Parsed<T> {
   try {
     return { value: parse() };
   } catch (error) {
-    if (error instanceof Refused) return { problem: error.problem };
+    if (error instanceof SchemaError) return { problem: error.problem };
     throw error;
   }
 }
 
-function opName(tokens: Tokens): OpName {
+function opName(tokens: SchemaTokens): OpName {
   let namespace = "";
   let name = tokens.name("an op's name").text;
   if (tokens.take(":")) {
@@ -60,14 +60,14 @@ function opName(tokens: Tokens): OpName {
 }
 
 class SchemaParser {
-  private readonly tokens: Tokens;
+  private readonly tokens: SchemaTokens;
   private readonly types: TypeParser;
 
   constructor(
     text: string,
     private readonly printed: boolean,
   ) {
-    this.tokens = new Tokens(text);
+    this.tokens = new SchemaTokens(text);
     this.types = new TypeParser(this.tokens, { printed, typeVariables: /^(aten|prim)::/.test(text) });
   }
 
@@ -91,7 +91,7 @@ class SchemaParser {
     };
   }
 
-  private arguments(): { items: Argument[]; variadic: boolean } {
+  private arguments(): { items: SchemaArgument[]; variadic: boolean } {
     const { tokens } = this;
     let keywordOnly = false;
     let hasDefault = false;
@@ -110,7 +110,7 @@ class SchemaParser {
     return list;
   }
 
-  private argument(keywordOnly: boolean): Argument {
+  private argument(keywordOnly: boolean): SchemaArgument {
     const { tokens } = this;
     const type = this.types.sizedType();
     const name = tokens.name("an argument's name").text;
@@ -138,9 +138,9 @@ class SchemaParser {
     tokens.expected("`->` and the result", tokens.peek().kind === "end" ? undefined : repair);
   }
 
-  private returns(): { items: Argument[]; variadic: boolean } {
+  private returns(): { items: SchemaArgument[]; variadic: boolean } {
     const { tokens } = this;
-    const result = (): Argument => {
+    const result = (): SchemaArgument => {
       const type = this.types.sizedType();
       return { type, name: tokens.peek().kind === "name" ? tokens.next().text : "" };
     };
@@ -148,9 +148,9 @@ class SchemaParser {
     return tokens.at("(") ? this.list(result) : { items: [result()], variadic: false };
   }
 
-  private list(item: () => Argument | undefined): { items: Argument[]; variadic: boolean } {
+  private list(item: () => SchemaArgument | undefined): { items: SchemaArgument[]; variadic: boolean } {
     const { tokens } = this;
-    const items: Argument[] = [];
+    const items: SchemaArgument[] = [];
     tokens.expect("(");
     if (tokens.take(")")) return { items, variadic: false };
     for (;;) {

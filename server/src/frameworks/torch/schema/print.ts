@@ -1,5 +1,5 @@
 import { joinOpName } from "../model/op-name";
-import type { Alias, Argument, Schema, SchemaType } from "./types";
+import type { Alias, SchemaArgument, Schema, SchemaType } from "./types";
 
 /** As PyTorch prints it. */
 export function printSchema(schema: Schema): string {
@@ -21,7 +21,7 @@ function printReturns(schema: Schema): string {
   return texts.length === 1 && !joined.startsWith("(") ? joined : `(${joined})`;
 }
 
-function printArgument(argument: Argument): string {
+function printArgument(argument: SchemaArgument): string {
   const name = argument.name && ` ${argument.name}`;
   return `${printType(argument.type)}${name}${argument.default === undefined ? "" : `=${argument.default}`}`;
 }

@@ -1,6 +1,6 @@
 import type { SchemaProblem, TextChange } from "./types";
 
-export interface Token {
+export interface SchemaToken {
   readonly kind: "name" | "keyword" | "number" | "string" | "mark" | "blank" | "end";
   readonly text: string;
   readonly start: number;
@@ -24,14 +24,14 @@ export function isKeyword(word: string): boolean {
 }
 
 /** Carries the first problem out of the parser, which stops there as PyTorch's does. */
-export class Refused extends Error {
+export class SchemaError extends Error {
   constructor(readonly problem: SchemaProblem) {
     super(problem.message);
   }
 }
 
 /** Nearly every token is a word or a simple mark, which need no match to be built. */
-function tokenAt(text: string, start: number): Token {
+function tokenAt(text: string, start: number): SchemaToken {
   const first = text.charAt(start);
   if (SIMPLE_MARKS.includes(first)) return { kind: "mark", text: first, start, end: start + 1 };
   WORD.lastIndex = OTHER.lastIndex = start;
@@ -44,9 +44,9 @@ function tokenAt(text: string, start: number): Token {
   return { kind, text: spelling, start, end: OTHER.lastIndex };
 }
 
-export class Tokens {
-  private readonly tokens: Token[] = [];
-  private readonly last: Token;
+export class SchemaTokens {
+  private readonly tokens: SchemaToken[] = [];
+  private readonly last: SchemaToken;
   private index = 0;
 
   constructor(readonly text: string) {
@@ -68,7 +68,7 @@ export class Tokens {
     this.last = { kind: "end", text: "", start: end, end };
   }
 
-  peek(ahead = 0): Token {
+  peek(ahead = 0): SchemaToken {
     return this.tokens[this.index + ahead] ?? this.last;
   }
 
@@ -77,7 +77,7 @@ export class Tokens {
     return this.index === 0 ? 0 : this.peek(-1).end;
   }
 
-  next(): Token {
+  next(): SchemaToken {
     return this.tokens[this.index++] ?? this.last;
   }
 
@@ -95,7 +95,7 @@ export class Tokens {
     if (!this.take(text)) this.expected(`\`${text}\``);
   }
 
-  name(what: string): Token {
+  name(what: string): SchemaToken {
     const token = this.peek();
     if (token.kind === "keyword") refuse(token, `\`${token.text}\` is a reserved word, and cannot be ${what}`);
     return token.kind === "name" ? this.next() : this.expected(what);
@@ -105,11 +105,11 @@ export class Tokens {
     const token = this.peek();
     const found = token.kind === "end" ? "the end" : token.text === "\n" ? "a line break" : `\`${token.text}\``;
     const place = token.kind === "end" ? (this.tokens.at(-1) ?? token) : token;
-    throw new Refused({ message: `expected ${what}, found ${found}`, start: place.start, end: place.end, repair });
+    throw new SchemaError({ message: `expected ${what}, found ${found}`, start: place.start, end: place.end, repair });
   }
 }
 
 export function refuse({ start, end }: { start: number; end: number }, message: string, replacement?: string): never {
   const repair = replacement === undefined ? undefined : { start, end, text: replacement };
-  throw new Refused({ message, start, end, repair });
+  throw new SchemaError({ message, start, end, repair });
 }

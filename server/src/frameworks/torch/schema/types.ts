@@ -1,15 +1,15 @@
 import type { OpName } from "../model/op-name";
 
 export interface Schema extends OpName {
-  readonly arguments: readonly Argument[];
-  readonly returns: readonly Argument[];
+  readonly arguments: readonly SchemaArgument[];
+  readonly returns: readonly SchemaArgument[];
   /** The arguments end in `...`. */
   readonly variadic?: boolean;
   readonly variadicReturns?: boolean;
 }
 
 /** An argument or a result. */
-export interface Argument {
+export interface SchemaArgument {
   /** Empty for a result without one. */
   readonly name: string;
   readonly type: SchemaType;
@@ -76,7 +76,7 @@ export function aliasOf(type: SchemaType): Alias | undefined {
   return type.alias ?? (type.kind === "optional" || type.kind === "list" ? aliasOf(type.element) : undefined);
 }
 
-export function isMutated(argument: Argument): boolean {
+export function isMutated(argument: SchemaArgument): boolean {
   return aliasOf(argument.type)?.writes === true;
 }
 

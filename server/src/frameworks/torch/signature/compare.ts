@@ -1,7 +1,7 @@
 import { counted } from "../../../core/wording";
 import { innermost, isNamed, named, printPlainType, printType, type Schema, type SchemaType } from "../schema";
 import { parameterTypeFor, resultTypeFor } from "./for-schema";
-import type { CppType, Signature } from "./types";
+import type { CppType, KernelSignature } from "./types";
 
 const SYMBOLIC = /^(SymInt|SymInt\?|SymInt\[\]|SymInt\[\]\?)$/;
 
@@ -13,7 +13,7 @@ const MAKES_SYMBOLIC = new Set([
 ]);
 
 /** A kernel takes every `SymInt` as such, or every one as `int64_t`. PyTorch tells which by those taken by value. */
-export function isSymbolic(signature: Signature): boolean {
+export function isSymbolic(signature: KernelSignature): boolean {
   return signature.parameters.some(({ text }) => MAKES_SYMBOLIC.has(text));
 }
 
@@ -22,7 +22,7 @@ export function holdsSymInt({ schema }: CppType): boolean {
 }
 
 /** The type that a kernel must have for an argument. */
-export function demandedOf(signature: Signature, type: SchemaType): SchemaType {
+export function demandedOf(signature: KernelSignature, type: SchemaType): SchemaType {
   return isSymbolic(signature) || !SYMBOLIC.test(printPlainType(type)) ? type : withPlainIntegers(type);
 }
 
@@ -42,12 +42,12 @@ export function typeFits(cpp: CppType, type: SchemaType): boolean {
 }
 
 /** Undefined where not even their number is known. */
-export function resultsOf({ result }: Signature): readonly CppType[] | undefined {
+export function resultsOf({ result }: KernelSignature): readonly CppType[] | undefined {
   return result?.members ?? (result?.schema && [result]);
 }
 
 /** Why PyTorch takes no kernel of this signature, whatever the schema. It reads on from the kernel's name. */
-export function refusalOf(signature: Signature): string | undefined {
+export function refusalOf(signature: KernelSignature): string | undefined {
   const parameter = signature.parameters.find((each) => each.refused);
   if (parameter?.schema) {
     return `takes \`${parameter.text}\`, which PyTorch does not support; use \`${parameterTypeFor(parameter.schema)}\``;
@@ -58,7 +58,7 @@ export function refusalOf(signature: Signature): string | undefined {
 }
 
 /** The first difference that PyTorch would find at load. It reads on from the kernel's name. */
-export function differenceFrom(schema: Schema, signature: Signature): string | undefined {
+export function differenceFrom(schema: Schema, signature: KernelSignature): string | undefined {
   if (schema.variadic || schema.variadicReturns) return undefined;
   const { parameters } = signature;
   if (parameters.length !== schema.arguments.length) {
@@ -76,26 +76,29 @@ export function differenceFrom(schema: Schema, signature: Signature): string | u
   return resultsFit(schema, signature) ? undefined : resultDifference(schema, signature);
 }
 
-export function resultsFit(schema: Pick<Schema, "returns">, signature: Signature): boolean {
+export function resultsFit(schema: Pick<Schema, "returns">, signature: KernelSignature): boolean {
   const results = resultsOf(signature);
   if (!results) return true;
   const fits = ({ type }: { type: SchemaType }, index: number) => typeFits(results[index] ?? { text: "" }, type);
   return results.length === schema.returns.length && schema.returns.every(fits);
 }
 
-function resultDifference(schema: Schema, signature: Signature): string {
+function resultDifference(schema: Schema, signature: KernelSignature): string {
   const types = schema.returns.map(({ type }) => printType(type));
   const printed = types.length === 1 ? types.join() : `(${types.join(", ")})`;
   return `returns \`${signature.result?.text}\` where the schema has \`${printed}\``;
 }
 
 /** Whether a kernel could be registered for the schema, as far as either is known. */
-export function fits(schema: Schema | undefined, signature: Signature | undefined): boolean {
+export function fits(schema: Schema | undefined, signature: KernelSignature | undefined): boolean {
   return !schema || !signature || differenceFrom(schema, signature) === undefined;
 }
 
 /** The first place where two kernels of one op surely differ as C++ types. PyTorch compares symbolic ones apart. */
-export function clashBetween(ours: Signature, theirs: Signature): { ours: CppType; theirs: CppType } | undefined {
+export function clashBetween(
+  ours: KernelSignature,
+  theirs: KernelSignature,
+): { ours: CppType; theirs: CppType } | undefined {
   if (isSymbolic(ours) !== isSymbolic(theirs) || ours.parameters.length !== theirs.parameters.length) return undefined;
   const others = [...theirs.parameters, theirs.result];
   for (const [index, type] of [...ours.parameters, ours.result].entries()) {
@@ -112,7 +115,7 @@ export function sameType(a: CppType, b: CppType): boolean {
 }
 
 /** The arguments and results that `def("name", kernel)` gets, where every type is known. */
-export function inferShape(signature: Signature): Pick<Schema, "arguments" | "returns"> | undefined {
+export function inferShape(signature: KernelSignature): Pick<Schema, "arguments" | "returns"> | undefined {
   const results = resultsOf(signature);
   const numbered = (types: readonly CppType[]) =>
     types.flatMap(({ schema }, index) => (schema ? { name: `_${index}`, type: asInferred(schema) } : []));

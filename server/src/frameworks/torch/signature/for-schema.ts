@@ -1,4 +1,4 @@
-import { aliasOf, isNamed, required, type Argument, type SchemaType } from "../schema";
+import { aliasOf, isNamed, required, type SchemaArgument, type SchemaType } from "../schema";
 import { PLAIN_TYPES, SHORT_NAMES } from "./cpp-type";
 
 /** The C++ type that PyTorch's own kernels use for an argument. Undefined where there is none that we can spell. */
@@ -10,7 +10,7 @@ export function parameterTypeFor(type: SchemaType): string | undefined {
   return value !== undefined && isHeavy ? `const ${value}&` : value;
 }
 
-export function resultTypeFor(results: readonly Pick<Argument, "type">[]): string | undefined {
+export function resultTypeFor(results: readonly Pick<SchemaArgument, "type">[]): string | undefined {
   const types = results.map(({ type }) =>
     isNamed(type, "Tensor") && type.alias?.writes ? "at::Tensor&" : valueType(type, "result"),
   );

@@ -3,22 +3,22 @@ import {
   isNamed,
   parseSchema,
   printSchema,
-  type Argument,
+  type SchemaArgument,
   type Schema,
   type SchemaType,
   type TextChange,
 } from "../schema";
 import { demandedOf, resultsFit, resultsOf, typeFits } from "./compare";
-import type { Parameter, Signature } from "./types";
+import type { CppKernelParameter, KernelSignature } from "./types";
 
 /** The least change of a schema's text after which the kernel fits. What fits already keeps its marks and default. */
 export function schemaChangeFor(
   text: string,
   old: Schema,
-  signature: Signature,
+  signature: KernelSignature,
 ): { schema: Schema; change: TextChange } | undefined {
   const args = signature.parameters.map((parameter, index) => argumentFor(parameter, index, old, signature));
-  const returns: readonly (Argument | undefined)[] | undefined = resultsFit(old, signature)
+  const returns: readonly (SchemaArgument | undefined)[] | undefined = resultsFit(old, signature)
     ? old.returns
     : resultsOf(signature)?.map(({ schema }) => schema && { name: "", type: schema });
   if (!returns || args.includes(undefined) || returns.includes(undefined)) return undefined;
@@ -31,7 +31,12 @@ export function schemaChangeFor(
   return schema && { schema, change: leastChange(text, written) };
 }
 
-function argumentFor(parameter: Parameter, index: number, old: Schema, signature: Signature): Argument | undefined {
+function argumentFor(
+  parameter: CppKernelParameter,
+  index: number,
+  old: Schema,
+  signature: KernelSignature,
+): SchemaArgument | undefined {
   const byPosition = old.arguments[index];
   const isTaken = signature.parameters.some(({ name }) => name === byPosition?.name);
   const keepsPositions = old.arguments.length === signature.parameters.length;
@@ -56,7 +61,7 @@ function marked(type: SchemaType, cpp: string): SchemaType {
 }
 
 /** A required argument can follow one with a default only as a keyword. */
-function withValidOrder(args: readonly Argument[]): Argument[] {
+function withValidOrder(args: readonly SchemaArgument[]): SchemaArgument[] {
   let [hasDefault, keywordOnly] = [false, false];
   return args.map((argument) => {
     keywordOnly ||= argument.keywordOnly === true || (hasDefault && argument.default === undefined);

@@ -2,8 +2,8 @@ import type { Span } from "../../../core/span";
 import type { SchemaType } from "../schema";
 
 /** An unboxed C++ kernel's type, without a leading `DispatchKeySet`. */
-export interface Signature {
-  readonly parameters: readonly Parameter[];
+export interface KernelSignature {
+  readonly parameters: readonly CppKernelParameter[];
   /** Absent where it is deduced. */
   readonly result?: CppType;
   /** Each place that declares or defines the function and can be edited. */
@@ -23,7 +23,7 @@ export interface CppType {
   readonly members?: readonly CppType[];
 }
 
-export interface Parameter extends CppType {
+export interface CppKernelParameter extends CppType {
   readonly name?: string;
 }
 

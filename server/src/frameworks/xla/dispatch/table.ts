@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
-import type { Call, CoverageRow, Locate } from "../../../core/framework";
+import type { OpCall, CoverageRow, Locate } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Phrase, type Report } from "../../../core/report";
 import { compareText } from "../../../core/span";
@@ -8,17 +8,17 @@ import { deviceOfCall } from "../../tensorflow/dispatch/call";
 import { constraintsByAttr } from "../../tensorflow/model/constraints";
 import { cellOf, coverageRow, coveredOps } from "../../tensorflow/dispatch/coverage";
 import { isXlaBackend } from "../../tensorflow/model/device";
-import { unreadKey, type Kernel } from "../../tensorflow/model/facts";
+import { unreadKey, type TensorFlowKernel } from "../../tensorflow/model/facts";
 import { seesBuiltIns, withoutTests } from "../../tensorflow/model/op";
 import { resolveAmong } from "../../tensorflow/dispatch/resolve";
-import { KERNEL_TABLE, noKernelRows, showTypes, unknownRow, type Row } from "../../tensorflow/editor/table";
+import { KERNEL_TABLE, noKernelRows, showTypes, unknownRow, type KernelRow } from "../../tensorflow/editor/table";
 import { backends, lowerings, type Lowering } from "../model/facts";
 import { backendsOf, gatherXlaOp, kernelsOf, outcomeOn, targetsOf, type XlaOp } from "../model/op";
 
 /** What an op has on one backend. */
 interface Support {
   readonly lowerings: readonly Lowering[];
-  readonly kernels: readonly Kernel[];
+  readonly kernels: readonly TensorFlowKernel[];
   /** Whether those kernels are all that it has. */
   readonly isSure: boolean;
 }
@@ -45,17 +45,17 @@ export function describeLowerings(name: string, _detail: Detail, registry: Regis
   if (xlaOp.lowerings.length + xlaOp.builtIn.length === 0) return undefined;
   const opDef = xlaOp.op.definition?.opDef;
   const supportOn = supportOf(xlaOp, registry);
-  const rows = unique([...xlaOp.backends.keys(), ...xlaOp.claimed]).flatMap((device): Row[] => {
+  const rows = unique([...xlaOp.backends.keys(), ...xlaOp.claimed]).flatMap((device): KernelRow[] => {
     const { lowerings, kernels, isSure } = supportOn(device);
-    const own = kernels.map((kernel): Row => [device, showTypes(kernel.constraints, opDef), kernelCell(kernel)]);
+    const own = kernels.map((kernel): KernelRow => [device, showTypes(kernel.constraints, opDef), kernelCell(kernel)]);
     if (isSure) return [...own, ...noKernelRows(device, kernels, opDef)];
-    const vague = lowerings.map((lowering): Row => [device, [muted("unknown")], kernelCell(lowering)]);
+    const vague = lowerings.map((lowering): KernelRow => [device, [muted("unknown")], kernelCell(lowering)]);
     return own.length > 0 ? own : vague.length > 0 ? vague : [unknownRow(device, false, xlaOp.op)];
   });
   return { title: name, sections: [{ ...KERNEL_TABLE, rows }] };
 }
 
-function kernelCell(kernel: Pick<Kernel, "className" | "label" | "span" | "scope" | "sequence">): Phrase[] {
+function kernelCell(kernel: Pick<TensorFlowKernel, "className" | "label" | "span" | "scope" | "sequence">): Phrase[] {
   if (isBuiltIn(kernel)) return [muted("built in")];
   const remarks = [
     kernel.label && `label "${kernel.label}"`,
@@ -68,7 +68,7 @@ export function summarizeLowerings(name: string, registry: Registry): string[] {
   return registry.get(lowerings, name).length > 0 ? ["XLA"] : [];
 }
 
-export function resolveLowering(name: string, call: Call, registry: Registry): Report | undefined {
+export function resolveLowering(name: string, call: OpCall, registry: Registry): Report | undefined {
   const device = deviceOfCall(call);
   if (!isXlaBackend(device)) return undefined;
   const xlaOp = gatherXlaOp(name, registry);

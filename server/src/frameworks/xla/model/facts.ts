@@ -1,10 +1,10 @@
 import type { Fact, OpTopic, Topic } from "../../../core/fact";
 import type { Span } from "../../../core/span";
 import type { DType } from "../../tensorflow/model/dtypes";
-import type { Constraint, Registration } from "../../tensorflow/model/facts";
+import type { Constraint, MacroRegistration } from "../../tensorflow/model/facts";
 
 /** A `REGISTER_XLA_OP`, keyed by its op's name. */
-export interface Lowering extends Registration {
+export interface Lowering extends MacroRegistration {
   /** Empty for a generic one, which serves every backend that no other names. */
   readonly devices: readonly string[];
   /** As written. Unlike a kernel's, those on one attr unite. */
@@ -22,7 +22,7 @@ export interface Setting {
 }
 
 /** A `REGISTER_XLA_BACKEND`, keyed by its device type. */
-export interface Backend extends Fact {
+export interface XlaBackend extends Fact {
   /** Absent where they could not be evaluated. */
   readonly types?: readonly DType[];
 }
@@ -35,4 +35,4 @@ export const lowerings: OpTopic<Lowering> = {
   label: ({ devices }) => devices.join(", ") || "XLA",
 };
 
-export const backends: Topic<Backend> = { name: "xla/backend" };
+export const backends: Topic<XlaBackend> = { name: "xla/backend" };

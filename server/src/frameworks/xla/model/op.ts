@@ -1,23 +1,23 @@
 import { groupBy, unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
-import { catalogSection } from "../../tensorflow/model/catalog";
+import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { common } from "../../tensorflow/model/constraints";
 import { inEnumOrder, type DType } from "../../tensorflow/model/dtypes";
-import type { Constraint, Kernel } from "../../tensorflow/model/facts";
-import { definitionFor, gatherOp, withoutTests, type Op } from "../../tensorflow/model/op";
-import { allowedValuesOf, typeAttrsOf, type OpDef, type Scalar } from "../../tensorflow/model/op-def";
+import type { Constraint, TensorFlowKernel } from "../../tensorflow/model/facts";
+import { definitionFor, gatherOp, withoutTests, type TensorFlowOp } from "../../tensorflow/model/op";
+import { allowedValuesOf, typeAttrsOf, type OpDef, type AttrScalar } from "../../tensorflow/model/op-def";
 import { XLA_BACKEND_TYPES } from "../../tensorflow/read/values";
 import { backends, lowerings, type Lowering } from "./facts";
 
 export interface XlaOp {
-  readonly op: Op;
+  readonly op: TensorFlowOp;
   readonly lowerings: readonly Lowering[];
   /** Each backend's types, where those are known. */
   readonly backends: ReadonlyMap<string, readonly DType[] | undefined>;
   /** The backends that a lowering names, which therefore get nothing from a generic one. */
   readonly claimed: ReadonlySet<string>;
   /** The kernels that the catalog's build made. Its lowerings themselves cannot be recorded. */
-  readonly builtIn: readonly Kernel[];
+  readonly builtIn: readonly TensorFlowKernel[];
 }
 
 const STANDARD_BACKENDS = ["XLA_CPU_JIT", "XLA_GPU_JIT"];
@@ -36,7 +36,7 @@ export function gatherXlaOp(name: string, registry: Registry): XlaOp {
     lowerings: own,
     backends: backendsOf(registry),
     claimed: new Set(withoutTests(own).flatMap(({ devices }) => devices)),
-    builtIn: registry.catalog(catalogSection)?.entry(name)?.xlaKernels ?? [],
+    builtIn: registry.catalog(tensorflowCatalog)?.entry(name)?.xlaKernels ?? [],
   };
 }
 
@@ -57,7 +57,7 @@ export function targetsOf(lowering: Lowering, { backends, claimed }: XlaOp): rea
 }
 
 /** One constraint for each attr that the lowering names. */
-export function united({ constraints }: Pick<Lowering, "constraints">): Map<string, Scalar[]> {
+export function united({ constraints }: Pick<Lowering, "constraints">): Map<string, AttrScalar[]> {
   const byAttr = groupBy(constraints, ({ attr }) => attr);
   return new Map([...byAttr].map(([attr, same]) => [attr, unique(same.flatMap(({ values }) => values))]));
 }
@@ -82,9 +82,9 @@ export function makesKernel(constraints: readonly Constraint[]): boolean {
 }
 
 /** What a lowering comes to on a backend. */
-type Outcome = Kernel | "none" | "unknown";
+type LoweringOutcome = TensorFlowKernel | "none" | "unknown";
 
-export function outcomeOn(device: string, lowering: Lowering, { op, backends }: XlaOp): Outcome {
+export function outcomeOn(device: string, lowering: Lowering, { op, backends }: XlaOp): LoweringOutcome {
   const [types, opDef] = [backends.get(device), definitionFor(op, lowering)?.opDef];
   if (!types || !opDef) return "unknown";
   const constraints = constraintsOn(types, lowering, opDef);
@@ -92,12 +92,12 @@ export function outcomeOn(device: string, lowering: Lowering, { op, backends }: 
 }
 
 /** One for each backend that the lowering applies to. */
-export function outcomesOf(lowering: Lowering, xlaOp: XlaOp): Outcome[] {
+export function outcomesOf(lowering: Lowering, xlaOp: XlaOp): LoweringOutcome[] {
   return targetsOf(lowering, xlaOp).map((device) => outcomeOn(device, lowering, xlaOp));
 }
 
 /** The kernels that XLA makes of these lowerings, after those of the catalog that they do not replace. */
-export function kernelsOf(xlaOp: XlaOp, from = withoutTests(xlaOp.lowerings)): Kernel[] {
+export function kernelsOf(xlaOp: XlaOp, from = withoutTests(xlaOp.lowerings)): TensorFlowKernel[] {
   const outcomes = from.flatMap((lowering) => outcomesOf(lowering, xlaOp));
   const kept = xlaOp.builtIn.filter(({ device }) => !xlaOp.claimed.has(device));
   return [...kept, ...outcomes.filter((outcome) => typeof outcome !== "string")];

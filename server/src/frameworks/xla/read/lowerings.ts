@@ -6,12 +6,12 @@ import type { CppReader } from "../../../syntax/cpp/reader";
 import { dependents, type Constraint } from "../../tensorflow/model/facts";
 import { typeConstraintOf } from "../../tensorflow/read/kernels";
 import {
-  builderSitesOf,
+  builderMacroCallsOf,
   callSpanOf,
   readOrList,
   refuseMethod,
   registrationOf,
-  sitesOf,
+  macroCallsOf,
 } from "../../tensorflow/read/site";
 import { dtypesOf, stringOf, stringsOf } from "../../tensorflow/read/values";
 import { backends, lowerings, type Lowering, type Setting } from "../model/facts";
@@ -30,7 +30,7 @@ export const cppReader: CppReader = {
 };
 
 function readLowerings(code: Code, sink: FactSink): void {
-  for (const site of builderSitesOf(code, [LOWERING])) {
+  for (const site of builderMacroCallsOf(code, [LOWERING])) {
     const { name, calls, className, chain } = site;
     readOrList(site, "lowering", sink, name, (op) => {
       const registration = registrationOf(site, op, chain);
@@ -60,7 +60,7 @@ function readBuilder(calls: readonly MethodCall[]): Pick<Lowering, "devices" | "
 }
 
 function readBackends(code: Code, sink: FactSink): void {
-  for (const site of sitesOf(code, [BACKEND])) {
+  for (const site of macroCallsOf(code, [BACKEND])) {
     readOrList(site, "backend", sink, site.args[0], ({ value: device }) => {
       let types;
       try {

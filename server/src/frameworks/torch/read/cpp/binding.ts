@@ -4,16 +4,16 @@ import { spanOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse
 import type { MethodCall } from "../../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../../syntax/cpp/parse/flow";
 import { UNRESOLVED_NAMESPACE, type CppBlock } from "../../model/facts";
-import type { Site, Target } from "../register";
+import type { Site, TargetLibrary } from "../register";
 
 /** A ROCm build compiles the `.hip` form of a file in place of the `.cu` one, under the same dispatch key. */
 const [FOR_CUDA, FOR_HIP] = [{ toolkit: "CUDA" }, { toolkit: "HIP" }];
 
 /** A variable that holds a `torch::Library`, and the code in which it does. */
-export interface Binding {
+export interface LibraryVariable {
   readonly variable: string;
   readonly range: TokenRange;
-  readonly library: Target;
+  readonly library: TargetLibrary;
   /** Why nothing that is registered with it can be placed. */
   readonly unknown?: string;
   readonly stable?: boolean;
@@ -24,7 +24,11 @@ export interface Binding {
   readonly atLoad?: boolean;
 }
 
-export function siteAt(range: TokenRange, sink: FactSink, { library, lifetime, atLoad }: Partial<Binding> = {}): Site {
+export function siteAt(
+  range: TokenRange,
+  sink: FactSink,
+  { library, lifetime, atLoad }: Partial<LibraryVariable> = {},
+): Site {
   const { file } = range.code.unit;
   const flow = flowAt(range.code, range.from);
   // A namespace that the build supplies may be another in each file, so the file's registrations keep to themselves.
@@ -44,7 +48,7 @@ export function lifetimeOf(code: Code, at: number, isVariable: boolean): string 
   return body < 0 || end === body ? undefined : spanKey(spanOf(code.range(end, end + 1)));
 }
 
-export function isUnresolved(library: Target | undefined): boolean {
+export function isUnresolved(library: TargetLibrary | undefined): boolean {
   return UNRESOLVED_NAMESPACE.test(library?.namespace ?? "");
 }
 

@@ -6,7 +6,7 @@ import { itemsIn } from "../../../../syntax/cpp/parse/lists";
 import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../model/facts";
 import { PYTHON_KEYS } from "../../model/keys";
 import { markUnread, refuse, registerLibrary, unreadIn, type Site } from "../register";
-import { ownSpan, siteAt, type Binding } from "./binding";
+import { ownSpan, siteAt, type LibraryVariable } from "./binding";
 import type { LibraryCalls } from "./library-calls";
 import { enumeratorKey } from "./values";
 
@@ -63,7 +63,7 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
   if (namespace !== undefined) {
     registerLibrary(site, { ...library, namespace, variable, block, asFragment: asFragment(kind, head, block) });
   }
-  const binding: Binding = { variable, range: bodyOf(code, open), library, unknown, stable, block };
+  const binding: LibraryVariable = { variable, range: bodyOf(code, open), library, unknown, stable, block };
   calls.read(binding);
 }
 

@@ -6,13 +6,13 @@ import { joinOpName } from "../../model/op-name";
 import { parseOpName } from "../../schema";
 import { inferShape } from "../../signature/compare";
 import { leadingName, markUnread, registerDefinition, registerInferredDefinition, registerKernel } from "../register";
-import type { KernelDetails, Site, Target } from "../register";
-import type { KernelFunction } from "./kernel-function";
+import type { KernelDetails, Site, TargetLibrary } from "../register";
+import type { CppKernelFunction } from "./kernel-function";
 import { keyOf } from "./values";
 
 /** With its key evaluated. Undefined, and listed as unread, where that is not known. */
 export function keyedKernel(
-  { details, key }: KernelFunction,
+  { details, key }: CppKernelFunction,
   site: Site,
   namespace: string | undefined,
 ): KernelDetails | undefined {
@@ -25,7 +25,7 @@ export function keyedKernel(
 /** A definition that brings its kernels. Where it `mayInfer`, a bare name takes its schema from the first of them. */
 export function defineWithKernels(
   site: Site,
-  library: Target,
+  library: TargetLibrary,
   written: SourceString,
   kernels: readonly { readonly details: KernelDetails; readonly removal?: Span }[],
   mayInfer: boolean,

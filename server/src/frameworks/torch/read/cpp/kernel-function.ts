@@ -1,11 +1,11 @@
 import { spanOf, textOf } from "../../../../syntax/cpp/parse/code";
 import { nameOf, parseExpression, unchain, type Expression } from "../../../../syntax/cpp/parse/expression";
 import { lookUpLocal } from "../../../../syntax/cpp/names/look-up";
-import type { Kernel } from "../../model/facts";
+import type { TorchKernel } from "../../model/facts";
 import { lookUpKernel, signatureOf } from "./signatures";
 
-export interface KernelFunction {
-  readonly details: Pick<Kernel, "kernel" | "kernelSpan" | "fallthrough" | "signature">;
+export interface CppKernelFunction {
+  readonly details: Pick<TorchKernel, "kernel" | "kernelSpan" | "fallthrough" | "signature">;
   /** The first argument of a `torch::dispatch` around it. */
   readonly key?: Expression;
 }
@@ -19,7 +19,7 @@ const UNBOXED = /^(TORCH_FN|CppFunction|makeFromUnboxedFunction|move)$/;
 const RETYPED = /^(TORCH_BOX|static_cast|makeFromBoxedFunction)$/;
 
 /** Takes the wrappers off what is passed to `def`, `impl` or `fallback`. */
-export function readKernelFunction(expression: Expression, checked: boolean, depth = 0): KernelFunction {
+export function readKernelFunction(expression: Expression, checked: boolean, depth = 0): CppKernelFunction {
   const inner = (part: Expression, stillChecked = checked) => readKernelFunction(part, stillChecked, depth + 1);
   const unknown = () => ({ details: { kernel: shortText(expression) } });
   if (depth > MOST_WRAPPERS) return unknown();

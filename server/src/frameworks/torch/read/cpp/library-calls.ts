@@ -5,7 +5,7 @@ import { parseExpression, parseOperand, unchain } from "../../../../syntax/cpp/p
 import { itemsIn } from "../../../../syntax/cpp/parse/lists";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/names/look-up";
 import { markUnread, unreadIn } from "../register";
-import { linkRemoval, siteAt, type Binding } from "./binding";
+import { linkRemoval, siteAt, type LibraryVariable } from "./binding";
 import { markMaybeDefined } from "./define";
 import { readMethod } from "./methods";
 
@@ -21,7 +21,7 @@ export class LibraryCalls {
 
   constructor(readonly sink: FactSink) {}
 
-  read(binding: Binding, depth = 0): void {
+  read(binding: LibraryVariable, depth = 0): void {
     const { code, from, to } = binding.range;
     // A statement can move to another block only while nothing that it might use has been declared.
     let movable = true;
@@ -44,7 +44,7 @@ export class LibraryCalls {
   }
 
   /** Gives the index after what it read. */
-  private use(binding: Binding, at: number, movable: boolean, depth: number): number {
+  private use(binding: LibraryVariable, at: number, movable: boolean, depth: number): number {
     const { code } = binding.range;
     if (code.text(at + 1) !== ".") {
       if (/^[(,=&]$/.test(code.text(at - 1)) && /^[),;]$/.test(code.text(at + 1))) this.passedOn(binding, at, depth);
@@ -70,7 +70,7 @@ export class LibraryCalls {
     return Math.max(chain.to, at + 1);
   }
 
-  private passedOn(binding: Binding, at: number, depth: number): void {
+  private passedOn(binding: LibraryVariable, at: number, depth: number): void {
     const { code } = binding.range;
     const open = code.parent(at);
     if (code.text(open) === "[" || HARMLESS_MACRO.test(code.text(open - 1))) return;
@@ -88,7 +88,7 @@ export class LibraryCalls {
   }
 
   /** Such macros often end in their own semicolon, so that one use follows straight on another. */
-  private unknownMacros(binding: Binding, from: number): number {
+  private unknownMacros(binding: LibraryVariable, from: number): number {
     const { code } = binding.range;
     let at = from;
     while (isUnknownMacro(code, at)) {
@@ -103,7 +103,7 @@ export class LibraryCalls {
     return at;
   }
 
-  private missingInclude(binding: Binding): void {
+  private missingInclude(binding: LibraryVariable): void {
     const { range, block } = binding;
     const text = block && range.code.unit.textOf(block.body.file)?.slice(block.body.start, block.body.end);
     const header = text && /^\s*#\s*include\s*["<](?:.*\/)?(.+?)[">]/m.exec(text)?.[1];
@@ -115,7 +115,7 @@ export class LibraryCalls {
     );
   }
 
-  private unread({ library }: Binding, range: TokenRange, reason: string): void {
+  private unread({ library }: LibraryVariable, range: TokenRange, reason: string): void {
     markUnread(siteAt(range, this.sink), unreadIn(library), library.namespace, reason);
   }
 }
@@ -137,7 +137,7 @@ function isUnknownMacro(code: Code, at: number): boolean {
 }
 
 /** The same library under its name in the function that it is passed to, where that is in this unit's own code. */
-function calleeBinding(binding: Binding, open: number, argument: number): Binding | undefined {
+function calleeBinding(binding: LibraryVariable, open: number, argument: number): LibraryVariable | undefined {
   const { code } = binding.range;
   const path = [code.text(open - 1)];
   for (let at = open - 2; code.text(at) === "::" && code.isIdentifier(at - 1); at -= 2) path.unshift(code.text(at - 1));

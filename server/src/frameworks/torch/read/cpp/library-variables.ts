@@ -1,7 +1,7 @@
 import type { Code, TokenRange } from "../../../../syntax/cpp/parse/code";
 import { nameOf, parseExpression, type Expression } from "../../../../syntax/cpp/parse/expression";
 import { findOutsideGroups, itemsIn } from "../../../../syntax/cpp/parse/lists";
-import { markUnread, registerLibrary, unreadIn, type Target } from "../register";
+import { markUnread, registerLibrary, unreadIn, type TargetLibrary } from "../register";
 import { lifetimeOf, siteAt } from "./binding";
 import { bodyOf, identifierIn, readKey } from "./blocks";
 import type { LibraryCalls } from "./library-calls";
@@ -81,7 +81,7 @@ function libraryOf(kindItem?: Expression, name?: Expression, keyItem?: Expressio
 function readVariable(
   head: TokenRange,
   name: number | undefined,
-  library: Target,
+  library: TargetLibrary,
   unknown: string | undefined,
   calls: LibraryCalls,
 ): void {

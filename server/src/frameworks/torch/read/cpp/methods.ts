@@ -5,8 +5,15 @@ import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp
 import { lookUp } from "../../../../syntax/cpp/names/look-up";
 import type { CppCall } from "../../model/facts";
 import { moveToBlock } from "../../generate/cpp-move";
-import { markUnread, registerFallback, registerKernel, type KernelDetails, type Site, type Target } from "../register";
-import { isUnresolved, ownSpan, type Binding } from "./binding";
+import {
+  markUnread,
+  registerFallback,
+  registerKernel,
+  type KernelDetails,
+  type Site,
+  type TargetLibrary,
+} from "../register";
+import { isUnresolved, ownSpan, type LibraryVariable } from "./binding";
 import { defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
 import { readKernelFunction } from "./kernel-function";
 import { stringOf } from "./values";
@@ -14,7 +21,7 @@ import { stringOf } from "./values";
 const HOLE_IN_NAME = /^[^(]*(\{[{%]|\$)/;
 
 /** Reads `def`, `impl` or `fallback`. `statement` is the call's whole statement, if that can move to another block. */
-export function readMethod(method: MethodCall, binding: Binding, at: Site, statement: Span | undefined): void {
+export function readMethod(method: MethodCall, binding: LibraryVariable, at: Site, statement: Span | undefined): void {
   const [first] = method.args;
   if (!first || !/^(def|impl|fallback)$/.test(method.name)) return;
   const { library, block } = binding;
@@ -31,7 +38,7 @@ export function readMethod(method: MethodCall, binding: Binding, at: Site, state
     key: ownKey && { span: ownSpan(ownKey) },
     function: given && ownSpan(given),
   };
-  const site = call ? { ...at, moveTo: (target: Target) => move(method, call, library, target) } : at;
+  const site = call ? { ...at, moveTo: (target: TargetLibrary) => move(method, call, library, target) } : at;
   const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, library.namespace);
   if (method.name === "fallback") {
     return (
@@ -79,7 +86,7 @@ function isTagList(argument: Expression): boolean {
 }
 
 /** A name's own prefix is the best knowledge of a namespace that the build supplies. */
-function targetFor(written: SourceString, library: Target): Target {
+function targetFor(written: SourceString, library: TargetLibrary): TargetLibrary {
   return isUnresolved(library) && /^\s*\w+::/.test(written.value) ? { ...library, namespace: undefined } : library;
 }
 
@@ -94,7 +101,7 @@ function besideSchema(method: MethodCall, given: Expression, details: KernelDeta
   };
 }
 
-function move({ code }: MethodCall, call: CppCall, from: Target, to: Target) {
+function move({ code }: MethodCall, call: CppCall, from: TargetLibrary, to: TargetLibrary) {
   const { block } = call;
   const namespace = to.namespace === from.namespace || to.namespace === undefined ? block.namespace : to.namespace;
   const key = to.kind === "IMPL" ? (to.key ?? "CatchAll") : undefined;

@@ -11,7 +11,7 @@ import { splitOpName } from "../../model/op-name";
 import { markUnread, type Site } from "../register";
 import { lifetimeOf, linkRemoval, siteAt } from "./binding";
 import { defineWithKernels, keyedKernel } from "./define";
-import { readKernelFunction, type KernelFunction } from "./kernel-function";
+import { readKernelFunction, type CppKernelFunction } from "./kernel-function";
 import { stringOf } from "./values";
 
 /**
@@ -60,7 +60,7 @@ function lastName(head: Expression | undefined): string {
 }
 
 /** `.kernel(key, fn)`, `.kernel<decltype(fn), &fn>(key)`, `.kernel<Functor>(key)`, and `.catchAllKernel` likewise. */
-function kernelOption({ name, args, typeArguments }: MethodCall): KernelFunction[] {
+function kernelOption({ name, args, typeArguments }: MethodCall): CppKernelFunction[] {
   if (name !== "kernel" && name !== "catchAllKernel") return [];
   const [key, argument] = name === "kernel" ? args : [undefined, ...args];
   const type: TokenRange | undefined = typeArguments.at(-1);

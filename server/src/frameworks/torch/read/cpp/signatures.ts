@@ -7,14 +7,14 @@ import type { Signature as Declared } from "../../../../syntax/cpp/parse/signatu
 import { typeText } from "../../../../syntax/cpp/names/type-text";
 import { refusalOf } from "../../signature/compare";
 import { isKnownType, readCppType } from "../../signature/cpp-type";
-import type { Signature, WrittenSignature } from "../../signature/types";
+import type { KernelSignature, WrittenSignature } from "../../signature/types";
 
 /** Where a function is declared and, unless it is overloaded or a template, its signature. */
 export function lookUpKernel(
   path: readonly string[],
   at: TokenRange,
   wantsSignature: boolean,
-): { kernelSpan?: Span; signature?: Signature } {
+): { kernelSpan?: Span; signature?: KernelSignature } {
   const declarations = lookUp(path, at);
   const functions = declarations.filter((each) => each.kind === "function");
   const best = functions.find((each) => each.signature.body) ?? functions[0];
@@ -30,16 +30,16 @@ export function lookUpKernel(
 
 /** Finding a definition means reading other files, which pays only where a fix will surely need it. */
 function withDefinition(
-  signature: Signature,
+  signature: KernelSignature,
   declarations: readonly (Declaration & { kind: "function" })[],
-): Signature {
+): KernelSignature {
   const definition = signature.defined ? undefined : definitionOf(declarations);
   if (definition?.kind !== "function") return signature;
   return signatureOf([...declarations, definition].map((each) => each.signature)) ?? signature;
 }
 
 /** Undefined unless all declare one function, with a fixed number of parameters. */
-export function signatureOf(declared: readonly Declared[]): Signature | undefined {
+export function signatureOf(declared: readonly Declared[]): KernelSignature | undefined {
   const all = declared.map(typesOf);
   const spellings = new Set(all.map(({ parameters }) => parameters.map(({ text }) => text).join()));
   const types = all.find(({ parameters }) => parameters.every(({ name }) => name)) ?? all[0];
@@ -58,7 +58,7 @@ const UNCOUNTABLE = /\.\.\.|^[A-Z][A-Z\d_]+(\(|$)/;
 
 const UNCOMPARED = /^(DispatchKeySet|Dimname|DimnameList)$/;
 
-function typesOf(declared: Declared): Pick<Signature, "parameters" | "result"> {
+function typesOf(declared: Declared): Pick<KernelSignature, "parameters" | "result"> {
   const read = (type: TokenRange) => readCppType(resolved(type));
   const parameters = argumentsOf(declared).map(({ type, name }) => ({ ...read(type), name }));
   return { parameters, result: declared.result && read(declared.result) };

@@ -13,7 +13,7 @@ import {
 import { EXPLICIT } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
 import { aliasOf, hasTensorArgument, isMutated, parseSchema, type Schema } from "../../schema";
-import { registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";
 import { refuseKeywordTensors, refuseMissingDevice, refuseMissingMutations, report } from "./custom-op-problems";
 import { defineBySchema } from "./definition";
@@ -23,7 +23,7 @@ import { addKernel, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
 import { siteOf } from "./site";
 
-const TARGET: Target = { kind: "FRAGMENT", origin: "custom_op" };
+const TARGET: TargetLibrary = { kind: "FRAGMENT", origin: "custom_op" };
 
 /** What `custom_op` gives back: the op, with a `register_…` method for each of its slots. */
 export class CustomOp implements Native {

@@ -1,8 +1,8 @@
 import type { SourceString } from "../../../../core/source-string";
 import { substring } from "../../../../syntax/python/values/strings";
-import type { Definition } from "../../model/facts";
+import type { TorchDefinition } from "../../model/facts";
 import { parseSchema } from "../../schema";
-import { registerDefinition, registerInferredDefinition, type Site, type Target } from "../register";
+import { registerDefinition, registerInferredDefinition, type Site, type TargetLibrary } from "../register";
 
 /** A class by its module's path. `torch.Tensor` and its like are slips for a schema's own types. */
 const PYTHON_CLASS = /^(?!(torch|typing)\.\w+$)\w+(\.\w+)+$/;
@@ -10,9 +10,9 @@ const PYTHON_CLASS = /^(?!(torch|typing)\.\w+$)\w+(\.\w+)+$/;
 /** Recent releases let Python register any class as an opaque type, so a schema that names one is unknown, not wrong. */
 export function defineBySchema(
   site: Site,
-  target: Target,
+  target: TargetLibrary,
   written: SourceString,
-  details: Pick<Definition, "guarded">,
+  details: Pick<TorchDefinition, "guarded">,
 ): ReturnType<typeof registerDefinition> {
   const { problem } = written.value.includes(".") ? parseSchema(written.value) : {};
   const open = written.value.indexOf("(");

@@ -4,7 +4,7 @@ import { substring } from "../../../../syntax/python/values/strings";
 import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values/values";
 import { EXPLICIT } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
-import { refuse, registerInferredDefinition, type KernelDetails, type Target } from "../register";
+import { refuse, registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
 import { CustomOp } from "./custom-op";
 import { defineBySchema } from "./definition";
@@ -14,7 +14,7 @@ import { LibraryObject } from "./library";
 import { markComputed, siteOf } from "./site";
 
 /** What the functions of `torch.library` register with when they are given no `lib`. */
-const OWN_FRAGMENT: Target = { kind: "FRAGMENT", origin: "python" };
+const OWN_FRAGMENT: TargetLibrary = { kind: "FRAGMENT", origin: "python" };
 
 /** `define(name, schema)`, or the older decorator `define(lib, schema)`. */
 export function define(call: Call): Value {

@@ -1,7 +1,7 @@
 import type { SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values/values";
-import type { Kernel } from "../../model/facts";
+import type { TorchKernel } from "../../model/facts";
 import { leadingName } from "../register";
 
 const KEY_TAKEN = "torch: the key has a kernel";
@@ -27,7 +27,7 @@ export function isCaught(call: Call): boolean {
   return call.tests().some(catchesRefusal);
 }
 
-export function kernelGuards(call: Call, written: SourceString): Pick<Kernel, "guard" | "needsOp"> {
+export function kernelGuards(call: Call, written: SourceString): Pick<TorchKernel, "guard" | "needsOp"> {
   const tests = call.tests();
   const needsOp = tests.some(
     (test) =>

@@ -2,9 +2,9 @@ import type { Fix } from "../../../../core/edit";
 import type { SourceString } from "../../../../core/source-string";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
-import type { Kernel } from "../../model/facts";
+import type { TorchKernel } from "../../model/facts";
 import { EXPLICIT } from "../../model/keys";
-import { registerKernel, type KernelDetails, type Site, type Target } from "../register";
+import { registerKernel, type KernelDetails, type Site, type TargetLibrary } from "../register";
 import { kernelFunctions } from "./facts";
 import { kernelGuards } from "./guards";
 import { appending, isEditable } from "./site";
@@ -15,7 +15,7 @@ const LONGEST_LABEL = 60;
 export interface Registration {
   readonly call: Call;
   readonly site: Site;
-  readonly target: Target;
+  readonly target: TargetLibrary;
   readonly name: SourceString;
   readonly function: Argument | undefined;
   /** Whether the dispatcher calls the function with the op's arguments, and with the key set before them. */
@@ -49,7 +49,7 @@ export function addKernel(registration: Registration, details: Partial<KernelDet
 export function describeKernel(
   given: Argument | undefined,
   call: Call,
-): Pick<Kernel, "kernel" | "kernelSpan" | "fallthrough"> {
+): Pick<TorchKernel, "kernel" | "kernelSpan" | "fallthrough"> {
   if (given?.value.kind === "function") return { kernel: given.value.name, kernelSpan: given.value.span };
   if (given?.value.kind === "reference" && given.value.name === "torch.library.fallthrough_kernel") {
     return { kernel: "fallthrough_kernel", fallthrough: true };
@@ -78,7 +78,7 @@ export function flag(call: Call, keyword: string): boolean | undefined {
 }
 
 /** The edits that give a kernel another key. `key` is the argument that says its key now, if there is one. */
-export function rekeyings(call: Call, key: Argument | undefined): Kernel["rewrites"] {
+export function rekeyings(call: Call, key: Argument | undefined): TorchKernel["rewrites"] {
   const to = (name: string): Fix | undefined => {
     const replaces = key?.value.kind === "string" && isEditable(call, key.span);
     const edit = key ? replaces && { span: key.span, text: `"${name}"` } : appending(call, `dispatch_key="${name}"`);

@@ -7,7 +7,7 @@ import { callable, NONE, registering, UNKNOWN, type Native, type Value } from ".
 import { unreadKey, type Library } from "../../model/facts";
 import { withoutNamespace } from "../../model/op-name";
 import { registerFallback, registerInferredDefinition, registerLibrary } from "../register";
-import type { Site, Target } from "../register";
+import type { Site, TargetLibrary } from "../register";
 import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
 import { isCaught, isGuarded } from "./guards";
@@ -30,7 +30,7 @@ export class LibraryObject implements Native {
   readonly kind = "native";
 
   constructor(
-    readonly target: Target,
+    readonly target: TargetLibrary,
     /** The namespace or the key, where that could not be evaluated. */
     private readonly unknown: { readonly namespace?: Value; readonly key?: Value } = {},
     /** Its key is refused, which has its own finding. */
@@ -161,7 +161,7 @@ export function openLibrary(call: Call): LibraryObject {
   const [knownKey] = isNamedKey ? keysIn(key, "keys", call, siteOf(call, key), undefined) : [];
 
   // A library of unknown kind is read as a fragment, which refuses the least.
-  const target: Target = { kind: kind ?? "FRAGMENT", origin: "python", namespace, key: knownKey };
+  const target: TargetLibrary = { kind: kind ?? "FRAGMENT", origin: "python", namespace, key: knownKey };
   const unknown = {
     namespace: namespace === undefined ? name : undefined,
     key: isNamedKey || isEmpty(key) ? undefined : key,

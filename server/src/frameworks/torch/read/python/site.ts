@@ -4,7 +4,7 @@ import type { Call } from "../../../../syntax/python/reader";
 import type { Native, Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
 import { freshName, importsFor } from "../../generate/python-text";
-import type { Site, Target } from "../register";
+import type { Site, TargetLibrary } from "../register";
 
 /** The `Library` object of a call, and where the call names it. */
 interface LibraryUse {
@@ -49,7 +49,7 @@ export function markComputed(
   call.unread(unreadKey(what, namespace ?? prefixed), `${subject} is computed at run time`, cause);
 }
 
-function moving(call: Call, receiver: Span, { namespace, kind, key }: Target & { namespace: string }): Edit[] {
+function moving(call: Call, receiver: Span, { namespace, kind, key }: TargetLibrary & { namespace: string }): Edit[] {
   const { file } = call.span;
   const text = call.text({ file, start: 0, end: Infinity });
   const variable = freshName(`_${namespace}_${(key ?? kind).toLowerCase()}`, text);

@@ -8,7 +8,7 @@ import type { DocumentReader } from "../../../plugin";
 import { ALL_KEYS, backendOf, isBackendKey } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
 import { markUnread, registerDefinition } from "../register";
-import { addKernel, addMention, dispatchKernels, fieldText, reportProblems, type Output } from "./entry";
+import { addKernel, addMention, dispatchKernels, fieldText, reportProblems, type YamlOutput } from "./entry";
 import { listings, type Listing } from "./facts";
 import { variantRoot } from "./variant-schemas";
 
@@ -27,21 +27,21 @@ const TORCHGEN_FIELDS = [
   ...["backend", "class_name", "cpp_namespace", "extra_headers", "non_native", "use_out_as_primary", "device_guard"],
 ];
 
-interface Backend {
+interface BackendFile {
   readonly root: YamlNode;
   readonly name: string;
   readonly key: string;
   readonly autogradKey: string;
 }
 
-interface Item {
+interface ListedOp {
   readonly name: string;
   readonly written: SourceString;
   readonly removal?: Span;
 }
 
 function readBackend(file: string, text: string, sink: FactSink): void {
-  const output: Output = { sink, origin: "backend_yaml" };
+  const output: YamlOutput = { sink, origin: "backend_yaml" };
   const { root, problems } = parseYaml(file, text);
   const name = fieldText(root, "backend")?.value;
   // Many other YAML files have a `backend`.
@@ -59,8 +59,8 @@ function readBackend(file: string, text: string, sink: FactSink): void {
   const key = [...ALL_KEYS].find((each) => each.toLowerCase() === name.toLowerCase()) ?? "PrivateUse1";
   const backend = { root, name, key, autogradKey: `Autograd${backendOf(key) ?? "Other"}` };
   const ownOps = defineOwnOps(output, backend);
-  const opOf = (item: Item) => ownOps.get(item.name) ?? `aten::${item.name}`;
-  const mention = (item: Item, list: string) => addMention(output, opOf(item), item.written, list);
+  const opOf = (item: ListedOp) => ownOps.get(item.name) ?? `aten::${item.name}`;
+  const mention = (item: ListedOp, list: string) => addMention(output, opOf(item), item.written, list);
   for (const list of MENTION_LISTS) for (const item of itemsIn(output, root, list)) mention(item, list);
 
   const registered = new Set<string>();
@@ -87,7 +87,7 @@ function readBackend(file: string, text: string, sink: FactSink): void {
 }
 
 /** Ops under `custom` are the backend's own, in a namespace of its name. Gives each by its name in the other lists. */
-function defineOwnOps(output: Output, backend: Backend): Map<string, string> {
+function defineOwnOps(output: YamlOutput, backend: BackendFile): Map<string, string> {
   const namespace = backend.name.toLowerCase();
   const ops = new Map<string, string>();
   for (const list of DEFINITION_LISTS) {
@@ -108,7 +108,7 @@ function defineOwnOps(output: Output, backend: Backend): Map<string, string> {
 }
 
 /** An item is a name, or a map whose `func` is a name or a whole schema. */
-function itemsIn(output: Output, root: YamlNode, list: string): Item[] {
+function itemsIn(output: YamlOutput, root: YamlNode, list: string): ListedOp[] {
   const field = fieldNamed(root, list);
   const skip = (span: Span, reason: string) => (markUnread({ ...output, span }, "kernel", "aten", reason), []);
   if (field && (field.value.kind === "mapping" || textOf(field.value)))
@@ -124,6 +124,6 @@ function itemsIn(output: Output, root: YamlNode, list: string): Item[] {
 }
 
 /** A file that torchgen would refuse is read by the project's own generator, whose additions are not known. */
-function isForTorchgen({ root, name, key }: Backend): boolean {
+function isForTorchgen({ root, name, key }: BackendFile): boolean {
   return name === key && fieldsOf(root).every((field) => TORCHGEN_FIELDS.includes(field.key.value));
 }

@@ -5,31 +5,35 @@ import { editableSpan, verbatim, computed, type SourceString } from "../../../..
 import type { Span } from "../../../../core/span";
 import { fieldNamed, fieldsOf, textOf, type YamlField, type YamlNode } from "../../../../syntax/yaml/node";
 import type { YamlProblem } from "../../../../syntax/yaml/parse";
-import { kernels, type Kernel, type Origin } from "../../model/facts";
+import { kernels, type TorchKernel, type Origin } from "../../model/facts";
 import { currentKey } from "../../model/keys";
 import { markUnread, nameSpanOf, refuse } from "../register";
 import { mentions } from "./facts";
 
-export interface Output {
+export interface YamlOutput {
   readonly sink: FactSink;
   readonly origin: Origin;
   readonly flow?: Flow;
 }
 
-export type KernelAt = Pick<Kernel, "key" | "kernel" | "span" | "removal" | "implied" | "written">;
+export type KernelAt = Pick<TorchKernel, "key" | "kernel" | "span" | "removal" | "implied" | "written">;
 
 /** `name` is the text that names the op, which for a line of `dispatch` is the entry's `func`. */
-export function addKernel({ sink, origin, flow }: Output, op: string, name: SourceString, kernel: KernelAt): void {
+export function addKernel({ sink, origin, flow }: YamlOutput, op: string, name: SourceString, kernel: KernelAt): void {
   const { key, span, removal, implied, written } = kernel;
   const nameSpan = nameSpanOf(name);
   sink.add(kernels, op, { op, origin, key, kernel: kernel.kernel, span, nameSpan, removal, implied, written }, flow);
 }
 
-export function addMention({ sink, flow }: Output, op: string, written: SourceString, field: string): void {
+export function addMention({ sink, flow }: YamlOutput, op: string, written: SourceString, field: string): void {
   sink.add(mentions, op, { span: written.span, nameSpan: nameSpanOf(written), op, field }, flow);
 }
 
-export function reportProblems(output: Output, problems: readonly YamlProblem[], what: "kernel" | "definition"): void {
+export function reportProblems(
+  output: YamlOutput,
+  problems: readonly YamlProblem[],
+  what: "kernel" | "definition",
+): void {
   for (const { span, reason } of problems)
     markUnread({ ...output, span }, what, "aten", `this is not valid YAML: ${reason}`);
 }
@@ -39,7 +43,7 @@ export function fieldText(node: YamlNode | undefined, name: string): SourceStrin
 }
 
 /** The kernels under an entry's `dispatch`, where `CPU, CUDA: f` gives two. */
-export function dispatchKernels(output: Output, op: string, entry: YamlNode): KernelAt[] {
+export function dispatchKernels(output: YamlOutput, op: string, entry: YamlNode): KernelAt[] {
   const dispatch = fieldNamed(entry, "dispatch")?.value;
   if (dispatch && dispatch.kind !== "mapping" && (dispatch.kind === "sequence" || textOf(dispatch))) {
     markUnread({ ...output, span: dispatch.span }, "kernel", "aten", "dispatch is not a map of keys to kernels");
@@ -47,7 +51,7 @@ export function dispatchKernels(output: Output, op: string, entry: YamlNode): Ke
   return fieldsOf(dispatch).flatMap((line) => lineKernels(output, op, line));
 }
 
-function lineKernels(output: Output, op: string, line: YamlField): KernelAt[] {
+function lineKernels(output: YamlOutput, op: string, line: YamlField): KernelAt[] {
   const span = { ...line.key.span, end: Math.max(line.key.span.end, line.value.span.end) };
   const kernel = textOf(line.value)?.value;
   if (kernel === undefined) {

@@ -9,7 +9,7 @@ import { joinOpName, splitOpName, type OpName } from "../../model/op-name";
 import { printSchema, type Schema } from "../../schema";
 import { markUnread, nameSpanOf, registerDefinition } from "../register";
 import { addKernel, addMention, commaSeparated, dispatchKernels, fieldText, reportProblems } from "./entry";
-import type { KernelAt, Output } from "./entry";
+import type { KernelAt, YamlOutput } from "./entry";
 import { generatedVariant, kindOf } from "./variant-schemas";
 
 export const nativeFunctionsReader: DocumentReader = {
@@ -21,7 +21,7 @@ export const nativeFunctionsReader: DocumentReader = {
 const STRUCTURED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "MTIA"];
 const UFUNC_KEYS = ["CPU", "CUDA"];
 
-interface Entry {
+interface NativeFunction {
   readonly node: YamlNode;
   readonly op: string;
   readonly func: SourceString;
@@ -31,7 +31,7 @@ interface Entry {
 }
 
 function readNativeFunctions(file: string, text: string, sink: FactSink): void {
-  const output: Output = { sink, origin: "native_yaml", flow: { restates: true } };
+  const output: YamlOutput = { sink, origin: "native_yaml", flow: { restates: true } };
   const { root, problems } = parseYaml(file, text);
   reportProblems(output, problems, "definition");
   if (root && root.kind !== "sequence" && (root.kind === "mapping" || textOf(root))) {
@@ -53,7 +53,7 @@ function readNativeFunctions(file: string, text: string, sink: FactSink): void {
   }
 }
 
-function defineEntry(output: Output, { value: node, removal }: YamlMember): Entry | undefined {
+function defineEntry(output: YamlOutput, { value: node, removal }: YamlMember): NativeFunction | undefined {
   const func = fieldText(node, "func");
   if (!func) {
     markUnread({ ...output, span: node.span }, "definition", "aten", "the entry has no func");
@@ -67,7 +67,7 @@ function defineEntry(output: Output, { value: node, removal }: YamlMember): Entr
   return { node, op, func, schema, kernels: ownKernels(output, { node, op, func, schema }) };
 }
 
-function ownKernels(output: Output, { op, node, func, schema }: Omit<Entry, "kernels">): KernelAt[] {
+function ownKernels(output: YamlOutput, { op, node, func, schema }: Omit<NativeFunction, "kernels">): KernelAt[] {
   const { name } = splitOpName(op);
   const dispatch = fieldNamed(node, "dispatch")?.value;
   const hasDispatch = dispatch !== undefined && (dispatch.kind !== "scalar" || textOf(dispatch) !== undefined);
@@ -80,7 +80,11 @@ function ownKernels(output: Output, { op, node, func, schema }: Omit<Entry, "ker
   return [...dispatchKernels(output, op, node), ...loops];
 }
 
-function structuredKernels(output: Output, entry: Entry, byOp: ReadonlyMap<string, Entry>): KernelAt[] {
+function structuredKernels(
+  output: YamlOutput,
+  entry: NativeFunction,
+  byOp: ReadonlyMap<string, NativeFunction>,
+): KernelAt[] {
   const structured = fieldNamed(entry.node, "structured");
   const meta = { key: "Meta", kernel: "structured meta function", implied: true };
   if (structured && isTrue(structured.value)) return [{ ...meta, span: structured.key.span }];
@@ -100,13 +104,17 @@ function structuredKernels(output: Output, entry: Entry, byOp: ReadonlyMap<strin
 }
 
 /** An in-place op changes no shape, so the build gives it a Meta kernel that only returns its argument. */
-function inPlaceMeta({ schema, kernels, func }: Entry): KernelAt[] {
+function inPlaceMeta({ schema, kernels, func }: NativeFunction): KernelAt[] {
   const isComposite = kernels.some(({ key }) => [IMPLICIT, EXPLICIT, NON_FUNCTIONAL].includes(key));
   if (!schema || kindOf(schema) !== "in-place" || schema.returns.length !== 1 || isComposite) return [];
   return [{ key: "Meta", kernel: "returns self", span: func.span, implied: true }];
 }
 
-function defineGenerated(output: Output, { node, op: source, schema, kernels }: Entry, generated: Set<string>): void {
+function defineGenerated(
+  output: YamlOutput,
+  { node, op: source, schema, kernels }: NativeFunction,
+  generated: Set<string>,
+): void {
   const autogen = fieldText(node, "autogen");
   if (!autogen || (kernels.some(({ key }) => key === IMPLICIT) && !tagsOf(node).includes("core"))) return;
   for (const written of commaSeparated(autogen)) {

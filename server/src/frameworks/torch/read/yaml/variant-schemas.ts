@@ -1,7 +1,7 @@
 /** How torchgen relates an op's functional, in-place, mutable and out variants, and derives one from another. */
 import { joinOpName, splitOpName, type OpName } from "../../model/op-name";
 import { aliasOf, innermost, isMutated, isNamed, printPlainType } from "../../schema";
-import type { Argument, Schema, SchemaType } from "../../schema";
+import type { SchemaArgument, Schema, SchemaType } from "../../schema";
 
 export type VariantKind = "functional" | "in-place" | "mutable" | "out";
 
@@ -80,7 +80,7 @@ function outVariant(source: Schema, name: OpName): Schema {
 }
 
 /** Without alias marks, out arguments, and the four arguments that C++ takes as one `TensorOptions`. */
-function plainInputs(schema: Schema): Argument[] {
+function plainInputs(schema: Schema): SchemaArgument[] {
   const inputs = schema.arguments.filter((each) => !isOutArgument(each)).map(unaliased);
   const options = inputs.findIndex(
     (first, start) => first.keywordOnly && TENSOR_OPTIONS.every((name, n) => inputs[start + n]?.name === name),
@@ -92,19 +92,19 @@ function isInPlaceName(name: string): boolean {
   return name.endsWith("__") ? AUGMENTED_ASSIGNMENT.test(name) : name.endsWith("_");
 }
 
-function isOutArgument(argument: Argument): boolean {
+function isOutArgument(argument: SchemaArgument): boolean {
   return argument.keywordOnly === true && isMutated(argument);
 }
 
-function holdsTensors({ type }: Argument): boolean {
+function holdsTensors({ type }: SchemaArgument): boolean {
   return isNamed(innermost(type), "Tensor");
 }
 
-function aliasSets({ type }: Argument): readonly string[] {
+function aliasSets({ type }: SchemaArgument): readonly string[] {
   return aliasOf(type)?.sets ?? [];
 }
 
-function unaliased(argument: Argument): Argument {
+function unaliased(argument: SchemaArgument): SchemaArgument {
   return { ...argument, type: withoutAlias(argument.type) };
 }
 

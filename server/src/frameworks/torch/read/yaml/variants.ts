@@ -1,14 +1,14 @@
 /** A backend's file names ops only, so what follows from their schemas is worked out when asked. */
 import { unique } from "../../../../core/collections";
 import type { Registry } from "../../../../core/registry";
-import type { Kernel } from "../../model/facts";
+import type { TorchKernel } from "../../model/facts";
 import { overloadsOf, schemaOf } from "../../model/known-ops";
 import { parsePrinted } from "../../schema";
 import { listings, type Listing } from "./facts";
 import { kindOf, variantPackets, variantRoot, variantSignature, type VariantKind } from "./variant-schemas";
 
 /** The kernels that a backend's generator adds for this op because the file lists its functional variant. */
-export function variantKernels(op: string, registry: Registry): Kernel[] {
+export function variantKernels(op: string, registry: Registry): TorchKernel[] {
   const listed = registry.get(listings, variantRoot(op));
   const isListedToo = ({ scope, key }: Listing) =>
     listed.some((own) => own.op === op && own.scope.unit === scope.unit && own.key === key);
