@@ -34,6 +34,11 @@ module.exports = {
       { path: room("core|syntax|frameworks|render") },
       { path: "^(node:)?(fs|child_process|net|http)|node_modules/vscode-language" },
     ),
+    forbid(
+      "one-door-to-the-disk",
+      { path: "^server/src/", pathNot: "^server/src/workspace/files/disk\\.ts$" },
+      { path: "^(node:)?fs(/|$)|node_modules/write-file-atomic/" },
+    ),
     forbid("client-asks-the-server", { path: "^client/" }, { path: "^server/", pathNot: "^server/src/lsp/protocol" }),
     forbid("server-knows-no-client", { path: "^server/" }, { path: "^client/" }),
     forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { onnx } from "../../server/src/frameworks/onnx";
 import { symbolicGenerator } from "../../server/src/frameworks/onnx/generate/symbolic";
-import { applyEdits, openFixture, openFolder } from "../support/fixture";
+import { applyEdits, openFixtureOnDisk, openFolder } from "../support/fixture";
 import { liveSuite, recordSection, runPython, runPythonJson, SEED } from "./support";
 
 const FIND_EXPORTER = `
@@ -115,12 +115,12 @@ liveSuite("torch", "ONNX against the installed exporter", (python) => {
   test(`random registrations over a snapshot give PyTorch's tables (seed ${SEED})`, async () => {
     const catalog = recordSection(python, "onnx");
     const { names, text } = randomRegistrations(exporter.registration);
-    const { registry, root } = await openFixture({ "registrations.py": text }, { catalog });
+    const { registry, root } = await openFixtureOnDisk({ "registrations.py": text }, { catalog });
     assert.deepEqual(differences(registry, runPythonJson(python, TABLES, names, root)), []);
   });
 
   test("a generated symbolic exports its op", async () => {
-    const { workspace, registry, root, file } = await openFixture({ "ops.py": DEFINITIONS });
+    const { workspace, registry, root, file } = await openFixtureOnDisk({ "ops.py": DEFINITIONS });
     const request = { file: file("ops.py"), op: "demo::soft_pool", answer: "9" };
     await applyEdits(workspace, root, symbolicGenerator.generate(request, registry));
     assert.deepEqual(workspace.findings(), []);

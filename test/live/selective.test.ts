@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { selectKernels } from "../../server/src/workspace/selection";
+import { selectKernels } from "../../server/src/frameworks/selective/generate/header-tool";
+import { disk } from "../../server/src/workspace/files/disk";
 import { openFixture, scratchFolder } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 
@@ -47,7 +48,7 @@ liveSuite("tensorflow", "a SavedModel that TensorFlow writes", (python) => {
     );
     const { registry } = await openFixture({});
     for (const model of ["model", "model/saved_model.pb", "text", "model.meta", "graph.pb"]) {
-      const { text } = selectKernels({ models: [path.join(folder, model)], output: "ops-list" }, registry);
+      const { text } = selectKernels({ models: [path.join(folder, model)], output: "ops-list" }, registry, disk);
       assert.deepEqual(JSON.parse(text), expected, model);
     }
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { tensorflow, xla } from "../frameworks/tensorflow/support";
-import { applyEdits, openFixture } from "../support/fixture";
+import { applyEdits, openFixtureOnDisk } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 import { compile } from "./tensorflow-support";
 
@@ -27,7 +27,7 @@ print(json.dumps([failure(lambda: ops.blend(x, x)), failure(lambda: ops.join_all
 
 liveSuite("tensorflow", "generated TensorFlow code", (python) => {
   test("has no findings, compiles, loads, and is what a call reaches", async () => {
-    const { workspace, registry, root, file } = await openFixture({ "ops.cc": "" });
+    const { workspace, registry, root, file } = await openFixtureOnDisk({ "ops.cc": "" });
     const [[newOperator, addKernel], [addLowering]] = [tensorflow.generators, xla.generators];
     for (const [generator, op, answer] of [
       ...SIGNATURES.map((signature) => [newOperator, undefined, signature]),

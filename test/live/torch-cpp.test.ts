@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { addCppKernel, newCppOperator } from "../../server/src/frameworks/torch/generate/cpp";
-import { applyEdits, lineOf, openFixture } from "../support/fixture";
+import { applyEdits, lineOf, openFixtureOnDisk } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 
 /** Compiles each source into a library and loads it. `torch.utils.cpp_extension.load` would need ninja. */
@@ -53,7 +53,7 @@ const PAIRS = [
 liveSuite("torch", "C++ for real PyTorch", (python) => {
   test("generated operators and kernels compile, load and run, and check finds nothing in them", async () => {
     const stable = "#include <torch/csrc/stable/library.h>\n";
-    const { workspace, registry, root, file } = await openFixture({ "ops.cpp": "", "stable.cpp": stable });
+    const { workspace, registry, root, file } = await openFixtureOnDisk({ "ops.cpp": "", "stable.cpp": stable });
     const generate = (generator, name, request) =>
       applyEdits(workspace, root, generator.generate({ file: file(name), ...request }, registry));
     for (const schema of SCHEMAS) await generate(newCppOperator, "ops.cpp", { answer: `made::${schema}` });
@@ -97,7 +97,7 @@ print(json.dumps([error(ops.blend, x), error(ops.blend, x.to("meta")), error(ops
         `auto m = MAKE_TORCH_LIBRARY(pair${n}); m.def("f${schema}"); m.impl("f", &f${n}); ` +
         `} catch (const c10::Error&) { return true; } return false; }`,
     );
-    const { workspace, root } = await openFixture({ "pairs.cpp": [...head, ...cases, ""].join("\n") });
+    const { workspace, root } = await openFixtureOnDisk({ "pairs.cpp": [...head, ...cases, ""].join("\n") });
     const script = `${BUILD}
 library = ctypes.CDLL(build("pairs.cpp"))
 print(json.dumps([n for n in range(json.load(sys.stdin)) if library[f"refuses{n}"]() & 1]))`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { addFake, addPythonKernel, newPythonOperator } from "../../server/src/frameworks/torch/generate/python";
 import { schemaOf } from "../../server/src/frameworks/torch/model/known-ops";
-import { applyEdits, openFixture } from "../support/fixture";
+import { applyEdits, openFixtureOnDisk } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 
 const HEADER = "import collections.abc, numbers, torch\nfrom typing import *\nfrom torch import Tensor\n";
@@ -22,7 +22,9 @@ print(json.dumps(outcomes))
 /** Gives each module a namespace of its own, and compares what OpLens says of it with what PyTorch does. */
 async function compare(python: string, bodies: readonly string[], code: string) {
   const sources = bodies.map((body, index) => HEADER + body.replaceAll("NS", `n${index}`));
-  const { workspace, registry } = await openFixture(Object.fromEntries(sources.map((text, n) => [`n${n}.py`, text])));
+  const { workspace, registry } = await openFixtureOnDisk(
+    Object.fromEntries(sources.map((text, n) => [`n${n}.py`, text])),
+  );
   const refused = workspace.findings().filter((finding) => finding.code === code);
   const ours = bodies.map((body, n) => {
     const isRefused = refused.some(({ span }) => span.file.endsWith(`/n${n}.py`));
@@ -111,7 +113,7 @@ liveSuite("torch", "Python registrations in PyTorch", (python) => {
       "f(Tensor x, MemoryFormat format=contiguous_format) -> (Tensor values, Tensor? indices)": "x",
     };
     const defined = 'import torch\n\ntorch.library.define("made::g", "(Tensor x, int n=2) -> Tensor")\n';
-    const { workspace, registry, root, file } = await openFixture({ "made.py": defined });
+    const { workspace, registry, root, file } = await openFixtureOnDisk({ "made.py": defined });
     const generate = (generator, op, answer) =>
       applyEdits(workspace, root, generator.generate({ file: file("made.py"), op, answer }, registry));
     for (const schema of Object.keys(calls)) await generate(newPythonOperator, undefined, schema);

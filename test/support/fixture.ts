@@ -1,24 +1,55 @@
+// A fixture is a small workspace, written as one string or as contents by file name. `openFixture` keeps it in memory.
+// `openFixtureOnDisk` and `writeFixture` are for tests that need links, pipes, a second thread or another program.
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { openWorkspace } from "../../server/src/workspace/open";
-import { canonicalPath } from "../../server/src/workspace/files/paths";
+import { disk } from "../../server/src/workspace/files/disk";
+import { canonicalPath, isWithin } from "../../server/src/workspace/files/paths";
+import { MemoryFileSystem } from "./memory-file-system";
 
 const MARKER = /^\s*(?:\/\/|#)\s*(\^+) (error|warning|info|hint) (\S+)\s*$/;
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "oplens-")));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-/** A new, empty folder that goes when the tests end. */
+const MEMORY_ROOT = canonicalPath("/in-memory");
+const memory = new MemoryFileSystem();
+let foldersInMemory = 0;
+
+/** The helpers below take a folder of either kind, and tell them apart by its path. */
+function fileSystemOf(file) {
+  return isWithin(file, MEMORY_ROOT) ? memory : disk;
+}
+
+/** A new, empty folder in memory. */
+export function memoryFolder() {
+  const folder = `${MEMORY_ROOT}/w${++foldersInMemory}`;
+  memory.makeFolder(folder);
+  return folder;
+}
+
+/** A new, empty folder on the disk, that goes when the tests end. */
 export function scratchFolder() {
   return canonicalPath(mkdtempSync(path.join(scratch, "w")));
 }
 
 export function writeFiles(root, files: Record<string, string | Buffer>) {
   for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
-    writeFileSync(path.join(root, name), content);
+    const file = path.join(root, name);
+    if (fileSystemOf(root) === memory) {
+      memory.set(file, content);
+    } else {
+      mkdirSync(path.dirname(file), { recursive: true });
+      writeFileSync(file, content);
+    }
   }
+}
+
+/** Removes a file or folder, if it is there. */
+export function removeFile(file) {
+  if (fileSystemOf(file) === memory) memory.remove(file);
+  else rmSync(file, { recursive: true, force: true });
 }
 
 /**
@@ -51,7 +82,7 @@ export function parseFixture(fixture: string) {
   return { files, markers, cursor };
 }
 
-/** Writes a string as for `parseFixture`, or contents by file name, to a new folder. Gives that folder. */
+/** Writes a string as for `parseFixture`, or contents by file name, to a new folder on the disk. Gives that folder. */
 export function writeFixture(fixture) {
   const root = scratchFolder();
   writeFiles(root, typeof fixture === "string" ? parseFixture(fixture).files : fixture);
@@ -60,17 +91,33 @@ export function writeFixture(fixture) {
 
 /** Reads a folder, and fails on any internal error. */
 export async function openFolder(root, options = {}, unsaved = new Map()) {
-  const workspace = openWorkspace({ root, paths: ["."], log: (message) => assert.fail(message), ...options });
+  const workspace = openWorkspace({
+    fileSystem: fileSystemOf(root),
+    root,
+    paths: ["."],
+    log: (message) => assert.fail(message),
+    ...options,
+  });
   for (const [file, text] of unsaved) workspace.setText(file, text);
   await workspace.refresh();
   return workspace;
 }
 
 /** `fixture` is a string as for `parseFixture`, or contents by file name. `options` are `WorkspaceOptions`. */
-export async function openFixture(fixture, options = {}) {
+export function openFixture(fixture, options = {}) {
+  // A recorded snapshot lies on the disk, and a workspace has only one file system.
+  const needsDisk = path.isAbsolute(options.catalog ?? "");
+  return openFixtureIn(needsDisk ? scratchFolder() : memoryFolder(), fixture, options);
+}
+
+export function openFixtureOnDisk(fixture, options = {}) {
+  return openFixtureIn(scratchFolder(), fixture, options);
+}
+
+async function openFixtureIn(root, fixture, options) {
   const { files, markers, cursor } =
     typeof fixture === "string" ? parseFixture(fixture) : { files: fixture, markers: [], cursor: undefined };
-  const root = writeFixture(files);
+  writeFiles(root, files);
   const workspace = await openFolder(root, options);
   const file = (name) => `${root}/${name}`;
   return {
@@ -102,7 +149,7 @@ export async function checkFindings(fixture, options = {}) {
   return findings;
 }
 
-/** Writes edits to disk, tells the workspace, and gives the new text of each file by its path below `root`. */
+/** Saves edits, tells the workspace, and gives the new text of each file by its path below `root`. */
 export async function applyEdits(workspace, root, edits) {
   const changed: Record<string, string> = {};
   for (const file of new Set<string>(edits.map((edit) => edit.span.file))) {
@@ -147,5 +194,5 @@ export function assertMended(before, after, code, title) {
 }
 
 export function lineOf(span) {
-  return readFileSync(span.file, "utf8").slice(0, span.start).split("\n").length;
+  return fileSystemOf(span.file).read(span.file).toString().slice(0, span.start).split("\n").length;
 }

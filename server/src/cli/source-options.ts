@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError, type Command } from "commander";
 import { counted } from "../core/wording";
 import { Positions } from "../render/positions";
-import { statOf } from "../workspace/files/disk";
+import { disk } from "../workspace/files/disk";
 import { readWorkspace } from "../workspace/open";
 import { canonicalPath } from "../workspace/files/paths";
 import type { Workspace } from "../workspace/workspace";
@@ -45,7 +45,9 @@ export async function readSources(paths: readonly string[], options: SourceOptio
     exhaustive: options.exhaustive,
     log: warn,
   });
-  const [skipped, ...others] = paths.filter((path) => !workspace.claims(canonicalPath(path)) && statOf(path)?.isFile());
+  const [skipped, ...others] = paths.filter(
+    (path) => !workspace.claims(canonicalPath(path)) && disk.stat(path)?.kind === "file",
+  );
   const rest = others.length > 0 ? ` and ${counted(others.length, "more file")}` : "";
   if (skipped) warn(`skipped ${skipped}${rest}: excluded, or not a kind of file that holds registrations`);
   return workspace;

@@ -19,7 +19,7 @@ export function plugin<Code extends string>(definition: FrameworkPlugin<Code>): 
 export interface DocumentReader {
   /** By name alone. */
   claims(file: string): boolean;
-  /** Whether a claimed file's first kilobytes leave it worth loading. */
-  admits?(head: string): boolean;
+  /** Whether the whole text of a claimed file can be in this reader's format. Most `.yaml` files, for one, are not. */
+  recognizes?(text: string): boolean;
   read(file: string, text: string, sink: FactSink): void;
 }

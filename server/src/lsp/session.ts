@@ -8,7 +8,7 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unique } from "../core/collections";
-import { statOf } from "../workspace/files/disk";
+import { disk } from "../workspace/files/disk";
 import { folderOf, isWithin } from "../workspace/files/paths";
 import { Announcer } from "./announcer";
 import { logFault, unlessCancelled } from "./answer";
@@ -151,7 +151,7 @@ export class Session implements FolderHost {
 
   /** One for each of the editor's folders, and one for each saved, open file that is outside them. */
   private async arrangeFolders(): Promise<void> {
-    const loose = [...this.documents.keys()].filter((file) => !this.isInRoots(file) && statOf(file));
+    const loose = [...this.documents.keys()].filter((file) => !this.isInRoots(file) && disk.stat(file));
     const wanted = new Set([...this.roots, ...loose]);
     for (const [path, folder] of this.folders) {
       if (wanted.has(path)) continue;

@@ -9,6 +9,8 @@ import { Catalogs } from "./catalogs/catalogs";
 import { FactIndex, type Observing } from "./index/fact-index";
 import { CODES, type FindingCode } from "./findings/codes";
 import { FileReader } from "./index/file-reader";
+import { disk } from "./files/disk";
+import type { FileSystem } from "./files/file-system";
 import type { Files } from "./files/files";
 import { Judgements } from "./findings/judgements";
 import type { FileChange } from "./languages/language";
@@ -36,6 +38,7 @@ export async function readWorkspace(options: WorkspaceOptions): Promise<Workspac
 class OpenWorkspace implements Workspace {
   readonly frameworks = FRAMEWORKS;
   readonly registry = this.observedRegistry(() => undefined);
+  readonly fileSystem: FileSystem;
   readonly configurations: readonly string[];
   readonly catalog: string;
   readonly settingsFiles: readonly string[];
@@ -56,6 +59,7 @@ class OpenWorkspace implements Workspace {
   ) {
     const { log } = options;
     const settings = (this.settings = loadSettings(options, CODES));
+    this.fileSystem = settings.fileSystem;
     this.configurations = settings.configurationNames;
     this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
@@ -93,7 +97,10 @@ class OpenWorkspace implements Workspace {
   }
 
   async readOnce(): Promise<void> {
-    const thread = this.settings.exhaustive ? undefined : findFilesAndStartThread(this.reader, this.options);
+    // Only plain data can be sent to another thread, so that thread always reads the disk.
+    const { fileSystem = disk, ...options } = this.options;
+    const mayUseThread = fileSystem === disk && !this.settings.exhaustive;
+    const thread = mayUseThread ? findFilesAndStartThread(this.reader, options) : undefined;
     this.takeInChanges();
     if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options.log);
     await this.refresh();

@@ -3,9 +3,12 @@ import type { Finding } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
 import type { FindingCode } from "./findings/codes";
+import type { FileSystem } from "./files/file-system";
 
 /** What a face may ask for. It adds to `oplens.json`, and wins where the two differ. */
 export interface WorkspaceOptions {
+  /** Where the sources, the settings and a snapshot are read from. Without it, the disk. */
+  readonly fileSystem?: FileSystem;
   /** The working directory or editor folder. Relative paths and the search for `oplens.json` start here. */
   readonly root: string;
   /** The folders and files to read. */
@@ -28,6 +31,7 @@ export interface WorkspaceOptions {
 
 /** The index of a set of files. Queries answer from what has been read so far; `refresh` catches up. */
 export interface Workspace {
+  readonly fileSystem: FileSystem;
   readonly frameworks: readonly Framework[];
   readonly registry: Registry;
   /** Every configuration that can be asked for. */

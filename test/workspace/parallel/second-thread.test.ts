@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readWorkspace } from "../../../server/src/workspace/open";
-import { openFixture } from "../../support/fixture";
+import { openFixtureOnDisk } from "../../support/fixture";
 
 suite("reading on two threads", () => {
   test("gives what one thread gives", async () => {
@@ -17,7 +17,7 @@ suite("reading on two threads", () => {
       files[`py/m${number}.py`] =
         `import torch\n@torch.library.register_fake("${op}")\ndef fake(${parameters}): pass\n`;
     }
-    const { root, workspace } = await openFixture(files);
+    const { root, workspace } = await openFixtureOnDisk(files);
     const once = await readWorkspace({ root, paths: ["."], log: (message) => assert.fail(message) });
 
     const codes = new Set(workspace.findings().map(({ code }) => code));

@@ -1,14 +1,12 @@
-import { realpathSync } from "node:fs";
 import path from "node:path";
 import { Option, type Command } from "commander";
 import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import { counted } from "../../core/wording";
 import { DEFAULT_OPS } from "../../frameworks/selective/model/pairs";
-import { statOf } from "../../workspace/files/disk";
-import type { SelectionRequest } from "../../workspace/selection";
+import { disk } from "../../workspace/files/disk";
+import type { SelectionRequest } from "../../frameworks/selective/generate/header-tool";
 import type { Workspace } from "../../workspace/workspace";
-import { writeWhole } from "../../workspace/files/write-whole";
 import { print, warn } from "../output";
 import { addSourceOptions, readSources, repeated, type SourceOptions } from "../source-options";
 
@@ -49,7 +47,7 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   const { out, proto_fileformat: format, default_ops: defaultOps, explain } = options;
   const models = options.graphs.split(",").filter((model) => model !== "");
   if (models.length === 0) throw new UserError("--graphs names no file.");
-  const { SAVED_MODEL_FILES, selectKernels } = await import("../../workspace/selection");
+  const { SAVED_MODEL_FILES, selectKernels } = await import("../../frameworks/selective/generate/header-tool");
   const rewritesList = output === "ops-list" && format === "ops_list";
   const savedModels = models.flatMap((model) => SAVED_MODEL_FILES.map((name) => path.join(model, name)));
   if (out !== undefined) {
@@ -60,13 +58,17 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
 
   const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
   if (out !== undefined) refuseToReplace(out, "holds registrations", registeringFiles(workspace));
-  const { text, leftOut, notes } = selectKernels({ models, format, defaultOps, explain, output }, workspace.registry);
+  const { text, leftOut, notes } = selectKernels(
+    { models, format, defaultOps, explain, output },
+    workspace.registry,
+    disk,
+  );
   for (const line of [...leftOut, ...notes]) warn(line);
   if (options.strict && leftOut.length > 0) {
     throw new UserError(`${counted(leftOut.length, "node")} left out, so --strict writes nothing.`);
   }
   if (out === undefined) print(text);
-  else writeWhole(out, text);
+  else await disk.write(out, text);
 }
 
 /** Compares real paths, since links and letter case give one file many names. */
@@ -87,5 +89,5 @@ function registeringFiles({ frameworks, registry }: Workspace): string[] {
 
 /** What is missing or out of reach gets its own message when it is read or written. */
 function realFile(name: string): string | undefined {
-  return statOf(name)?.isFile() ? realpathSync.native(name) : undefined;
+  return disk.stat(name)?.kind === "file" ? disk.realPath(name) : undefined;
 }

@@ -1,6 +1,4 @@
 // What lenses and actions run in an editor that has no OpLens extension of its own.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import {
   MessageType,
@@ -11,6 +9,7 @@ import {
 } from "vscode-languageserver";
 import { UserError } from "../../core/errors";
 import { reportsAsText } from "../../render/report-text";
+import { disk, temporaryFolder } from "../../workspace/files/disk";
 import { generatorWithId } from "../../workspace/queries/generators";
 import { tablesOf } from "../../workspace/queries/reports";
 import type { GenerateParams, OpReference } from "../protocol";
@@ -56,8 +55,8 @@ async function showTable(session: Session, { uri, op }: OpReference, token: Canc
   const [folder] = await session.settledFolders(uri, token);
   const text = reportsAsText(tablesOf(folder.workspace, op), folder.converter().positions);
   if (!canShowDocuments(session)) return say(session, text);
-  const file = path.join((tablesFolder ??= temporaryFolder()), `${op.replace(/\W+/g, "-")}.txt`);
-  writeFileSync(file, text);
+  const file = path.join((tablesFolder ??= makeTablesFolder()), `${op.replace(/\W+/g, "-")}.txt`);
+  await disk.write(file, text);
   await session.connection.window.showDocument({ uri: uriOf(file), takeFocus: true });
 }
 
@@ -84,8 +83,8 @@ function say(session: Session, message: string): Promise<void> {
   return session.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
 }
 
-function temporaryFolder(): string {
-  const folder = mkdtempSync(path.join(tmpdir(), "oplens-tables-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+function makeTablesFolder(): string {
+  const folder = temporaryFolder("oplens-tables-");
+  process.on("exit", folder.remove);
+  return folder.path;
 }

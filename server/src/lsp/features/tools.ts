@@ -9,7 +9,7 @@ export async function selection(
   params: SelectionParams,
   token: CancellationToken,
 ): Promise<SelectionResult> {
-  const { selectKernels } = await import("../../workspace/selection");
+  const { selectKernels } = await import("../../frameworks/selective/generate/header-tool");
   const [{ workspace }] = await session.settledFolders(params.models[0], token);
   return selectKernels(
     {
@@ -18,6 +18,7 @@ export async function selection(
       output: params.output === "header" ? "header" : "ops-list",
     },
     workspace.registry,
+    workspace.fileSystem,
   );
 }
 

@@ -1,7 +1,8 @@
 import { ensure } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { CatalogSection } from "../../core/registry";
-import { readJson } from "../files/disk";
+import { disk } from "../files/disk";
+import { readJson, type FileSystem } from "../files/file-system";
 import type { Files } from "../files/files";
 import { ancestry, childOf, folderOf, isWithin, packagedFile } from "../files/paths";
 import type { Settings } from "../settings/settings";
@@ -12,8 +13,8 @@ const FORMAT = 1;
 type Extent = "none" | "part" | "whole";
 
 /** A catalog file's sections by name. Each framework checks its own. */
-export function readCatalogFile(file: string): Readonly<Record<string, unknown>> {
-  const { format, sections } = Object(readJson(file)) as { format?: unknown; sections?: unknown };
+export function readCatalogFile(fileSystem: FileSystem, file: string): Readonly<Record<string, unknown>> {
+  const { format, sections } = Object(readJson(fileSystem, file)) as { format?: unknown; sections?: unknown };
   if (typeof format === "number" && format > FORMAT) {
     throw new UserError(`${file} has catalog format ${format}, which needs a newer OpLens`);
   }
@@ -33,7 +34,7 @@ export class Catalogs {
     private readonly settings: Settings,
     private readonly files: Files,
   ) {
-    this.snapshot = settings.catalog.includes("/") ? readCatalogFile(settings.catalog) : {};
+    this.snapshot = settings.catalog.includes("/") ? readCatalogFile(settings.fileSystem, settings.catalog) : {};
   }
 
   get<T>(section: CatalogSection<T>): T | undefined {
@@ -41,7 +42,7 @@ export class Catalogs {
     if (this.settings.catalog === "none" || (recorded === undefined && this.isOwnSource(section))) return undefined;
     return ensure(this.opened, section, () => {
       if (recorded !== undefined) return section.open(recorded, "snapshot");
-      const bundled = readCatalogFile(packagedFile(`server/catalogs/${section.name}.json`));
+      const bundled = readCatalogFile(disk, packagedFile(`server/catalogs/${section.name}.json`));
       return section.open(bundled[section.name], "bundled");
     }) as T;
   }

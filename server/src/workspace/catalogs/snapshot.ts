@@ -1,14 +1,11 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { UserError } from "../../core/errors";
 import { listed } from "../../core/wording";
 import { readCatalogFile } from "./catalogs";
+import { disk, temporaryFolder } from "../files/disk";
 import { packagedFile } from "../files/paths";
-import { writeWhole } from "../files/write-whole";
 
 export interface SnapshotOptions {
   /** An interpreter, by path or by its name on `PATH`. */
@@ -21,20 +18,19 @@ export interface SnapshotOptions {
 
 /** Records the interpreter's frameworks as a catalog, and says what it holds. `out` changes only on success. */
 export async function takeSnapshot(options: SnapshotOptions): Promise<string> {
-  const scratch = await mkdtemp(path.join(tmpdir(), "oplens-snapshot-"));
+  const scratch = temporaryFolder("oplens-snapshot-");
   try {
-    const draft = path.join(scratch, "catalog.json");
+    const draft = path.join(scratch.path, "catalog.json");
     const remarks = await runProbe(options, draft);
-    if (!existsSync(draft)) throw new UserError(`${options.python} wrote no catalog. Is it a Python interpreter?`);
-    const recorded = Object.entries(readCatalogFile(draft)).map(
+    if (!disk.stat(draft)) throw new UserError(`${options.python} wrote no catalog. Is it a Python interpreter?`);
+    const recorded = Object.entries(readCatalogFile(disk, draft)).map(
       ([name, section]) => `${name} ${(section as { version: string }).version}`,
     );
-    // If this fails, so does the writing, which then names the cause.
-    await mkdir(path.dirname(options.out), { recursive: true }).catch(() => undefined);
-    writeWhole(options.out, await readFile(draft, "utf8"));
+    disk.makeFolder(path.dirname(options.out));
+    await disk.write(options.out, disk.read(draft).toString());
     return [`Recorded ${listed(recorded)} in ${options.out}.`, ...remarks].join(" ");
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    scratch.remove();
   }
 }
 

@@ -1,49 +1,69 @@
-import { lstatSync, readFileSync, realpathSync, statSync, type Stats } from "node:fs";
+// The real file system. No other module of the server may import `fs`; `npm run layers` checks that.
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { decode } from "../../core/decode";
 import { messageOf, UserError } from "../../core/errors";
+import type { FileKind, FileSystem } from "./file-system";
 import { canonicalPath } from "./paths";
 
-/** For a file that the user named, so that a failure is theirs to mend. */
-export function readText(file: string): string {
-  try {
-    return decode(readFileSync(file));
-  } catch (error) {
-    throw new UserError(cannotRead(file, error));
-  }
+export const disk: FileSystem = {
+  stat(path) {
+    const stats = orUndefined(() => fs.statSync(path, { throwIfNoEntry: false }));
+    return stats && { kind: kindOf(stats), size: stats.size };
+  },
+
+  isLink: (path) => orUndefined(() => fs.lstatSync(path).isSymbolicLink()) ?? false,
+
+  // The native call also settles letter case, on a disk that ignores it.
+  realPath: (path) => orUndefined(() => canonicalPath(fs.realpathSync.native(path))) ?? path,
+
+  list: (folder) =>
+    orUserError(`cannot read ${folder}`, () => fs.readdirSync(folder, { withFileTypes: true })).map((entry) => ({
+      name: entry.name,
+      kind: entry.isSymbolicLink() ? "link" : kindOf(entry),
+    })),
+
+  read: (file) => orUserError(`cannot read ${file}`, () => fs.readFileSync(file)),
+
+  async write(file, text) {
+    // Few runs write a file, so the library is loaded only here. It keeps a link a link, and keeps permissions.
+    const { default: writeFileAtomic } = await import("write-file-atomic");
+    orUserError(`Cannot write ${file}`, () => {
+      // A pipe or a device cannot be replaced, only written to.
+      if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false) return fs.writeFileSync(file, text);
+      // We fill the draft ourselves, since the library does not notice when a full disk takes only part of the text.
+      writeFileAtomic.sync(file, "", { tmpfileCreated: (draft) => fs.writeFileSync(draft, text) });
+    });
+  },
+
+  makeFolder: (folder) =>
+    void orUserError(`Cannot write in ${folder}`, () => fs.mkdirSync(folder, { recursive: true })),
+};
+
+/** A new folder on the disk, for a file that another program writes or opens. */
+export function temporaryFolder(prefix: string): { readonly path: string; readonly remove: () => void } {
+  const path = fs.mkdtempSync(join(tmpdir(), prefix));
+  return { path, remove: () => fs.rmSync(path, { recursive: true, force: true }) };
 }
 
-export function readJson(file: string): unknown {
-  const text = readText(file);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`${file} is not valid JSON: ${messageOf(error).replace(/\s+/g, " ")}`);
-  }
+function kindOf(entry: fs.Stats | fs.Dirent): FileKind {
+  return entry.isFile() ? "file" : entry.isDirectory() ? "folder" : "other";
 }
 
-/** Undefined for what is missing, out of reach, or a link that loops. */
-export function statOf(path: string): Stats | undefined {
+function orUndefined<T>(action: () => T): T | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return action();
   } catch {
     return undefined;
   }
 }
 
-export function isLink(path: string): boolean {
+function orUserError<T>(failure: string, action: () => T): T {
   try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
+    return action();
+  } catch (error) {
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    throw new UserError(`${failure}: ${cause ?? messageOf(error)}`);
   }
-}
-
-export function realPath(path: string): string {
-  return statOf(path) ? canonicalPath(realpathSync(path)) : path;
-}
-
-export function cannotRead(path: string, error: unknown): string {
-  const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-  return `cannot read ${path}: ${cause ?? messageOf(error)}`;
 }

@@ -1,19 +1,14 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { ensure, uniqueBy } from "../../core/collections";
 import { decode } from "../../core/decode";
-import { LimitError } from "../../core/errors";
+import { LimitError, messageOf } from "../../core/errors";
 import type { FileAccess } from "../../core/files";
-import { cannotRead, statOf } from "./disk";
+import type { FileSystem } from "./file-system";
 import type { FileChange, RecordedFiles } from "../languages/language";
 import { baseName, folderOf, isWithin } from "./paths";
 import type { SourceList } from "./source-list";
 
 const LARGEST_FILE_MB = 64;
-const HEAD_BYTES = 8192;
 const LONE_RETURN = /\r(?!\r?\n)/g;
-
-/** Nearly every file fits, and is decoded at once, so that reading thousands allocates nothing. */
-const scratch = Buffer.allocUnsafeSlow(2 ** 20);
 
 /** The disk, with the editor's unsaved texts over it. */
 export class Files implements FileAccess {
@@ -24,6 +19,7 @@ export class Files implements FileAccess {
   private readonly reported = new Set<string>();
 
   constructor(
+    private readonly fileSystem: FileSystem,
     readonly list: SourceList,
     private readonly log: (message: string) => void,
   ) {}
@@ -46,7 +42,7 @@ export class Files implements FileAccess {
     }
   }
 
-  /** Good only until the next read. Throws `LimitError` for too large a file. */
+  /** The text before decoding. Throws `LimitError` for too large a file. */
   bytes(file: string): Buffer | undefined {
     const unsaved = this.unsaved.get(file);
     const bytes = unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
@@ -62,7 +58,7 @@ export class Files implements FileAccess {
   namesIn(folder: string): ReadonlySet<string> {
     return ensure(this.listings, folder, () => {
       try {
-        return new Set(this.exists(folder) ? readdirSync(folder) : []);
+        return new Set(this.exists(folder) ? this.fileSystem.list(folder).map(({ name }) => name) : []);
       } catch {
         return new Set();
       }
@@ -89,20 +85,17 @@ export class Files implements FileAccess {
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
       bytes: (file) => this.bytes(file === unit ? file : noted(file)),
-      head: (file) => {
-        const unsaved = this.unsaved.get(file === unit ? file : noted(file));
-        const bytes = unsaved === undefined ? this.read(file, HEAD_BYTES) : Buffer.from(unsaved.slice(0, HEAD_BYTES));
-        return bytes && decode(bytes);
-      },
       dependOn: (cached) => looked && cached.forEach(({ path }) => looked.add(path)),
     };
   }
 
   /** Of a folder that comes or goes, watchers name only the folder, and the list knows only its sources. */
   private unlistedChanges(path: string): FileChange[] {
-    const stats = statOf(path);
-    if (stats?.isFile()) return [];
-    const gone = [...this.unlisted, ...this.unsaved.keys()].filter((file) => isWithin(file, path) && !statOf(file));
+    const stats = this.fileSystem.stat(path);
+    if (stats?.kind === "file") return [];
+    const gone = [...this.unlisted, ...this.unsaved.keys()].filter(
+      (file) => isWithin(file, path) && !this.fileSystem.stat(file),
+    );
     for (const file of gone) this.unlisted.delete(file);
     return [
       ...gone.map((file): FileChange => ({ file, kind: "deleted" })),
@@ -110,28 +103,18 @@ export class Files implements FileAccess {
     ];
   }
 
-  /** The bytes are good only until the next read. */
-  private read(file: string, most?: number): Buffer | undefined {
+  private read(file: string): Buffer | undefined {
+    const status = this.fileSystem.stat(file);
     // An include may name anything. Opening a pipe would wait for ever, and opening a device may set it off.
-    if (!this.list.sources.has(file)) {
-      if (!statOf(file)?.isFile()) return undefined;
-      this.unlisted.add(file);
-    }
-    let descriptor: number | undefined;
+    if (status?.kind !== "file") return undefined;
+    if (!this.list.sources.has(file)) this.unlisted.add(file);
+    if (status.size > LARGEST_FILE_MB * 2 ** 20) throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
     try {
-      descriptor = openSync(file, "r");
-      const length = readSync(descriptor, scratch, 0, most ?? scratch.length, 0);
-      if (length < scratch.length) return scratch.subarray(0, length);
-      if (fstatSync(descriptor).size > LARGEST_FILE_MB * 2 ** 20)
-        throw new LimitError(`more than ${LARGEST_FILE_MB} MB`);
-      return readFileSync(descriptor);
+      return this.fileSystem.read(file);
     } catch (error) {
-      if (error instanceof LimitError) throw error;
-      if (statOf(file)?.isFile() && !this.reported.has(file)) this.log(cannotRead(file, error));
+      if (!this.reported.has(file)) this.log(messageOf(error));
       this.reported.add(file);
       return undefined;
-    } finally {
-      if (descriptor !== undefined) closeSync(descriptor);
     }
   }
 }

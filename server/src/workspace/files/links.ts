@@ -1,5 +1,5 @@
 import { ensure } from "../../core/collections";
-import { isLink, realPath } from "./disk";
+import type { FileSystem } from "./file-system";
 import { ancestry, baseName, below, childOf, folderOf, isWithin } from "./paths";
 
 /** Gives a file one path, whichever links led to it. Else it would register once for each, and loops give endless ones. */
@@ -9,6 +9,7 @@ export class Links {
 
   /** Below `tops`, the folders that the user named, paths keep those names. */
   constructor(
+    private readonly fileSystem: FileSystem,
     private readonly tops: readonly string[],
     private readonly isSource: (file: string) => boolean,
   ) {}
@@ -17,7 +18,7 @@ export class Links {
     if (this.isSource(file)) return file;
     return ensure(this.plainPaths, file, () => {
       // A linked file looks for its own includes beside the link, so it keeps that path unless its target is read too.
-      const target = isLink(file) ? this.spelled(realPath(file), file) : undefined;
+      const target = this.fileSystem.isLink(file) ? this.spelled(this.fileSystem.realPath(file), file) : undefined;
       if (target !== undefined && this.isSource(target)) return target;
       return this.spelled(childOf(this.realFolder(folderOf(file)), baseName(file)), file);
     });
@@ -36,6 +37,6 @@ export class Links {
   }
 
   private realFolder(folder: string): string {
-    return ensure(this.realFolders, folder, () => realPath(folder));
+    return ensure(this.realFolders, folder, () => this.fileSystem.realPath(folder));
   }
 }

@@ -1,5 +1,4 @@
 import { ensure, groupBy } from "../../core/collections";
-import { statOf } from "./disk";
 import type { FileChange } from "../languages/language";
 import { Links } from "./links";
 import { baseName, folderOf, isWithin } from "./paths";
@@ -31,8 +30,8 @@ export class SourceList {
     this.listed = known && new Set(known);
     this.coversRoot = settings.folders.some((folder) => isWithin(settings.root, folder));
     const tops = [...settings.folders, settings.root, ...settings.flags.includePaths];
-    this.links = new Links(tops, (file) => this.sources.has(file));
-    this.walkOptions = { wanted, isExcluded: settings.isExcluded, log };
+    this.links = new Links(settings.fileSystem, tops, (file) => this.sources.has(file));
+    this.walkOptions = { fileSystem: settings.fileSystem, wanted, isExcluded: settings.isExcluded, log };
   }
 
   get sources(): ReadonlySet<string> {
@@ -57,7 +56,7 @@ export class SourceList {
   update(path: string): FileChange[] {
     const sources = this.listed;
     if (!sources) return [];
-    const exists = statOf(path) !== undefined;
+    const exists = this.settings.fileSystem.stat(path) !== undefined;
     if (sources.has(path) && exists) return [{ file: path, kind: "edited" }];
 
     const rulesChanged = baseName(path) === ".gitignore";
@@ -116,7 +115,8 @@ export class SourceList {
     const { folders, files, isExcluded } = this.settings;
     const inFocus = (path: string) => focus === undefined || isWithin(path, focus);
     const named = files.filter(
-      (file) => inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && statOf(file),
+      (file) =>
+        inFocus(file) && this.walkOptions.wanted(file) && !isExcluded(file) && this.settings.fileSystem.stat(file),
     );
     named.forEach(() => onFound?.());
     return [

@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync, type Dirent } from "node:fs";
 import { decode } from "../../core/decode";
-import { cannotRead, realPath, statOf } from "./disk";
+import { messageOf } from "../../core/errors";
+import type { FileSystem, FolderEntry } from "./file-system";
 import { IgnoreFile } from "./ignore-file";
 import { ancestry, below, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 
 export interface WalkOptions {
+  readonly fileSystem: FileSystem;
   readonly wanted: PathTest;
   readonly isExcluded: PathTest;
   /** Looks only at this file or folder, by the rules that hold on the way to it. */
@@ -30,31 +31,31 @@ const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
 export function walk(
   top: string,
-  { wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
+  { fileSystem, wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
 ): string[] {
   const found: string[] = [];
-  const reached = [realPath(top)];
-  const queue = [{ folder: top, ignores: inheritedIgnores(top) }];
+  const reached = [fileSystem.realPath(top)];
+  const queue = [{ folder: top, ignores: inheritedIgnores(fileSystem, top) }];
   let seen = 0;
   for (const { folder, ignores: inherited } of queue) {
-    const entries = entriesOf(folder, log);
+    const entries = entriesOf(fileSystem, folder, log);
     if ((seen += entries.length) > most) break;
     if (folder !== top && entries.some((entry) => ENVIRONMENT_MARKERS.has(entry.name))) continue;
     const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore");
-    const ignores = hasIgnoreFile ? [...ignoreFileIn(folder), ...inherited] : inherited;
+    const ignores = hasIgnoreFile ? [...ignoreFileIn(fileSystem, folder), ...inherited] : inherited;
     const inFocus = isWithin(folder, focus);
 
     for (const entry of entries) {
       const path = childOf(folder, entry.name);
       if (!inFocus && !isWithin(focus, path)) continue;
-      const kind = entry.isSymbolicLink() ? statOf(path) : entry;
-      const isFolder = kind?.isDirectory() ?? false;
-      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !kind?.isFile() || !wanted(path)) continue;
+      const kind = entry.kind === "link" ? fileSystem.stat(path)?.kind : entry.kind;
+      const isFolder = kind === "folder";
+      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : kind !== "file" || !wanted(path)) continue;
       const tested = isFolder ? `${path}/` : path;
       if (!takesAll && ((isFolder && entry.name === VENDORED) || isExcluded(tested) || isIgnored(tested, ignores)))
         continue;
-      if (entry.isSymbolicLink()) {
-        const target = realPath(path);
+      if (entry.kind === "link") {
+        const target = fileSystem.realPath(path);
         if (reached.some((other) => isWithin(target, other) || isWithin(other, target))) continue;
         reached.push(target);
       }
@@ -69,11 +70,11 @@ export function walk(
   return found;
 }
 
-function entriesOf(folder: string, log: WalkOptions["log"]): Dirent[] {
+function entriesOf(fileSystem: FileSystem, folder: string, log: WalkOptions["log"]): readonly FolderEntry[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return fileSystem.list(folder);
   } catch (error) {
-    if (statOf(folder)) log(cannotRead(folder, error));
+    if (fileSystem.stat(folder)) log(messageOf(error));
     return [];
   }
 }
@@ -88,16 +89,16 @@ function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
 }
 
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
-function inheritedIgnores(top: string): Ignores[] {
+function inheritedIgnores(fileSystem: FileSystem, top: string): Ignores[] {
   const folders = [...ancestry(top)];
-  const repository = folders.findIndex((folder) => statOf(childOf(folder, ".git")));
-  const ignores = folders.slice(1, repository + 1).flatMap(ignoreFileIn);
+  const repository = folders.findIndex((folder) => fileSystem.stat(childOf(folder, ".git")));
+  const ignores = folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder));
   return isIgnored(`${top}/`, ignores) ? [] : ignores;
 }
 
-function ignoreFileIn(folder: string): Ignores[] {
+function ignoreFileIn(fileSystem: FileSystem, folder: string): Ignores[] {
   try {
-    return [{ folder, file: new IgnoreFile(decode(readFileSync(childOf(folder, ".gitignore")))) }];
+    return [{ folder, file: new IgnoreFile(decode(fileSystem.read(childOf(folder, ".gitignore")))) }];
   } catch {
     return [];
   }

@@ -30,7 +30,11 @@ export class FileReader {
     private readonly log: (message: string) => void,
     { followsChanges, sources }: { followsChanges: boolean; sources?: readonly string[] },
   ) {
-    this.files = new Files(new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources), log);
+    this.files = new Files(
+      settings.fileSystem,
+      new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources),
+      log,
+    );
     this.languages = [
       cppLanguage(
         FRAMEWORKS.flatMap((framework) => framework.cpp ?? []),

@@ -8,12 +8,10 @@ export function documentLanguage(readers: readonly DocumentReader[]): Language {
     stage: Stage.build,
     claims: (file) => readers.some((reader) => reader.claims(file)),
     read(file, files) {
-      const admitting = readers.filter(
-        (reader) => reader.claims(file) && (reader.admits?.(files.head(file) ?? "") ?? true),
-      );
-      const text = admitting.length > 0 ? files.text(file) : undefined;
+      const text = files.text(file);
       if (text === undefined) return { facts: [] };
-      return { facts: collectFacts((sink) => admitting.forEach((reader) => reader.read(file, text, sink))) };
+      const own = readers.filter((reader) => reader.claims(file) && (reader.recognizes?.(text) ?? true));
+      return { facts: collectFacts((sink) => own.forEach((reader) => reader.read(file, text, sink))) };
     },
   };
 }

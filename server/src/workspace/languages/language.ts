@@ -31,8 +31,6 @@ export interface FileChange {
 export interface RecordedFiles extends FileAccess {
   /** Undecoded, for finding out cheaply that a file registers nothing. See `Files.bytes`. */
   bytes(file: string): Buffer | undefined;
-  /** The first kilobytes. */
-  head(file: string): string | undefined;
   /** Records files whose cached content was used. */
   dependOn(files: readonly { readonly path: string }[]): void;
 }

@@ -4,7 +4,7 @@ import { ensure } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import { parseDefine } from "./configurations";
-import { readJson } from "../files/disk";
+import { readJson, type FileSystem } from "../files/file-system";
 import { canonicalPath, folderOf } from "../files/paths";
 
 export interface Flags {
@@ -13,14 +13,14 @@ export interface Flags {
 }
 
 /** The `-D`, `-U` and `-I` of each file in a compilation database. A file that is compiled twice keeps its first. */
-export function readCompileCommands(database: string): (file: string) => Flags | undefined {
+export function readCompileCommands(fileSystem: FileSystem, database: string): (file: string) => Flags | undefined {
   const entry = z.object({
     directory: z.string(),
     file: z.string(),
     arguments: z.optional(z.array(z.string())),
     command: z.optional(z.string()),
   });
-  const entries = z.array(entry).safeParse(readJson(database)).data;
+  const entries = z.array(entry).safeParse(readJson(fileSystem, database)).data;
   if (!entries) throw new UserError(`${database} is not a list of commands, each with "directory" and "file"`);
 
   const commands = new Map<string, () => Flags>();

@@ -12,14 +12,15 @@ import english from "zod/v4/locales/en.js";
 import type { Fix } from "../../core/edit";
 import { UserError } from "../../core/errors";
 import { nearest } from "../../core/nearest";
-import { readText } from "../files/disk";
+import { decode } from "../../core/decode";
+import type { FileSystem } from "../files/file-system";
 import { settingsSchema, type SettingsFile } from "./settings-schema";
 
 export const SETTINGS_FILE = "oplens.json";
 
 /** Comments and trailing commas are allowed, as in the editor's own settings. `codes` are the known finding codes. */
-export function readSettingsFile(file: string, codes: readonly string[]): SettingsFile {
-  const text = readText(file);
+export function readSettingsFile(fileSystem: FileSystem, file: string, codes: readonly string[]): SettingsFile {
+  const text = decode(fileSystem.read(file));
   const problem = (offset: number, message: string) =>
     new UserError(`${file}:${text.slice(0, offset).split("\n").length}: ${message}`);
 

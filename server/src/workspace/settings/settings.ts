@@ -4,7 +4,8 @@ import { listed } from "../../core/wording";
 import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import { readCompileCommands, type Flags } from "./compile-commands";
 import { configurationsOf, definesOf, parseDefine } from "./configurations";
-import { statOf } from "../files/disk";
+import { disk } from "../files/disk";
+import type { FileSystem } from "../files/file-system";
 import { ancestry, canonicalPath, childOf, folderOf } from "../files/paths";
 import { matching, type PathTest } from "../files/patterns";
 import { readSettingsFile, SETTINGS_FILE } from "./settings-file";
@@ -12,6 +13,7 @@ import type { WorkspaceOptions } from "../workspace";
 
 /** The options and `oplens.json` as one, with every path absolute. */
 export interface Settings {
+  readonly fileSystem: FileSystem;
   readonly root: string;
   readonly folders: readonly string[];
   readonly files: readonly string[];
@@ -31,30 +33,32 @@ export interface Settings {
 }
 
 export function loadSettings(options: WorkspaceOptions, codes: readonly string[]): Settings {
+  const { fileSystem = disk } = options;
   const root = canonicalPath(options.root);
   const [folders, files] = [new Set<string>(), new Set<string>()];
   for (const given of options.paths) {
     const path = canonicalPath(given, root);
-    const stats = statOf(path);
+    const stats = fileSystem.stat(path);
     if (!stats) throw new UserError(`there is no file or folder ${given}`);
-    (stats.isDirectory() ? folders : files).add(path);
+    (stats.kind === "folder" ? folders : files).add(path);
   }
 
   const [start = root, another] = [...folders, ...[...files].map(folderOf)];
   const home = another === undefined ? start : root;
   const candidates = [...ancestry(home), ...ancestry(root)].map((folder) => childOf(folder, SETTINGS_FILE));
-  const existing = candidates.find((file) => statOf(file));
+  const existing = candidates.find((file) => fileSystem.stat(file));
   const settingsFile = existing ?? childOf(folders.size === 1 ? home : root, SETTINGS_FILE);
   const base = folderOf(settingsFile);
-  const stored = existing && !options.ignoreSettingsFile ? readSettingsFile(existing, codes) : {};
+  const stored = existing && !options.ignoreSettingsFile ? readSettingsFile(fileSystem, existing, codes) : {};
 
   const usual = ["compile_commands.json", "build/compile_commands.json"].map((name) => childOf(base, name));
   const named = stored.compileCommands;
   const databases = named === false || options.ignoreSettingsFile ? [] : named ? [canonicalPath(named, base)] : usual;
-  const database = options.paths.length > 0 ? databases.find((file) => named || statOf(file)) : undefined;
+  const database = options.paths.length > 0 ? databases.find((file) => named || fileSystem.stat(file)) : undefined;
   const catalog = catalogAt(options.catalog, root) ?? catalogAt(stored.catalog, base) ?? "bundled";
   const configurations = configurationsOf(stored.configurations);
   return {
+    fileSystem,
     root,
     folders: [...folders],
     files: [...files],
@@ -71,7 +75,7 @@ export function loadSettings(options: WorkspaceOptions, codes: readonly string[]
         ...(stored.includePaths ?? []).map((folder) => canonicalPath(folder, base)),
       ],
     },
-    compiledWith: database === undefined ? undefined : readCompileCommands(database),
+    compiledWith: database === undefined ? undefined : readCompileCommands(fileSystem, database),
     catalog,
     severity: stored.severity ?? {},
     exhaustive: options.exhaustive ?? false,

@@ -6,7 +6,7 @@ import { kernels } from "../../../../server/src/frameworks/tensorflow/model/fact
 import { definitions } from "../../../../server/src/frameworks/torch/model/facts";
 import { filesNamedIn } from "../../../../server/src/syntax/cpp/prefilter/named-files";
 import { commandIn } from "../../../support/command";
-import { openFixture, openFolder } from "../../../support/fixture";
+import { openFixture, openFixtureOnDisk, openFolder } from "../../../support/fixture";
 import { fuzzRuns } from "../../../support/fuzz";
 
 const kernel = (name, type = "float") =>
@@ -63,7 +63,7 @@ suite("a macro from a header that is not read by itself", () => {
 
   test("goes and comes with its folder, of which alone the watcher tells", async () => {
     const files = { ".gitignore": "gen", "gen/deep/add.h": MACRO, "a.cc": using("gen/deep/add.h") };
-    const { workspace, root } = await openFixture(files);
+    const { workspace, root } = await openFixtureOnDisk(files);
     const opsAfterMoving = async (from, to) => {
       renameSync(`${root}/${from}`, `${root}/${to}`);
       workspace.changedOnDisk(`${root}/gen`);
@@ -192,7 +192,7 @@ suite("a header that registers", () => {
 
   test("comes to run there when a nearer header of its name is deleted", async () => {
     const includers = { "src/a.cpp": '#include "ops.h"', "src/b.cpp": '#include "ops.h"' };
-    const { workspace, root } = await openFixture({ ...files, ...includers, "src/ops.h": "" });
+    const { workspace, root } = await openFixtureOnDisk({ ...files, ...includers, "src/ops.h": "" });
     const errors = () => workspace.findings().filter(({ severity }) => severity === "error");
     assert.deepEqual(errors(), []);
     rmSync(`${root}/src/ops.h`);
@@ -244,7 +244,7 @@ suite("a header that links give several paths", () => {
 
   test("registers once, through a linked folder or a linked file", async () => {
     const files = { ...headersIn("src"), "a.cpp": '#include "inc/all.h"\n#include "same.h"' };
-    const { root } = await openFixture(files);
+    const { root } = await openFixtureOnDisk(files);
     symlinkSync("src", `${root}/inc`);
     symlinkSync("src/ops.h", `${root}/same.h`);
     assert.deepEqual(placesOf(await openFolder(root), root), ["src/ops.h"]);
@@ -252,7 +252,7 @@ suite("a header that links give several paths", () => {
 
   test("is still followed when the include moves to its other path", async () => {
     const files = { ...headersIn("third_party/one"), "a.cpp": '#include "third_party/one/all.h"' };
-    const { workspace, root, file } = await openFixture(files);
+    const { workspace, root, file } = await openFixtureOnDisk(files);
     symlinkSync("one", `${root}/third_party/two`);
     workspace.changedOnDisk(`${root}/third_party/two`);
     workspace.setText(file("a.cpp"), '#include "third_party/two/all.h"');
@@ -261,7 +261,7 @@ suite("a header that links give several paths", () => {
   });
 
   test("keeps the path of a link that leads out of the workspace", async () => {
-    const { root } = await openFixture({
+    const { root } = await openFixtureOnDisk({
       ...headersIn("elsewhere"),
       "project/.gitignore": "all.h",
       "project/a.cpp": '#include "kit/all.h"',

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { registrations, registrationsIn } from "../../../frameworks/torch/read/python/support";
-import { openFixture, openFolder, writeFiles } from "../../../support/fixture";
+import { openFixture, openFolder, removeFile, writeFiles } from "../../../support/fixture";
 import { fuzzRuns } from "../../../support/fuzz";
 
 const WRAPPER = `from torch.library import Library
@@ -119,7 +118,7 @@ suite("Python across modules", () => {
     const property = fc.asyncProperty(fc.array(change, { minLength: 6, maxLength: 12 }), async (changes) => {
       const { workspace, root, file } = await openFixture({ ...PACKAGE, "user.py": versions["user.py"][0] });
       for (const { name, text } of changes) {
-        if (text === undefined) rmSync(file(name), { force: true });
+        if (text === undefined) removeFile(file(name));
         else writeFiles(root, { [name]: text });
         workspace.changedOnDisk(file(name));
         await workspace.refresh();

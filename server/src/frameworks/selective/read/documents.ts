@@ -19,7 +19,7 @@ export const opsListReader: DocumentReader = {
   },
 };
 
-export const graphReader: DocumentReader = { claims: isTextGraphFile, admits: mayBeTextGraph, read: readGraph };
+export const graphReader: DocumentReader = { claims: isTextGraphFile, recognizes: mayBeTextGraph, read: readGraph };
 
 function readGraph(file: string, text: string, sink: FactSink): void {
   const graph = readTextGraph(text);

@@ -14,7 +14,7 @@ import { variantRoot } from "./variant-schemas";
 
 export const backendReader: DocumentReader = {
   claims: (file) => /\.ya?ml$/.test(file) && !file.endsWith("/native_functions.yaml"),
-  admits: (head) => /^\W*(backend|cpp_namespace|supported|full_codegen|autograd)["']?\s*:/m.test(head),
+  recognizes: (text) => /\b(backend|cpp_namespace)["']?\s*:/.test(text),
   read: readBackend,
 };
 

@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { UserError } from "../../server/src/core/errors";
-import { selectKernels } from "../../server/src/workspace/selection";
-import { node, taper } from "../frameworks/selective/support";
-import { openFixture } from "../support/fixture";
+import { UserError } from "../../../../server/src/core/errors";
+import { selectKernels } from "../../../../server/src/frameworks/selective/generate/header-tool";
+import { disk } from "../../../../server/src/workspace/files/disk";
+import { node, taper } from "../support";
+import { openFixture } from "../../../support/fixture";
 
-const RECORDED = path.join(__dirname, "../recorded/graphs");
+const RECORDED = path.join(__dirname, "../../../recorded/graphs");
 
 suite("the selection, against TensorFlow's tool", () => {
   let registry;
@@ -20,7 +21,7 @@ suite("the selection, against TensorFlow's tool", () => {
       const { graphs, proto_fileformat, default_ops } = parseArgs({ args: expected.args, options }).values;
       const models = graphs.split(",").map((name) => path.join(RECORDED, name));
       const run = (output) =>
-        selectKernels({ models, format: proto_fileformat, defaultOps: default_ops, output }, registry).text;
+        selectKernels({ models, format: proto_fileformat, defaultOps: default_ops, output }, registry, disk).text;
       if (expected.fails) return assert.throws(() => run("header"), UserError);
 
       assert.deepEqual(JSON.parse(run("ops-list")), expected.selection);
@@ -32,10 +33,11 @@ suite("the selection, against TensorFlow's tool", () => {
 
 suite("the selection", () => {
   async function selectFrom(files, models, request = {}) {
-    const { registry, file, root } = await openFixture(files);
+    const { workspace, registry, file, root } = await openFixture(files);
     const result = selectKernels(
       { models: models.map(file), defaultOps: "", output: "ops-list", ...request },
       registry,
+      workspace.fileSystem,
     );
     const short = (lines) => lines.map((line) => line.replace(`${root}/`, ""));
     return { pairs: JSON.parse(result.text), leftOut: short(result.leftOut), notes: short(result.notes) };

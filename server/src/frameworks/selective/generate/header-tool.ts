@@ -1,15 +1,23 @@
-import { existsSync, readFileSync } from "node:fs";
+// Does what TensorFlow's `print_selective_registration_header` does: reads models, selects the kernels that their nodes
+// need, and writes them as `ops_to_register.h` or as an ops list. The command and the editor both call `selectKernels`.
 import path from "node:path";
-import { UserError } from "../core/errors";
-import type { Registry } from "../core/registry";
-import { headerFor, headerForAll } from "../frameworks/selective/generate/header";
-import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../frameworks/selective/model/pairs";
-import { readModel, type Model, type ModelFormat } from "../frameworks/selective/read/model";
-import { select } from "../frameworks/selective/generate/selection";
-import { cannotRead, statOf } from "./files/disk";
+import { UserError } from "../../../core/errors";
+import type { Registry } from "../../../core/registry";
+import { headerFor, headerForAll } from "./header";
+import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../model/pairs";
+import { readModel, type Model, type ModelFormat } from "../read/model";
+import { select } from "./selection";
 
 /** What a SavedModel's folder may hold, the preferred first. */
 export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
+
+/** The part of the workspace's file system that it takes to read a model. */
+export interface ModelFiles {
+  /** Undefined for a missing path. */
+  stat(path: string): { readonly kind: "file" | "folder" | "other" } | undefined;
+  /** Throws `UserError` for a file that cannot be read. */
+  read(file: string): Buffer;
+}
 
 export interface SelectionRequest {
   /** Files, or SavedModel folders. Messages name them as they are given here. */
@@ -33,10 +41,10 @@ export interface SelectionResult {
 }
 
 /** Selects the kernels that the models need. Throws `UserError` for a model that cannot be read. */
-export function selectKernels(request: SelectionRequest, registry: Registry): SelectionResult {
+export function selectKernels(request: SelectionRequest, registry: Registry, files: ModelFiles): SelectionResult {
   const { defaultOps = DEFAULT_OPS, explain = [] } = request;
   const defaults = parseDefaultOps(defaultOps);
-  const models = request.models.map((model) => loadModel(model, request.format));
+  const models = request.models.map((model) => loadModel(files, model, request.format));
   const { pairs, leftOut, explanations } = select(models, defaults, explain, registry);
 
   const notes = [...models.flatMap(({ warnings = [] }) => warnings), ...explanations];
@@ -45,22 +53,10 @@ export function selectKernels(request: SelectionRequest, registry: Registry): Se
   return { text: request.output === "header" ? headerFor(pairs) : formatOpsList(pairs), leftOut, notes };
 }
 
-function loadModel(given: string, format: ModelFormat | undefined): Model {
-  if (!statOf(given)?.isDirectory()) return loadFile(given, format);
-  const file = SAVED_MODEL_FILES.map((name) => path.join(given, name)).find(existsSync);
+function loadModel(files: ModelFiles, given: string, format: ModelFormat | undefined): Model {
+  if (files.stat(given)?.kind !== "folder") return readModel(given, files.read(given), format);
+  const file = SAVED_MODEL_FILES.map((name) => path.join(given, name)).find((each) => files.stat(each));
   if (!file) throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}.`);
-  // The user named no file, so the flag says nothing about this one.
-  return loadFile(file, undefined);
-}
-
-function loadFile(file: string, format: ModelFormat | undefined): Model {
-  return readModel(file, readBytes(file), format);
-}
-
-function readBytes(file: string): Buffer {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    throw new UserError(cannotRead(file, error));
-  }
+  // `format` describes the files that the user named, and this is not one of them.
+  return readModel(file, files.read(file), undefined);
 }
