@@ -51,12 +51,35 @@ export interface FactSink {
   add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, flow?: Flow): void;
 }
 
-export interface Unread extends Fact {
+/** What is known of registrations that could not be read. An absent namespace, op or key means that it may be any. */
+export interface Gap {
+  /** What may be missing, such as `torch/kernel` or `tf/definition`. */
+  readonly kind: string;
+  readonly namespace?: string;
+  /** As the framework's facts name it. A PyTorch op whose namespace is not known is `::scale`. */
+  readonly op?: string;
+  /** The dispatch key or device. */
+  readonly key?: string;
+  /** How many registrations it stands for, where not one: 300 for a template with 300 uses. */
+  readonly count?: number;
+}
+
+export interface Unread extends Fact, Omit<Gap, "kind"> {
   readonly reason: string;
 }
 
-/** Registrations seen but not evaluated. The key names what may be missing, so that rules can hold back. */
+/** Registrations seen but not evaluated, keyed by `gapKey`. A rule looks here before it says that something is absent. */
 export const unread: Topic<Unread> = { name: "unread" };
+
+/** The narrowest subject that a gap may touch: `torch/kernel:demo::scale`, `torch/kernel:demo` or `torch/kernel:?`. */
+export function gapKey({ kind, namespace, op }: Gap): string {
+  return `${kind}:${op ?? namespace ?? "?"}`;
+}
+
+/** The fact that lists a gap. It goes into `unread` under `gapKey(gap)`. */
+export function unreadFact({ namespace, op, key, count }: Gap, span: Span, reason: string): Unscoped<Unread> {
+  return { span, reason, namespace, op, key, count };
+}
 
 /** Takes a key out of `unread`: a wrapper cannot be evaluated in its own file, but is read where it is called. */
 export const readElsewhere: Topic = { name: "read-elsewhere" };

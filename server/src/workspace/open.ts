@@ -1,9 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import { uniqueBy } from "../core/collections";
-import { readElsewhere, unread, type Fact, type Topic, type Unread } from "../core/fact";
+import type { Fact, Topic } from "../core/fact";
 import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
-import { compareSpans, spanKey } from "../core/span";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs/catalogs";
 import { FactIndex, type Observing } from "./index/fact-index";
@@ -15,6 +13,7 @@ import type { Files } from "./files/files";
 import { Judgements } from "./findings/judgements";
 import type { FileChange } from "./languages/language";
 import { Readings } from "./index/readings";
+import { listUnread, type UnreadPlace } from "./queries/unread";
 import { Review } from "./findings/review";
 import { loadSettings, type Settings } from "./settings/settings";
 import { findFilesAndStartThread, readOnTwoThreads } from "./parallel/second-thread";
@@ -127,12 +126,8 @@ class OpenWorkspace implements Workspace {
     return this.review.findings(this.judgements.all(), this.readings.limits);
   }
 
-  unread(): readonly Unread[] {
-    const { registry } = this;
-    const all = registry
-      .keys(unread)
-      .flatMap((key) => (registry.get(readElsewhere, key).length > 0 ? [] : registry.get(unread, key)));
-    return uniqueBy(all, ({ span, reason }) => spanKey(span) + reason).sort((a, b) => compareSpans(a.span, b.span));
+  unread(): readonly UnreadPlace[] {
+    return listUnread(this.registry);
   }
 
   factsIn(file: string): readonly IndexedFact[] {

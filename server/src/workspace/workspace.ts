@@ -1,9 +1,10 @@
-import type { Fact, Topic, Unread } from "../core/fact";
+import type { Fact, Topic } from "../core/fact";
 import type { Finding } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
 import type { FindingCode } from "./findings/codes";
 import type { FileSystem } from "./files/file-system";
+import type { UnreadPlace } from "./queries/unread";
 
 /** What a face may ask for. It adds to `oplens.json`, and wins where the two differ. */
 export interface WorkspaceOptions {
@@ -54,7 +55,7 @@ export interface Workspace {
 
   /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
   findings(): readonly Finding<FindingCode>[];
-  unread(): readonly Unread[];
+  unread(): readonly UnreadPlace[];
   /** The facts whose span or name lies in a file, those of branches that are off included. */
   factsIn(file: string): readonly IndexedFact[];
   /** The source files that hold one of these words. Reads them all. */

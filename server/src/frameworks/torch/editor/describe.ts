@@ -9,6 +9,7 @@ import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type TorchKernel
 import { ALL_KEYS, EXPLICIT, IMPLICIT, isAlias, isBackendKey } from "../model/keys";
 import { schemaOf } from "../model/known-ops";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, type TorchOp } from "../model/op";
+import { withoutNamespace } from "../model/op-name";
 import { catalogName, onlyIn, registered, struck } from "./phrases";
 import { computeTable } from "../dispatch/table";
 import { tableRows } from "./table-rows";
@@ -148,7 +149,9 @@ export function gapNotes(op: TorchOp, registry: Registry): Line[] {
       " is a macro with no value here. Until it is defined, each file may mean another op.",
     ]);
   }
-  const missed = registry.get(unread, unreadKey("kernel", op.namespace)).filter(isShipped);
+  const missed = [undefined, withoutNamespace(op.name)]
+    .flatMap((name) => registry.get(unread, unreadKey("kernel", op.namespace, name)))
+    .filter(isShipped);
   const [first] = missed;
   if (first) {
     const count = { text: counted(missed.length, "registration"), link: first.span };

@@ -1,5 +1,5 @@
 import type { Fix } from "../../../core/edit";
-import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
+import { gapKey, type Fact, type Gap, type OpFact, type OpTopic, type Topic } from "../../../core/fact";
 import type { SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import type { SchemaProblem, TextChange } from "../schema";
@@ -148,9 +148,18 @@ export const kernels: OpTopic<TorchKernel> = {
   label: (kernel) => (kernel.fake ? "fake" : kernel.key),
 };
 
-/** The key in `unread` for what may define ops, or register kernels, in a namespace: `?` for any, `::f` for one name. */
-export function unreadKey(what: "definition" | "kernel", namespace = "?"): string {
-  return `torch/${what}:${namespace}`;
+/** What is known of a registration that could not be read: the op's `name` is without namespace, as in `scale.out`. */
+export interface TorchGapSubject extends Omit<Gap, "kind" | "op"> {
+  readonly name?: string;
+}
+
+export function torchGap(what: "definition" | "kernel", { name, ...known }: TorchGapSubject = {}): Gap {
+  return { ...known, kind: `torch/${what}`, op: name && `${known.namespace ?? ""}::${name}` };
+}
+
+/** The key in `unread` for what may define ops, or register kernels, in a namespace and under a name. */
+export function unreadKey(what: "definition" | "kernel", namespace?: string, name?: string): string {
+  return gapKey(torchGap(what, { namespace, name }));
 }
 
 /** A namespace that is still a macro's name, such as `TORCH_EXTENSION_NAME`. It may mean another in each file. */

@@ -1,10 +1,10 @@
 import type { Edit, Fix } from "../../../core/edit";
-import { unread, type FactSink, type Unscoped } from "../../../core/fact";
+import { gapKey, unread, unreadFact, type FactSink, type Unscoped } from "../../../core/fact";
 import type { Flow } from "../../../core/scope";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import { definitions, fallbacks, kernels, libraries, refusals, unreadKey } from "../model/facts";
-import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal } from "../model/facts";
+import { definitions, fallbacks, kernels, libraries, refusals, torchGap } from "../model/facts";
+import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal, TorchGapSubject } from "../model/facts";
 import { IMPLICIT } from "../model/keys";
 import { joinOpName, splitOpName, type OpName } from "../model/op-name";
 import { parseOpName, parseSchema, printSchema, repairs, type Parsed, type Schema } from "../schema";
@@ -115,15 +115,16 @@ export function unreadIn({ kind }: TargetLibrary): "kernel" | "both" {
   return kind === "IMPL" ? "kernel" : "both";
 }
 
-/** `both` is for something that may define ops as well as register kernels. */
+/** `both` is for something that may define ops as well as register kernels. A string is a namespace. */
 export function markUnread(
   site: Site,
   what: "definition" | "kernel" | "both",
-  namespace: string | undefined,
+  subject: TorchGapSubject | string | undefined,
   reason: string,
 ): void {
   for (const each of what === "both" ? (["definition", "kernel"] as const) : [what]) {
-    site.sink.add(unread, unreadKey(each, namespace), { span: site.span, reason }, site.flow);
+    const gap = torchGap(each, typeof subject === "string" ? { namespace: subject } : subject);
+    site.sink.add(unread, gapKey(gap), unreadFact(gap, site.span, reason), site.flow);
   }
 }
 

@@ -1,4 +1,4 @@
-import { rivals, unread, type Fact, type Topic } from "../../../core/fact";
+import { rivals, unread, type Fact, type Topic, type Unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
 import { torchCatalog } from "../model/catalog";
@@ -25,8 +25,17 @@ export function serves(other: Fact, fact: Fact): boolean {
 export function isIncomplete(what: "definition" | "kernel", op: Named, fact: Fact, registry: Registry): boolean {
   if (isPartOfPyTorch(registry)) return true;
   if (what === "kernel" && hasUnresolvedTwin(kernels, op, registry)) return true;
-  return [op.namespace, undefined, ...unresolvedNamespaces(registry)].some((namespace) =>
-    registry.getAnywhere(unread, unreadKey(what, namespace)).some((other) => !isShipped(fact) || isShipped(other)),
+  const inNamespace = [op.namespace, undefined, ...unresolvedNamespaces(registry)].flatMap((namespace) =>
+    registry.getAnywhere(unread, unreadKey(what, namespace)),
+  );
+  return [...inNamespace, ...unreadByName(what, op, registry)].some((other) => !isShipped(fact) || isShipped(other));
+}
+
+/** The unread registrations that are known to have the op's name. */
+export function unreadByName(what: "definition" | "kernel", op: Named, registry: Registry): Unread[] {
+  const name = withoutNamespace(op.name);
+  return [op.namespace, undefined, ...unresolvedNamespaces(registry)].flatMap((namespace) =>
+    registry.getAnywhere(unread, unreadKey(what, namespace, name)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { ensure } from "../../../core/collections";
 import { deletion, indentationAt, insertAt, replacing, textAt, type Fix } from "../../../core/edit";
-import { isBuiltIn, unread } from "../../../core/fact";
+import { isBuiltIn } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
@@ -8,14 +8,7 @@ import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog } from "../model/catalog";
-import {
-  definitions,
-  libraries,
-  unreadKey,
-  UNRESOLVED_NAMESPACE,
-  type TorchDefinition,
-  type TorchKernel,
-} from "../model/facts";
+import { definitions, libraries, UNRESOLVED_NAMESPACE, type TorchDefinition, type TorchKernel } from "../model/facts";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../model/keys";
 import { overloadsOf, schemaOf, startingWith } from "../model/known-ops";
@@ -24,7 +17,7 @@ import { gatherOp, type TorchOp } from "../model/op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../model/op-name";
 import { parsePrinted } from "../schema";
 import { clashBetween, fits } from "../signature/compare";
-import { hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, serves } from "./evidence";
+import { hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, serves, unreadByName } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
 
 const MOST_SUGGESTIONS = 4;
@@ -70,7 +63,7 @@ export const undefinedOp = rule({
 function mayBeDefined(op: TorchOp, registry: Registry): boolean {
   if (isPartOfPyTorch(registry) || hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry))
     return true;
-  if (registry.getAnywhere(unread, unreadKey("definition", `::${withoutNamespace(op.name)}`)).length > 0) return true;
+  if (unreadByName("definition", op, registry).length > 0) return true;
   if (!isBuiltInNamespace(op.namespace, registry)) return hasUnresolvedTwin(definitions, op, registry);
   return isNamedTensorOp(op.name) && !registry.catalog(torchCatalog)?.isSnapshot;
 }

@@ -45,5 +45,5 @@ export function defineWithKernels(
 /** For a name or schema that goes where it is not followed, so that an op of that name is not called undefined. */
 export function markMaybeDefined(site: Site, argument: Expression, reason: string): void {
   const name = argument.kind === "string" ? leadingName(argument.value.value) : undefined;
-  if (name) markUnread(site, "definition", `::${joinOpName({ ...name, namespace: "" })}`, reason);
+  if (name) markUnread(site, "definition", { name: joinOpName({ ...name, namespace: "" }), count: 0 }, reason);
 }
