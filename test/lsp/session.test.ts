@@ -116,6 +116,13 @@ suite("settings", () => {
     assert.equal((await editor.request("oplens/status", {})).problem, undefined);
   });
 
+  test("a wrong key leaves the other keys, and the catalog that the editor chose", async () => {
+    const files = { ...GUARDED, "oplens.json": '{"exclud": [], "defines": {"FAST": 1}}' };
+    const editor = await openEditor(files, { settings: { catalog: "none" } });
+    assert.equal((await editor.problems()).length, 2);
+    assert.equal((await editor.request("oplens/status", {})).catalog, "none");
+  });
+
   test("a missing or damaged catalog, or an unknown configuration, is named and left aside", async () => {
     const damaged = JSON.stringify({ format: 1, sections: { torch: { version: "2.0" } } });
     const editor = await openEditor({ ...CONFLICT, "damaged.json": damaged });

@@ -89,7 +89,7 @@ export function writeFixture(fixture) {
   return root;
 }
 
-/** Reads a folder, and fails on any internal error. */
+/** Reads a folder. Fails on any internal error and, unless `options.mayHaveProblems`, on a wrong setting. */
 export async function openFolder(root, options = {}, unsaved = new Map()) {
   const workspace = openWorkspace({
     fileSystem: fileSystemOf(root),
@@ -98,6 +98,7 @@ export async function openFolder(root, options = {}, unsaved = new Map()) {
     log: (message) => assert.fail(message),
     ...options,
   });
+  if (!options.mayHaveProblems) assert.deepEqual(workspace.problems, []);
   for (const [file, text] of unsaved) workspace.setText(file, text);
   await workspace.refresh();
   return workspace;

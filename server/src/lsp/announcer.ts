@@ -28,7 +28,7 @@ export class Announcer {
     if (problem === this.problems.get(folder)) return;
     this.problems.set(folder, problem);
     if (problem === undefined) return;
-    const message = `OpLens goes on with its defaults: ${withoutLinks(problem)}`;
+    const message = `OpLens ignores what is wrong in its settings: ${withoutLinks(problem)}`;
     void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
   }
 

@@ -6,7 +6,7 @@ import type { Finding } from "../core/finding";
 import { openWorkspace } from "../workspace/open";
 import { isWithin } from "../workspace/files/paths";
 import { hasRegistrations } from "../workspace/queries/ops";
-import type { Workspace, WorkspaceOptions } from "../workspace/workspace";
+import type { Workspace } from "../workspace/workspace";
 import { logFault } from "./answer";
 import { Converter } from "./convert";
 import { IndexProgress } from "./progress";
@@ -38,8 +38,10 @@ export class Folder {
   workspace: Workspace;
   /** Those of the last whole refresh: a half-read index would give false ones. */
   findings: readonly Finding[] = [];
-  /** Why the settings or the catalog could not be used. The folder goes on with the defaults. */
+  /** What is wrong with the settings or the catalog. The folder goes on without the values concerned. */
   problem: string | undefined;
+  /** When one of these changes, the workspace is opened again. */
+  settingsFiles: readonly string[] = [];
   isFirstIndex = true;
   private edited = new Set<string>();
   private isOutdated = false;
@@ -89,9 +91,7 @@ export class Folder {
   }
 
   changedOnDisk(paths: readonly string[]): void {
-    const isSettings = (path: string) => this.workspace.settingsFiles.some((file) => isWithin(file, path));
-    // Settings that could not be read have not said which files they need.
-    if (paths.some((path) => isSettings(path) || (this.problem !== undefined && path.endsWith(".json")))) {
+    if (paths.some((path) => this.settingsFiles.some((file) => isWithin(file, path)))) {
       this.workspace = this.open();
       return;
     }
@@ -116,39 +116,22 @@ export class Folder {
     this.isClosed = true;
   }
 
-  /** Tries the settings as they are, then without each source of trouble in turn. `known` is such trouble, found late. */
-  private open(known?: string): Workspace {
-    const bare: WorkspaceOptions = {
+  /** `damagedCatalog` says why the chosen catalog failed when it was first used. The bundled one then stands in. */
+  private open(damagedCatalog?: string): Workspace {
+    const workspace = openWorkspace({
       root: this.root,
       paths: this.path === NO_FILES ? [] : [this.path],
       log: (line) => this.host.connection.console.warn(line),
-    };
-    const asSet = { ...bare, ...indexOptions(this.settings) };
-    const attempts = [
-      ...(known === undefined ? [asSet] : []),
-      { ...asSet, catalog: "bundled" },
-      { ...bare, catalog: "bundled" },
-      { ...asSet, catalog: "bundled", ignoreSettingsFile: true },
-      { ...bare, ignoreSettingsFile: true },
-    ];
-    this.problem = known;
-    const workspace = this.firstThatOpens(attempts) ?? openWorkspace({ ...bare, paths: [], ignoreSettingsFile: true });
+      ...indexOptions(this.settings),
+      ...(damagedCatalog !== undefined && { catalog: "bundled" }),
+    });
+    // The damaged catalog stays among them, so that mending it is noticed.
+    this.settingsFiles = damagedCatalog === undefined ? workspace.settingsFiles : this.settingsFiles;
+    this.problem = [...workspace.problems, ...(damagedCatalog === undefined ? [] : [damagedCatalog])].join("; ") || undefined;
     for (const [file, text] of this.host.openTexts()) workspace.setText(file, text);
     this.isFirstIndex = true;
     this.outdate(this.path);
     return workspace;
-  }
-
-  private firstThatOpens(attempts: readonly WorkspaceOptions[]): Workspace | undefined {
-    for (const options of attempts) {
-      try {
-        return openWorkspace(options);
-      } catch (error) {
-        if (error instanceof UserError) this.problem ??= error.message;
-        else logFault(this.host.connection, error);
-      }
-    }
-    return undefined;
   }
 
   private outdate(file: string): void {

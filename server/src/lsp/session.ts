@@ -170,7 +170,7 @@ export class Session implements FolderHost {
 
   private watch(): void {
     const settingsFiles = [...this.folders.values()].flatMap((folder) =>
-      this.heedsSettings(folder) ? folder.workspace.settingsFiles : [],
+      this.heedsSettings(folder) ? folder.settingsFiles : [],
     );
     this.watchers.watch(unique(settingsFiles).filter((file) => !this.isInRoots(file)));
   }

@@ -1,3 +1,4 @@
+import stringWidth from "string-width";
 import colors from "picocolors";
 
 export type Palette = ReturnType<typeof colors.createColors>;
@@ -11,17 +12,6 @@ export function printable(text: string): string {
   return text.replace(/\s*[\r\n]\s*|\t/g, " ").replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
 }
 
-const WIDE =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/u;
-
-/** The columns that printable text takes. */
-export function widthOf(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
-  let width = 0;
-  for (const character of text) width += /\p{M}/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
-  return width;
-}
-
 /** Text that may hold colour codes, with the width of what shows. */
 export interface Painted {
   readonly text: string;
@@ -30,7 +20,7 @@ export interface Painted {
 
 export function painted(text: string, paint: (text: string) => string = String): Painted {
   const shown = printable(text);
-  return { text: shown && paint(shown), width: widthOf(shown) };
+  return { text: shown && paint(shown), width: stringWidth(shown) };
 }
 
 export function alignColumns(rows: readonly (readonly Painted[])[]): string[] {

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Fact, Topic } from "../core/fact";
+import { UserError } from "../core/errors";
 import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
 import { FRAMEWORKS } from "../frameworks";
@@ -22,14 +23,15 @@ import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 /** How long reading may keep requests waiting. */
 const TIME_SLICE_MS = 20;
 
-/** Throws `UserError` for a wrong path, option, settings file or catalog. No source is read until `refresh`. */
+/** Opens whatever is wrong with the settings: see `Workspace.problems`. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   return new OpenWorkspace(options, true);
 }
 
-/** For a command that answers once: the same workspace, read faster, that cannot follow changes. */
+/** For a command that answers once: it is read faster, and cannot follow changes. Throws `UserError` for a wrong setting. */
 export async function readWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const workspace = new OpenWorkspace(options, false);
+  if (workspace.problems[0] !== undefined) throw new UserError(workspace.problems[0]);
   await workspace.readOnce();
   return workspace;
 }
@@ -39,7 +41,8 @@ class OpenWorkspace implements Workspace {
   readonly registry = this.observedRegistry(() => undefined);
   readonly fileSystem: FileSystem;
   readonly configurations: readonly string[];
-  readonly catalog: string;
+  readonly problems: string[];
+  catalog: string;
   readonly settingsFiles: readonly string[];
   private readonly settings: Settings;
   private readonly reader: FileReader;
@@ -60,12 +63,13 @@ class OpenWorkspace implements Workspace {
     const settings = (this.settings = loadSettings(options, CODES));
     this.fileSystem = settings.fileSystem;
     this.configurations = settings.configurationNames;
+    this.problems = [...settings.problems];
     this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
     this.reader = new FileReader(settings, log, { followsChanges });
     this.files = this.reader.files;
     this.review = new Review(settings, this.files, this.index);
-    this.catalogs = new Catalogs(settings, this.files);
+    this.catalogs = this.openCatalogs();
     this.readings = new Readings(this.reader, this.index, settings);
     this.judgements = new Judgements(
       FRAMEWORKS.flatMap((framework) => framework.ruleSets),
@@ -139,6 +143,18 @@ class OpenWorkspace implements Workspace {
       const text = this.files.textIfSmall(file);
       return words.some((word) => text?.includes(word));
     });
+  }
+
+  /** The bundled catalogs stand in for a snapshot that cannot be read. */
+  private openCatalogs(): Catalogs {
+    try {
+      return new Catalogs(this.settings, this.files);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.problems.push(error.message);
+      this.catalog = "bundled";
+      return new Catalogs({ ...this.settings, catalog: this.catalog }, this.files);
+    }
   }
 
   private *outdatedInOrder(): Iterable<string> {

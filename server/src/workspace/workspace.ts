@@ -24,8 +24,6 @@ export interface WorkspaceOptions {
   readonly catalog?: string;
   /** Uses no shortcut: reads every file, body and configuration, on one thread. The answers are the same. */
   readonly exhaustive?: boolean;
-  /** Goes on with the defaults, after `oplens.json` was found broken. */
-  readonly ignoreSettingsFile?: boolean;
   /** Takes word of our own faults and of unreadable files, neither of which stops the rest. */
   readonly log: (message: string) => void;
 }
@@ -41,6 +39,8 @@ export interface Workspace {
   readonly catalog: string;
   /** The files whose change calls for opening the workspace again: settings, catalog, compilation database. */
   readonly settingsFiles: readonly string[];
+  /** One line for each mistake in the options or in `oplens.json`. The workspace does without the values concerned. */
+  readonly problems: readonly string[];
 
   /** Whether the file is one of those that it reads. */
   claims(file: string): boolean;

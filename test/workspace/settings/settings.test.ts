@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { UserError } from "../../../server/src/core/errors";
 import { definitions } from "../../../server/src/frameworks/torch/model/facts";
 import { checkFindings, openFixture } from "../../support/fixture";
 
@@ -7,8 +6,8 @@ const guarded = (condition) =>
   `#if ${condition}\nTORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor", f); }\n#endif\n`;
 const scopesOf = async (files, options?) =>
   (await openFixture(files, options)).registry.get(definitions, "demo::f").map(({ scope }) => scope.only ?? "all");
-const refuses = (files, message, options?) =>
-  assert.rejects(openFixture(files, options), (error) => error instanceof UserError && message.test(error.message));
+const refuses = async (files, message, options?) =>
+  assert.match((await openFixture(files, { ...options, mayHaveProblems: true })).workspace.problems.join("\n"), message);
 
 suite("settings", () => {
   test("a format 1 file with every key opens whole", async () => {
@@ -72,7 +71,44 @@ suite("settings", () => {
       ]),
     };
     assert.deepEqual(await scopesOf(files), ["all"]);
-    await refuses({ "compile_commands.json": "{}" }, /compile_commands.json is not a list of commands/);
+  });
+
+  test("a broken database is a mistake where the settings name it, and otherwise a warning", async () => {
+    const files = { "compile_commands.json": "{}", "a.cpp": guarded("1") };
+    const named = { ...files, "oplens.json": '{"compileCommands": "compile_commands.json"}' };
+    await refuses(named, /compile_commands.json is not a list of commands/);
+    const { workspace, registry } = await openFixture(files);
+    assert.deepEqual(
+      [registry.keys(definitions), workspace.findings().map(({ code, severity }) => `${severity} ${code}`)],
+      [["demo::f"], ["warning workspace/broken-compile-commands"]],
+    );
+  });
+
+  test("a wrong value costs only itself", async () => {
+    const files = {
+      "oplens.json": `{
+        "exclud": ["a.cpp"],
+        "exclude": [1, "old/", 2],
+        "defines": { "ON": 1, "LIST": [] },
+        "targets": { "one": { "files": ["a.cpp"], "define": {} }, "two": 2 },
+        "configurations": { "default": null, "cuda": null, "rocm": null },
+        "severity": { "torch/no-kernl": "off", "torch/no-kernel": "error", "tf/undefined-op": "loud" }
+      }`,
+      "a.cpp": '#if ON && ALSO\nTORCH_LIBRARY(demo, m) { m.def("g(Tensor x) -> Tensor"); }\n#endif',
+      "old/b.cpp": guarded("1"),
+    };
+    const options = { catalog: "none", defines: ["1x", "ALSO"], configuration: "tpu", mayHaveProblems: true };
+    const { workspace, registry } = await openFixture(files, options);
+    assert.equal(workspace.problems.length, 11, workspace.problems.join("\n"));
+    assert.deepEqual(
+      [workspace.catalog, registry.keys(definitions), workspace.findings().map(({ severity }) => severity)],
+      ["none", ["demo::g"], ["error"]],
+    );
+  });
+
+  test("what stands before a syntax error still counts", async () => {
+    const files = { "oplens.json": '{"defines": {"ON": 1}, "exclude": [', "a.cpp": guarded("ON") };
+    assert.deepEqual(await scopesOf(files, { mayHaveProblems: true }), ["all"]);
   });
 
   test("an oplens-ignore comment hides its codes on its line, or on the next", () =>

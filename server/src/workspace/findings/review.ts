@@ -7,6 +7,7 @@ import type { FindingCode } from "./codes";
 import type { FactIndex } from "../index/fact-index";
 import type { Files } from "../files/files";
 import type { Verdict } from "./judgements";
+import { databaseFinding } from "./rules/broken-compile-commands";
 import { limitFinding } from "./rules/limit";
 import { withSeparateTargets } from "./rules/separate-targets";
 import type { Settings } from "../settings/settings";
@@ -38,6 +39,7 @@ export class Review {
     return [
       ...withSeparateTargets(verdicts, { settingsFile: settings.settingsFile, files, isDefinition }),
       ...[...limits].map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
+      ...(settings.databaseProblem ? [databaseFinding(settings.databaseProblem)] : []),
     ]
       .flatMap((finding) => (this.suppressions.hide(finding) ? [] : (this.adjust(finding) ?? [])))
       .sort((a, b) => compareSpans(a.span, b.span) || compareText(a.code, b.code) || compareText(a.message, b.message));

@@ -1,4 +1,3 @@
-import { UserError } from "../../core/errors";
 import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import type { SettingsFile } from "./settings-schema";
 
@@ -9,12 +8,18 @@ const BUILT_IN: Readonly<Record<string, Defines>> = {
 };
 const COMPILER: Defines = { __cplusplus: "201703L", __linux__: "1" };
 
-/** The macros of each configuration. One that another configuration sets is decided here too: it is not defined. */
-export function configurationsOf(own: SettingsFile["configurations"] = {}): Map<string, Defines> {
+/**
+ * The macros of each configuration. A macro that only other configurations set is surely undefined in this one, and not
+ * merely undecided: `USE_ROCM` in `cuda`, for example.
+ */
+export function configurationsOf(own: SettingsFile["configurations"], problems: string[]): Map<string, Defines> {
   const chosen = Object.entries({ ...BUILT_IN, ...own }).flatMap(([name, macros]) =>
     macros ? [[name, definesOf(macros)] as const] : [],
   );
-  if (chosen.length === 0) throw new UserError('"configurations" must leave at least one configuration');
+  if (chosen.length === 0) {
+problems.push('"configurations" must leave at least one configuration');
+return configurationsOf({}, problems);
+}
   const unset = Object.fromEntries(chosen.flatMap(([, macros]) => Object.keys(macros).map((name) => [name, null])));
   return new Map(chosen.map(([name, macros]) => [name, { ...COMPILER, ...unset, ...macros }]));
 }
@@ -23,10 +28,4 @@ export function definesOf(values: SettingsFile["defines"] = {}): Defines {
   const replacement = (value: (typeof values)[string]) =>
     value === null || value === false ? null : value === true ? "1" : String(value);
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, replacement(value)]));
-}
-
-/** `NAME` or `NAME=VALUE`, as after `-D`. Undefined where it names no macro. */
-export function parseDefine(flag: string): [head: string, value: string] | undefined {
-  const match = /^([A-Za-z_]\w*(?:\([\w\s,.]*\))?)(?:=([^]*))?$/.exec(flag);
-  return match?.[1] ? [match[1], match[2] ?? "1"] : undefined;
 }

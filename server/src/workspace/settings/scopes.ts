@@ -17,6 +17,6 @@ export function roleOf(file: string, { folders, files, root }: Settings): Role {
 }
 
 export function targetsOf(file: string, { targets }: Settings): string[] | undefined {
-  const names = [...targets].filter(([, has]) => has(file)).map(([name]) => name);
+  const names = [...targets].filter(([, target]) => target.has(file)).map(([name]) => name);
   return names.length > 0 ? names : undefined;
 }

@@ -4,6 +4,8 @@ import { SEVERITIES } from "../../core/finding";
 const patterns = z.array(z.string());
 const defines = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 
+export const targetSchema = z.strictObject({ files: patterns, defines: z.optional(defines) });
+
 function setting<Schema extends z.ZodMiniType>(schema: Schema, description: string) {
   return z.optional(schema).check(z.describe(description));
 }
@@ -20,13 +22,13 @@ export const settingsSchema = z.strictObject({
     "The macros of each build to judge, beside default, cuda and rocm. null removes one of those.",
   ),
   targets: setting(
-    z.record(z.string(), patterns),
-    "Groups of files, as .gitignore patterns, that are never loaded with the files of another group.",
+    z.record(z.string(), z.union([patterns, targetSchema])),
+    'Groups of files that are never loaded with another group. Each is a list of .gitignore patterns, or has "files" and its own "defines".',
   ),
   catalog: setting(z.string(), 'What the frameworks have already registered: "bundled", "none" or a snapshot file.'),
   compileCommands: setting(
     z.union([z.string(), z.literal(false)]),
-    "The compile_commands.json that gives each file's -D, -U and -I, or false to use none.",
+    "The compile_commands.json that gives each file its macros and include paths, or false to use none.",
   ),
   severity: setting(
     z.record(z.string(), z.enum([...SEVERITIES, "off"])),
