@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Settings } from "../../../server/src/lsp/protocol";
+import type { EditorSettings } from "../../../server/src/lsp/protocol";
 import { activeWorkspaceFile, pickFolder, reveal } from "../editor";
 import { pickOne } from "../prompts";
 import type { Services } from "./services";
@@ -89,7 +89,7 @@ export async function showUnread({ server }: Services): Promise<void> {
   if (picked) await reveal(picked.location);
 }
 
-async function setSetting(folder: vscode.WorkspaceFolder, key: keyof Settings, value: string): Promise<void> {
+async function setSetting(folder: vscode.WorkspaceFolder, key: keyof EditorSettings, value: string): Promise<void> {
   const settings = vscode.workspace.getConfiguration("oplens", folder);
   const inherited = settings.inspect(key);
   const isNeeded =

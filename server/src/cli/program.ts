@@ -1,3 +1,5 @@
+// The `oplens` command. Each file in `commands/` declares one subcommand, reads a workspace with `readSources`, and prints what
+// `render/` makes of the answer. This file joins them, and turns a failure into one line and exit status 2.
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { messageOf, UserError } from "../core/errors";

@@ -3,10 +3,10 @@ import { withoutLinks } from "./answer";
 import type { Folder } from "./folder";
 import type { Notifications } from "./protocol";
 
-/** Views and lenses need not follow each keystroke. */
+/** Views and lenses are refreshed only after this long without a change, and not at each keystroke. */
 const QUIET_MS = 250;
 
-/** Tells the editor what it would not think to ask: that the index has changed, or that settings are broken. */
+/** Sends the editor the news that it does not ask for: that the index has changed, or that a setting is wrong. */
 export class Announcer {
   private timer: NodeJS.Timeout | undefined;
   private wasActive = false;
@@ -23,7 +23,7 @@ export class Announcer {
     this.timer = setTimeout(() => this.announce(), QUIET_MS);
   }
 
-  /** Once for each problem. */
+  /** A problem is shown once, however often the folder is read again. */
   showProblem(folder: Folder, problem: string | undefined): void {
     if (problem === this.problems.get(folder)) return;
     this.problems.set(folder, problem);

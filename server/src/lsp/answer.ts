@@ -9,7 +9,7 @@ import { faultOf, messageOf, UserError } from "../core/errors";
 
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Result | Promise<Result>;
 
-/** For what the user asked for: they are told why it failed. */
+/** Wraps a request that the user made, such as a rename: when it fails, they are told why. */
 export function orFail<Params, Result>(connection: Connection, handler: Handler<Params, Result>) {
   return async (params: Params, token: CancellationToken): Promise<Result> => {
     try {
@@ -23,7 +23,7 @@ export function orFail<Params, Result>(connection: Connection, handler: Handler<
   };
 }
 
-/** For what the editor asks by itself, all the time: a fault goes to the log and costs only this answer. */
+/** Wraps a request that the editor makes by itself, such as a hover: when it fails, it is logged and answers nothing. */
 export function orNothing<Params, Result>(connection: Connection, handler: Handler<Params, Result>) {
   return async (params: Params, token: CancellationToken): Promise<Result | null> => {
     try {

@@ -43,7 +43,7 @@ export class Converter {
       }));
       return { uri: this.uriOf(file), isNew: text === undefined, changes };
     });
-    // Every editor knows the plain form, but only the other can create a file.
+    // Every editor knows `changes`, but only `documentChanges` can create a file.
     if (!files.some((file) => file.isNew))
       return { changes: Object.fromEntries(files.map((file) => [file.uri, file.changes])) };
     return {

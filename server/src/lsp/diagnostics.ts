@@ -22,7 +22,7 @@ export interface Underline {
   readonly span: Span;
 }
 
-/** A conflict is underlined at both places, unless the other has that very finding of its own. */
+/** A conflict is underlined at both places, unless the second place already has an equal finding. */
 export function underlines(findings: readonly Finding[]): Underline[] {
   const byStart = groupBy(findings, ({ span }) => span.start);
   const standsAt = (place: Span, { code, message }: Finding) =>

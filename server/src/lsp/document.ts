@@ -5,12 +5,15 @@ import type { Session } from "./session";
 import { fileOf } from "./uris";
 
 /** The file that a request is about, read up to date. The rest of its folder may still be indexing. */
-interface Document {
+interface RequestedDocument {
   readonly file: string;
   readonly folder: Folder;
   offsetOf(position: Position): number;
   spanOf(range: Range): Span;
-  /** For an answer that would be wrong with part of the index. Ask only where there is one: editors wait for all servers. */
+  /**
+   * Waits until every file is read. Call it only once the cursor is known to be on an op: the editor waits for all its
+   * servers, so waiting here would hold up clangd's answer too.
+   */
   wholeIndex(): Promise<void>;
 }
 
@@ -18,7 +21,7 @@ export async function documentOf(
   session: Session,
   { uri }: TextDocumentIdentifier,
   token: CancellationToken,
-): Promise<Document | undefined> {
+): Promise<RequestedDocument | undefined> {
   const file = fileOf(uri);
   if (file === undefined) return undefined;
   const wait = session.waiter(file, token);

@@ -10,18 +10,18 @@ import type { Workspace } from "../workspace/workspace";
 import { logFault } from "./answer";
 import { Converter } from "./convert";
 import { IndexProgress } from "./progress";
-import type { Settings } from "./protocol";
+import type { EditorSettings } from "./protocol";
 import { indexOptions } from "./settings";
 
 /** Long enough to take in a burst of messages as one change. */
 const GATHERING_MS = 4;
-/** A refresh that takes longer than this no longer holds up what can be answered without it. */
+/** A request about one file, such as a hover, waits this long for the other files to be read. */
 const PATIENCE_MS = 1000;
 
-/** Nor does one that has this many files left to read. */
+/** With this many files left to read, such a request does not wait at all. */
 const MANY_FILES = 1500;
 
-/** The path of a folder that has only the catalog. */
+/** The `path` of a stand-in folder with no files, which lets an empty window answer from the catalog. */
 export const NO_FILES = "";
 
 export interface FolderHost {
@@ -36,7 +36,7 @@ export interface FolderHost {
 /** An editor folder, or one file outside them all, with an index that follows every change. */
 export class Folder {
   workspace: Workspace;
-  /** Those of the last whole refresh: a half-read index would give false ones. */
+  /** The findings as of the last time that every file was read. A half-read index would give false ones. */
   findings: readonly Finding[] = [];
   /** What is wrong with the settings or the catalog. The folder goes on without the values concerned. */
   problem: string | undefined;
@@ -52,7 +52,7 @@ export class Folder {
     /** The folder or file to read. */
     readonly path: string,
     readonly root: string,
-    public settings: Settings,
+    public settings: EditorSettings,
     private readonly host: FolderHost,
   ) {
     this.workspace = this.open();
@@ -70,7 +70,7 @@ export class Folder {
     return new Converter(this.workspace.registry, this.root, (file) => this.host.uriOf(file));
   }
 
-  configure(settings: Settings): void {
+  configure(settings: EditorSettings): void {
     const before = this.settings;
     this.settings = settings;
     if (!isDeepStrictEqual(indexOptions(before), indexOptions(settings))) this.workspace = this.open();
@@ -101,12 +101,12 @@ export class Folder {
     }
   }
 
-  /** Once the index has caught up with every change. */
+  /** Resolves once the index has caught up with every change. */
   async settled(): Promise<void> {
     while (this.refreshing) await this.refreshing.done;
   }
 
-  /** Once the index has caught up or, if that takes long, once this file has. */
+  /** Resolves once the index has caught up or, if that takes long, once this one file is read. */
   async usableFor(file: string): Promise<void> {
     if (this.refreshing) await Promise.race([this.refreshing.done, this.refreshing.patience]);
     this.workspace.refreshFile(file);
@@ -127,7 +127,8 @@ export class Folder {
     });
     // The damaged catalog stays among them, so that mending it is noticed.
     this.settingsFiles = damagedCatalog === undefined ? workspace.settingsFiles : this.settingsFiles;
-    this.problem = [...workspace.problems, ...(damagedCatalog === undefined ? [] : [damagedCatalog])].join("; ") || undefined;
+    this.problem =
+      [...workspace.problems, ...(damagedCatalog === undefined ? [] : [damagedCatalog])].join("; ") || undefined;
     for (const [file, text] of this.host.openTexts()) workspace.setText(file, text);
     this.isFirstIndex = true;
     this.outdate(this.path);

@@ -2,7 +2,7 @@ import type { Connection, WorkDoneProgressServerReporter } from "vscode-language
 
 const REPORT_EVERY_MS = 200;
 
-/** Shows how far a first index is, but only once it has found something: other workspaces see nothing of OpLens. */
+/** Shows how far a first index is, but only once it has found a registration: an unrelated project shows nothing. */
 export class IndexProgress {
   private reporter?: Promise<WorkDoneProgressServerReporter | undefined>;
   private lastReport = 0;

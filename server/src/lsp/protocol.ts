@@ -2,8 +2,8 @@
 import type { Location, WorkspaceEdit } from "vscode-languageserver";
 
 /** The `oplens` section of the editor's settings, for each folder. An empty value leaves `oplens.json` in charge. */
-export interface Settings {
-  /** Judge only this configuration. */
+export interface EditorSettings {
+  /** Read only this configuration. */
   readonly configuration: string;
   /** `bundled`, `none`, or a file, which may be relative to the folder. */
   readonly catalog: string;
@@ -127,13 +127,13 @@ export interface Status {
   readonly indexing: boolean;
   /** The folder that the fields below describe. */
   readonly folder?: string;
-  /** Absent where all configurations are judged. */
+  /** Absent where all configurations are read. */
   readonly configuration?: string;
   readonly configurations: readonly string[];
   readonly catalog: string;
   readonly ops: number;
   readonly unread: number;
-  /** Why the settings or the catalog could not be used. */
+  /** What is wrong with the settings or the catalog. */
   readonly problem?: string;
 }
 

@@ -1,3 +1,6 @@
+// The language server. This file connects each request of the protocol to its function in `features/`. A `Session` holds the
+// editor's folders and open documents, and each `Folder` keeps one workspace up to date. Answers come from
+// `workspace/queries/`, and are only translated here.
 import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   createConnection,

@@ -14,7 +14,7 @@ import { Announcer } from "./announcer";
 import { logFault, unlessCancelled } from "./answer";
 import { Publisher } from "./diagnostics";
 import { Folder, NO_FILES, type FolderHost } from "./folder";
-import type { InitializationOptions, Settings } from "./protocol";
+import type { InitializationOptions, EditorSettings } from "./protocol";
 import { readSettings } from "./settings";
 import { fileOf, uriOf } from "./uris";
 import { Watchers } from "./watchers";
@@ -31,7 +31,7 @@ export class Session implements FolderHost {
   private readonly announcer: Announcer;
   private readonly watchers: Watchers;
   private pushedSettings: unknown;
-  /** Opening a folder has to ask the editor for its settings, so such changes take turns. */
+  /** Opening a folder has to ask the editor for its settings, so changes to the folders are queued on this promise. */
   private arranged = Promise.resolve();
 
   constructor(
@@ -110,7 +110,7 @@ export class Session implements FolderHost {
     return folders;
   }
 
-  /** Gives a wait that fails once the request is cancelled, or its document is no longer the one asked about. */
+  /** Gives a function that awaits some work, and fails if the request is cancelled or the document edited meanwhile. */
   waiter(file: string, token: CancellationToken): <T>(work: Promise<T>) => Promise<T> {
     const version = this.documents.get(file)?.version;
     return async (work) => {
@@ -149,7 +149,7 @@ export class Session implements FolderHost {
     this.arranged = this.arranged.then(change).catch((error: unknown) => logFault(this.connection, error));
   }
 
-  /** One for each of the editor's folders, and one for each saved, open file that is outside them. */
+  /** Keeps a `Folder` for each of the editor's folders, and one for each saved, open file that is outside them. */
   private async arrangeFolders(): Promise<void> {
     const loose = [...this.documents.keys()].filter((file) => !this.isInRoots(file) && disk.stat(file));
     const wanted = new Set([...this.roots, ...loose]);
@@ -175,7 +175,7 @@ export class Session implements FolderHost {
     this.watchers.watch(unique(settingsFiles).filter((file) => !this.isInRoots(file)));
   }
 
-  /** A file from elsewhere is not troubled with the settings around it unless it registers something. */
+  /** For a file outside the editor's folders, wrong settings near it are shown only if the file registers something. */
   private heedsSettings(folder: Folder): boolean {
     return this.roots.has(folder.path) || folder.hasRegistrations();
   }
@@ -184,7 +184,7 @@ export class Session implements FolderHost {
     return [...this.roots].some((root) => isWithin(file, root));
   }
 
-  private async settingsOf(path: string): Promise<Settings> {
+  private async settingsOf(path: string): Promise<EditorSettings> {
     if (!this.capabilities.workspace?.configuration) return readSettings(this.pushedSettings);
     const pulled: unknown = await this.connection.workspace
       .getConfiguration({ section: "oplens", scopeUri: path === NO_FILES ? undefined : uriOf(path) })

@@ -1,9 +1,9 @@
 import type { WorkspaceOptions } from "../workspace/workspace";
-import type { Settings } from "./protocol";
+import type { EditorSettings } from "./protocol";
 
 /** An editor may send anything, or nothing. A value of the wrong type counts as not set. */
-export function readSettings(section: unknown): Settings {
-  const given: Partial<Record<keyof Settings, unknown>> = section ?? {};
+export function readSettings(section: unknown): EditorSettings {
+  const given: Partial<Record<keyof EditorSettings, unknown>> = section ?? {};
   const text = (value: unknown) => (typeof value === "string" ? value : "");
   const list = (value: unknown) => (Array.isArray(value) ? value.map(text).filter(Boolean) : []);
   return {
@@ -24,6 +24,6 @@ export function indexOptions({
   defines,
   undefines,
   includePaths,
-}: Settings): Partial<WorkspaceOptions> {
+}: EditorSettings): Partial<WorkspaceOptions> {
   return { configuration: configuration || undefined, catalog: catalog || undefined, defines, undefines, includePaths };
 }

@@ -20,7 +20,10 @@ export class Watchers {
     private readonly capabilities: ClientCapabilities,
   ) {}
 
-  /** Everything in the folders, since a deleted folder is reported by its own name alone, and these files beyond. */
+  /**
+   * Watches the editor's folders, and the `outside` files. The pattern cannot be narrowed to source files, since a
+   * deleted folder is reported only by its own name.
+   */
   watch(outside: readonly string[]): void {
     const support = this.capabilities.workspace?.didChangeWatchedFiles;
     const wanted = support?.relativePatternSupport ? outside : [];

@@ -1,11 +1,10 @@
-import stringWidth from "string-width";
 import { groupBy } from "../core/collections";
 import type { Unread } from "../core/fact";
 import { SEVERITIES, type Finding } from "../core/finding";
 import type { Span } from "../core/span";
 import { counted, listed } from "../core/wording";
 import type { Positions } from "./positions";
-import { printable, type Palette } from "./terminal";
+import { printable, widthOf, type Palette } from "./terminal";
 
 /** Generated code and graphs may hold a whole file on one line. */
 const EXCERPT_LENGTH = 160;
@@ -51,8 +50,8 @@ function excerpt(span: Span, positions: Positions, paint: (text: string) => stri
   const from = line.length > EXCERPT_LENGTH ? Math.max(0, start.character - EXCERPT_LEAD) : 0;
   const to = Math.min(line.length, from + EXCERPT_LENGTH);
   const show = (until: number) => (from > 0 ? "…" : "") + printable(line.slice(from, until).replaceAll("\t", "    "));
-  const indent = stringWidth(show(start.character));
-  const length = stringWidth(show(end.line === start.line ? Math.min(end.character, to) : to).trimEnd()) - indent;
+  const indent = widthOf(show(start.character));
+  const length = widthOf(show(end.line === start.line ? Math.min(end.character, to) : to).trimEnd()) - indent;
   const number = String(start.line + 1).padStart(5);
   return (
     `${colors.dim(`${number} |`)} ${show(to).trimEnd()}${to < line.length ? "…" : ""}\n` +

@@ -6,7 +6,7 @@ export function escapeMarkdown(text: string): string {
 }
 
 export function inlineCode(text: string): string {
-  // Renderers differ on these inside a table's code span, and where they do, the rest would be read as markup.
+  // In a table, some renderers end a code span at one of these characters, and would read the rest as markup.
   return /^$|[`|\\\p{Cc}\p{Bidi_Control}]/u.test(text) ? escapeMarkdown(text) : `\`${text}\``;
 }
 

@@ -9,7 +9,7 @@ export interface Position {
 }
 
 /** As people read it: the path is relative, and both numbers count from 1. */
-export interface Place {
+export interface FilePosition {
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -41,7 +41,7 @@ export class Positions {
     return (lineStarts[line] ?? text.length) + Math.min(character, this.lineText(file, line).length);
   }
 
-  place(file: string, offset: number): Place {
+  place(file: string, offset: number): FilePosition {
     const { line, character } = this.position(file, offset);
     const relative = path.relative(this.root, file).replaceAll(path.sep, "/");
     return { file: relative, line: line + 1, column: character + 1 };

@@ -29,7 +29,7 @@ function sectionAsMarkdown({ title, columns = [], rows = [], notes = [] }: Secti
 
 const LONGEST_NAME = 32;
 
-/** A name loses its qualifiers first, and then its middle. */
+/** Shortens a long C++ name: its leading namespaces go first, and then its middle. */
 function shortened(phrase: Phrase): Phrase {
   if (phrase.style !== "code" && phrase.style !== "struck") return phrase;
   let { text } = phrase;
@@ -41,7 +41,7 @@ function shortened(phrase: Phrase): Phrase {
 const MARKS = { strong: "**", muted: "*", struck: "~~" };
 
 function phraseAsMarkdown({ text, style, link }: Phrase, { linkTo }: MarkdownOptions): string {
-  // Marks do not count next to a space, so spaces stay outside them.
+  // Markdown ignores `*` next to a space, so the spaces stay outside the marks.
   const core = text.trim();
   if (core === "") return text && " ";
   const shown = style === "code" ? inlineCode(core) : escapeMarkdown(core);

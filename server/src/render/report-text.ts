@@ -1,3 +1,5 @@
+// `render/` gives reports and findings their look: text, Markdown, JSON, CSV or SARIF. It knows no framework and reads no file.
+// This file lays a `Report` out for a terminal, as `oplens table` and `oplens resolve` print it.
 import { groupBy, unique } from "../core/collections";
 import { muted, phrasesOf, type Line, type Report, type Section } from "../core/report";
 import type { Span } from "../core/span";
@@ -7,7 +9,7 @@ import { joined, wrapColumns, type Cell } from "./wrap";
 
 const TABLE_WIDTH = 108;
 
-/** Spells a link's place. */
+/** Gives a link's file and line, such as `ops.cpp:12`. */
 type Where = (link: Span) => string;
 
 export function reportsAsText(reports: readonly Report[], positions: Positions, colors = palette(false)): string {
@@ -64,22 +66,22 @@ function sectionAsText({ title, columns, rows = [], notes = [] }: Section, where
   ];
 }
 
-/** Prose may break at any space, and a name only before its place. */
+/** A line may break at any space in prose. A name is never cut, but its `(file:line)` may go to the next line. */
 function paintLine(line: Line, where: Where, colors: Palette): Cell {
   const styles = { code: colors.cyan, strong: colors.bold, muted: colors.dim, struck: colors.strikethrough };
-  const clauses: Painted[][] = [[]];
+  const groups: Painted[][] = [[]];
   const append = (part: Painted) => {
-    const clause = clauses.at(-1) ?? [];
-    clause.push(joined([...clause.splice(-1), part], ""));
+    const group = groups.at(-1) ?? [];
+    group.push(joined([...group.splice(-1), part], ""));
   };
   for (const { text, style, link } of phrasesOf(line)) {
     const shown = style === "struck" && !colors.isColorSupported ? `~~${text}~~` : text;
     const words = style === "code" || style === "struck" ? [shown] : shown.split(" ");
     words.forEach((word, at) => {
-      if (at > 0) clauses.push([]);
+      if (at > 0) groups.push([]);
       if (word !== "") append(painted(word, style && styles[style]));
     });
-    if (link) clauses.at(-1)?.push(painted(`(${where(link)})`, colors.dim));
+    if (link) groups.at(-1)?.push(painted(`(${where(link)})`, colors.dim));
   }
-  return clauses.filter((clause) => clause.length > 0);
+  return groups.filter((group) => group.length > 0);
 }

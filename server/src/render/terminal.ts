@@ -1,5 +1,5 @@
-import stringWidth from "string-width";
 import colors from "picocolors";
+import type stringWidth from "string-width";
 
 export type Palette = ReturnType<typeof colors.createColors>;
 
@@ -7,9 +7,16 @@ export function palette(colored: boolean): Palette {
   return colors.createColors(colored);
 }
 
-/** One line that a terminal shows and does not obey: no escapes, and no marks that reorder text. */
+/** Makes a user's text safe for a terminal: one line, with no escape sequences and no marks that reorder text. */
 export function printable(text: string): string {
   return text.replace(/\s*[\r\n]\s*|\t/g, " ").replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
+}
+
+/** The columns that printable text takes. */
+export function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Loading it takes 35 ms, and most output is ASCII.
+  return (require("string-width") as { default: typeof stringWidth }).default(text);
 }
 
 /** Text that may hold colour codes, with the width of what shows. */
@@ -20,7 +27,7 @@ export interface Painted {
 
 export function painted(text: string, paint: (text: string) => string = String): Painted {
   const shown = printable(text);
-  return { text: shown && paint(shown), width: stringWidth(shown) };
+  return { text: shown && paint(shown), width: widthOf(shown) };
 }
 
 export function alignColumns(rows: readonly (readonly Painted[])[]): string[] {

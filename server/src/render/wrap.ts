@@ -1,13 +1,13 @@
 import { alignColumns, painted, type Painted } from "./terminal";
 
-/** Words that stay on one line where they fit, as a kernel and its place do. A word is never cut. */
-export type Clause = readonly Painted[];
-export type Cell = readonly Clause[];
+/** Words that stay on one line where they fit, such as a kernel's name and its `(file:line)`. A word is never cut. */
+export type WordGroup = readonly Painted[];
+export type Cell = readonly WordGroup[];
 
 const GAP = 2;
 /** Below this, a column is harder to read than a table that is too wide. */
 const NARROWEST = 24;
-/** Tells the rest of a row from a new one. */
+/** Indents the later lines of a wrapped row, so that they do not look like new rows. */
 const HANGING = painted("  ");
 
 /** Aligned columns, of which the widest are wrapped until the table fits `width`, or cannot get narrower. */
@@ -47,7 +47,7 @@ function columnWidths(rows: readonly (readonly Cell[])[], width: number): number
 
 function wrap(cell: Cell, width: number, hangs: boolean): Painted[] {
   const lines: Painted[] = [];
-  for (const piece of cell.flatMap((clause) => (joined(clause).width <= width ? joined(clause) : clause))) {
+  for (const piece of cell.flatMap((group) => (joined(group).width <= width ? joined(group) : group))) {
     const last = lines.at(-1);
     if (last && last.width + 1 + piece.width <= width) lines[lines.length - 1] = joined([last, piece]);
     else lines.push(last && hangs ? joined([HANGING, piece], "") : piece);

@@ -1,3 +1,5 @@
+// Puts a workspace together from its parts: `settings/` and `files/` say what to read, `languages/` reads it into `index/`,
+// and `findings/` runs the rules on that. `workspace.ts` has the interface that the command and the server use.
 import { setImmediate } from "node:timers/promises";
 import type { Fact, Topic } from "../core/fact";
 import { UserError } from "../core/errors";
@@ -11,11 +13,11 @@ import { FileReader } from "./index/file-reader";
 import { disk } from "./files/disk";
 import type { FileSystem } from "./files/file-system";
 import type { Files } from "./files/files";
-import { Judgements } from "./findings/judgements";
+import { RuleRunner } from "./findings/rule-runner";
 import type { FileChange } from "./languages/language";
 import { Readings } from "./index/readings";
 import { listUnread, type UnreadPlace } from "./queries/unread";
-import { Review } from "./findings/review";
+import { FindingList } from "./findings/findings";
 import { loadSettings, type Settings } from "./settings/settings";
 import { findFilesAndStartThread, readOnTwoThreads } from "./parallel/second-thread";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
@@ -48,10 +50,10 @@ class OpenWorkspace implements Workspace {
   private readonly reader: FileReader;
   private readonly files: Files;
   private readonly catalogs: Catalogs;
-  private readonly index = new FactIndex((topic, key) => this.judgements.touch(topic, key));
-  private readonly judgements: Judgements;
+  private readonly index = new FactIndex((topic, key) => this.rules.touch(topic, key));
+  private readonly rules: RuleRunner;
   private readonly readings: Readings;
-  private readonly review: Review;
+  private readonly findingList: FindingList;
   private readonly changedPaths = new Set<string>();
   private started = false;
 
@@ -68,10 +70,10 @@ class OpenWorkspace implements Workspace {
     this.settingsFiles = settings.watched;
     this.reader = new FileReader(settings, log, { followsChanges });
     this.files = this.reader.files;
-    this.review = new Review(settings, this.files, this.index);
+    this.findingList = new FindingList(settings, this.files, this.index);
     this.catalogs = this.openCatalogs();
     this.readings = new Readings(this.reader, this.index, settings);
-    this.judgements = new Judgements(
+    this.rules = new RuleRunner(
       FRAMEWORKS.flatMap((framework) => framework.ruleSets),
       {
         registry: (observing) => (followsChanges ? this.observedRegistry(observing) : this.registry),
@@ -127,7 +129,7 @@ class OpenWorkspace implements Workspace {
   }
 
   findings(): readonly Finding<FindingCode>[] {
-    return this.review.findings(this.judgements.all(), this.readings.limits);
+    return this.findingList.of(this.rules.all(), this.readings.limits);
   }
 
   unread(): readonly UnreadPlace[] {
@@ -173,9 +175,9 @@ class OpenWorkspace implements Workspace {
       this.started = true;
       for (const file of this.files.list.sources) this.readings.outdated.add(file);
     } else if (changes.length > 0) {
-      for (const { file } of changes) this.review.forget(file);
+      for (const { file } of changes) this.findingList.forget(file);
       this.readings.noteChanges(changes);
-      if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider()) this.judgements.outdateAll();
+      if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider()) this.rules.outdateAll();
     }
   }
 

@@ -6,7 +6,7 @@ import type { FindingCode } from "./findings/codes";
 import type { FileSystem } from "./files/file-system";
 import type { UnreadPlace } from "./queries/unread";
 
-/** What a face may ask for. It adds to `oplens.json`, and wins where the two differ. */
+/** What the command or the editor asks for. It adds to `oplens.json`, and wins where the two differ. */
 export interface WorkspaceOptions {
   /** Where the sources, the settings and a snapshot are read from. Without it, the disk. */
   readonly fileSystem?: FileSystem;
@@ -18,13 +18,13 @@ export interface WorkspaceOptions {
   readonly defines?: readonly string[];
   readonly undefines?: readonly string[];
   readonly includePaths?: readonly string[];
-  /** Judge only this one. */
+  /** Read only this configuration. Without it, all are read. */
   readonly configuration?: string;
   /** `bundled`, `none` or a file. */
   readonly catalog?: string;
   /** Uses no shortcut: reads every file, body and configuration, on one thread. The answers are the same. */
   readonly exhaustive?: boolean;
-  /** Takes word of our own faults and of unreadable files, neither of which stops the rest. */
+  /** Gets a line for each internal error and each unreadable file. Neither stops the other files from being read. */
   readonly log: (message: string) => void;
 }
 

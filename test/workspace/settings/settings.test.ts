@@ -7,7 +7,10 @@ const guarded = (condition) =>
 const scopesOf = async (files, options?) =>
   (await openFixture(files, options)).registry.get(definitions, "demo::f").map(({ scope }) => scope.only ?? "all");
 const refuses = async (files, message, options?) =>
-  assert.match((await openFixture(files, { ...options, mayHaveProblems: true })).workspace.problems.join("\n"), message);
+  assert.match(
+    (await openFixture(files, { ...options, mayHaveProblems: true })).workspace.problems.join("\n"),
+    message,
+  );
 
 suite("settings", () => {
   test("a format 1 file with every key opens whole", async () => {

@@ -3,7 +3,7 @@ import { printable } from "../../render/terminal";
 import { print } from "../output";
 import { repeated } from "../source-options";
 
-interface SnapshotOptions {
+interface SnapshotFlags {
   readonly python: string;
   readonly out: string;
   readonly import?: readonly string[];
@@ -19,7 +19,7 @@ export function addSnapshotCommand(program: Command): void {
     .action(snapshot);
 }
 
-async function snapshot({ python, out, import: imports = [] }: SnapshotOptions): Promise<void> {
+async function snapshot({ python, out, import: imports = [] }: SnapshotFlags): Promise<void> {
   const { takeSnapshot } = await import("../../workspace/catalogs/snapshot");
   print(`${printable(await takeSnapshot({ python, out, imports }))}\n`);
 }

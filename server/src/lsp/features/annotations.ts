@@ -7,7 +7,7 @@ import type { ClientCommand, OpReference } from "../protocol";
 import type { Session } from "../session";
 import { SERVER_COMMANDS } from "./commands";
 
-/** Past this, only the lenses in view are worked out: `native_functions.yaml` has thousands. */
+/** In a file with more definitions, only the lenses in view get their titles: `native_functions.yaml` has thousands. */
 const MOST_EAGER_LENSES = 100;
 const MOST_LENSES_ON_A_LINE = 4;
 

@@ -68,7 +68,7 @@ export async function codeActions(
 
 function quickFixes(folder: Folder, underline: Underline, convert: Converter): CodeAction[] {
   const { finding, span } = underline;
-  // From a conflict's other place, the way leads back.
+  // A conflict is underlined twice. At its second place, a fix that goes there must go to the first instead.
   const fromHere = (fix: Fix): Fix =>
     span !== finding.span && fix.goTo && encloses(fix.goTo, span) && fix.edits.length === 0
       ? { title: "Go to the other registration", edits: [], goTo: finding.span }

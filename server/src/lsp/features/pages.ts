@@ -72,7 +72,7 @@ export async function coverage(session: Session, { uri }: Within, token: Cancell
   });
 }
 
-/** One whose files register for the op, before one that knows it only from the catalog. */
+/** Prefers a folder whose files register for the op to one that knows it only from the catalog. */
 async function folderWithOp(session: Session, { uri, op }: OpReference, token: CancellationToken): Promise<Folder> {
   const folders = await session.settledFolders(uri, token);
   const registers = ({ workspace }: Folder) =>

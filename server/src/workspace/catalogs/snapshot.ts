@@ -34,7 +34,7 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<string> {
   }
 }
 
-/** Gives what the probe had to remark on. */
+/** Runs the Python script that writes the catalog. Gives the remarks that it printed for the user. */
 async function runProbe({ python, imports = [], signal }: SnapshotOptions, draft: string): Promise<string[]> {
   const probe = packagedFile("server/catalogs/probe");
   const args = ["-B", probe, `--out=${draft}`, ...imports.map((module) => `--import=${module}`)];

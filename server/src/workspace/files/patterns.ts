@@ -15,3 +15,17 @@ export function matching(folder: string, patterns: readonly string[]): PathTest 
 export function patternFor(folder: string, file: string): string {
   return `/${below(folder, file).replace(/[*?[\]\\]/g, "\\$&")}`;
 }
+
+/**
+ * Whether a `.gitignore` ignores a path (true), takes it back with `!` (false), or does not speak of it (undefined).
+ * The path is relative to the file's folder, and ends in `/` for a folder.
+ */
+export type IgnoreTest = (path: string) => boolean | undefined;
+
+export function ignoreTest(patterns: readonly string[]): IgnoreTest {
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+  return (path) => {
+    const { ignored, unignored } = rules.test(path);
+    return ignored || (unignored ? false : undefined);
+  };
+}

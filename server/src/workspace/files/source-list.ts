@@ -31,7 +31,13 @@ export class SourceList {
     this.coversRoot = settings.folders.some((folder) => isWithin(settings.root, folder));
     const tops = [...settings.folders, settings.root, ...settings.flags.includePaths];
     this.links = new Links(settings.fileSystem, tops, (file) => this.sources.has(file));
-    this.walkOptions = { fileSystem: settings.fileSystem, wanted, isExcluded: settings.isExcluded, log };
+    this.walkOptions = {
+      fileSystem: settings.fileSystem,
+      wanted,
+      isExcluded: settings.isExcluded,
+      exhaustive: settings.exhaustive,
+      log,
+    };
   }
 
   get sources(): ReadonlySet<string> {

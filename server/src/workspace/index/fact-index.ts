@@ -1,3 +1,6 @@
+// The index holds every fact of the workspace, by topic and key: `torch/kernel` and `demo::scale`, for example. Facts are
+// replaced one unit (a C++ translation unit, Python module or document) at a time. `readings.ts` fills the index, and the
+// rules read it through the `Registry`.
 import { ensure, firstNotBefore, uniqueBy } from "../../core/collections";
 import { compareLoadOrder, runsPerUnit, type Fact, type OpFact, type Topic } from "../../core/fact";
 import { compareText } from "../../core/span";
@@ -8,12 +11,13 @@ export interface Observer {
   outdate(): void;
 }
 
-interface Slot {
+interface KeyEntry {
   readonly topic: Topic;
   readonly key: string;
-  /** Those of one unit stand together, in their own order. */
+  /** The facts of one unit stand together, in the order that it gave them. */
   facts: Fact[];
   observers: Set<Observer> | undefined;
+  /** Made on first use: the facts in load order, and those of them that are not in a branch that is off. */
   anywhere: readonly Fact[] | undefined;
   active: readonly Fact[] | undefined;
 }
@@ -23,57 +27,57 @@ interface KeyWatch {
   readonly isWanted: ((key: string) => boolean) | undefined;
 }
 
-interface Shelf {
-  readonly slots: Map<string, Slot>;
+interface TopicIndex {
+  readonly entries: Map<string, KeyEntry>;
   readonly watches: Set<KeyWatch>;
   keys: readonly string[] | undefined;
 }
 
 const NO_FACTS: readonly Fact[] = [];
 
-/** The facts of all units, by topic and key. */
 export class FactIndex {
-  private readonly shelves = new Map<string, Shelf>();
+  private readonly topics = new Map<string, TopicIndex>();
   private readonly byUnit = new Map<string, readonly IndexedFact[]>();
-  /** For a file, the other units that have facts in it. */
-  private readonly guests = new Map<string, Set<string>>();
+  /** For a file such as a header, the other units that have facts in it. */
+  private readonly includingUnits = new Map<string, Set<string>>();
 
   constructor(private readonly onChange: (topic: Topic, key: string) => void) {}
 
   replace(unit: string, facts: readonly IndexedFact[]): void {
     const old = this.byUnit.get(unit) ?? [];
     if (old.length + facts.length === 0) return;
-    const wasFilled = new Map<Slot, boolean>();
+    const wasFilled = new Map<KeyEntry, boolean>();
     for (const { topic, key, fact } of old) {
-      const slot = this.slot(topic, key);
-      if (!wasFilled.has(slot)) slot.facts = slot.facts.filter(({ scope }) => scope.unit !== unit);
-      wasFilled.set(slot, true);
-      for (const file of otherFiles(fact)) this.guests.get(file)?.delete(unit);
+      const entry = this.entry(topic, key);
+      if (!wasFilled.has(entry)) entry.facts = entry.facts.filter(({ scope }) => scope.unit !== unit);
+      wasFilled.set(entry, true);
+      for (const file of otherFiles(fact)) this.includingUnits.get(file)?.delete(unit);
     }
     for (const { topic, key, fact } of facts) {
-      const slot = this.slot(topic, key);
-      if (!wasFilled.has(slot)) wasFilled.set(slot, slot.facts.length > 0);
-      slot.facts.push(fact);
+      const entry = this.entry(topic, key);
+      if (!wasFilled.has(entry)) wasFilled.set(entry, entry.facts.length > 0);
+      entry.facts.push(fact);
       if (isInOtherFiles(fact))
-        for (const file of otherFiles(fact)) ensure(this.guests, file, () => new Set()).add(unit);
+        for (const file of otherFiles(fact)) ensure(this.includingUnits, file, () => new Set()).add(unit);
     }
     if (facts.length > 0) this.byUnit.set(unit, facts);
     else this.byUnit.delete(unit);
 
+    // Patching the sorted keys and asking each watch costs time for every key. Past some number, starting afresh is cheaper.
     const isSmallChange = wasFilled.size < 100;
-    wasFilled.forEach((filled, slot) => {
-      const { topic, key } = slot;
-      const shelf = this.shelf(topic);
-      slot.anywhere = slot.active = undefined;
-      slot.observers?.forEach((observer) => observer.outdate());
-      slot.observers?.clear();
-      if (slot.facts.length === 0) shelf.slots.delete(key);
-      if (filled !== slot.facts.length > 0) {
-        shelf.keys = shelf.keys && isSmallChange ? toggled(shelf.keys, key) : undefined;
-        for (const watch of shelf.watches) {
+    wasFilled.forEach((filled, entry) => {
+      const { topic, key } = entry;
+      const topicIndex = this.topicIndex(topic);
+      entry.anywhere = entry.active = undefined;
+      entry.observers?.forEach((observer) => observer.outdate());
+      entry.observers?.clear();
+      if (entry.facts.length === 0) topicIndex.entries.delete(key);
+      if (filled !== entry.facts.length > 0) {
+        topicIndex.keys = topicIndex.keys && isSmallChange ? toggled(topicIndex.keys, key) : undefined;
+        for (const watch of topicIndex.watches) {
           if (isSmallChange && watch.isWanted?.(key) === false) continue;
           watch.observer.outdate();
-          shelf.watches.delete(watch);
+          topicIndex.watches.delete(watch);
         }
       }
       this.onChange(topic, key);
@@ -81,59 +85,66 @@ export class FactIndex {
   }
 
   get(topic: Topic, key: string, where: "active" | "anywhere", observing?: Observing): readonly Fact[] {
-    const slot = observing ? this.slot(topic, key) : this.shelf(topic).slots.get(key);
-    if (!slot) return NO_FACTS;
-    if (observing && !slot.observers?.has(observing.observer)) {
-      (slot.observers ??= new Set()).add(observing.observer);
-      observing.undo.push(() => this.release(topic, key, slot, observing.observer));
+    const entry = observing ? this.entry(topic, key) : this.topicIndex(topic).entries.get(key);
+    if (!entry) return NO_FACTS;
+    if (observing && !entry.observers?.has(observing.observer)) {
+      (entry.observers ??= new Set()).add(observing.observer);
+      observing.undo.push(() => this.release(topic, key, entry, observing.observer));
     }
-    slot.anywhere ??= inLoadOrder(slot.facts);
-    if (where === "anywhere") return slot.anywhere;
-    return (slot.active ??= slot.anywhere.filter((fact) => fact.scope.off === undefined));
+    entry.anywhere ??= inLoadOrder(entry.facts);
+    if (where === "anywhere") return entry.anywhere;
+    return (entry.active ??= entry.anywhere.filter((fact) => fact.scope.off === undefined));
   }
 
   has(topic: Topic, key: string): boolean {
-    return (this.shelf(topic).slots.get(key)?.facts.length ?? 0) > 0;
+    return (this.topicIndex(topic).entries.get(key)?.facts.length ?? 0) > 0;
   }
 
   keys(topic: Topic, isWanted: KeyWatch["isWanted"], observing?: Observing): readonly string[] {
-    const shelf = this.shelf(topic);
+    const topicIndex = this.topicIndex(topic);
     if (observing) {
       const watch = { observer: observing.observer, isWanted };
-      shelf.watches.add(watch);
-      observing.undo.push(() => shelf.watches.delete(watch));
+      topicIndex.watches.add(watch);
+      observing.undo.push(() => topicIndex.watches.delete(watch));
     }
-    shelf.keys ??= [...shelf.slots.keys()].filter((key) => this.has(topic, key)).sort();
-    return isWanted ? shelf.keys.filter(isWanted) : shelf.keys;
+    topicIndex.keys ??= [...topicIndex.entries.keys()].filter((key) => this.has(topic, key)).sort();
+    return isWanted ? topicIndex.keys.filter(isWanted) : topicIndex.keys;
   }
 
   factsIn(file: string): readonly IndexedFact[] {
-    const units = [file, ...[...(this.guests.get(file) ?? [])].sort()];
+    const units = [file, ...[...(this.includingUnits.get(file) ?? [])].sort()];
     const inFile = ({ fact }: IndexedFact) => fact.span.file === file || (fact as OpFact).nameSpan?.file === file;
     return units.flatMap((unit) => this.byUnit.get(unit)?.filter(inFile) ?? []);
   }
 
-  private release(topic: Topic, key: string, slot: Slot, observer: Observer): void {
-    const { slots } = this.shelf(topic);
-    slot.observers?.delete(observer);
-    if (!slot.observers?.size && slot.facts.length === 0 && slots.get(key) === slot) slots.delete(key);
+  private release(topic: Topic, key: string, entry: KeyEntry, observer: Observer): void {
+    const { entries } = this.topicIndex(topic);
+    entry.observers?.delete(observer);
+    if (!entry.observers?.size && entry.facts.length === 0 && entries.get(key) === entry) entries.delete(key);
   }
 
-  private shelf(topic: Topic): Shelf {
-    return ensure(this.shelves, topic.name, newShelf);
+  private topicIndex(topic: Topic): TopicIndex {
+    return ensure(this.topics, topic.name, newTopicIndex);
   }
 
-  private slot(topic: Topic, key: string): Slot {
-    const empty = (): Slot => ({ topic, key, facts: [], observers: undefined, anywhere: undefined, active: undefined });
-    return ensure(this.shelf(topic).slots, key, empty);
+  private entry(topic: Topic, key: string): KeyEntry {
+    const empty = (): KeyEntry => ({
+      topic,
+      key,
+      facts: [],
+      observers: undefined,
+      anywhere: undefined,
+      active: undefined,
+    });
+    return ensure(this.topicIndex(topic).entries, key, empty);
   }
 }
 
-function newShelf(): Shelf {
-  return { slots: new Map(), watches: new Set(), keys: undefined };
+function newTopicIndex(): TopicIndex {
+  return { entries: new Map(), watches: new Set(), keys: undefined };
 }
 
-/** One round of looking. Running `undo` ends it, so that nothing is kept for look-ups that no one makes any more. */
+/** The look-ups of one check of one subject. Running `undo` unsubscribes from them, before the subject is checked again. */
 export interface Observing {
   readonly observer: Observer;
   readonly undo: (() => void)[];
@@ -145,7 +156,7 @@ function toggled(keys: readonly string[], key: string): readonly string[] {
   return keys[at] === key ? keys.toSpliced(at, 1) : keys.toSpliced(at, 0, key);
 }
 
-/** Spares most facts the list that `otherFiles` makes. */
+/** False for most facts, which then need no call of `otherFiles`. */
 function isInOtherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): boolean {
   return span.file !== scope.unit || nameSpan.file !== scope.unit;
 }
@@ -157,18 +168,21 @@ function otherFiles({ span, nameSpan = span, scope }: Fact & Partial<OpFact>): s
 function inLoadOrder(facts: readonly Fact[]): readonly Fact[] {
   if (facts[0]?.scope.unit === facts.at(-1)?.scope.unit) return [...facts];
   // Imports order only some pairs, so the result depends on the order going in: make that the same in every run.
-  return withoutEchoes(facts.toSorted((a, b) => compareText(a.scope.unit, b.scope.unit))).sort(compareLoadOrder);
+  return withoutRepeats(facts.toSorted((a, b) => compareText(a.scope.unit, b.scope.unit))).sort(compareLoadOrder);
 }
 
-/** A header that several units include says the same thing in each. Unless each runs it, one speaks for all, a main file if any. */
-function withoutEchoes(facts: Fact[]): Fact[] {
+/**
+ * A header gives the same facts in every unit that includes it. Only one unit's copy is kept, a main file's rather than a
+ * test's. The exception is a registration that really runs once for each includer, where the repeat is a fault.
+ */
+function withoutRepeats(facts: Fact[]): Fact[] {
   if (facts.every((fact) => fact.span.file === fact.scope.unit)) return facts;
   const contents = new Map(facts.map((fact) => [fact, contentOf(fact)]));
   const content = (fact: Fact) => contents.get(fact);
   const weight = (fact: Fact) => Number(fact.scope.role === "main") + Number(runsPerUnit(fact));
   const surestFirst = facts.toSorted((a, b) => weight(b) - weight(a));
-  const speakers = new Map(uniqueBy(surestFirst, content).map((fact) => [content(fact), fact.scope.unit]));
-  return facts.filter((fact) => runsPerUnit(fact) || speakers.get(content(fact)) === fact.scope.unit);
+  const keptUnits = new Map(uniqueBy(surestFirst, content).map((fact) => [content(fact), fact.scope.unit]));
+  return facts.filter((fact) => runsPerUnit(fact) || keptUnits.get(content(fact)) === fact.scope.unit);
 }
 
 function contentOf(fact: Fact): string {

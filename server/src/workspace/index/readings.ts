@@ -9,7 +9,7 @@ import type { Settings } from "../settings/settings";
 import type { IndexedFact } from "../workspace";
 
 /** What reading one file gave, and what it looked at. */
-interface Entry {
+interface StoredReading {
   readonly facts: readonly IndexedFact[];
   readonly looked: readonly string[];
   readonly absorbs: readonly string[];
@@ -22,7 +22,7 @@ export class Readings {
   readonly edited = new Set<string>();
   /** The files that were left out, each with the limit that it passed. */
   readonly limits = new Map<string, string>();
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, StoredReading>();
   private readonly absorbers = new Map<string, Set<string>>();
   /** Built at the first change, so that a single run never pays for it. */
   private readersOf: Map<string, Set<string>> | undefined;
@@ -76,7 +76,7 @@ export class Readings {
     });
   }
 
-  private store(unit: string, entry: Entry): void {
+  private store(unit: string, entry: StoredReading): void {
     const old = this.entries.get(unit);
     const isEmpty = entry.facts.length + entry.looked.length + entry.absorbs.length === 0;
     if (isEmpty && !old) return;
@@ -92,7 +92,7 @@ export class Readings {
     }
   }
 
-  private link(unit: string, entry: Entry): void {
+  private link(unit: string, entry: StoredReading): void {
     const { readersOf } = this;
     if (readersOf) for (const file of entry.looked) ensure(readersOf, file, () => new Set()).add(unit);
   }

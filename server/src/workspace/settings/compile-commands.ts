@@ -8,7 +8,7 @@ import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import { readJson, type FileSystem } from "../files/file-system";
 import { baseName, below, canonicalPath, childOf, folderOf, isWithin } from "../files/paths";
 import { responseFileWords, shellWords, windowsWords } from "./command-words";
-import { compilerOptions, dialectOf, type CompilerOption, type Dialect } from "./compiler-options";
+import { compilerOptions, familyOf, type CompilerOption, type CompilerFamily } from "./compiler-options";
 import { parseDefine, type Flags } from "./flags";
 
 const entrySchema = z.object({
@@ -60,17 +60,17 @@ export class CompileCommands {
 
   private flagsOfEntry(entry: DatabaseEntry, directory: string): Flags {
     const { command = "" } = entry;
-    const onWindows = /^[a-z]:/i.test(directory) || dialectOf(entry.arguments ?? windowsWords(command)) === "msvc";
+    const onWindows = /^[a-z]:/i.test(directory) || familyOf(entry.arguments ?? windowsWords(command)) === "msvc";
     const args = entry.arguments ?? (onWindows ? windowsWords : shellWords)(command);
-    const dialect = dialectOf(args);
+    const family = familyOf(args);
     const pathOf = (written: string) => canonicalPath(onWindows ? written.replaceAll("\\", "/") : written, directory);
-    const options = compilerOptions(args.slice(1), dialect, (name) =>
+    const options = compilerOptions(args.slice(1), family, (name) =>
       (onWindows ? windowsWords : responseFileWords)(this.responseFile(pathOf(name)) ?? ""),
     );
 
     const { quotePaths, includePaths } = searchPaths(options, (folder) => this.inProject(pathOf(folder)));
     // GCC looks for a forced include in its working directory first, and MSVC beside the source file.
-    const first = this.inProject(dialect === "msvc" ? folderOf(pathOf(entry.file)) : directory);
+    const first = this.inProject(family === "msvc" ? folderOf(pathOf(entry.file)) : directory);
     const forced = (name: "imacros" | "include") =>
       valuesOf(options, name).map((written) => {
         const path = written.replaceAll("\\", "/");
@@ -79,7 +79,7 @@ export class CompileCommands {
         return { file: childOf(this.inProject(folderOf(file)), baseName(file)), macrosOnly: name === "imacros" };
       });
     return {
-      defines: { ...predefined(options, dialect, args), ...definesOf(options) },
+      defines: { ...predefined(options, family, args), ...definesOf(options) },
       quotePaths,
       includePaths,
       forcedIncludes: [...forced("imacros"), ...forced("include")],
@@ -123,12 +123,12 @@ function definesOf(options: readonly CompilerOption[]): Defines {
 }
 
 /** The compiler's own macros, as far as the command tells them. */
-function predefined(options: readonly CompilerOption[], dialect: Dialect, args: readonly string[]): Defines {
+function predefined(options: readonly CompilerOption[], family: CompilerFamily, args: readonly string[]): Defines {
   const standard = valuesOf(options, "std").at(-1) ?? "";
   const version = STANDARDS.find(([name]) => name.test(standard))?.[1];
   const language: Defines = version ? { __cplusplus: version } : {};
-  if (dialect === "gcc") return language;
-  if (dialect === "nvcc")
+  if (family === "gcc") return language;
+  if (family === "nvcc")
     return { ...language, __NVCC__: "1", ...(valuesOf(options, "x").includes("cu") && { __CUDACC__: "1" }) };
   // MSVC leaves `__cplusplus` at C++98 unless it is asked not to.
   const tellsStandard = args.some((arg) => /^[-/]Zc:__cplusplus$|clang/.test(arg));

@@ -1,6 +1,6 @@
 // Picks the preprocessor's options out of a compiler's arguments, however GCC, Clang, nvcc or MSVC spell them.
 
-export type Dialect = "gcc" | "nvcc" | "msvc";
+export type CompilerFamily = "gcc" | "nvcc" | "msvc";
 
 /** An option under GCC's name for it. `other` is one whose value must merely not be taken for an option. */
 type OptionName =
@@ -33,7 +33,7 @@ const GCC: Spellings = [
   [/^-Wp,/, "passOnList"],
 ];
 
-const SPELLINGS: Readonly<Record<Dialect, Spellings>> = {
+const SPELLINGS: Readonly<Record<CompilerFamily, Spellings>> = {
   gcc: GCC,
   nvcc: [
     [/^-D=/, "D"],
@@ -62,7 +62,7 @@ const SPELLINGS: Readonly<Record<Dialect, Spellings>> = {
 const DEEPEST_RESPONSE_FILE = 16;
 
 /** The compiler may follow a launcher, as in `ccache g++ -c a.cpp`. */
-export function dialectOf(args: readonly string[]): Dialect {
+export function familyOf(args: readonly string[]): CompilerFamily {
   const firstOption = args.findIndex((arg) => arg.startsWith("-"));
   const programs = args.slice(0, firstOption < 0 ? undefined : firstOption);
   const runs = (name: RegExp) => programs.some((program) => name.test(program.split(/[/\\]/).at(-1) ?? ""));
@@ -73,12 +73,12 @@ export function dialectOf(args: readonly string[]): Dialect {
 /** In the order in which the preprocessor gets them: what `-Wp,` and its like pass on comes after all the others. */
 export function compilerOptions(
   args: readonly string[],
-  dialect: Dialect,
+  family: CompilerFamily,
   wordsInFile: (name: string) => readonly string[],
 ): CompilerOption[] {
   const options: CompilerOption[] = [];
   const passedOn: string[] = [];
-  const take = (words: readonly string[], as: Dialect, depth: number) => {
+  const take = (words: readonly string[], as: CompilerFamily, depth: number) => {
     for (const { name, value } of optionsIn(words, as)) {
       if (name === "passOn") passedOn.push(value);
       else if (name === "passOnList") passedOn.push(...value.split(as === "nvcc" ? /[\s,]+/ : ","));
@@ -86,19 +86,19 @@ export function compilerOptions(
       else if (depth < DEEPEST_RESPONSE_FILE) take(wordsInFile(value), as, depth + 1);
     }
   };
-  take(args, dialect, 0);
+  take(args, family, 0);
   take(passedOn.splice(0), "gcc", 0);
   return options;
 }
 
-function* optionsIn(args: readonly string[], dialect: Dialect): Iterable<CompilerOption> {
+function* optionsIn(args: readonly string[], family: CompilerFamily): Iterable<CompilerOption> {
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
-    const [spelling, name] = SPELLINGS[dialect].find(([each]) => each.test(arg)) ?? [];
+    const [spelling, name] = SPELLINGS[family].find(([each]) => each.test(arg)) ?? [];
     if (!spelling || !name) continue;
     const value = arg.replace(spelling, "") || (args[++index] ?? "");
-    if (dialect === "msvc" && name === "D") yield { name, value: value.replace(/^(\w+)#/, "$1=") };
-    else if (dialect === "nvcc") yield* nvccList(value).map((item) => ({ name, value: item }));
+    if (family === "msvc" && name === "D") yield { name, value: value.replace(/^(\w+)#/, "$1=") };
+    else if (family === "nvcc") yield* nvccList(value).map((item) => ({ name, value: item }));
     else yield { name, value };
   }
 }

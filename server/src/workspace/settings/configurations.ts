@@ -17,9 +17,9 @@ export function configurationsOf(own: SettingsFile["configurations"], problems: 
     macros ? [[name, definesOf(macros)] as const] : [],
   );
   if (chosen.length === 0) {
-problems.push('"configurations" must leave at least one configuration');
-return configurationsOf({}, problems);
-}
+    problems.push('"configurations" must leave at least one configuration');
+    return configurationsOf({}, problems);
+  }
   const unset = Object.fromEntries(chosen.flatMap(([, macros]) => Object.keys(macros).map((name) => [name, null])));
   return new Map(chosen.map(([name, macros]) => [name, { ...COMPILER, ...unset, ...macros }]));
 }

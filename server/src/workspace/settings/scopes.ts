@@ -6,8 +6,9 @@ const TEST = /(?:^|\/)(?:tests?|[^/]*_tests|testing)\/|(?:^|\/)(?:test_[^/]*|[^/
 const EXAMPLE = /(?:^|\/)(?:examples?|benchmarks?)\//;
 
 /**
- * Judged below the path that was given, so that checking a test directly gives full severity. A list of files, as a
- * commit hook passes, is judged below the working directory, or its tests would conflict with each other.
+ * Whether a file is a test, an example or a main file. Only the part of its path below the given folder counts, so
+ * `oplens check tests` reports at full severity. For a list of files, as a commit hook passes, the part below the working
+ * directory counts; otherwise the tests in that list would conflict with each other.
  */
 export function roleOf(file: string, { folders, files, root }: Settings): Role {
   const given = folders.filter((folder) => isWithin(file, folder)).sort((a, b) => b.length - a.length)[0];

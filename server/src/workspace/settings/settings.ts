@@ -134,7 +134,8 @@ function openDatabase(
   try {
     const commands = new CompileCommands(fileSystem, database, project);
     // CMake names a `.modmap` in each C++20 command, and writes it only during the build. It holds no macros.
-    const [missing] = [...commands.responseFiles].find(([file, text]) => text === undefined && !/\.modmap$/.test(file)) ?? [];
+    const [missing] =
+      [...commands.responseFiles].find(([file, text]) => text === undefined && !/\.modmap$/.test(file)) ?? [];
     if (missing === undefined) return { commands };
     return { commands, problem: { database, message: `${database} takes flags from ${missing}, which is missing` } };
   } catch (error) {

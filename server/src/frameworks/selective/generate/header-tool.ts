@@ -31,7 +31,7 @@ export interface SelectionRequest {
   readonly output: "header" | "ops-list";
 }
 
-export interface SelectionResult {
+export interface SelectionOutput {
   /** The whole header or list. */
   readonly text: string;
   /** One sentence for each node that was left out: its file, its name, the reason and the types that have kernels. */
@@ -41,7 +41,7 @@ export interface SelectionResult {
 }
 
 /** Selects the kernels that the models need. Throws `UserError` for a model that cannot be read. */
-export function selectKernels(request: SelectionRequest, registry: Registry, files: ModelFiles): SelectionResult {
+export function selectKernels(request: SelectionRequest, registry: Registry, files: ModelFiles): SelectionOutput {
   const { defaultOps = DEFAULT_OPS, explain = [] } = request;
   const defaults = parseDefaultOps(defaultOps);
   const models = request.models.map((model) => loadModel(files, model, request.format));

@@ -10,14 +10,14 @@ import { overlapsOf } from "../../tensorflow/dispatch/overlap";
 import { spellKernel } from "../../tensorflow/model/spell";
 import { isFeasible } from "../../tensorflow/model/support";
 
-/** One type attr's constraint, taken from one type to another. */
-interface Change {
+/** How a new kernel differs from the one that it is copied from: `T` is `half` and not `float`, for example. */
+interface TypeChange {
   readonly attr: string;
   readonly from: string;
   readonly to: string;
 }
 
-/** Adds a kernel beside one that differs from the query in a single type. */
+/** The fix for a node with no kernel: copies a kernel that differs from the node in one type, and changes that type. */
 export function registeringType(op: TensorFlowOp, query: KernelQuery, registry: Registry): Fix[] {
   for (const kernel of op.kernels.toReversed()) {
     const { statement, scope } = kernel;
@@ -37,20 +37,20 @@ export function registeringType(op: TensorFlowOp, query: KernelQuery, registry: 
   return [];
 }
 
-function changeThatServes(kernel: TensorFlowKernel, query: KernelQuery): Change | undefined {
+function changeThatServes(kernel: TensorFlowKernel, query: KernelQuery): TypeChange | undefined {
   return kernel.constraints
     .filter(({ kind, values }) => kind === "type" && values.length === 1)
     .map(({ attr, values }) => ({ attr, from: String(values[0]), to: String(query.attrs.get(attr)?.values[0]) }))
     .find((change) => lookUpKernel([retyped(kernel, change)], query).outcome === "found");
 }
 
-function retyped(kernel: TensorFlowKernel, { attr, to }: Change): TensorFlowKernel {
+function retyped(kernel: TensorFlowKernel, { attr, to }: TypeChange): TensorFlowKernel {
   const constraints = kernel.constraints.map((each) => (each.attr === attr ? { ...each, values: [to] } : each));
   return { ...kernel, constraints };
 }
 
 /** Whether respelling the type changes that attr alone, and gives a kernel that is neither dead nor a duplicate. */
-function isSound(kernel: TensorFlowKernel, change: Change, registry: Registry): boolean {
+function isSound(kernel: TensorFlowKernel, change: TypeChange, registry: Registry): boolean {
   const op = gatherOp(kernel.op, registry);
   const copy = retyped(kernel, change);
   return (
@@ -62,14 +62,14 @@ function isSound(kernel: TensorFlowKernel, change: Change, registry: Registry): 
 }
 
 /** One statement may register for several ops, and its copy must be sound for all of them. */
-function canRepeatStatement({ statement }: TensorFlowKernel, change: Change, registry: Registry): boolean {
+function canRepeatStatement({ statement }: TensorFlowKernel, change: TypeChange, registry: Registry): boolean {
   const made = allKernels(registry).filter(
     (kernel) => statement && kernel.statement && sameSpan(kernel.statement.span, statement.span),
   );
   return made.length === statement?.registrations && made.every((kernel) => isSound(kernel, change, registry));
 }
 
-function respelled(code: string, { from, to }: Change): string {
+function respelled(code: string, { from, to }: TypeChange): string {
   if (/^TF_CALL_\w+/.test(code)) return code.replace(/^\w+/, `TF_CALL_${specName(to)}`);
   const word = cppTypeOf(from).replace(/.*::|_t$/g, "");
   const spelling = new RegExp(

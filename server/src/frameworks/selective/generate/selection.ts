@@ -4,7 +4,7 @@ import { mention } from "../model/graph";
 import { sortedPairs, type Pair } from "../model/pairs";
 import type { Model } from "../read/model";
 
-export interface Selection {
+export interface KernelSelection {
   /** Sorted, and without repeats. */
   readonly pairs: readonly Pair[];
   /** One sentence for each node that adds nothing. */
@@ -23,7 +23,7 @@ export function select(
   defaults: readonly Pair[],
   explained: readonly string[],
   registry: Registry,
-): Selection {
+): KernelSelection {
   const choose = kernelChooser(registry);
   const selected = new Set<Pair>();
   const leftOut: string[] = [];

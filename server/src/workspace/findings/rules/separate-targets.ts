@@ -5,7 +5,7 @@ import type { Finding } from "../../../core/finding";
 import type { RuleDescription } from "../../../core/rule";
 import { compareSpans } from "../../../core/span";
 import type { FindingCode } from "../codes";
-import type { Verdict } from "../judgements";
+import type { GradedFault } from "../rule-runner";
 import { baseName, below, folderOf, isWithin } from "../../files/paths";
 import { patternFor } from "../../files/patterns";
 import { editingSettings } from "../../settings/settings-file";
@@ -23,8 +23,8 @@ interface TargetsContext {
 }
 
 /** Files of one name that define the same ops are alternatives: one warning stands for all conflicts of the pair. */
-export function withSeparateTargets(verdicts: readonly Verdict[], context: TargetsContext): Finding<FindingCode>[] {
-  return [...groupBy(verdicts, namesakes)].flatMap(([pair, group]) => {
+export function withSeparateTargets(graded: readonly GradedFault[], context: TargetsContext): Finding<FindingCode>[] {
+  return [...groupBy(graded, namesakes)].flatMap(([pair, group]) => {
     const findings = group.map(({ finding }) => finding);
     if (pair === undefined) return findings;
     const shared = group.filter(({ fault }) => context.isDefinition(fault.at)).map(({ finding }) => finding);
@@ -33,7 +33,7 @@ export function withSeparateTargets(verdicts: readonly Verdict[], context: Targe
   });
 }
 
-function namesakes({ finding: { span, twin, severity } }: Verdict): string | undefined {
+function namesakes({ finding: { span, twin, severity } }: GradedFault): string | undefined {
   const isPair = severity !== "hint" && twin && twin.file !== span.file && baseName(twin.file) === baseName(span.file);
   return isPair ? [span.file, twin.file].sort().join("\n") : undefined;
 }

@@ -8,47 +8,51 @@ import type { FindingCode } from "./codes";
 import type { Observer, Observing } from "../index/fact-index";
 
 /** A finding with the fault that it was graded from. */
-export interface Verdict {
+export interface GradedFault {
   readonly finding: Finding<FindingCode>;
   readonly fault: Fault;
 }
 
-interface Subject extends Observer {
+interface TrackedSubject extends Observer {
   readonly ruleSet: RuleSet<FindingCode>;
   readonly key: string;
   readonly undo: (() => void)[];
 }
 
-interface Court {
-  /** A registry whose look-ups tell `observing()` when their answers change, for as long as that gives something. */
+interface RuleHost {
+  /** A registry that records each look-up for whoever `observing()` gives, and tells them when its answer changes. */
   registry(observing: () => Observing | undefined): Registry;
   has(topic: Topic, key: string): boolean;
   log(message: string): void;
 }
 
-/** Keeps each subject's findings until something that its rules looked at changes. */
-export class Judgements {
-  private readonly subjects = new Map<RuleSet<FindingCode>, Map<string, Subject>>();
+/**
+ * Runs the rules on one subject at a time, such as an op or a namespace. A subject's findings are kept until a fact
+ * that its rules asked for changes, so an edit rechecks only a few subjects.
+ */
+export class RuleRunner {
+  private readonly subjects = new Map<RuleSet<FindingCode>, Map<string, TrackedSubject>>();
   private readonly ruleSetsByTopic = new Map<string, RuleSet<FindingCode>[]>();
-  private readonly outdated = new Set<Subject>();
-  private readonly verdicts = new Map<Subject, readonly Verdict[]>();
+  private readonly outdated = new Set<TrackedSubject>();
+  private readonly graded = new Map<TrackedSubject, readonly GradedFault[]>();
   private readonly registry: Registry;
   private current: Observing | undefined;
 
   constructor(
     ruleSets: readonly RuleSet<FindingCode>[],
-    private readonly court: Court,
+    private readonly host: RuleHost,
   ) {
     for (const ruleSet of ruleSets) {
       for (const topic of ruleSet.topics) ensure(this.ruleSetsByTopic, topic.name, () => []).push(ruleSet);
     }
-    this.registry = court.registry(() => this.current);
+    this.registry = host.registry(() => this.current);
   }
 
+  /** Facts under this key came, changed or went. */
   touch(topic: Topic, key: string): void {
     for (const ruleSet of this.ruleSetsByTopic.get(topic.name) ?? []) {
       const subjects = ensure(this.subjects, ruleSet, () => new Map());
-      const subject: Subject = subjects.get(key) ?? {
+      const subject: TrackedSubject = subjects.get(key) ?? {
         ruleSet,
         key,
         undo: [],
@@ -63,31 +67,30 @@ export class Judgements {
     for (const subjects of this.subjects.values()) for (const subject of subjects.values()) subject.outdate();
   }
 
-  all(): Verdict[] {
+  all(): GradedFault[] {
     for (const subject of this.outdated) {
-      this.rejudge(subject);
+      this.recheck(subject);
       this.outdated.delete(subject);
     }
-    return [...this.verdicts.values()].flat();
+    return [...this.graded.values()].flat();
   }
 
-  private rejudge(subject: Subject): void {
+  private recheck(subject: TrackedSubject): void {
     const { ruleSet, key, undo } = subject;
     for (const release of undo.splice(0)) release();
-    this.verdicts.delete(subject);
-    if (!ruleSet.topics.some((topic) => this.court.has(topic, key)))
-      return void this.subjects.get(ruleSet)?.delete(key);
+    this.graded.delete(subject);
+    if (!ruleSet.topics.some((topic) => this.host.has(topic, key))) return void this.subjects.get(ruleSet)?.delete(key);
 
     this.current = { observer: subject, undo };
     try {
-      const verdicts = ruleSet.faults(key, this.registry).flatMap((fault) => {
+      const graded = ruleSet.faults(key, this.registry).flatMap((fault) => {
         const finding = grade(fault);
         return finding ? [{ finding, fault }] : [];
       });
-      if (verdicts.length > 0) this.verdicts.set(subject, verdicts);
+      if (graded.length > 0) this.graded.set(subject, graded);
     } catch (error) {
       if (error instanceof UserError) throw error;
-      this.court.log(`internal error while judging ${key}: ${faultOf(error)}`);
+      this.host.log(`internal error while checking ${key}: ${faultOf(error)}`);
     } finally {
       this.current = undefined;
     }

@@ -1,3 +1,6 @@
+// Makes the list of findings that the user sees. `rule-runner.ts` gives what the frameworks' rules found; this file adds the
+// workspace's own findings, and applies what no rule knows of: `severity` in the settings, `oplens-ignore` comments and
+// build files.
 import { ensure } from "../../core/collections";
 import { isOpTopic, type Fact } from "../../core/fact";
 import type { Finding } from "../../core/finding";
@@ -6,18 +9,17 @@ import { BuildLists } from "./build-lists";
 import type { FindingCode } from "./codes";
 import type { FactIndex } from "../index/fact-index";
 import type { Files } from "../files/files";
-import type { Verdict } from "./judgements";
+import type { GradedFault } from "./rule-runner";
 import { databaseFinding } from "./rules/broken-compile-commands";
 import { limitFinding } from "./rules/limit";
 import { withSeparateTargets } from "./rules/separate-targets";
 import type { Settings } from "../settings/settings";
 import { Suppressions } from "./suppressions";
 
-/** The last look at the judges' findings, with what only the workspace knows: settings, comments and build files. */
-export class Review {
+export class FindingList {
   private readonly suppressions: Suppressions;
   private readonly buildLists: BuildLists;
-  /** A finding that nothing touched must stay the same object. */
+  /** The editor resends a diagnostic when its finding is a new object, so an adjusted finding is made only once. */
   private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding<FindingCode>>>();
 
   constructor(
@@ -30,14 +32,14 @@ export class Review {
     this.buildLists = new BuildLists(settings.root, textOf);
   }
 
-  findings(verdicts: readonly Verdict[], limits: ReadonlyMap<string, string>): Finding<FindingCode>[] {
+  of(graded: readonly GradedFault[], limits: ReadonlyMap<string, string>): Finding<FindingCode>[] {
     const { files, settings } = this;
     const isDefinition = (fact: Fact) =>
       this.index
         .factsIn(fact.span.file)
         .some((each) => each.fact === fact && isOpTopic(each.topic) && each.topic.role === "definition");
     return [
-      ...withSeparateTargets(verdicts, { settingsFile: settings.settingsFile, files, isDefinition }),
+      ...withSeparateTargets(graded, { settingsFile: settings.settingsFile, files, isDefinition }),
       ...[...limits].map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
       ...(settings.databaseProblem ? [databaseFinding(settings.databaseProblem)] : []),
     ]
