@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { node } from "../frameworks/selective/support";
-import { OPLENS } from "../support/command";
-import { writeFixture } from "../support/fixture";
+import { node } from "../../frameworks/selective/support";
+import { OPLENS } from "../../support/command";
+import { writeFixture } from "../../support/fixture";
 
-const ROOT = path.join(__dirname, "../..");
+const ROOT = path.join(__dirname, "../../..");
 const TEXT = ["--proto_fileformat", "textproto"];
 
 function oplens(cwd, ...args) {

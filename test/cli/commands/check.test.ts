@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import addFormats from "ajv-formats";
 import { Ajv2020 } from "ajv/dist/2020";
-import { CONFLICT, DEFINITIONS, kernel } from "../lsp/samples";
-import { commandIn, OPLENS } from "../support/command";
+import { CONFLICT, DEFINITIONS, kernel } from "../../lsp/samples";
+import { commandIn, OPLENS } from "../../support/command";
 
 const FAULTY = {
   ...CONFLICT,
