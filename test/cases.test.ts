@@ -64,10 +64,10 @@ function assertFindings({ root, workspace }, wanted) {
     finding.code === code &&
     finding.severity === severity &&
     at.some(({ file, lines }) => finding.file === file && lines[0] <= finding.line && finding.line <= lines[1]);
-  const missed = wanted.filter((each) => !found.some((finding) => matches(finding, each)));
-  const unexpected = found.filter(
-    (finding) => isLoud(finding) && !wanted.some((each) => isLoud(each) && each.code === finding.code),
-  );
+  // Each expectation accounts for one finding, so a second one of its code is unexpected.
+  const unclaimed = new Set(found);
+  const missed = wanted.filter((each) => !unclaimed.delete([...unclaimed].find((finding) => matches(finding, each))));
+  const unexpected = [...unclaimed].filter(isLoud);
   assert.deepEqual(
     {
       missed: missed.map(({ severity, code }) => `${severity} ${code}`),

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
+import { openSnapshot } from "../../server/src/core/catalog";
 import { tensorflowCatalog } from "../../server/src/frameworks/tensorflow/model/catalog";
 import { DTYPES } from "../../server/src/frameworks/tensorflow/model/dtypes";
 import { lookUpKernel } from "../../server/src/frameworks/tensorflow/dispatch/lookup";
@@ -73,7 +74,7 @@ liveSuite("tensorflow", "the model of TensorFlow", (python) => {
 
   test(`with a fresh snapshot, the lookup picks TensorFlow's kernel (seed ${SEED})`, () => {
     const snapshot = recordSection(python, "tensorflow");
-    const catalog = tensorflowCatalog.open(JSON.parse(readFileSync(snapshot, "utf8")).sections.tensorflow, "snapshot");
+    const catalog = openSnapshot(tensorflowCatalog, JSON.parse(readFileSync(snapshot, "utf8")).sections.tensorflow);
     const draw = fc.record({
       op: fc.constantFrom(...catalog.opNames()),
       device: fc.constantFrom("CPU", "CPU", "GPU", "NPU"),

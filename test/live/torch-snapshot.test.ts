@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { openSnapshot } from "../../server/src/core/catalog";
 import { torchCatalog } from "../../server/src/frameworks/torch/model/catalog";
 import { toBackendDevice, toAtenDevice, TORCHSCRIPT_DEVICE } from "../../server/src/frameworks/torch/model/lazy-device";
 import { packagedFile } from "../../server/src/workspace/files/paths";
@@ -40,8 +41,7 @@ liveSuite("torch", "a snapshot of a real PyTorch", (python) => {
     assert.doesNotMatch(readFileSync(out, "utf8"), /site-packages|\.cpp|\.py\b/);
 
     const recorded = sectionsOf(out).torch;
-    const keys = torchCatalog
-      .open(recorded, "snapshot")
+    const keys = openSnapshot(torchCatalog, recorded)
       .kernels("aten::add.Tensor")
       .map(({ key }) => key);
     assert.ok(keys.includes("CPU") && keys.includes("CUDA"));

@@ -1,6 +1,5 @@
 import { activeWorkspaceFile } from "../editor";
 import { askUntilAccepted } from "../prompts";
-import { parseCall } from "./call";
 import { pickOp, type OpArgument } from "./pick-op";
 import type { Services } from "./services";
 
@@ -20,7 +19,7 @@ export async function resolveCall({ server, panels }: Services, given: OpArgumen
     value: "CPU",
   };
   const shown = await askUntilAccepted(question, async (call) => {
-    const load = () => server.request("oplens/resolve", { op: picked.op, uri: picked.uri, ...parseCall(call) });
+    const load = () => server.request("oplens/resolve", { op: picked.op, uri: picked.uri, call });
     return { page: await load(), load };
   });
   if (shown) panels.showPage(shown.page, shown.load);

@@ -4,7 +4,9 @@ import collections
 import ctypes
 import itertools
 import os
+import re
 import sys
+from pathlib import Path
 
 NAME = "tensorflow"
 MODULE = "tensorflow"
@@ -36,7 +38,22 @@ def record():
     devices = {"CPU", "DEFAULT", *(kernel.device_type for kernel in lowered)}
     if tf.test.is_built_with_gpu_support():
         devices.add("GPU")
-    return {"version": tf.__version__, "devices": sorted(devices), "ops": dict(sorted(ops.items()))}
+    section = {"version": tf.__version__, "devices": sorted(devices)}
+    header = Path(tf.sysconfig.get_include()) / "tensorflow/core/framework/register_types.h"
+    if header.is_file():
+        section["typeFamilies"] = type_families(header.read_text(encoding="utf-8"))
+    return {**section, "ops": dict(sorted(ops.items()))}
+
+
+def type_families(header):
+    """For each macro such as TF_CALL_FLOAT_TYPES, the single types that it calls, in order."""
+    definitions = re.findall(r"^#define TF_CALL_([A-Z]\w*)\(m\)(.*)", header.replace("\\\n", " "), re.MULTILINE)
+    calls = {family: re.findall(r"TF_CALL_(\w+)", body) for family, body in definitions}
+
+    def types_of(name):
+        return [each for called in calls[name] for each in types_of(called)] if name in calls else [name]
+
+    return {family: types_of(family) for family in sorted(calls)}
 
 
 def registered_ops():

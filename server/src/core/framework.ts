@@ -1,12 +1,14 @@
+import type { CatalogSection } from "./catalog";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic } from "./fact";
-import type { CatalogSection, Registry } from "./registry";
+import type { OpCall } from "./op-call";
+import type { Registry } from "./registry";
 import type { Detail, Report } from "./report";
 import type { RuleSet } from "./rule";
 import type { Span } from "./span";
 
 /** All that the workspace and the two faces know of a framework, apart from its readers. */
-export interface Framework<Code extends string = string> {
+export interface Framework<Code extends string = string, Table extends OpTable = OpTable> {
   /** Also its field in `dump`. */
   readonly id: string;
   readonly title: string;
@@ -14,7 +16,7 @@ export interface Framework<Code extends string = string> {
   readonly family: string;
   readonly topics: readonly OpTopic[];
   readonly ruleSets: readonly RuleSet<Code>[];
-  readonly catalog?: CatalogSection<unknown>;
+  readonly catalog?: CatalogSection;
 
   /** The ops, built-in ones included, that a name typed by a person or at a call site means: all its overloads. */
   lookUp?(name: string, registry: Registry): readonly string[];
@@ -27,7 +29,8 @@ export interface Framework<Code extends string = string> {
   resolve?(op: string, call: OpCall, registry: Registry): Report | undefined;
   /** The table that kernels at these keys would give. Throws `UserError` where the framework refuses them. */
   whatIf?(keys: readonly string[], rows: readonly string[] | undefined, registry: Registry): Report;
-  dump?(registry: Registry, locate: Locate): readonly unknown[];
+  /** The table of each op that the files define or register for, sorted by op. */
+  dump?(registry: Registry, locate: Locate): readonly Table[];
   coverage?(registry: Registry): readonly CoverageRow[];
 
   readonly callSites?: CallSiteFinder;
@@ -38,15 +41,21 @@ export interface Framework<Code extends string = string> {
   readonly generators?: readonly Generator[];
 }
 
-export interface OpCall {
-  readonly device?: string;
-  readonly attrs: Readonly<Record<string, string>>;
-  readonly requiresGrad: boolean;
-  readonly opset?: number;
+/** What is registered for one op, as `oplens dump` prints it. Each framework extends this with plain JSON fields. */
+export interface OpTable {
+  readonly op: string;
 }
 
-/** Both are null for a registration of the catalog. */
-export type Locate = (fact: Pick<OpFact, "span" | "scope">) => { file: string | null; line: number | null };
+/** Where a registration is written. Both are null for one of the catalog. */
+export interface Place {
+  readonly file: string | null;
+  readonly line: number | null;
+}
+
+export type Locate = (fact: Pick<OpFact, "span" | "scope">) => Place;
+
+/** Leaves the places out of tables, so that two are equal as data wherever their registrations are written. */
+export const nowhere: Locate = () => ({ file: null, line: null });
 
 /** Rows that frameworks of one family give for one op become one row. */
 export interface CoverageRow {

@@ -15,12 +15,9 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 /** The edits from `word` to a candidate: `Infinity` where it can be no typo of that. */
 export function typoDistanceFrom(word: string): (candidate: string) => number {
   const typed = word.toLowerCase();
-  const letters = lettersOf(word);
   const mostEdits = Math.min(3, Math.ceil(typed.length / 3));
   return (candidate) => {
     if (Math.abs(candidate.length - word.length) > mostEdits || candidate === word) return Infinity;
-    // One edit brings at most one letter and takes at most one, which rules out nearly all candidates at once.
-    if (bitsIn(lettersOf(candidate) ^ letters) > 2 * mostEdits) return Infinity;
     const edits = editsBetween(typed, candidate.toLowerCase());
     return edits <= mostEdits ? edits : Infinity;
   };
@@ -31,17 +28,4 @@ function editsBetween(a: string, b: string): number {
   const edits = distance(a, b);
   const sorted = (word: string) => [...word].sort().join("");
   return edits === 2 && sorted(a) === sorted(b) ? 0.9 : edits;
-}
-
-/** One bit for each character that occurs, whatever its case. */
-function lettersOf(word: string): number {
-  let bits = 0;
-  for (let at = 0; at < word.length; at++) bits |= 1 << word.charCodeAt(at);
-  return bits;
-}
-
-function bitsIn(bits: number): number {
-  let count = 0;
-  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
-  return count;
 }

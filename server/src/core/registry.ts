@@ -1,3 +1,4 @@
+import type { Catalog, CatalogSection } from "./catalog";
 import type { Fact, Topic } from "./fact";
 
 /** Everything that is registered. Each look-up made while judging is recorded, to know what an edit outdates. */
@@ -11,21 +12,11 @@ export interface Registry {
   /** The keys for which `getAnywhere` gives something, sorted. With `isWanted` only some, and the others outdate nothing. */
   keys(topic: Topic, isWanted?: (key: string) => boolean): readonly string[];
   /** Undefined with `--catalog none`, and where the framework's own source is being read. */
-  catalog<T>(section: CatalogSection<T>): T | undefined;
+  catalog<T extends Catalog>(section: CatalogSection<T>): T | undefined;
   /** Whether the files lie in the source tree of that section's framework. */
-  isOwnSource(section: CatalogSection<unknown>): boolean;
+  isOwnSource(section: CatalogSection): boolean;
   /** Whether they take in that whole tree. With only a part of it, and no catalog, no op can be called missing. */
-  hasWholeSource(section: CatalogSection<unknown>): boolean;
+  hasWholeSource(section: CatalogSection): boolean;
   /** A file's text, for making edits. Not recorded, so a finding's message must not depend on it. */
   text(file: string): string | undefined;
-}
-
-/** One framework's part of a catalog file, which is `{"format": 1, "sections": {NAME: {"version": …, …}}}`. */
-export interface CatalogSection<T> {
-  /** Also names the bundled file, `server/catalogs/NAME.json`. */
-  readonly name: string;
-  /** A file that only the framework's own source tree has, relative to that tree's root. */
-  readonly ownSourceMarker: string;
-  /** Called once, on first use. A user's snapshot fixes their version; the bundled catalog does not. */
-  open(data: unknown, source: "bundled" | "snapshot"): T;
 }

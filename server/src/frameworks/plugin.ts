@@ -1,17 +1,25 @@
+import type { Catalog } from "../core/catalog";
 import type { FactSink } from "../core/fact";
-import type { Framework } from "../core/framework";
+import type { Framework, OpTable } from "../core/framework";
 import type { CppReader } from "../syntax/cpp/reader";
 import type { PythonReader } from "../syntax/python/reader";
 
 /** A framework with its readers, one field for each language. */
-export interface FrameworkPlugin<Code extends string = string> extends Framework<Code> {
+export interface FrameworkPlugin<Code extends string = string, Table extends OpTable = OpTable> extends Framework<
+  Code,
+  Table
+> {
   readonly cpp?: CppReader;
+  /** The C++ reader's `prelude` for the release of a user's snapshot, where it differs between releases. */
+  preludeFor?(catalog: Catalog): string;
   readonly python?: PythonReader;
   readonly documents?: readonly DocumentReader[];
 }
 
-/** Declares a framework, and keeps the codes of its rules as a type. */
-export function plugin<Code extends string>(definition: FrameworkPlugin<Code>): FrameworkPlugin<Code> {
+/** Declares a framework, and keeps the codes of its rules and the form of its tables as types. */
+export function plugin<Code extends string, Table extends OpTable>(
+  definition: FrameworkPlugin<Code, Table>,
+): FrameworkPlugin<Code, Table> {
   return definition;
 }
 

@@ -1,5 +1,6 @@
 // What OpLens adds to the Language Server Protocol. Only types and names: the extension imports this file too.
 import type { Location, WorkspaceEdit } from "vscode-languageserver";
+import type { OpCall } from "../core/op-call";
 
 /** The `oplens` section of the editor's settings, for each folder. An empty value leaves `oplens.json` in charge. */
 export interface EditorSettings {
@@ -76,11 +77,9 @@ export interface OpItem extends OpReference {
   readonly summary: string;
 }
 
-export interface CallParams {
-  readonly device?: string;
-  readonly attrs?: Readonly<Record<string, string>>;
-  readonly requiresGrad?: boolean;
-  readonly opset?: number;
+export interface CallParams extends OpCall {
+  /** The call as a person types it, such as `GPU T=half`, in place of the other fields. */
+  readonly call?: string;
 }
 
 /** A table or a resolved call. Every string is plain text, never markup. */

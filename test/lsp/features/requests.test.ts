@@ -39,7 +39,10 @@ suite("the extension's requests", () => {
   });
 
   test("a call is resolved, and a what-if table computed or refused", async () => {
-    assert.match(words(await editor.request("oplens/resolve", { op: "demo::scale", device: "cpu" })), /scale_cpu/);
+    assert.match(
+      words(await editor.request("oplens/resolve", { op: "demo::scale", call: "cpu requires_grad" })),
+      /scale_cpu/,
+    );
     assert.match(
       words(await editor.request("oplens/resolve", { op: "Boost", device: "CPU", attrs: { T: "double" } })),
       /BoostOp<double>/,

@@ -1,5 +1,5 @@
 import { plugin } from "../plugin";
-import { tensorflowCatalog } from "./model/catalog";
+import { tensorflowCatalog, type TensorFlowCatalog } from "./model/catalog";
 import { callSites } from "./editor/call-sites";
 import { complete } from "./editor/complete";
 import { coverageOf } from "./dispatch/coverage";
@@ -10,6 +10,7 @@ import { addKernel } from "./generate/kernel";
 import { newOperator } from "./generate/operator";
 import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
+import { helperMacros } from "./read/prelude";
 import { resolveCall } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
 
@@ -31,4 +32,5 @@ export const tensorflow = plugin({
   complete,
   generators: [newOperator, addKernel],
   cpp: cppReader,
+  preludeFor: ({ typeFamilies }: TensorFlowCatalog) => helperMacros(typeFamilies),
 });

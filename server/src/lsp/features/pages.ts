@@ -1,5 +1,6 @@
 import type { CancellationToken, Position } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
+import { parseCall } from "../../core/op-call";
 import { coverageOf } from "../../workspace/queries/coverage";
 import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
 import { resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
@@ -40,8 +41,8 @@ export async function resolve(
   token: CancellationToken,
 ): Promise<Page> {
   const folder = await folderWithOp(session, params, token);
-  const { op, device, attrs = {}, requiresGrad = false, opset } = params;
-  return folder.converter().page(op, resolveCall(folder.workspace, op, { device, attrs, requiresGrad, opset }));
+  const { op, call } = params;
+  return folder.converter().page(op, resolveCall(folder.workspace, op, call === undefined ? params : parseCall(call)));
 }
 
 export async function whatIfTable(

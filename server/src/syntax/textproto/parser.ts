@@ -1,14 +1,14 @@
 import { LimitError } from "../../core/errors";
 import { Scanner } from "./scanner";
-import type { Field, Message, Range, Scalar } from "./tree";
+import type { Field, Message, Offsets, Scalar } from "./tree";
 
 interface TextProto {
   readonly root: Message;
   /** In the order of their discovery, so the first is the one to show. */
-  readonly problems: readonly Problem[];
+  readonly problems: readonly TextprotoProblem[];
 }
 
-export interface Problem extends Range {
+export interface TextprotoProblem extends Offsets {
   readonly message: string;
 }
 
@@ -23,7 +23,7 @@ const MAX_DEPTH = 200;
  * So do those that `take` takes, by returning true, as soon as they are read.
  */
 export function parseTextProto(text: string, opaque: ReadonlySet<string> = new Set(), take?: Take): TextProto {
-  const parser = new Parser(new Scanner(text), opaque, take);
+  const parser = new TextprotoParser(new Scanner(text), opaque, take);
   const fields: Field[] = [];
   parser.readFields(fields, undefined);
   const { problems } = parser;
@@ -32,11 +32,11 @@ export function parseTextProto(text: string, opaque: ReadonlySet<string> = new S
 
 /** Reads the content of a message that came back empty. */
 export function expand(text: string, message: Message, opaque: ReadonlySet<string>): Message {
-  return new Parser(new Scanner(text, message.start), opaque).readMessage("", true);
+  return new TextprotoParser(new Scanner(text, message.start), opaque).readMessage("", true);
 }
 
-class Parser {
-  readonly problems: Problem[] = [];
+class TextprotoParser {
+  readonly problems: TextprotoProblem[] = [];
   private depth = 0;
   /** One problem stands for a whole run of tokens that make no sense. */
   private lost = false;

@@ -1,5 +1,5 @@
 /** A `word` is a name, a number or an enum value. A `mark` is any other single character. */
-export type TokenKind = "word" | "string" | "unclosed string" | "mark" | "end";
+export type TextprotoTokenKind = "word" | "string" | "unclosed string" | "mark" | "end";
 
 /** White space and comments. Plain spaces and line breaks are skipped without it. */
 const BLANK = /\s|#[^\r\n]*/y;
@@ -13,7 +13,7 @@ const CARRIAGE_RETURN = 0x0d;
 
 /** Holds one token of protobuf's text format at a time. Weights make most of a graph, so no token is copied unasked. */
 export class Scanner {
-  kind: TokenKind = "end";
+  kind: TextprotoTokenKind = "end";
   start = 0;
   end: number;
   /** Where the token before this one ends. */

@@ -1,10 +1,10 @@
 /** UTF-16 offsets in the parsed text. */
-export interface Range {
+export interface Offsets {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Message extends Range {
+export interface Message extends Offsets {
   readonly kind: "message";
   readonly fields: readonly Field[];
   /** Some problem lies within it. */
@@ -12,12 +12,12 @@ export interface Message extends Range {
 }
 
 /** `name: [a, b]` is two fields of one name, as `name: a name: b` is. */
-export interface Field extends Range {
+export interface Field extends Offsets {
   readonly name: string;
   readonly value: Message | Scalar;
 }
 
-export interface Scalar extends Range {
+export interface Scalar extends Offsets {
   readonly kind: "word" | "string";
   /** The word, or what stands between the quotes of each of the adjacent literals. */
   readonly parts: readonly string[];

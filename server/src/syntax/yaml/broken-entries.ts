@@ -8,14 +8,14 @@ export interface BrokenEntry {
   readonly reason: string;
 }
 
-interface Line {
+interface SourceLine {
   readonly start: number;
   readonly end: number;
   readonly indentation: string;
   readonly content: string;
 }
 
-type Entry = [Line, ...Line[]];
+type EntryLines = [SourceLine, ...SourceLine[]];
 
 const ITEM = /^-(\s|$)/;
 const KEY = /^[^:]+:(\s|$)/;
@@ -32,7 +32,7 @@ export function brokenEntries(text: string): BrokenEntry[] {
   if (!first) return [];
   if (ITEM.test(first.content)) return brokenItems(text, lines, first.indentation);
 
-  const startsField = (line: Line) => line.indentation.length <= first.indentation.length && !isItem(line);
+  const startsField = (line: SourceLine) => line.indentation.length <= first.indentation.length && !isItem(line);
   return entriesOf(lines, startsField).flatMap((entry) => {
     const broken = check(text, entry, EVENT_ID.MAPPING, first.indentation);
     const [head, ...body] = entry;
@@ -42,12 +42,12 @@ export function brokenEntries(text: string): BrokenEntry[] {
   });
 }
 
-function brokenItems(text: string, lines: readonly Line[], indentation: string): BrokenEntry[] {
+function brokenItems(text: string, lines: readonly SourceLine[], indentation: string): BrokenEntry[] {
   const entries = entriesOf(lines, (line) => line.indentation.length <= indentation.length);
   return entries.flatMap((entry) => check(text, entry, EVENT_ID.SEQUENCE, indentation));
 }
 
-function check(text: string, entry: Entry, wanted: number, indentation: string): BrokenEntry[] {
+function check(text: string, entry: EntryLines, wanted: number, indentation: string): BrokenEntry[] {
   const [head] = entry;
   const place = { start: head.start + head.indentation.length, end: (entry.at(-1) ?? head).end };
   const events = eventsOf(text.slice(head.start, place.end));
@@ -57,8 +57,8 @@ function check(text: string, entry: Entry, wanted: number, indentation: string):
   return [{ ...place, reason: wanted === EVENT_ID.SEQUENCE ? "it lacks its dash" : "it lacks its colon" }];
 }
 
-function entriesOf(lines: readonly Line[], startsEntry: (line: Line) => boolean): Entry[] {
-  const entries: Entry[] = [];
+function entriesOf(lines: readonly SourceLine[], startsEntry: (line: SourceLine) => boolean): EntryLines[] {
+  const entries: EntryLines[] = [];
   for (const line of lines) {
     const open = entries.at(-1);
     if (open && !startsEntry(line)) open.push(line);
@@ -67,17 +67,17 @@ function entriesOf(lines: readonly Line[], startsEntry: (line: Line) => boolean)
   return entries;
 }
 
-function isItem(line: Line): boolean {
+function isItem(line: SourceLine): boolean {
   return ITEM.test(line.content);
 }
 
-function usualIndentation(lines: readonly Line[]): string {
+function usualIndentation(lines: readonly SourceLine[]): string {
   const groups = [...groupBy(lines, (line) => line.indentation)];
   return groups.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? "";
 }
 
-function contentLines(text: string): Line[] {
-  const lines: Line[] = [];
+function contentLines(text: string): SourceLine[] {
+  const lines: SourceLine[] = [];
   for (const { index: start, 0: whole, 1: indentation = "", 2: content = "" } of text.matchAll(/^([ \t]*)(.*)/gm)) {
     if (!NO_CONTENT.test(content)) lines.push({ start, end: start + whole.length, indentation, content });
   }

@@ -1,6 +1,6 @@
+import { openSection, openSnapshot, type Catalog, type CatalogSection } from "../../core/catalog";
 import { ensure } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import type { CatalogSection } from "../../core/registry";
 import { disk } from "../files/disk";
 import { readJson, type FileSystem } from "../files/file-system";
 import type { Files } from "../files/files";
@@ -24,34 +24,39 @@ export function readCatalogFile(fileSystem: FileSystem, file: string): Readonly<
   return sections as Record<string, unknown>;
 }
 
+/** The sections of the user's snapshot, or none. Throws `UserError` where it cannot be read. */
+export function snapshotOf({ catalog, fileSystem }: Settings): Readonly<Record<string, unknown>> {
+  return catalog.includes("/") ? readCatalogFile(fileSystem, catalog) : {};
+}
+
 /** Opens each framework's catalog on first use. A snapshot that lacks a framework leaves it to the bundled one. */
 export class Catalogs {
   private readonly snapshot: Readonly<Record<string, unknown>>;
-  private readonly opened = new Map<CatalogSection<unknown>, unknown>();
+  private readonly opened = new Map<CatalogSection, unknown>();
   private readonly ownSource = new Map<string, Extent>();
 
   constructor(
     private readonly settings: Settings,
     private readonly files: Files,
   ) {
-    this.snapshot = settings.catalog.includes("/") ? readCatalogFile(settings.fileSystem, settings.catalog) : {};
+    this.snapshot = snapshotOf(settings);
   }
 
-  get<T>(section: CatalogSection<T>): T | undefined {
+  get<T extends Catalog>(section: CatalogSection<T>): T | undefined {
     const recorded = this.snapshot[section.name];
     if (this.settings.catalog === "none" || (recorded === undefined && this.isOwnSource(section))) return undefined;
     return ensure(this.opened, section, () => {
-      if (recorded !== undefined) return section.open(recorded, "snapshot");
+      if (recorded !== undefined) return openSnapshot(section, recorded);
       const bundled = readCatalogFile(disk, packagedFile(`server/catalogs/${section.name}.json`));
-      return section.open(bundled[section.name], "bundled");
+      return openSection(section, bundled[section.name], { isPinned: false });
     }) as T;
   }
 
-  isOwnSource(section: CatalogSection<unknown>): boolean {
+  isOwnSource(section: CatalogSection): boolean {
     return this.extentOf(section) !== "none";
   }
 
-  hasWholeSource(section: CatalogSection<unknown>): boolean {
+  hasWholeSource(section: CatalogSection): boolean {
     return this.extentOf(section) === "whole";
   }
 
@@ -62,7 +67,7 @@ export class Catalogs {
     return changed;
   }
 
-  private extentOf({ ownSourceMarker }: CatalogSection<unknown>): Extent {
+  private extentOf({ ownSourceMarker }: CatalogSection): Extent {
     return ensure(this.ownSource, ownSourceMarker, () => this.findMarker(ownSourceMarker));
   }
 

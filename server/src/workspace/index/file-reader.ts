@@ -3,6 +3,7 @@ import type { Stage } from "../../core/scope";
 import { FRAMEWORKS } from "../../frameworks";
 import { Memo } from "../../syntax/python/modules/memo";
 import { Files } from "../files/files";
+import { cppReadersFor } from "../catalogs/cpp-readers";
 import { cppLanguage } from "../languages/cpp/language";
 import { documentLanguage } from "../languages/documents";
 import type { Estimate, FileChange, Language, Reading } from "../languages/language";
@@ -36,11 +37,7 @@ export class FileReader {
       log,
     );
     this.languages = [
-      cppLanguage(
-        FRAMEWORKS.flatMap((framework) => framework.cpp ?? []),
-        this.files,
-        settings,
-      ),
+      cppLanguage(cppReadersFor(settings), this.files, settings),
       documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
       pythonLanguage(
         FRAMEWORKS.flatMap((framework) => framework.python ?? []),

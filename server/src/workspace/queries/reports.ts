@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import type { OpCall } from "../../core/framework";
+import type { OpCall } from "../../core/op-call";
 import type { Detail, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
 import { membersOf, requireOps, type OpIdentity } from "./ops";

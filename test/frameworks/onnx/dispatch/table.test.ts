@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { openSnapshot } from "../../../../server/src/core/catalog";
 import { onnx } from "../../../../server/src/frameworks/onnx";
 import { onnxCatalog } from "../../../../server/src/frameworks/onnx/model/catalog";
 import bundled from "../../../../server/catalogs/onnx.json";
@@ -118,7 +119,7 @@ suite("the ONNX table", () => {
   });
 
   test("the bundled catalog has the shape that a snapshot must have", () => {
-    assert.ok(onnxCatalog.open(bundled.sections.onnx, "snapshot").symbolics("aten::add").length > 0);
-    assert.throws(() => onnxCatalog.open({ version: "1", symbolics: { a: [{}] } }, "snapshot"), UserError);
+    assert.ok(openSnapshot(onnxCatalog, bundled.sections.onnx).symbolics("aten::add").length > 0);
+    assert.throws(() => openSnapshot(onnxCatalog, { version: "1", symbolics: { a: [{}] } }), UserError);
   });
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { nowhere } from "../../../../server/src/core/framework";
 import { dump } from "../../../../server/src/frameworks/torch/dispatch/dump";
 import { openFixture } from "../../../support/fixture";
 
@@ -54,5 +55,13 @@ suite("the dump of PyTorch ops", () => {
       TORCH_LIBRARY(demo, m) { m.def("f(Tensor x) -> Tensor"); }
       TORCH_LIBRARY_IMPL(_, XLA, m) { m.fallback(torch::CppFunction::makeFromBoxedFunction<&on_cpu>()); }`);
     assert.equal(op.table.XLA, "backend fallback");
+  });
+
+  test("without places, tables differ only where the registrations do", async () => {
+    const tablesOf = async (files) => dump((await openFixture(files)).registry, nowhere);
+    const source = (key) => `TORCH_LIBRARY_IMPL(aten, ${key}, m) { m.impl("relu", relu); }`;
+    const before = await tablesOf({ "a.cpp": source("XLA") });
+    assert.deepEqual(await tablesOf({ "moved/b.cpp": `\n\n${source("XLA")}` }), before);
+    assert.notDeepEqual(await tablesOf({ "a.cpp": source("HPU") }), before);
   });
 });

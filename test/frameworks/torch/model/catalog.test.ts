@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { openSection, openSnapshot } from "../../../../server/src/core/catalog";
 import { UserError } from "../../../../server/src/core/errors";
 import { torch } from "../../../../server/src/frameworks/torch";
 import { torchCatalog } from "../../../../server/src/frameworks/torch/model/catalog";
@@ -15,12 +16,19 @@ const sectionOf = (file) => JSON.parse(readFileSync(file, "utf8")).sections.torc
 
 suite("PyTorch's catalog", () => {
   const bundledFile = packagedFile("server/catalogs/torch.json");
-  const bundled = torchCatalog.open(sectionOf(bundledFile), "bundled");
+  const bundled = openSection(torchCatalog, sectionOf(bundledFile), { isPinned: false });
 
   test("the bundled one has a snapshot's shape, and the keys that are built in", () => {
-    const { keySpace, pythonKeys } = torchCatalog.open(sectionOf(bundledFile), "snapshot");
+    const { keySpace, pythonKeys } = openSnapshot(torchCatalog, sectionOf(bundledFile)).traits;
     assert.deepEqual(keySpace, { ...KEY_SPACE, rows: KEY_SPACE.rows.filter((row) => row !== "Named") });
     assert.deepEqual(new Set([...pythonKeys, "Named"]), PYTHON_KEYS);
+  });
+
+  test("it names its release, and pins it only when asked to", () => {
+    assert.deepEqual(bundled.release, { name: "torch-2.14", version: "2.14.1", isPinned: false });
+    assert.ok(bundled.traits.mayAlsoDefine("aten::softmax.Dimname"));
+    const pinned = openSection(torchCatalog, sectionOf(bundledFile), { isPinned: true });
+    assert.ok(!pinned.traits.mayAlsoDefine("aten::softmax.Dimname") && !pinned.traits.forbidsReplacing);
   });
 
   test("it holds no path of the machine that recorded it", () => {
@@ -52,7 +60,7 @@ suite("PyTorch's catalog", () => {
       { catalog: FORMAT_1 },
     );
     const catalog = registry.catalog(torchCatalog);
-    assert.equal(catalog.version, "2.7.0");
+    assert.deepEqual(catalog.release, { name: "torch-2.7", version: "2.7.0", isPinned: true });
     assert.match(catalog.definition("aten::matmul").schema, /^aten::matmul\(Tensor self, Tensor other\)/);
     assert.ok(catalog.kernels("prims::abs").some((kernel) => kernel.fake && kernel.python));
     const [{ table }] = torch.dump(registry, () => ({ file: null, line: null }));
@@ -63,8 +71,8 @@ suite("PyTorch's catalog", () => {
     const section = sectionOf(FORMAT_1);
     section.ops["aten::matmul"].kernels = ["CPU"];
     const namesField = (field) => (error) => error instanceof UserError && error.message.includes(`"${field}"`);
-    assert.throws(() => torchCatalog.open(section, "snapshot"), namesField("sections.torch.ops.aten::matmul.kernels"));
-    assert.throws(() => torchCatalog.open(null, "snapshot"), namesField("sections.torch"));
+    assert.throws(() => openSnapshot(torchCatalog, section), namesField("sections.torch.ops.aten::matmul.kernels"));
+    assert.throws(() => openSnapshot(torchCatalog, null), namesField("sections.torch"));
   });
 
   test("with a snapshot of 2.7, a second Python kernel or fake is an error", () =>

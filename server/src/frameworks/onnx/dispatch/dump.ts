@@ -1,10 +1,19 @@
-import type { Locate } from "../../../core/framework";
+import type { Locate, OpTable, Place } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { symbolics } from "../model/facts";
+import { symbolics, type Symbolic } from "../model/facts";
 import { TARGETS } from "../model/opsets";
 import { choose, finalSlots, gatherGroup } from "./table";
 
-export function dump(registry: Registry, locate: Locate): unknown[] {
+export interface OnnxTable extends OpTable {
+  /** For each target opset, the symbolic that the exporter picks. */
+  readonly opsets: Readonly<Record<string, ChosenSymbolic | null>>;
+}
+
+interface ChosenSymbolic extends Place, Pick<Symbolic, "function" | "layer"> {
+  readonly registeredAt: number;
+}
+
+export function dump(registry: Registry, locate: Locate): OnnxTable[] {
   return registry.keys(symbolics).map((op) => {
     const slots = finalSlots(gatherGroup(op, registry));
     const opsets = TARGETS.map((target) => {

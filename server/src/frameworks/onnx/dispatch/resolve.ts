@@ -1,4 +1,4 @@
-import type { OpCall } from "../../../core/framework";
+import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import type { Line, Report, Section } from "../../../core/report";
 import { doubts, EXPORT_TITLE, functionPhrase, layerOf, SCRIPT_TITLE, sourceOf } from "../editor/describe";

@@ -1,14 +1,12 @@
 import * as z from "zod/mini";
-import { validSection } from "../../../core/catalog-shape";
+import type { Catalog, CatalogSection, Release } from "../../../core/catalog";
 import { ensure } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
-import type { CatalogSection } from "../../../core/registry";
 import { torchCatalog } from "../../torch/model/catalog";
 import type { Symbolic } from "./facts";
 
 /** The TorchScript exporter's registry, with all of its opset modules loaded. */
-interface OnnxCatalog {
-  readonly version: string;
+interface OnnxCatalog extends Catalog {
   names(): readonly string[];
   symbolics(name: string): readonly Symbolic[];
 }
@@ -16,8 +14,8 @@ interface OnnxCatalog {
 export const onnxCatalog: CatalogSection<OnnxCatalog> = {
   name: "onnx",
   ownSourceMarker: torchCatalog.ownSourceMarker,
-  open: (data, source) =>
-    openRecord(source === "snapshot" ? validSection("onnx", recordShape(), data) : (data as OnnxRecord)),
+  shape: recordShape,
+  open: openRecord,
 };
 
 function recordShape() {
@@ -28,12 +26,12 @@ function recordShape() {
 
 type OnnxRecord = z.infer<ReturnType<typeof recordShape>>;
 
-function openRecord(record: OnnxRecord): OnnxCatalog {
+function openRecord(record: OnnxRecord, release: Release): OnnxCatalog {
   const entries = new Map(Object.entries(record.symbolics));
   // Facts are compared by identity, so each is made once.
   const made = new Map<string, readonly Symbolic[]>();
   return {
-    version: record.version,
+    release,
     names: () => [...entries.keys()],
     symbolics: (op) =>
       ensure(made, op, () =>

@@ -1,7 +1,7 @@
 import { unique } from "../../../core/collections";
 import { unread, type FactSink } from "../../../core/fact";
 import type { Span } from "../../../core/span";
-import type { Range } from "../../../syntax/textproto/tree";
+import type { Offsets } from "../../../syntax/textproto/tree";
 import type { DocumentReader } from "../../plugin";
 import { entries, graphFiles, listFiles, nodes } from "../model/facts";
 import { isOpsListFile, readOpsList } from "./ops-list";
@@ -24,7 +24,7 @@ export const graphReader: DocumentReader = { claims: isTextGraphFile, recognizes
 function readGraph(file: string, text: string, sink: FactSink): void {
   const graph = readTextGraph(text);
   if (!graph.isGraph) return;
-  const at = ({ start, end }: Range): Span => ({ file, start, end });
+  const at = ({ start, end }: Offsets): Span => ({ file, start, end });
   const functions = new Set(graph.functions);
 
   const ops: string[] = [];

@@ -1,5 +1,5 @@
 import { ensure, uniqueBy } from "../../../core/collections";
-import { expand, parseTextProto, type Problem } from "../../../syntax/textproto/parser";
+import { expand, parseTextProto, type TextprotoProblem } from "../../../syntax/textproto/parser";
 import {
   fieldsNamed,
   messagesNamed,
@@ -8,7 +8,7 @@ import {
   textOf,
   type Field,
   type Message,
-  type Range,
+  type Offsets,
 } from "../../../syntax/textproto/tree";
 import { dtypeOfNumber } from "../../tensorflow/model/dtypes";
 import {
@@ -31,15 +31,15 @@ import {
 interface TextGraph extends Graph<TextNode> {
   /** Whether the text is a graph at all, and not some other message with a field called `node`. */
   readonly isGraph: boolean;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly TextprotoProblem[];
   /** The first of each name, among the fields that hold nodes or stand in one: a newer TensorFlow's, or typos. */
   readonly unknownFields: readonly Field[];
 }
 
 interface TextNode extends GraphNode {
-  readonly range: Range;
+  readonly range: Offsets;
   /** The op's name with its quotes. */
-  readonly opRange?: Range;
+  readonly opRange?: Offsets;
   /** Its text is broken, so it may have a device or attrs that were not read. */
   readonly damaged: boolean;
 }

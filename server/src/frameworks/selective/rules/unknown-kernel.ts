@@ -23,7 +23,7 @@ export const unknownKernel = rule({
       if (entry.className === "" || known.has(squeezed(entry.className))) continue;
       if (GPU_CLASS.test(entry.className) && !knowsAllKernels(op, "GPU", registry)) continue;
       const meant = nearestClass(entry.className, classes);
-      const version = op.catalog ? ` in TensorFlow ${op.catalog.version}` : "";
+      const version = op.catalog ? ` in TensorFlow ${op.catalog.release.version}` : "";
       const fault = `${op.name} has no kernel of the class ${entry.className}${version}, so this entry keeps none.`;
       yield {
         op: op.name,

@@ -1,6 +1,6 @@
 import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import type { OpCall } from "../../../core/framework";
+import type { OpCall } from "../../../core/op-call";
 import { nearest } from "../../../core/nearest";
 import { didYouMean, listed } from "../../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../model/device";
@@ -34,7 +34,7 @@ export function deviceOfCall({ device = "CPU" }: Pick<OpCall, "device">): string
 export function queryOf(call: OpCall, opDef: OpDef | undefined, kernels: readonly TensorFlowKernel[]): KernelQuery {
   const device = deviceOfCall(call);
   const constraints = kernels.flatMap((kernel) => kernel.constraints);
-  const given = Object.entries(call.attrs).map(([name, text]): [string, AttrValue] => {
+  const given = Object.entries(call.attrs ?? {}).map(([name, text]): [string, AttrValue] => {
     const declared = opDef && attrOf(opDef, name);
     const kind = declared ? kindOf(declared) : constraints.find(({ attr }) => attr === name)?.kind;
     if (opDef && !declared && !name.startsWith("_")) {

@@ -1,5 +1,5 @@
 import { placeOf } from "../../../core/fact";
-import type { OpCall } from "../../../core/framework";
+import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Line, type Phrase, type Report } from "../../../core/report";
 import { deviceOfCall, queryOf, refusalOf } from "./call";
@@ -44,7 +44,8 @@ export function resolveAmong(
     ]);
 
   const given = [...query.attrs].filter(
-    ([attr]) => attr in call.attrs || kernels.some((kernel) => kernel.constraints.some((each) => each.attr === attr)),
+    ([attr]) =>
+      attr in (call.attrs ?? {}) || kernels.some((kernel) => kernel.constraints.some((each) => each.attr === attr)),
   );
   const attrs = given.map(([attr, value]) => `${attr} = ${showAttrValue(value)}`).join(", ");
   return {

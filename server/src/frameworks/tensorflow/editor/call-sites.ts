@@ -1,4 +1,5 @@
 import type { OpCallSite, CallSiteFinder } from "../../../core/framework";
+import { languageOf } from "../../../syntax/half-typed";
 import { WRAPPER_PREFIX } from "./naming";
 
 const RAW_OP = /\b(?:tf\.(?:compat\.v[12]\.)?|tensorflow\.)?raw_ops\.([A-Z]\w*)/g;
@@ -10,7 +11,7 @@ const LOADED_LIBRARY = /\b(\w+) *= *(?:[\w.]*load_op_library\(|[\w.]+\(\s*["'][^
 export const callSites: CallSiteFinder = {
   words: ["raw_ops.", "gen_", "load_op_library", "radient(", "NotDifferentiable", '.so"', ".so'"],
   find(file, text) {
-    if (!/\.pyi?$/.test(file)) return [];
+    if (languageOf(file) !== "python") return [];
     const libraries = [...text.matchAll(LOADED_LIBRARY)].map(([, name]) => name);
     const modules = [...(text.includes("tensorflow") ? [String.raw`gen_\w+`] : []), ...new Set(libraries)];
     const wrapper = new RegExp(String.raw`\b(?:${modules.join("|")})\.(?:ops\.)?([A-Za-z]\w*)`, "g");

@@ -3,6 +3,7 @@ import { lineStart } from "../../../core/edit";
 import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { isCpp } from "../../../syntax/cpp/file-names";
+import { languageOf } from "../../../syntax/half-typed";
 import { cppTypeOf, DEVICE_CONSTANTS } from "../model/cpp-names";
 import { typingAt, type OpenRegistration } from "./cursor";
 import { isXlaBackend } from "../model/device";
@@ -21,7 +22,7 @@ export function complete(cursor: TextCursor, registry: Registry): Completion | u
   const line = text.slice(lineStart(text, offset), offset);
   const replacing = (typed: RegExp, items: Items | undefined) =>
     items && { start: offset - (typed.exec(line)?.[0].length ?? 0), items };
-  if (/\.pyi?$/.test(file)) {
+  if (languageOf(file) === "python") {
     const isRawOp = /^[^#]*\braw_ops\.\w*$/.test(line);
     return isRawOp ? replacing(/\w*$/, plain(definedOps(registry).filter((op) => /^[A-Z]\w*$/.test(op)))) : undefined;
   }

@@ -180,7 +180,7 @@ export function unknownRow(device: string, hasKernels: boolean, op: TensorFlowOp
 export function whyUnknown(device: string, { catalog }: TensorFlowOp): string {
   const isOutsideBuild = catalog && !catalog.devices.includes(device);
   return isOutsideBuild
-    ? `the catalog (${catalog.version}) does not know ${device} kernels`
+    ? `the catalog (${catalog.release.version}) does not know ${device} kernels`
     : "not every registration was read";
 }
 

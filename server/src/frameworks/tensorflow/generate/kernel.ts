@@ -39,10 +39,10 @@ const KERNEL: KernelKind = {
 const COMMON_TYPES = dtypes("half bfloat16 float double int32 int64 bool");
 
 /** What a new kernel would be constrained to: nothing, or some types of one attr. */
-type Gap = { readonly attr?: undefined } | { readonly attr: string; readonly types: readonly AttrScalar[] };
+type UncoveredTypes = { readonly attr?: undefined } | { readonly attr: string; readonly types: readonly AttrScalar[] };
 
 /** Undefined where the device's kernels leave nothing over. */
-function gapOn(device: string, kernels: readonly TensorFlowKernel[], opDef: OpDef): Gap | undefined {
+function gapOn(device: string, kernels: readonly TensorFlowKernel[], opDef: OpDef): UncoveredTypes | undefined {
   const own = kernels.filter((kernel) => kernel.device === device && !kernel.label && isFeasible(kernel, opDef));
   const attr = attrOf(opDef, mainTypeAttr(own.length > 0 ? own : kernels, opDef) ?? "");
   const allowed = attr && allowedValuesOf(attr);

@@ -1,16 +1,16 @@
 import * as z from "zod/mini";
-import { validSection } from "../../../core/catalog-shape";
+import type { Catalog, CatalogSection, Release } from "../../../core/catalog";
 import { ensure } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
-import type { CatalogSection } from "../../../core/registry";
 import type { Constraint, TensorFlowDefinition, TensorFlowKernel } from "./facts";
 import type { OpDef, AttrScalar } from "./op-def";
+import { TYPE_FAMILIES, type TypeFamilies } from "./type-families";
 
 /** What an installed TensorFlow has registered. */
-export interface TensorFlowCatalog {
-  readonly version: string;
+export interface TensorFlowCatalog extends Catalog {
   /** The device types whose kernels that build has in full. Of any other it has some or none. */
   readonly devices: readonly string[];
+  readonly typeFamilies: TypeFamilies;
   opNames(): readonly string[];
   defines(op: string): boolean;
   entry(op: string): CatalogEntry | undefined;
@@ -26,6 +26,7 @@ interface CatalogEntry {
 interface TensorFlowRecord {
   readonly version: string;
   readonly devices: readonly string[];
+  readonly typeFamilies?: TypeFamilies;
   readonly ops: Readonly<Record<string, RecordedOp>>;
 }
 
@@ -47,15 +48,15 @@ type RecordedKernel = readonly [
 export const tensorflowCatalog: CatalogSection<TensorFlowCatalog> = {
   name: "tensorflow",
   ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
-  open(data, source) {
-    if (source === "snapshot") validSection("tensorflow", recordShape(), data);
-    const { version, devices, ops } = data as TensorFlowRecord;
+  shape: recordShape,
+  open({ devices, typeFamilies = TYPE_FAMILIES, ops }: TensorFlowRecord, release: Release) {
     const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
     const defines = (op: string) => recorded(op)?.opDef !== undefined;
     const entries = new Map<string, CatalogEntry>();
     let names: string[] | undefined;
     return {
-      version,
+      release,
+      typeFamilies,
       devices,
       defines,
       opNames: () => (names ??= Object.keys(ops).filter(defines)),
@@ -114,5 +115,8 @@ function recordShape() {
   ]);
   const kernels = z.optional(z.array(kernel));
   const op = z.object({ opDef: z.optional(opDef), kernels, xla: kernels });
-  return z.object({ version: z.string(), devices: strings, ops: z.record(z.string(), op) });
+  const typeFamilies = z.optional(
+    z.record(z.string().check(z.regex(/^\w+$/)), z.array(z.string().check(z.regex(/^\w+$/)))),
+  );
+  return z.object({ version: z.string(), devices: strings, typeFamilies, ops: z.record(z.string(), op) });
 }

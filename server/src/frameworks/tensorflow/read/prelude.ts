@@ -1,4 +1,5 @@
 import { DTYPES, specName } from "../model/dtypes";
+import { TYPE_FAMILIES, type TypeFamilies } from "../model/type-families";
 
 // A custom op's repository has no TensorFlow headers, so their helper macros are made here from what they stand for.
 
@@ -16,37 +17,9 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   variant: "::tensorflow::Variant",
 };
 
-const INTEGRAL = words("uint64 int64 uint32 uint16 int16 uint8 int8 int32");
-const FLOAT = words("half bfloat16 float double");
-const COMPLEX = words("complex64 complex128");
-const QUANTIZED = words("qint8 quint8 qint32");
-const REAL = [...INTEGRAL, ...FLOAT];
-const NUMBER = [...REAL, ...COMPLEX];
-const without = (types: readonly string[], unwanted: string) => types.filter((type) => type !== unwanted);
-
-const FAMILIES: Readonly<Record<string, readonly string[]>> = {
-  INTEGRAL_TYPES: INTEGRAL,
-  INTEGRAL_TYPES_NO_INT32: without(INTEGRAL, "int32"),
-  FLOAT_TYPES: FLOAT,
-  COMPLEX_TYPES: COMPLEX,
-  REAL_NUMBER_TYPES: REAL,
-  REAL_NUMBER_TYPES_NO_INT32: without(REAL, "int32"),
-  REAL_NUMBER_TYPES_NO_BFLOAT16: without(REAL, "bfloat16"),
-  NUMBER_TYPES: NUMBER,
-  NUMBER_TYPES_NO_INT32: without(NUMBER, "int32"),
-  POD_TYPES: [...NUMBER, "bool"],
-  POD_STRING_TYPES: [...NUMBER, "bool", "tstring"],
-  ALL_TYPES: [...NUMBER, "bool", "tstring", "resource", "variant"],
-  GPU_NUMBER_TYPES: FLOAT,
-  GPU_NUMBER_TYPES_NO_HALF: words("float double"),
-  GPU_ALL_TYPES: [...FLOAT, ...COMPLEX, "bool"],
-  QUANTIZED_TYPES: QUANTIZED,
-  SAVE_RESTORE_TYPES: [...without(NUMBER, "bfloat16"), ...QUANTIZED, "bool", "tstring"],
-};
-
 const SINGLE_TYPES = [...DTYPES.map(specName), "tstring"];
 const ON_MOBILE = words("float int32 bool");
-const ON_FULL_ANDROID = [...ON_MOBILE, ...QUANTIZED, ...words("qint16 quint16 int64 half string tstring")];
+const ON_FULL_ANDROID = [...ON_MOBILE, ...words("qint8 quint8 qint32 qint16 quint16 int64 half string tstring")];
 
 function singleTypeMacros(kept: readonly string[]): string[] {
   return SINGLE_TYPES.map((type) => {
@@ -88,7 +61,7 @@ const RESOURCE_HANDLE_MACROS = [
     `REGISTER_KERNEL_BUILDER(Name(#resource "HandleOp").Device(DEVICE_CPU), ResourceHandleOp<resource>)`,
 ];
 
-export function helperMacros(): string {
+export function helperMacros(families: TypeFamilies = TYPE_FAMILIES): string {
   return [
     "#if !defined(IS_MOBILE_PLATFORM) || defined(SUPPORT_SELECTIVE_REGISTRATION) || defined(ANDROID_TEGRA)",
     ...singleTypeMacros(SINGLE_TYPES),
@@ -97,7 +70,7 @@ export function helperMacros(): string {
     "#else",
     ...singleTypeMacros(ON_MOBILE),
     "#endif",
-    ...Object.entries(FAMILIES).map(
+    ...Object.entries(families).map(
       ([family, types]) => `#define TF_CALL_${family}(m) ${types.map((type) => `TF_CALL_${type}(m)`).join(" ")}`,
     ),
     "#ifdef __ANDROID_TYPES_SLIM__",

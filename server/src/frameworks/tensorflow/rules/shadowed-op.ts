@@ -18,7 +18,7 @@ export const shadowedOp = rule({
         op: op.name,
         at: definition,
         message:
-          `TensorFlow ${op.catalog.version} already defines ${op.name}. It will drop this definition silently, ` +
+          `TensorFlow ${op.catalog.release.version} already defines ${op.name}. It will drop this definition silently, ` +
           `make no Python wrapper for it, and add its kernels to the built-in op.${doubt ? ` ${doubt}` : ""}`,
         fixes: () => {
           const name = `${packageOf(registry)}>${op.name}`;

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import { isBuiltIn, unread } from "../../../core/fact";
-import type { OpCall } from "../../../core/framework";
+import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import type { Line, Phrase, Report, Section } from "../../../core/report";
 import { listed } from "../../../core/wording";
@@ -39,7 +39,7 @@ export function resolve(name: string, call: OpCall, registry: Registry): Report 
   if (signature === undefined && op.definitions.length + op.kernels.length === 0) return undefined;
 
   const notes = [...definitionNotes(op, registry), ...gapNotes(op, registry)];
-  if (Object.keys(call.attrs).length > 0) notes.push("Attrs play no part in PyTorch's dispatch.");
+  if (Object.keys(call.attrs ?? {}).length > 0) notes.push("Attrs play no part in PyTorch's dispatch.");
   const dispatches = dispatchesOf(op, gatherFallbacks(registry), registry);
   const walks = dispatches.map((dispatch) => ({ dispatch, section: walk(op, dispatch, device, call, registry) }));
   const distinct = [...groupBy(walks, ({ section }) => JSON.stringify(section)).values()];

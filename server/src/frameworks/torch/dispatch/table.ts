@@ -14,7 +14,7 @@ import {
 } from "../model/keys";
 
 /** What PyTorch's own dump of a table puts in square brackets. */
-type EntryLabel =
+export type EntryLabel =
   | "kernel"
   | "default backend kernel"
   | "nested kernel"

@@ -1,5 +1,5 @@
 import type { OpCallSite, CallSiteFinder } from "../../../core/framework";
-import { languageOf, mask } from "../source-text";
+import { languageOf, mask } from "../../../syntax/half-typed";
 
 /** `torch.ops.demo.scale.out` and its aliases in Python, and `findSchemaOrThrow("demo::scale", "out")` in C++. */
 export const callSites: CallSiteFinder = {

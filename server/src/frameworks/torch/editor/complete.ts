@@ -2,10 +2,10 @@ import { groupBy, unique } from "../../../core/collections";
 import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { counted } from "../../../core/wording";
-import { torchCatalog } from "../model/catalog";
+import { traitsIn } from "../model/catalog";
 import { slotAt, type CompletionSlot } from "./completion-slots";
 import { libraries } from "../model/facts";
-import { ALIAS_KEYS, BACKENDS, DEVICE_TYPES, PYTHON_KEYS, RUNTIME_KEYS, isAlias } from "../model/keys";
+import { ALIAS_KEYS, BACKENDS, DEVICE_TYPES, isAlias } from "../model/keys";
 import { definedOps, overloadsOf, schemaOf } from "../model/known-ops";
 import { splitOpName, withoutNamespace } from "../model/op-name";
 import { DISPATCHER_KEYS } from "../dispatch/what-if";
@@ -65,8 +65,7 @@ function namespacesOf({ namespace, library }: CompletionSlot & { kind: "op" }, r
 function keysOf(among: (CompletionSlot & { kind: "key" })["among"], registry: Registry): readonly string[] {
   if (among === "backends") return BACKENDS;
   if (among === "dispatcher") return DISPATCHER_KEYS;
-  const catalog = registry.catalog(torchCatalog);
-  const runtime = catalog?.isSnapshot ? catalog.keySpace.rows.slice(1) : RUNTIME_KEYS;
-  const parsed = catalog?.pythonKeys ?? PYTHON_KEYS;
-  return unique([...BACKENDS, ...ALIAS_KEYS, ...runtime]).filter((key) => among === "cpp" || parsed.has(key));
+  const { keySpace, pythonKeys } = traitsIn(registry);
+  const keys = unique([...BACKENDS, ...ALIAS_KEYS, ...keySpace.rows.filter((row) => row !== "Undefined")]);
+  return among === "cpp" ? keys : keys.filter((key) => pythonKeys.has(key));
 }

@@ -1,6 +1,6 @@
 import type { TextCursor } from "../../../core/framework";
 import { CHAIN, aliasesIn, pathInOps } from "./call-sites";
-import { languageOf, mask, openCall, type OpenCall } from "../source-text";
+import { languageOf, mask, openCall, type OpenCall } from "../../../syntax/half-typed";
 
 /** What belongs at a place in the text. */
 export type CompletionSlot =

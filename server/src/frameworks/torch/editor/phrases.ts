@@ -28,6 +28,6 @@ export function onlyIn(configurations: readonly string[]): string {
   return `only in ${listed(configurations)}`;
 }
 
-export function catalogName({ version, build }: TorchCatalog): string {
+export function catalogName({ release: { version }, build }: TorchCatalog): string {
   return `PyTorch ${version} (${build} build)`;
 }

@@ -1,21 +1,17 @@
 import * as z from "zod/mini";
-import { validSection } from "../../../core/catalog-shape";
+import type { Catalog, CatalogSection, Release } from "../../../core/catalog";
 import { ensure, groupBy } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
-import type { CatalogSection } from "../../../core/registry";
+import type { Registry } from "../../../core/registry";
 import type { TorchDefinition, Fallback, TorchKernel } from "./facts";
-import { KEY_SPACE, PYTHON_KEYS, backendOf, type KeySpace } from "./keys";
+import { backendOf, type KeySpace } from "./keys";
+import { ANY_RELEASE, traitsOf, type TorchTraits } from "./traits";
 
 /** What an installed PyTorch has registered before any of the user's code runs. */
-export interface TorchCatalog {
-  readonly version: string;
+export interface TorchCatalog extends Catalog {
   /** `CPU`, or a toolkit with its version such as `CUDA 12.8`. */
   readonly build: string;
-  /** The user's own snapshot fixes their version. The bundled catalog may be of another. */
-  readonly isSnapshot: boolean;
-  readonly keySpace: KeySpace;
-  /** The strings that Python takes as a key. */
-  readonly pythonKeys: ReadonlySet<string>;
+  readonly traits: TorchTraits;
   readonly fallbacks: readonly Fallback[];
   /** Whether it has a defining library for the namespace, so that a second one is refused. */
   claims(namespace: string): boolean;
@@ -42,12 +38,14 @@ export const UNNAMED = "built-in";
 export const torchCatalog: CatalogSection<TorchCatalog> = {
   name: "torch",
   ownSourceMarker: "aten/src/ATen/native/native_functions.yaml",
-  // The tests hold the bundled file to the same shape, which spares every run the cost.
-  open: (data, source) =>
-    source === "snapshot"
-      ? openRecord(validSection("torch", recordShape(), data), true)
-      : openRecord(data as TorchRecord, false),
+  shape: recordShape,
+  open: openRecord,
 };
+
+/** The traits of the user's release, or where that is not known, of any. */
+export function traitsIn(registry: Registry): TorchTraits {
+  return registry.catalog(torchCatalog)?.traits ?? ANY_RELEASE;
+}
 
 function recordShape() {
   const names = z.array(z.string());
@@ -79,7 +77,7 @@ function recordShape() {
 
 type TorchRecord = z.infer<ReturnType<typeof recordShape>>;
 
-function openRecord(record: TorchRecord, isSnapshot: boolean): TorchCatalog {
+function openRecord(record: TorchRecord, release: Release): TorchCatalog {
   const entryOf = (op: string) => (Object.hasOwn(record.ops, op) ? record.ops[op] : undefined);
   // Facts are compared by identity, so each is made once.
   const definitions = new Map<string, TorchDefinition | undefined>();
@@ -91,11 +89,9 @@ function openRecord(record: TorchRecord, isSnapshot: boolean): TorchCatalog {
   const byNamespace = () => (namespaces ??= groupBy(ops(), (op) => op.slice(0, op.indexOf("::"))));
 
   return {
-    version: record.version,
+    release,
     build: record.build,
-    isSnapshot,
-    keySpace: isSnapshot ? keySpaceOf(record) : KEY_SPACE,
-    pythonKeys: isSnapshot ? new Set(record.pythonKeys) : PYTHON_KEYS,
+    traits: release.isPinned ? traitsOf(release, keySpaceOf(record), record.pythonKeys) : ANY_RELEASE,
     fallbacks: registrationsOf(record.fallbacks),
     claims: (namespace) => record.libraries.includes(namespace),
     ops,

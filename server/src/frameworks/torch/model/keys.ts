@@ -6,7 +6,7 @@ export const NON_FUNCTIONAL = "CompositeExplicitAutogradNonFunctional";
 export const NESTED = "CompositeImplicitAutogradNestedTensor";
 export const BATCHED_DECOMPOSITION = "FuncTorchBatchedDecomposition";
 
-/** What differs between releases. A user's snapshot brings its own. */
+/** The keys of one release. `KEY_SPACE` has those of all supported ones, and a pinned catalog brings its own. */
 export interface KeySpace {
   /** The rows of a table, lowest priority first. */
   readonly rows: readonly string[];
@@ -36,7 +36,7 @@ export const NESTED_KEYS: readonly string[] = perBackend("NestedTensor");
 const AUTOGRAD_KEYS = ["AutogradOther", ...perBackend("Autograd"), "AutogradNestedTensor"];
 
 /** Those of 2.14, and `Named`, which 2.7 still has. */
-export const RUNTIME_KEYS: readonly string[] = [
+const RUNTIME_KEYS: readonly string[] = [
   ...BACKENDS,
   ...OTHER_BACKEND_KEYS,
   ...NESTED_KEYS,

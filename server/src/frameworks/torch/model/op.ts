@@ -2,9 +2,9 @@ import { ensure, groupBy, unique } from "../../../core/collections";
 import { compareLoadOrder, isBuiltIn, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { loadsWith } from "../../../core/scope";
-import { torchCatalog } from "./catalog";
+import { torchCatalog, traitsIn } from "./catalog";
 import { definitions, fallbacks, kernels, type TorchDefinition, type Fallback, type TorchKernel } from "./facts";
-import { KEY_SPACE, type KeySpace } from "./keys";
+import type { KeySpace } from "./keys";
 import { splitOpName } from "./op-name";
 import { variantKernels, variantOps } from "../read/yaml/variants";
 
@@ -85,7 +85,7 @@ export function gatherFallbacks(registry: Registry): Fallback[] {
 }
 
 export function keySpaceIn(registry: Registry): KeySpace {
-  return registry.catalog(torchCatalog)?.keySpace ?? KEY_SPACE;
+  return traitsIn(registry).keySpace;
 }
 
 /** Part of the product, as opposed to a test or an example. */

@@ -1,9 +1,8 @@
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { torchCatalog } from "../model/catalog";
+import { torchCatalog, traitsIn } from "../model/catalog";
 import { fallbacks } from "../model/facts";
-import { forbidsReplacing } from "./evidence";
 import { removingEither } from "./replacement";
 
 /** A key has one fallback. Only AutogradPrivateUse1's may be replaced, for the sake of out-of-tree backends. */
@@ -12,7 +11,7 @@ export const duplicateFallback = rule({
   severity: "error",
   summary: "One key has two fallbacks.",
   *check(key: string, registry: Registry) {
-    if (key === "AutogradPrivateUse1" && !forbidsReplacing(registry)) return;
+    if (key === "AutogradPrivateUse1" && !traitsIn(registry).forbidsReplacing) return;
     const builtIn = registry.catalog(torchCatalog)?.fallbacks.filter((fallback) => fallback.key === key) ?? [];
     for (const [earlier, later] of rivals([...builtIn, ...registry.get(fallbacks, key)])) {
       const first = isBuiltIn(earlier) ? `PyTorch already has a fallback for ${key}` : `${key} has two fallbacks`;

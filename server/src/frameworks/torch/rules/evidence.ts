@@ -80,9 +80,3 @@ export function kernelsApartFromRepeats(op: TorchOp): readonly TorchKernel[] {
 export function isFromPython(kernel: TorchKernel): boolean {
   return kernel.origin === "python" || kernel.origin === "custom_op" || ("python" in kernel && kernel.python === true);
 }
-
-/** Up to 2.7, PyTorch raises where later releases let one registration replace another. */
-export function forbidsReplacing(registry: Registry): boolean {
-  const catalog = registry.catalog(torchCatalog);
-  return catalog?.isSnapshot === true && /^(1\.|2\.[0-7]\.)/.test(catalog.version);
-}

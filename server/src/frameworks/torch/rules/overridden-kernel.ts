@@ -1,8 +1,8 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 
+import { traitsIn } from "../model/catalog";
 import type { TorchOp } from "../model/op";
-import { forbidsReplacing } from "./evidence";
 import { judgeReplacement, removingEither, replacements } from "./replacement";
 
 /** PyTorch keeps the later of two kernels for one op and key, so the earlier never runs. */
@@ -15,7 +15,8 @@ export const overriddenKernel = rule({
       // Each `register_…` call on a `custom_op` swaps the function in one slot, and the dispatcher sees no second kernel.
       if (later.fake || (earlier.origin === "custom_op" && later.origin === "custom_op")) continue;
       const { severity, outcome } = judgeReplacement(earlier, later, registry);
-      const allowing = later.allowOverride || forbidsReplacing(registry) ? undefined : later.rewrites?.allowOverride;
+      const allowing =
+        later.allowOverride || traitsIn(registry).forbidsReplacing ? undefined : later.rewrites?.allowOverride;
       yield {
         severity,
         op: op.name,

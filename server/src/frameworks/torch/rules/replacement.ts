@@ -3,9 +3,10 @@ import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import type { KernelOrFallback } from "../dispatch/dispatch";
+import { traitsIn } from "../model/catalog";
 import type { TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
-import { forbidsReplacing, isFromPython, kernelsApartFromRepeats } from "./evidence";
+import { isFromPython, kernelsApartFromRepeats } from "./evidence";
 
 /** Each kernel that takes the place of an earlier one, unless a guard or a generator keeps the two apart. */
 export function* replacements(op: TorchOp): Iterable<[earlier: TorchKernel, later: TorchKernel]> {
@@ -28,7 +29,7 @@ export function judgeReplacement(
   if (later.allowOverride === false && (bothPython || later.fake)) {
     return { severity: "error", outcome: "with allow_override=False the import raises" };
   }
-  if (bothPython && later.origin === "python" && forbidsReplacing(registry)) {
+  if (bothPython && later.origin === "python" && traitsIn(registry).forbidsReplacing) {
     return { severity: "error", outcome: "your release of PyTorch raises at import" };
   }
   const linked = earlier.origin === "cpp" && later.origin === "cpp" && earlier.scope.unit !== later.scope.unit;

@@ -94,15 +94,15 @@ function otherRelease(
   signature: KernelSignature,
   registry: Registry,
 ): string | undefined {
-  const catalog = isBuiltIn(definition) ? registry.catalog(torchCatalog) : undefined;
-  if (!catalog || catalog.isSnapshot) return undefined;
-  if (schema.namespace !== "aten") return catalog.version;
+  const release = isBuiltIn(definition) ? registry.catalog(torchCatalog)?.release : undefined;
+  if (!release || release.isPinned) return undefined;
+  if (schema.namespace !== "aten") return release.version;
   const required = schema.arguments.findLastIndex((argument) => argument.default === undefined) + 1;
   const fitsRequired = fits(
     { ...schema, arguments: schema.arguments.slice(0, required) },
     { ...signature, parameters: signature.parameters.slice(0, required) },
   );
-  return schema.name.startsWith("_") && fitsRequired && !fits(schema, signature) ? catalog.version : undefined;
+  return schema.name.startsWith("_") && fitsRequired && !fits(schema, signature) ? release.version : undefined;
 }
 
 /** The generated kernels of every `aten` op take a tensor that they do not write to as `const Tensor&`. */

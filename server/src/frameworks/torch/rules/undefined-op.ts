@@ -7,12 +7,11 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
 import { didYouMean, listed } from "../../../core/wording";
-import { torchCatalog } from "../model/catalog";
+import { torchCatalog, traitsIn } from "../model/catalog";
 import { definitions, libraries, UNRESOLVED_NAMESPACE, type TorchDefinition, type TorchKernel } from "../model/facts";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../model/keys";
 import { overloadsOf, schemaOf, startingWith } from "../model/known-ops";
-import { isNamedTensorOp } from "../model/named-tensor-ops";
 import { gatherOp, type TorchOp } from "../model/op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../model/op-name";
 import { parsePrinted } from "../schema";
@@ -65,7 +64,7 @@ function mayBeDefined(op: TorchOp, registry: Registry): boolean {
     return true;
   if (unreadByName("definition", op, registry).length > 0) return true;
   if (!isBuiltInNamespace(op.namespace, registry)) return hasUnresolvedTwin(definitions, op, registry);
-  return isNamedTensorOp(op.name) && !registry.catalog(torchCatalog)?.isSnapshot;
+  return traitsIn(registry).mayAlsoDefine(op.name);
 }
 
 /** An overload that PyTorch has dropped is not a slip for one of those that remain. */
@@ -113,7 +112,7 @@ function isBuiltInNamespace(namespace: string, registry: Registry): boolean {
 
 function claim(op: TorchOp, severity: Severity, registry: Registry): string {
   if (isBuiltInNamespace(op.namespace, registry))
-    return `PyTorch ${registry.catalog(torchCatalog)?.version} has no ${op.name}`;
+    return `PyTorch ${registry.catalog(torchCatalog)?.release.version} has no ${op.name}`;
   return severity === "error"
     ? `${op.name} is not defined`
     : `${op.name} is not among the definitions that could be read`;

@@ -4,9 +4,9 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { editableSpan, visibleSpan } from "../../../core/source-string";
 import { didYouMean } from "../../../core/wording";
-import { torchCatalog } from "../model/catalog";
+import { torchCatalog, traitsIn } from "../model/catalog";
 import type { Refusal } from "../model/facts";
-import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES, PYTHON_KEYS } from "../model/keys";
+import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES } from "../model/keys";
 
 /** Devices that plug in as PrivateUse1. Several are one letter from a key that is not meant. */
 const PLUGIN_DEVICE = new RegExp(`(${PLUGIN_DEVICES.join("|")}|privateuseone)$`, "i");
@@ -20,7 +20,7 @@ export const unknownDispatchKey = rule({
     // PyTorch's own source has the keys that it declares, which a fork may add to.
     if (refusal.kind !== "unknown-dispatch-key" || registry.isOwnSource(torchCatalog)) return;
     const { written } = refusal;
-    const keys = registry.catalog(torchCatalog)?.pythonKeys ?? PYTHON_KEYS;
+    const keys = traitsIn(registry).pythonKeys;
     const meant = refusal.devicesOnly ? deviceMeantBy(written.value) : keyMeantBy(written.value, keys);
     const what = refusal.devicesOnly
       ? "not a device type"

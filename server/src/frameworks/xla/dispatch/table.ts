@@ -1,9 +1,11 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
-import type { OpCall, CoverageRow, Locate } from "../../../core/framework";
+import type { CoverageRow, Locate, OpTable } from "../../../core/framework";
+import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Phrase, type Report } from "../../../core/report";
 import { compareText } from "../../../core/span";
+import type { DumpedKernel } from "../../tensorflow/dispatch/dump";
 import { deviceOfCall } from "../../tensorflow/dispatch/call";
 import { constraintsByAttr } from "../../tensorflow/model/constraints";
 import { cellOf, coverageRow, coveredOps } from "../../tensorflow/dispatch/coverage";
@@ -82,7 +84,11 @@ function loweredOps(registry: Registry): string[] {
   return registry.keys(lowerings).filter((name) => registry.get(lowerings, name).length > 0);
 }
 
-export function dumpLowerings(registry: Registry, locate: Locate): unknown[] {
+export interface XlaTable extends OpTable {
+  readonly kernels: readonly DumpedKernel[];
+}
+
+export function dumpLowerings(registry: Registry, locate: Locate): XlaTable[] {
   return loweredOps(registry).map((op) => {
     const xlaOp = gatherXlaOp(op, registry);
     const kernels = kernelsOf(xlaOp, xlaOp.lowerings);

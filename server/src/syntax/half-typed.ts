@@ -1,11 +1,12 @@
-/** A rough reading of C++ and Python text, for what must work on half-typed files and without a parser. */
+// A rough reading of C++ and Python text, for completion and call sites, which must work on files that do not parse.
+import { isCpp } from "./cpp/file-names";
 
 type SourceLanguage = "cpp" | "python" | "yaml";
 
 export function languageOf(file: string): SourceLanguage | undefined {
   if (/\.pyi?$/.test(file)) return "python";
   if (/\.ya?ml$/.test(file)) return "yaml";
-  return /\.(c|cc|cpp|cxx|c\+\+|cu|cuh|hip|mm|h|hh|hpp|hxx|inl|inc|ipp)$/i.test(file) ? "cpp" : undefined;
+  return isCpp(file) ? "cpp" : undefined;
 }
 
 const DOUBLE_QUOTED = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
@@ -27,6 +28,7 @@ interface Masked {
   readonly open?: { readonly kind: "comment" | "string"; readonly start: number };
 }
 
+/** Hides comments and strings, so that a search of the result finds only code. */
 export function mask(text: string, language: "cpp" | "python"): Masked {
   let open: Masked["open"];
   let [code, done] = ["", 0];

@@ -1,0 +1,32 @@
+// What differs between releases of PyTorch, apart from their ops and kernels. Rules and tables take it from the
+// catalog with `traitsIn`, and never compare versions themselves.
+import { isBefore, type Release } from "../../../core/catalog";
+import { KEY_SPACE, PYTHON_KEYS, type KeySpace } from "./keys";
+import { isNamedTensorOp } from "./named-tensor-ops";
+
+export interface TorchTraits {
+  readonly keySpace: KeySpace;
+  /** The strings that Python takes as a key. */
+  readonly pythonKeys: ReadonlySet<string>;
+  /** A second Python kernel, fake or fallback raises, where later releases let it replace the first. */
+  readonly forbidsReplacing: boolean;
+  /** Whether the user's PyTorch may have this op, although the catalog does not. */
+  mayAlsoDefine(op: string): boolean;
+}
+
+/** With no release pinned, whatever one of 2.7 to 2.14 accepts is no fault. */
+export const ANY_RELEASE: TorchTraits = {
+  keySpace: KEY_SPACE,
+  pythonKeys: PYTHON_KEYS,
+  forbidsReplacing: false,
+  mayAlsoDefine: isNamedTensorOp,
+};
+
+export function traitsOf(release: Release, keySpace: KeySpace, pythonKeys: readonly string[]): TorchTraits {
+  return {
+    keySpace,
+    pythonKeys: new Set(pythonKeys),
+    forbidsReplacing: isBefore(release, 2, 8),
+    mayAlsoDefine: () => false,
+  };
+}
