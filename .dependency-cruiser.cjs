@@ -42,6 +42,7 @@ module.exports = {
     forbid("client-asks-the-server", { path: "^client/" }, { path: "^server/", pathNot: "^server/src/lsp/protocol" }),
     forbid("server-knows-no-client", { path: "^server/" }, { path: "^client/" }),
     forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid("no-cycles-of-types-in-cpp", { path: room("syntax/cpp") }, { circular: true }),
   ],
   options: {
     tsPreCompilationDeps: true,

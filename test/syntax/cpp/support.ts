@@ -1,24 +1,32 @@
-import { createEnvironment } from "../../../server/src/syntax/cpp/preprocess/environment";
-import { Expander } from "../../../server/src/syntax/cpp/preprocess/expander";
 import { drain } from "../../../server/src/syntax/cpp/lex/lexer";
+import { Environments } from "../../../server/src/syntax/cpp/preprocess/environment";
+import { Expander } from "../../../server/src/syntax/cpp/preprocess/expander";
 import { preprocess } from "../../../server/src/syntax/cpp/preprocess/preprocessor";
-import { EVERYTHING, SegmentSource } from "../../../server/src/syntax/cpp/parse/segment-source";
+import { SegmentTokens } from "../../../server/src/syntax/cpp/preprocess/segment";
 import { SourceFile } from "../../../server/src/syntax/cpp/preprocess/source-file";
-import { Unit } from "../../../server/src/syntax/cpp/parse/unit";
-import { Vocabulary } from "../../../server/src/syntax/cpp/prefilter/vocabulary";
+import { triggersOf } from "../../../server/src/syntax/cpp/triggers";
+import { Unit } from "../../../server/src/syntax/cpp/unit";
 
-function run(text, { headers = {}, defines = {}, widened = false } = {}) {
+const READERS = [{ triggers: ["REG"], opaque: ["REG"], read() {} }];
+
+function run(text, { headers = {}, defines = {}, takesOffBranches = false } = {}) {
   const sources = new Map(
     Object.entries<string>(headers).map(([name, content]) => [name, new SourceFile(name, content)]),
   );
-  const environment = createEnvironment(defines, [{ words: ["REG"], opaque: ["REG"], read() {} }]);
-  return preprocess(new SourceFile("main.cc", text), environment, (path) => sources.get(path), { widened });
+  const find = (written) => {
+    const source = sources.get(written.slice(1, -1));
+    return source && { path: source.path, isGuess: false, load: () => source };
+  };
+  const includes = { find, targetsOf: ({ directives }) => directives.map(({ name }) => find(name)) };
+  return preprocess(new SourceFile("main.cc", text), new Environments(READERS).create(defines), includes, {
+    takesOffBranches,
+  });
 }
 
 /** Every token that a compiler would see. */
 export function expandAll(text, options?) {
   const { segments, macros } = run(text, options);
-  return drain(new Expander(new SegmentSource(segments, EVERYTHING), macros));
+  return drain(new Expander(new SegmentTokens(segments), macros));
 }
 
 export function expandedText(text, options?) {
@@ -27,11 +35,7 @@ export function expandedText(text, options?) {
     .join(" ");
 }
 
-/** The code as a reader gets it whose registration word is `REG`. */
+/** The code as the plain reader gives it to a framework whose trigger is `REG`. */
 export function codeOf(text, options?) {
-  const preprocessed = run(text, options);
-  const basic = new Vocabulary(new Set(["REG"]));
-  const shared = new Vocabulary(basic.leadingMacrosIn(preprocessed.files.slice(1)), basic);
-  const own = new Vocabulary(shared.leadingMacrosIn([preprocessed.main]), shared);
-  return new Unit(preprocessed, { shared, own, hasUnlistedMacros: () => false }, () => []).code;
+  return new Unit(run(text, options), triggersOf(READERS), () => []).code;
 }

@@ -11,4 +11,13 @@ export const checkIncludeDepth = limit(200, "nested includes");
 export const checkIncludes = limit(200_000, "includes");
 export const checkNesting = limit(256, "levels of nesting");
 export const checkTokens = limit(2_000_000, "tokens");
-export const checkExpansion = limit(2_000_000, "tokens of macro expansion");
+const checkExpansion = limit(2_000_000, "tokens of macro expansion");
+
+/** Counts the tokens that macros produce, since a few lines of them can ask for billions. */
+export class ExpansionBudget {
+  private spent = 0;
+
+  spend(tokens: number): void {
+    checkExpansion((this.spent += tokens));
+  }
+}

@@ -85,7 +85,7 @@ export class Files implements FileAccess {
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
       bytes: (file) => this.bytes(file === unit ? file : noted(file)),
-      dependOn: (cached) => looked && cached.forEach(({ path }) => looked.add(path)),
+      dependOn: noted,
     };
   }
 

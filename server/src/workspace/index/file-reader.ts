@@ -6,7 +6,7 @@ import { Files } from "../files/files";
 import { cppReadersFor } from "../catalogs/cpp-readers";
 import { cppLanguage } from "../languages/cpp/language";
 import { documentLanguage } from "../languages/documents";
-import type { Estimate, FileChange, Language, Reading } from "../languages/language";
+import type { FileChange, Language, Reading } from "../languages/language";
 import { pythonLanguage } from "../languages/python/language";
 import type { Settings } from "../settings/settings";
 import { SourceList } from "../files/source-list";
@@ -37,7 +37,7 @@ export class FileReader {
       log,
     );
     this.languages = [
-      cppLanguage(cppReadersFor(settings), this.files, settings),
+      cppLanguage(cppReadersFor(settings), this.files, settings, followsChanges),
       documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
       pythonLanguage(
         FRAMEWORKS.flatMap((framework) => framework.python ?? []),
@@ -57,35 +57,12 @@ export class FileReader {
     const language = this.files.list.sources.has(file) ? this.languages[this.rankOf(file)] : undefined;
     if (!language) return NOTHING;
     try {
-      const { facts, absorbs, includes, needsUpdate } = language.read(file, this.files.recording(file, looked));
-      return { facts, absorbs, includes, needsUpdate, stage: language.stage };
+      return { ...language.read(file, this.files.recording(file, looked)), stage: language.stage };
     } catch (error) {
       if (error instanceof LimitError) return { facts: [], limit: error.message };
       this.log(`internal error while reading ${file}: ${faultOf(error)}`);
       return NOTHING;
     }
-  }
-
-  /** See `Language.estimate`. What goes wrong is left for `read` to report. */
-  estimate(file: string): Estimate {
-    try {
-      return this.languages[this.rankOf(file)]?.estimate?.(file) ?? "few";
-    } catch {
-      return "few";
-    }
-  }
-
-  /** Empty after a fault, which reading the files will meet again and report. */
-  share(): unknown[] {
-    try {
-      return this.languages.map((language) => language.share?.());
-    } catch {
-      return [];
-    }
-  }
-
-  adopt(shared: readonly unknown[]): void {
-    this.languages.forEach((language, rank) => language.adopt?.(shared[rank]));
   }
 
   /** Gives further files that must count as changed. */

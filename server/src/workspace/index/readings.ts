@@ -18,7 +18,7 @@ interface StoredReading {
 /** Reads files into the index, and knows which of them a change outdates. */
 export class Readings {
   readonly outdated = new Set<string>();
-  /** The files whose text changed since they were read, or that must count as such. */
+  /** The files whose text changed since they were read. */
   readonly edited = new Set<string>();
   /** The files that were left out, each with the limit that it passed. */
   readonly limits = new Map<string, string>();
@@ -52,9 +52,8 @@ export class Readings {
     this.accept(file, outcome, [...looked]);
   }
 
-  accept(file: string, outcome: Outcome, looked = outcome.includes ?? []): void {
+  accept(file: string, outcome: Outcome, looked: readonly string[] = []): void {
     this.outdated.delete(file);
-    if (outcome.needsUpdate) this.edited.add(file);
     if (outcome.limit === undefined) this.limits.delete(file);
     else this.limits.set(file, outcome.limit);
     this.store(file, { facts: this.withScopes(file, outcome), looked, absorbs: outcome.absorbs ?? [] });

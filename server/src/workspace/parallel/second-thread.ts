@@ -9,7 +9,7 @@ import { tuneForTwoThreads } from "./engine-tuning";
 import type { FileReader } from "../index/file-reader";
 import { packagedFile } from "../files/paths";
 import type { Readings } from "../index/readings";
-import { sift, State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
+import { State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "../workspace";
 
 /** Below this, starting a thread costs more than it saves. */
@@ -36,9 +36,9 @@ export function findFilesAndStartThread(reader: FileReader, { log, ...options }:
 }
 
 /**
- * Reads the outdated files on two threads. Each keeps to its own languages for as long as it can, since headers and
- * modules are cached by thread. Sending facts costs a good part of finding them, so the main thread takes the files with
- * many first. What a failed thread leaves stays outdated.
+ * Reads the outdated files on two threads, one from each end of a queue that is sorted by language. So each keeps to its
+ * own languages for as long as it can, since headers and modules are cached by thread. What a failed thread leaves stays
+ * outdated.
  */
 export async function readOnTwoThreads(
   worker: Worker,
@@ -49,32 +49,18 @@ export async function readOnTwoThreads(
   const byRank = groupBy(readings.outdated, (file) => reader.rankOf(file));
   const queue = [...byRank].sort(([a], [b]) => a - b).flatMap(([, files]) => files);
   const states = new Int8Array(new SharedArrayBuffer(queue.length));
-  const task: ThreadTask = { queue, firstLanguage: byRank.get(0)?.length ?? 0, states };
+  const task: ThreadTask = { queue, states };
   const finished = takeInResults(worker, readings, log);
   worker.ref();
   worker.postMessage(task);
-  worker.postMessage(reader.share());
 
-  let count = 0;
-  for (const file of takeFromTheFront(task, reader)) {
+  for (let index = 0, file; (file = take(task, index)) !== undefined; index++) {
     readings.accept(file, reader.read(file));
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
-    if (++count % FILES_PER_TURN === 0) await setImmediate();
+    if (index % FILES_PER_TURN === 0) await setImmediate();
   }
   await finished;
-  queue.forEach((file, index) => states[index] === State.none && readings.outdated.delete(file));
-}
-
-function* takeFromTheFront(task: ThreadTask, reader: FileReader): Iterable<string> {
-  for (let index = 0; index < task.firstLanguage; index++) {
-    sift(task, index, reader);
-    const file = task.states[index] === State.many && take(task, index);
-    if (file) yield file;
-  }
-  for (let index = 0; index < task.queue.length; index++) {
-    const file = take(task, index);
-    if (file) yield file;
-  }
+  queue.forEach((file, index) => states[index] === State.empty && readings.outdated.delete(file));
 }
 
 function takeInResults(worker: Worker, readings: Readings, log: WorkspaceOptions["log"]): Promise<void> {

@@ -125,7 +125,7 @@ suite("C++ code", () => {
       ["FAST", undefined],
       [undefined, undefined],
     ]);
-    assert.deepEqual(marks({ defines: { OFF: null }, widened: true })[0], [undefined, "FAST"]);
+    assert.deepEqual(marks({ defines: { OFF: null }, takesOffBranches: true })[0], [undefined, "FAST"]);
   });
 
   test("a file with template holes is marked", () => {

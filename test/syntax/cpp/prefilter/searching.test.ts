@@ -3,8 +3,7 @@ import fc from "fast-check";
 import { step } from "../../../../server/src/syntax/cpp/lex/characters";
 import { Cursor } from "../../../../server/src/syntax/cpp/lex/cursor";
 import { SourceFile } from "../../../../server/src/syntax/cpp/preprocess/source-file";
-import { Vocabulary } from "../../../../server/src/syntax/cpp/prefilter/vocabulary";
-import { WordSearch } from "../../../../server/src/syntax/cpp/prefilter/word-search";
+import { NameSearch } from "../../../../server/src/syntax/cpp/prefilter/name-search";
 import { fuzzRuns } from "../../../support/fuzz";
 
 const joined = (...pieces) => fc.array(fc.constantFrom(...pieces), { size: "medium" }).map((all) => all.join(""));
@@ -54,15 +53,6 @@ suite("searching C++ text", () => {
     );
   });
 
-  test("an enumerator is not taken for the macro of its name", () => {
-    const text = "enum { REG, B }; enum { A, REG }; f(Mode::REG); ALL(REG, x); EACH(x, REG); { REG(a), b }";
-    const found = new Vocabulary(new Set(["REG"])).offsetsIn(new SourceFile("a.h", text));
-    assert.deepEqual(
-      found.map((at) => text.slice(at, at + 6)),
-      ["REG, x", "REG); ", "REG(a)"],
-    );
-  });
-
   test("words are found whole, however they are spelled and however many there are", () => {
     const few = ["REGISTER_OP", "REGISTER_OP_TWICE", "REG", "Library", "TorchLibraryInit", "define_op", "$op"];
     const many = [...few, ...Array.from({ length: 20 }, (_, number) => `Op${number}`)];
@@ -70,7 +60,7 @@ suite("searching C++ text", () => {
       fc.property(fc.constantFrom(few, many), joined(...few, "Op1", "_", "x", " ", " ", "("), (words, text) => {
         const whole = [...text.matchAll(/[\w$]+/g)].filter(([word]) => words.includes(word));
         assert.deepEqual(
-          new Set(new WordSearch(new Set(words)).offsetsIn(text)),
+          new Set(new NameSearch(new Set(words)).offsetsIn(text)),
           new Set(whole.map(({ index }) => index)),
         );
       }),

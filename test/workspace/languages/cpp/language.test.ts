@@ -4,7 +4,6 @@ import { renameSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { kernels } from "../../../../server/src/frameworks/tensorflow/model/facts";
 import { definitions } from "../../../../server/src/frameworks/torch/model/facts";
-import { filesNamedIn } from "../../../../server/src/syntax/cpp/prefilter/named-files";
 import { commandIn } from "../../../support/command";
 import { openFixture, openFixtureOnDisk, openFolder } from "../../../support/fixture";
 import { fuzzRuns } from "../../../support/fuzz";
@@ -99,14 +98,6 @@ suite("what an include leads to", () => {
     });
     for (const name of ["one", "two"]) symlinkSync(".", `${oplens.root}/${name}`);
     finishes(oplens);
-  });
-
-  test("may be what a macro names, unless that is data", () => {
-    const text = '#define LIST "ops.def"\n#define NOTES "notes.bin"\n# include <vector>';
-    assert.deepEqual(
-      filesNamedIn(text).map(({ path }) => path),
-      ["ops.def", "vector"],
-    );
   });
 });
 

@@ -7,8 +7,8 @@ import { helperMacros } from "./prelude";
 const MACROS = [...DEFINITION_MACROS, ...KERNEL_MACROS];
 
 export const cppReader: CppReader = {
-  words: MACROS,
-  localWords: C_API_FUNCTIONS,
+  triggers: MACROS,
+  localTriggers: C_API_FUNCTIONS,
   opaque: MACROS,
   prelude: helperMacros,
   read(code, sink) {

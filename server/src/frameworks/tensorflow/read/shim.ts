@@ -20,11 +20,7 @@ export function shimCall(kernel: TokenRange, name: string): Expression | undefin
 }
 
 function wrappedBy(className: string, { code }: TokenRange): string | undefined {
-  for (const file of code.unit.preprocessed.files) {
-    const wrapped = file.derived(shimKernelsIn).get(className);
-    if (wrapped !== undefined) return wrapped;
-  }
-  return undefined;
+  return code.unit.findInFiles((file) => file.derived(shimKernelsIn).get(className));
 }
 
 function shimKernelsIn({ text }: SourceFile): ReadonlyMap<string, string> {

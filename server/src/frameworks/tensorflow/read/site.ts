@@ -135,7 +135,7 @@ function statementOfUse(
       to++;
       continue;
     }
-    if (!code.unit.isWord(code.text(to))) return undefined;
+    if (!code.unit.isTrigger(code.text(to))) return undefined;
     registrations++;
     to = code.after(to + 1);
     while (code.text(to) === ".") to = code.after(to + 2);

@@ -1,10 +1,9 @@
 import { computed, type SourceString } from "../../../core/source-string";
-import { spanOf, textOf, type TokenRange } from "../../../syntax/cpp/parse/code";
+import { spanOf, textOf, type TokenRange, type TranslationUnit } from "../../../syntax/cpp/parse/code";
 import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/names/constant";
 import { nameOf, type Expression } from "../../../syntax/cpp/parse/expression";
 import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
 import { typeText } from "../../../syntax/cpp/names/type-text";
-import type { Unit } from "../../../syntax/cpp/parse/unit";
 import { DEVICE_CONSTANTS, dtypeOfCppType } from "../model/cpp-names";
 import { dtypes, isDType, TYPE_CLASSES, type DType } from "../model/dtypes";
 import { shimCall } from "./shim";
@@ -74,8 +73,8 @@ function knownDevice(expression: Expression): string | undefined {
 }
 
 /** A plug-in may give `DEVICE_GPU` a value of its own. TensorFlow's headers are known, and not worth a search. */
-function hasOwnDevices(unit: Unit): boolean {
-  return unit.preprocessed.files.some((file) => file.derived(declaresDevice));
+function hasOwnDevices(unit: TranslationUnit): boolean {
+  return unit.findInFiles((file) => file.derived(declaresDevice) || undefined) ?? false;
 }
 
 function declaresDevice({ path, text }: SourceFile): boolean {

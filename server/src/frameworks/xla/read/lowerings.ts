@@ -21,7 +21,7 @@ const BACKEND = "REGISTER_XLA_BACKEND";
 const FLAGS = ["CompilationOnly", "AllowResourceTypes", "AllowVariantTypes", "AllowStringType", "IsMetadataOp"];
 
 export const cppReader: CppReader = {
-  words: [LOWERING, BACKEND],
+  triggers: [LOWERING, BACKEND],
   opaque: [LOWERING, BACKEND],
   read(code, sink) {
     readLowerings(code, sink);

@@ -5,7 +5,6 @@ export const QUOTE = 34;
 export const APOSTROPHE = 39;
 export const DOT = 46;
 export const SLASH = 47;
-export const SEMICOLON = 59;
 export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;
@@ -20,7 +19,7 @@ export function isWordCharacter(code: number): boolean {
   return code < 128 ? IN_WORD[code] === 1 : code > 160;
 }
 
-/** The end of the word that starts at `start`. Too hot to call `isWordCharacter` where inlining is off. */
+/** The end of the word that starts at `start`. */
 export function afterWord(text: string, start: number): number {
   let at = start;
   while (at < text.length) {
@@ -29,6 +28,15 @@ export function afterWord(text: string, start: number): number {
     at++;
   }
   return at;
+}
+
+/** Whether the text has the whole word anywhere, even in a comment. */
+export function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    const isWhole = !isWordCharacter(text.charCodeAt(at - 1)) && !isWordCharacter(text.charCodeAt(at + word.length));
+    if (isWhole) return true;
+  }
+  return false;
 }
 
 /** The offset after a backslash and line break at `at`, or `at` where there is none. Compilers allow spaces between. */
@@ -91,13 +99,11 @@ export function step(text: string, at: number): number {
 }
 
 const PLAIN_CODE = /[^{}"'/]{0,1000}/y;
-const PLAIN_STATEMENT = /[^{}"'/;]{0,1000}/y;
 
-/** The offset of the next brace, quote or slash or, if asked, semicolon. Where none is near, one on the way there. */
-export function afterPlainCode(text: string, at: number, stopsAtSemicolon: boolean): number {
-  const pattern = stopsAtSemicolon ? PLAIN_STATEMENT : PLAIN_CODE;
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : at;
+/** The offset of the next brace, quote or slash. Where none is near, one on the way there. */
+export function afterPlainCode(text: string, at: number): number {
+  PLAIN_CODE.lastIndex = at;
+  return PLAIN_CODE.test(text) ? PLAIN_CODE.lastIndex : at;
 }
 
 /** Plain text, and strings with no escape. Bounded, since the engine keeps a way back from each of them. */

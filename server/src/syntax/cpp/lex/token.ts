@@ -14,12 +14,14 @@ export interface Token extends Span {
   readonly synthetic: boolean;
   /** It named a macro inside that macro's own expansion, and so never expands. */
   painted: boolean;
-  /** How many macro definitions its unit had seen when it was read. */
+  /** Says which macros are defined where it is written: see `MacroTable`. It is 0 in a macro's expansion. */
   readonly moment: number;
 }
 
 export interface Expansion {
   readonly macro: string;
+  /** The file with the macro's `#define`. Empty for a built-in macro and for one from `-D`. */
+  readonly definedIn: string;
   readonly parent: Expansion | undefined;
   /** The outermost use, one object for its whole chain. It grows when an inner macro takes arguments from the file. */
   readonly use: { readonly file: string; readonly start: number; end: number };
@@ -29,6 +31,11 @@ export interface Expansion {
 
 export interface TokenSource {
   next(): Token | undefined;
+}
+
+export function sourceOf(tokens: readonly Token[]): TokenSource {
+  let index = 0;
+  return { next: () => tokens[index++] };
 }
 
 /** The token itself, or the outermost macro use that produced it. */

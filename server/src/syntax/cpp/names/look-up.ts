@@ -26,13 +26,11 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   const scope = at.code.scopeAt(at.from);
   const { opened } = at.code.derived(memoOf);
   let best: Match | undefined;
-  const classes = [...scope, ...path.slice(0, -1)];
-  const own = at.code.withMembersOf(classes);
-  for (const code of codesToSearch(own, name, classes)) {
+  for (const code of codesToSearch(at.code, name)) {
     const match = bestMatch(declarationsOf(code, name), path, scope, opened);
     if (match && (!best || match.rank > best.rank)) best = match;
     // Only a header's namespace around the place itself could hide what was found.
-    if (best && (code === own || best.rank >= scope.length)) break;
+    if (best && (code === at.code || best.rank >= scope.length)) break;
   }
   const [first] = best?.declarations ?? [];
   if (first?.kind !== "import") return best?.declarations ?? [];
@@ -47,7 +45,7 @@ export function definitionOf(declarations: readonly Declaration[]): Declaration 
   const name = first.code.text(first.from);
   const scope = first.scope.join("::");
   const defines = (each: Declaration) => isDefinition(each) && each.scope.join("::") === scope;
-  for (const { code } of first.code.unit.companions(first.code.tokens[first.from]?.file ?? "", name)) {
+  for (const code of first.code.unit.companionsOf(first.code.tokens[first.from]?.file ?? "", name)) {
     const found = declarationsOf(code, name).filter(defines);
     if (found.length > 0) return found.length === 1 ? found[0] : undefined;
   }
@@ -59,9 +57,9 @@ function isDefinition(declaration: Declaration): boolean {
   return declaration.kind !== "variable" || declaration.initializer !== undefined;
 }
 
-function* codesToSearch(code: Code, name: string, classes: readonly string[]): Iterable<Code> {
+function* codesToSearch(code: Code, name: string): Iterable<Code> {
   yield code;
-  for (const header of code.unit.headersDeclaring(name, classes)) if (header !== code) yield header;
+  for (const header of code.unit.headersWith(name)) if (header !== code) yield header;
 }
 
 /** Undefined where the name is not local. Empty where it is, but may hold anything: a parameter, or assigned again. */

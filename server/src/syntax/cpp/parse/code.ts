@@ -1,12 +1,10 @@
 import type { Span } from "../../../core/span";
 import { Derivable } from "../derivable";
-import type { Names } from "../prefilter/inert-use";
+import { spell, type Token } from "../lex/token";
+import type { Segment } from "../preprocess/segment";
+import type { SourceFile } from "../preprocess/source-file";
 import type { Block, Outline } from "./outline";
-import type { Segment } from "../preprocess/preprocessor";
-import type { SegmentSource } from "./segment-source";
-import { Stretches } from "./stretches";
-import { siteOf, spell, type Token } from "../lex/token";
-import type { Unit } from "./unit";
+import { SegmentIndex } from "./segment-index";
 
 /** The tokens of `code` from index `from` up to, and without, `to`. */
 export interface TokenRange {
@@ -15,62 +13,50 @@ export interface TokenRange {
   readonly to: number;
 }
 
-/** What a `Code` lacks, besides the classes that its outline skipped. */
-export interface Omissions {
-  /** What the macro uses that were left out may give. */
-  readonly names?: Names;
-  /** Gives the code with all of it, or ends the reading so that it can start again on that. */
-  whole(): Code;
+/** A source file with all that it includes, in one configuration. */
+export interface TranslationUnit extends Derivable {
+  readonly main: SourceFile;
+  /** The path of `main`. */
+  readonly file: string;
+  /** Whether the identifier is among some reader's `triggers`. */
+  isTrigger(text: string): boolean;
+  /** The text of one of its files. */
+  textOf(path: string): string | undefined;
+  /** The first value that `find` gives for one of its files. */
+  findInFiles<T>(find: (file: SourceFile) => T | undefined): T | undefined;
+  /** The code of each included file in which the name is written, nearest first. */
+  headersWith(name: string): Iterable<Code>;
+  /** The code of the source files that may define a name which the header declares: `ops.cc` for `ops.h`. */
+  companionsOf(header: string, name: string): Iterable<Code>;
 }
 
 /**
  * Macro-expanded C++: a unit's own file with the headers that register something, or one header that a look-up opened.
- * Bodies with nothing of interest are `{` `}`, and `>>` is two tokens.
+ * A function's body is just `{` `}` unless it has a trigger or is one `return`. `>>` is two tokens.
  */
 export class Code extends Derivable {
   readonly tokens: readonly Token[];
-  /** Some name has been sought in it, so that what was read in one place may depend on another. */
-  wasSearched = false;
-  private stretches: Stretches<Segment> | undefined;
+  /** Those that gave tokens. */
+  readonly segments: readonly Segment[];
+  private segmentIndex: SegmentIndex | undefined;
 
   constructor(
-    readonly unit: Unit,
+    readonly unit: TranslationUnit,
     private readonly outline: Outline,
-    readonly source: SegmentSource,
-    private readonly omissions?: Omissions,
   ) {
     super();
     this.tokens = outline.tokens;
+    this.segments = outline.segments;
   }
 
-  /** Those that gave tokens. */
-  get segments(): readonly Segment[] {
-    return this.source.opened;
+  /** The indices of the triggers in it, in no order. */
+  get triggers(): number[] {
+    return [...this.outline.triggers.values()].flat();
   }
 
   /** The one in which a span starts. */
-  segmentAt({ file, start }: Span): Segment | undefined {
-    return (this.stretches ??= new Stretches(this.segments)).at(file, start);
-  }
-
-  /** The same code, for reading only its branches that are off. Where those are whole declarations, the statements
-   * outside them that start with a word no longer count. Any other word may declare a variable that they use. */
-  focusedOnOff(): Code {
-    const { unit, outline, source, segments, omissions, tokens } = this;
-    const isOff = (segment?: Segment) => segment?.conditions.off !== undefined;
-    const startsInside = (segment: Segment, at: number) =>
-      isOff(segment) && !isOff(segments[at - 1]) && source.blockBefore(segment) === undefined;
-    if (segments.some(startsInside)) return this;
-    const counts = (index: number) =>
-      !/^[;{}]?$/.test(this.text(index - 1)) || (tokens[index] && isOff(this.segmentAt(siteOf(tokens[index]))));
-    const words = new Map([...outline.words].map(([word, uses]) => [word, uses.filter(counts)]));
-    return new Code(unit, { ...outline, words }, source, omissions);
-  }
-
-  /** The same code, with the members of these classes. */
-  withMembersOf(classes: readonly string[]): Code {
-    const lacksSome = classes.some((name) => this.outline.skippedClasses.has(name));
-    return (lacksSome && this.omissions?.whole()) || this;
+  segmentAt(span: Span): Segment | undefined {
+    return (this.segmentIndex ??= new SegmentIndex(this.segments)).at(span);
   }
 
   /** Empty beyond either end. */
@@ -84,16 +70,12 @@ export class Code extends Derivable {
 
   /** The indices of an identifier, in order. */
   uses(name: string): readonly number[] {
-    if (this.source.interest.isWord(name)) return this.outline.words.get(name) ?? [];
-    this.wasSearched = true;
-    if (this.omissions?.names?.mayInclude(name)) return this.omissions.whole().uses(name);
-    return this.derived(occurrencesIn).get(name) ?? [];
+    const { sought, triggers } = this.outline;
+    return (sought.has(name) ? triggers : this.derived(occurrencesIn)).get(name) ?? [];
   }
 
   /** The indices of the names that pass the test and that a parenthesis follows. A macro among them was not found. */
   calls(test: (name: string) => boolean): readonly number[] {
-    for (const name of this.omissions?.names?.unexpanded ?? [])
-      if (test(name)) return this.omissions?.whole().calls(test) ?? [];
     return this.outline.calls.filter((index) => test(this.text(index)));
   }
 

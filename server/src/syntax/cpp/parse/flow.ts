@@ -21,7 +21,7 @@ export function flowAt(code: Code, index: number): Flow {
   return {
     assumes: segment?.conditions.assumes ?? token.expansion?.assumes,
     off: segment?.conditions.off,
-    template: code.unit.preprocessed.main.isTemplate || undefined,
+    template: code.unit.main.isTemplate || undefined,
     body: body < 0 || runsAtLoad(code, body) ? undefined : placeName(code, body),
     branches: branches.length > 0 ? branches.map(({ choice, arm }) => ({ choice, arm })) : undefined,
   };
@@ -41,7 +41,7 @@ function runsAtLoad(code: Code, body: number): boolean {
 
 function isBlockOrCalledLambda(code: Code, body: number): boolean {
   const end = code.partner(body);
-  return code.unit.isWord(code.text(code.partner(body - 1) - 1)) || (end >= 0 && code.text(end + 1) === "(");
+  return code.unit.isTrigger(code.text(code.partner(body - 1) - 1)) || (end >= 0 && code.text(end + 1) === "(");
 }
 
 function placeName(code: Code, index: number): string {

@@ -1,8 +1,10 @@
 import { ensure } from "../../../core/collections";
 import { Expander } from "../preprocess/expander";
 import { checkNesting, checkTokens } from "../limits";
-import type { MacroTable } from "../preprocess/macro-table";
-import type { SegmentSource } from "./segment-source";
+import type { MacroLookup } from "../preprocess/macro-table";
+import type { Segment } from "../preprocess/segment";
+import type { TriggerSet } from "../triggers";
+import { SegmentSource, type CodeChoice } from "./segment-source";
 import { makeToken, type Token } from "../lex/token";
 
 /** What a pair of braces is. All braces within a function body are `statements`, be they lambdas or lists. */
@@ -21,30 +23,37 @@ export interface Outline {
   readonly parents: readonly number[];
   /** By the index of the opening brace. */
   readonly blocks: ReadonlyMap<number, Block>;
-  /** The indices of each identifier for which `isWord` held. */
-  readonly words: ReadonlyMap<string, readonly number[]>;
+  /** The indices of each trigger that was looked for. */
+  readonly triggers: ReadonlyMap<string, readonly number[]>;
   /** The indices of the identifiers that a parenthesis follows. */
   readonly calls: readonly number[];
-  /** The names of the classes whose bodies came out empty. */
-  readonly skippedClasses: ReadonlySet<string>;
+  /** Those that gave tokens. */
+  readonly segments: readonly Segment[];
+  readonly sought: TriggerSet;
 }
 
 const FUNCTION_QUALIFIERS = new Set(["const", "noexcept", "override", "final", "mutable", "try", "&", "&&"]);
 const CLASS_KEYWORDS = new Set(["class", "struct", "union", "enum"]);
 const TYPE_PUNCTUATORS = new Set(["::", "<", ">", ",", "*", "&", ":"]);
 
-/** Bodies come out empty unless `source` wants them or a word stands in their head. */
-export function outline(source: SegmentSource, macros: MacroTable): Outline {
-  const { interest } = source;
+/** A function's body comes out empty unless `choice` keeps it, or a trigger stands in its head, as in `TORCH_LIBRARY(…) {`. */
+export function outline(
+  segments: readonly Segment[],
+  macros: MacroLookup,
+  sought: TriggerSet,
+  choice: CodeChoice,
+): Outline {
+  const source = new SegmentSource(segments, choice);
   const expander = new Expander(source, macros);
   const builder = new Builder();
-  let wordInStatement = false;
+  const triggers = new Map<string, number[]>();
+  let triggerInStatement = false;
   for (let token; (token = expander.next());) {
     if (token.kind !== "punctuator") {
       builder.append(token);
-      if (token.kind !== "identifier" || !interest.isWord(token.text)) continue;
-      builder.noteWord(token.text);
-      wordInStatement = true;
+      if (token.kind !== "identifier" || !sought.has(token.text)) continue;
+      ensure(triggers, token.text, () => []).push(builder.tokens.length - 1);
+      triggerInStatement = true;
       continue;
     }
     if (token.text === ">>") {
@@ -52,37 +61,31 @@ export function outline(source: SegmentSource, macros: MacroTable): Outline {
       builder.append(angleOf(token, token.spaced));
       token = angleOf(token, false);
     }
-    const headHasWord = wordInStatement && builder.atDeclarationLevel;
+    const headHasTrigger = triggerInStatement && builder.atDeclarationLevel;
     const block = builder.addPunctuator(token);
-    if (token.text === ";" || token.text === "}" || block?.kind === "namespace") {
-      wordInStatement = false;
-      if (builder.atDeclarationLevel && expander.idle) source.startsDeclarationIn = builder.open;
-    } else if (block && !headHasWord && expander.idle) {
-      const name = block.names[0];
-      if (block.kind === "function") source.skipFunctionBody();
-      else if (name !== undefined && source.skipClassBody()) builder.skippedClasses.add(name);
-    }
+    if (token.text === ";" || token.text === "}" || block?.kind === "namespace") triggerInStatement = false;
+    else if (block?.kind === "function" && !headHasTrigger && expander.idle) source.skipBodyUnlessKept();
     source.insideBlock = !builder.atDeclarationLevel;
   }
-  return builder;
+  const { tokens, partners, parents, blocks, calls } = builder;
+  return { tokens, partners, parents, blocks, calls, triggers, sought, segments: source.opened };
 }
 
 function angleOf(token: Token, spaced: boolean): Token {
   return makeToken("punctuator", ">", token, spaced, token.expansion, token.synthetic);
 }
 
-class Builder implements Outline {
+/** Matches brackets as the tokens come, and says what each pair of braces is. */
+class Builder {
   readonly tokens: Token[] = [];
   readonly partners: number[] = [];
   readonly parents: number[] = [];
   readonly blocks = new Map<number, Block>();
-  readonly words = new Map<string, number[]>();
   readonly calls: number[] = [];
-  readonly skippedClasses = new Set<string>();
   /** Directly inside a namespace or class, or outside all. */
   atDeclarationLevel = true;
   /** The innermost bracket that is open. */
-  open = -1;
+  private open = -1;
   private depth = 0;
   private functionDepth = Infinity;
 
@@ -90,10 +93,6 @@ class Builder implements Outline {
     checkTokens(this.tokens.push(token));
     this.partners.push(-1);
     this.parents.push(this.open);
-  }
-
-  noteWord(text: string): void {
-    ensure(this.words, text, () => []).push(this.tokens.length - 1);
   }
 
   addPunctuator(token: Token): Block | undefined {

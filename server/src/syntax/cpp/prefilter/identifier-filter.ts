@@ -1,17 +1,16 @@
-import { afterWord, step } from "../lex/characters";
+import { afterWord } from "../lex/characters";
 import { hashOf } from "../lex/intern";
 
-/** Says at once that a text's code lacks an identifier. Now and then it says yes wrongly, never no. */
+/** A Bloom filter of a text's words. It says at once that the text lacks a word, and now and then says yes wrongly. */
 export class IdentifierFilter {
   private readonly bits: Uint8Array;
 
   constructor(text: string) {
     this.bits = new Uint8Array(1 << Math.max(6, 29 - Math.clz32(text.length)));
-    for (let at = 0; at < text.length;) {
+    for (let at = 0; at < text.length; at++) {
       const start = at;
       at = afterWord(text, at);
-      if (at === start) at = step(text, at);
-      else this.add(hashOf(text, start, at));
+      if (at > start) this.add(hashOf(text, start, at));
     }
   }
 

@@ -1,21 +1,21 @@
-import { macroName, type MacroName } from "./bindings";
-import { Expander } from "./expander";
-import { checkNesting } from "../limits";
 import { integerValue } from "../lex/literals";
-import { closingParenthesis, type Macro } from "./macro";
-import type { MacroTable } from "./macro-table";
-import { copyOf, spell, type Token } from "../lex/token";
+import { sourceOf, spell, type Token } from "../lex/token";
+import { checkNesting, type ExpansionBudget } from "../limits";
+import { Expander } from "./expander";
+import { closingParenthesis } from "./macro";
+import type { Binding, MacroLookup } from "./macro-table";
 
-export interface Verdict {
+export interface ConditionResult {
   readonly holds: boolean;
   /** An undecided name that was taken as 0, where another value could change the result. */
   readonly assumes: string | undefined;
 }
 
-/** A verdict with the names that it asked for. Null is a name that is decided to be no macro. */
-export interface RememberedVerdict {
-  readonly inputs: readonly { readonly name: MacroName; readonly meaning: Macro | null | undefined }[];
-  readonly verdict: Verdict;
+/** What a condition can ask. */
+interface Surroundings extends MacroLookup {
+  current(name: string): Binding | undefined;
+  /** `written` has its quotes or angle brackets. */
+  hasInclude(written: string): boolean;
 }
 
 /** The preprocessor computes in 64 bits, and one unsigned operand makes the operation unsigned. */
@@ -35,28 +35,17 @@ const WORDS = new Map(Object.entries({ and: "&&", or: "||", not: "!", true: "1",
 /** Evaluates an `#if`. What cannot be parsed, such as a call of a macro from a missing header, counts as an unknown 0. */
 export function evaluateCondition(
   tokens: readonly Token[],
-  macros: MacroTable,
-  hasInclude: (path: string) => boolean,
-): Verdict {
-  const expander = new Expander(copiesOf(tokens), macros, macros.now);
+  budget: ExpansionBudget,
+  surroundings: Surroundings,
+): ConditionResult {
+  const expander = new Expander(sourceOf(tokens), surroundings, 0, budget);
   const expanded: Token[] = [];
   for (let token; (token = expander.next());) {
     // A macro may expand to `defined X`, whose operand must not expand either.
     expanded.push(token, ...(token.text === "defined" ? expander.unexpandedOperand() : []));
   }
-  const value = new Parser(expanded, macros, hasInclude).conditional(0);
+  const value = new Parser(expanded, surroundings).conditional(0);
   return { holds: value.number !== 0n, assumes: value.assumes };
-}
-
-/** The tokens are cached for all units, and expanding marks them. */
-function copiesOf(tokens: readonly Token[]) {
-  let index = 0;
-  return {
-    next() {
-      const token = tokens[index++];
-      return token && copyOf(token);
-    },
-  };
 }
 
 class Parser {
@@ -64,8 +53,7 @@ class Parser {
 
   constructor(
     private readonly tokens: readonly Token[],
-    private readonly macros: MacroTable,
-    private readonly hasInclude: (path: string) => boolean,
+    private readonly surroundings: Surroundings,
   ) {}
 
   conditional(depth: number): Value {
@@ -104,14 +92,14 @@ class Parser {
       const parenthesized = this.accept("(");
       const name = this.take();
       if (parenthesized) this.accept(")");
-      const binding = this.macros.current(macroName(name));
+      const binding = this.surroundings.current(name);
       return truth(binding?.macro !== undefined || name === "__has_include", binding ? undefined : name);
     }
     const number = integerValue(text);
     if (number !== undefined) return wrap(number, /^\d.*u/i.test(text) || number >= 1n << 63n, undefined);
     const args = this.peek() === "(" ? spell(this.skipArguments()) : "";
-    if (text === "__has_include" && this.hasInclude(args.slice(1, -1))) return truth(true, undefined);
-    return truth(false, this.macros.current(macroName(text)) ? undefined : text);
+    if (text === "__has_include" && this.surroundings.hasInclude(args)) return truth(true, undefined);
+    return truth(false, this.surroundings.current(text) ? undefined : text);
   }
 
   private skipArguments(): readonly Token[] {

@@ -1,43 +1,49 @@
-import type { Binding } from "./bindings";
-import { Macro } from "./macro";
-import type { Environment } from "./macro-table";
-import { preprocess } from "./preprocessor";
+import { ensure } from "../../../core/collections";
 import type { CppReader } from "../reader";
+import { NO_INCLUDES } from "./includes";
+import { Macro } from "./macro";
+import type { Binding, Environment } from "./macro-table";
+import { preprocess } from "./preprocessor";
 import { SourceFile } from "./source-file";
 
 /** A macro's replacement by its name or `NAME(parameters)`. Null decides that it is not defined. */
 export type Defines = Readonly<Record<string, string | null>>;
 
-export function createEnvironment(
-  defines: Defines,
-  readers: readonly CppReader[],
-  prelude = preludeOf(readers),
-): Environment {
-  const predefined = new Map<string, Binding>();
-  for (const [head, value] of Object.entries(defines)) {
-    const name = head.replace(/\(.*/, "");
-    const text = `${head} ${value}`;
-    const macro = value === null ? undefined : new Macro(name, "", text, name.length, text.length);
-    predefined.set(name, { macro, moment: 0, assumes: undefined, earlier: undefined });
+/** Makes environments. Those of one maker share the objects for what they have in common, so `===` compares them. */
+export class Environments {
+  /** The readers' built-in macros, as a header with no path. */
+  readonly prelude: SourceFile;
+  readonly opaque: ReadonlySet<string>;
+  private readonly commandLineMacros = new Map<string, Macro>();
+  private readonly builtIns: Environment["builtIn"][] = [];
+
+  constructor(readers: readonly CppReader[]) {
+    this.prelude = new SourceFile("", readers.map((reader) => reader.prelude?.() ?? "").join("\n"));
+    this.opaque = new Set(readers.flatMap((reader) => reader.opaque));
   }
-  const bare = { predefined, builtIn: new Map(), opaque: new Set(readers.flatMap((reader) => reader.opaque)) };
-  const { macros } = preprocess(prelude, bare, () => undefined);
-  const bindings = macros.defined();
-  // Where two environments have the very same map, comparing them costs nothing.
-  const known = prelude.derived(builtInsOf);
-  const same = known.find(
-    (each) => each.size === bindings.length && bindings.every(([name, macro]) => each.get(name)?.macro === macro),
-  );
-  const builtIn =
-    same ??
-    new Map(bindings.map(([name, macro]) => [name, { macro, moment: 0, assumes: undefined, earlier: undefined }]));
-  if (!same) known.push(builtIn);
-  return { ...bare, builtIn };
+
+  create(defines: Defines): Environment {
+    const predefined = new Map<string, Binding>();
+    for (const [head, value] of Object.entries(defines)) {
+      const name = head.replace(/\(.*/, "");
+      const text = `${head} ${value}`;
+      const make = () => new Macro(name, "", text, name.length, text.length);
+      predefined.set(name, fromTheStart(value === null ? undefined : ensure(this.commandLineMacros, text, make)));
+    }
+    const bare = { predefined, builtIn: new Map(), opaque: this.opaque };
+    return { ...bare, builtIn: this.builtInOf(preprocess(this.prelude, bare, NO_INCLUDES).macros.defined()) };
+  }
+
+  private builtInOf(macros: readonly Macro[]): Environment["builtIn"] {
+    const known = this.builtIns.find(
+      (each) => each.size === macros.length && macros.every((macro) => each.get(macro.name)?.macro === macro),
+    );
+    const builtIn = known ?? new Map(macros.map((macro) => [macro.name, fromTheStart(macro)]));
+    if (!known) this.builtIns.push(builtIn);
+    return builtIn;
+  }
 }
 
-const builtInsOf = (): Environment["builtIn"][] => [];
-
-/** The built-in macros, as a header with no path. */
-export function preludeOf(readers: readonly CppReader[]): SourceFile {
-  return new SourceFile("", readers.map((reader) => reader.prelude?.() ?? "").join("\n"));
+function fromTheStart(macro: Macro | undefined): Binding {
+  return { macro, moment: 0, assumes: undefined, earlier: undefined };
 }

@@ -1,10 +1,9 @@
-import type { Binding } from "./bindings";
 import { drain } from "../lex/lexer";
-import { checkNesting } from "../limits";
+import { copyOf, sourceOf, type Token, type TokenSource } from "../lex/token";
+import { checkNesting, ExpansionBudget } from "../limits";
 import type { Macro } from "./macro";
-import type { MacroTable } from "./macro-table";
+import type { Binding, MacroLookup } from "./macro-table";
 import { substitute } from "./substitute";
-import { copyOf, type Token, type TokenSource } from "../lex/token";
 
 /** Tokens waiting to be read. While they come from a macro, that macro does not expand again. */
 interface Context {
@@ -14,20 +13,22 @@ interface Context {
   index: number;
 }
 
-const NO_TOKENS: TokenSource = { next: () => undefined };
-
 /** Expands macros as they were defined at each token's own place in the unit. */
 export class Expander implements TokenSource {
   private innermost: Context | undefined;
   private pendingSpace = false;
 
+  private readonly depth: number;
+
+  /** `caller` is the expander for whose macro this one expands an argument. */
   constructor(
     private readonly source: TokenSource,
-    private readonly macros: MacroTable,
+    private readonly macros: MacroLookup,
     private moment = 0,
-    private readonly depth = 0,
+    private readonly budget = new ExpansionBudget(),
+    private readonly caller?: Expander,
   ) {
-    checkNesting(depth);
+    checkNesting((this.depth = caller ? caller.depth + 1 : 0));
   }
 
   /** The next token will come straight from the source. */
@@ -38,19 +39,13 @@ export class Expander implements TokenSource {
   }
 
   next(): Token | undefined {
-    try {
-      for (let token = this.read(); token; token = this.read()) {
-        if (this.pendingSpace) token.spaced = true;
-        this.pendingSpace = false;
-        const binding = token.kind === "identifier" && !token.painted && this.macros.at(token.text, this.moment);
-        if (!binding || !this.enter(token, binding)) return token;
-      }
-      return undefined;
-    } catch (error) {
-      // Macros are shared between units, so none may stay marked as busy.
-      while (this.innermost) this.leave();
-      throw error;
+    for (let token = this.read(); token; token = this.read()) {
+      if (this.pendingSpace) token.spaced = true;
+      this.pendingSpace = false;
+      const binding = token.kind === "identifier" && !token.painted && this.macros.at(token.text, this.moment);
+      if (!binding || !this.enter(token, binding)) return token;
     }
+    return undefined;
   }
 
   /** The name after `defined`, with the parenthesis before it if there is one. */
@@ -60,18 +55,16 @@ export class Expander implements TokenSource {
     return [first, name].filter((token) => token !== undefined);
   }
 
-  /** Expands tokens that stand alone: a macro's argument, or the path of an `#include`. */
-  static expandAll(tokens: readonly Token[], macros: MacroTable, moment: number, depth = 0): Token[] {
-    const expander = new Expander(NO_TOKENS, macros, moment, depth);
-    expander.push(tokens, undefined);
-    return drain(expander);
+  /** Expands tokens that stand alone, such as the path of an `#include`. */
+  static expandAll(tokens: readonly Token[], macros: MacroLookup, moment: number, budget: ExpansionBudget): Token[] {
+    return drain(new Expander(sourceOf(tokens), macros, moment, budget));
   }
 
   private read(): Token | undefined {
     let token: Token | undefined;
     for (let context; !token && (context = this.innermost);) {
       if (context.index < context.tokens.length) token = context.tokens[context.index++];
-      else this.leave();
+      else this.innermost = context.outer;
     }
     token ??= this.source.next();
     if (token && token.moment > 0) this.moment = token.moment;
@@ -80,7 +73,7 @@ export class Expander implements TokenSource {
 
   private enter(name: Token, { macro, assumes }: Binding): boolean {
     if (!macro) return false;
-    if (macro.busy) {
+    if (this.isExpanding(macro)) {
       name.painted = true;
       return false;
     }
@@ -96,10 +89,10 @@ export class Expander implements TokenSource {
     const expanded: (readonly Token[] | undefined)[] = [];
     const tokens = substitute({
       shape,
-      expansion: { macro: macro.name, parent, use, assumes: parent?.assumes ?? assumes },
+      expansion: { macro: macro.name, definedIn: macro.file, parent, use, assumes: parent?.assumes ?? assumes },
       args,
       expandedArgument: (position) => (expanded[position] ??= this.expandArgument(args[position] ?? [])),
-      charge: this.macros.charge,
+      budget: this.budget,
     });
     if (tokens[0]) tokens[0].spaced = false;
     this.pendingSpace = name.spaced;
@@ -110,10 +103,10 @@ export class Expander implements TokenSource {
   private expandArgument(tokens: readonly Token[]): readonly Token[] {
     const hasMacro = tokens.some((token) => token.kind === "identifier" && this.macros.at(token.text, this.moment));
     if (!hasMacro) return tokens;
-    this.macros.charge(tokens.length);
+    this.budget.spend(tokens.length);
     // Expanding marks tokens, and `#` may still need them as they were written.
     const copies = tokens.map(copyOf);
-    return Expander.expandAll(copies, this.macros, this.moment, this.depth + 1);
+    return drain(new Expander(sourceOf(copies), this.macros, this.moment, this.budget, this));
   }
 
   /** Where no well-formed call follows, as in a half-typed file, all that was read is put back. */
@@ -133,24 +126,23 @@ export class Expander implements TokenSource {
       }
       if (token.text === "(") checkNesting(++depth);
       else if (token.text === ")") depth--;
-      else if (token.kind === "identifier" && this.macros.at(token.text, this.moment)?.macro?.busy)
+      else if (token.kind === "identifier" && this.isExpanding(this.macros.at(token.text, this.moment)?.macro))
         token.painted = true;
       if (token.text === "," && depth === 0 && !(variadic && args.length === count)) args.push((current = []));
       else current.push(token);
     }
-    this.macros.charge(taken.length);
+    this.budget.spend(taken.length);
     this.push(taken, undefined);
     return undefined;
   }
 
   private push(tokens: readonly Token[], macro: Macro | undefined): void {
-    if (macro) macro.busy = true;
     this.innermost = { tokens, macro, outer: this.innermost, index: 0 };
   }
 
-  private leave(): void {
-    const macro = this.innermost?.macro;
-    this.innermost = this.innermost?.outer;
-    if (macro) macro.busy = false;
+  private isExpanding(macro: Macro | undefined): boolean {
+    if (!macro) return false;
+    for (let context = this.innermost; context; context = context.outer) if (context.macro === macro) return true;
+    return this.caller?.isExpanding(macro) ?? false;
   }
 }

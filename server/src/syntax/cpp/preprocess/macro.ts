@@ -1,4 +1,4 @@
-import { Derivable } from "../derivable";
+import { withoutContinuations } from "../lex/characters";
 import { tokenize } from "../lex/lexer";
 import type { Token } from "../lex/token";
 
@@ -22,12 +22,11 @@ export interface MacroShape {
   readonly body: readonly Part[];
 }
 
+const WORD = /[\w$\u00a1-\uffff]+/g;
+
 /** A `#define`. Most are never used, so the body is tokenized on first use. */
-export class Macro extends Derivable {
-  /** Its expansion is being rescanned, during which its name does not expand. */
-  busy = false;
-  /** The file whose include guard it is. */
-  guards: { doneIn: number } | undefined;
+export class Macro {
+  private mentioned: readonly string[] | undefined;
   private parsed: MacroShape | undefined;
 
   /** `start` is right after the name. */
@@ -37,24 +36,29 @@ export class Macro extends Derivable {
     private readonly text: string,
     private readonly start: number,
     private readonly end: number,
-  ) {
-    super();
-  }
+  ) {}
 
   get shape(): MacroShape {
     return (this.parsed ??= this.parse());
   }
 
-  /** Each environment makes its own macros, for `-D` and the built-in ones alike. */
-  equals(other: Macro | undefined): boolean {
-    if (this === other) return true;
-    if (other?.file !== "" || this.file !== "") return false;
-    return this.text.slice(this.start, this.end) === other.text.slice(other.start, other.end);
+  /** Its parameters and body, with continued lines joined. */
+  get written(): string {
+    return withoutContinuations(this.text.slice(this.start, this.end));
+  }
+
+  /** The words in its body but for its parameters. Those in a string or comment are among them. */
+  get mentions(): readonly string[] {
+    if (this.mentioned) return this.mentioned;
+    const { written } = this;
+    const words = new Set(written.match(WORD));
+    for (const parameter of /^\([\w\s,.]*\)/.exec(written)?.[0].match(WORD) ?? []) words.delete(parameter);
+    return (this.mentioned = [...words]);
   }
 
   private parse(): MacroShape {
     const tokens = tokenize(this.file, this.text, this.start, this.end);
-    const takesArguments = /^(?:\\\r?\n)*\(/.test(this.text.slice(this.start, this.start + 8));
+    const takesArguments = this.written.startsWith("(");
     if (!takesArguments) return { parameters: undefined, variadic: false, body: toParts(tokens, undefined, false) };
 
     const close = tokens.findIndex((token) => token.text === ")");

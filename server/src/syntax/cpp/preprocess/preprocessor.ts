@@ -1,264 +1,196 @@
+// Runs the directives of one translation unit: it follows includes, decides each `#if`, and notes each `#define`.
+// No code is tokenized here. The result lists the segments of code that the compiler would see, and `Expander` then
+// expands those that are needed.
 import { ensure } from "../../../core/collections";
-import { macroName } from "./bindings";
+import { spell } from "../lex/token";
+import { checkIncludeDepth, checkIncludes, checkNesting, ExpansionBudget } from "../limits";
 import { BranchTests } from "./branch-tests";
-import type { Verdict } from "./condition";
+import type { ConditionResult } from "./condition";
+import type { Directive } from "./directives";
 import { Expander } from "./expander";
-import { tokenize } from "../lex/lexer";
-import { checkIncludeDepth, checkIncludes, checkNesting } from "../limits";
+import type { ForcedTarget, IncludeSearch, IncludeTarget } from "./includes";
 import type { Macro } from "./macro";
 import { MacroTable, type Environment } from "./macro-table";
-import type { Directive, FindInclude, SourceFile } from "./source-file";
-import { spell } from "../lex/token";
+import type { Conditions, Inclusion, Segment } from "./segment";
+import type { SourceFile } from "./source-file";
 
-/** Why a stretch of a file is read. */
-interface Conditions {
-  readonly assumes: string | undefined;
-  readonly off: string | undefined;
-}
-
-/** Code between two directives that the compiler would see. */
-export interface Segment {
-  readonly file: SourceFile;
-  readonly start: number;
-  readonly end: number;
-  readonly moment: number;
-  readonly conditions: Conditions;
-  /** 0 in the unit's own file, 1 in what that includes, and so on. */
-  readonly depth: number;
-}
-
-export function isSameSegment(a: Segment, b: Segment | undefined): boolean {
-  return a.file === b?.file && a.start === b.start && a.conditions.assumes === b.conditions.assumes;
-}
-
-/** A translation unit with its directives run and none of its code tokenized yet. */
 export interface Preprocessed {
   readonly main: SourceFile;
   readonly macros: MacroTable;
-  /** Of the unit's own file, and of the headers that were not skimmed. */
+  /** In the order in which they began, so the unit's own file is the first. */
+  readonly inclusions: readonly Inclusion[];
   readonly segments: readonly Segment[];
-  /** Every file reached, in that order. */
-  readonly files: readonly SourceFile[];
-  /** For each of `files`, the depth at which it first was. */
-  readonly depths: readonly number[];
-  /** The files with segments that a guess at an `#include` led to. */
-  readonly guessed: readonly SourceFile[];
-  /** The branches of the unit's own file that were taken, by offset. */
+  /** Where each branch of the unit's own file starts that was taken. */
   readonly taken: ReadonlySet<number>;
-  /** Those that another value of an undecided macro would have turned on. */
-  readonly assumedOff: readonly { readonly start: number; readonly end: number }[];
-  /** Also of a header that was skimmed, for which all directives run again. */
-  segmentsOf(file: SourceFile): readonly Segment[];
-  /** Whether all that has been asked so far would be the same in an environment that predefines the same names. */
-  holdsIn(environment: Environment): boolean;
+  /** Its branches with code that another value of an undecided macro would have turned on. */
+  readonly offBranches: readonly { readonly start: number; readonly end: number }[];
 }
 
-let runs = 0;
+export interface PreprocessOptions {
+  readonly forcedIncludes?: readonly ForcedTarget[];
+  /** Also takes the `offBranches`, and marks their segments as off. */
+  readonly takesOffBranches?: boolean;
+  /**
+   * Whether only the macros of a header, and of all that it includes, are needed. Such a header is skimmed: an `#if`
+   * around mere code is not evaluated. `origin` is as in `Inclusion`.
+   */
+  readonly maySkim?: (header: SourceFile, origin: number) => boolean;
+  /** Gets what there is when the run ends, even if a limit ended it. */
+  readonly onEnd?: (result: Preprocessed) => void;
+}
 
 const UNCONDITIONAL: Conditions = { assumes: undefined, off: undefined };
-
-interface PreprocessOptions {
-  /**
-   * Whether a header's code is of no interest. Such a header is skimmed: it gives no segments, and an `#if` around mere
-   * code is not evaluated, so that most configurations need no run of their own.
-   */
-  readonly maySkim?: (header: SourceFile) => boolean;
-  /** Also reads the branches of the unit's own file that are off only by assumption, and marks them so. */
-  readonly widened?: boolean;
-  /** Told of the files that were reached, even if a limit ended the run. */
-  readonly onEnd?: (files: readonly SourceFile[]) => void;
-}
 
 export function preprocess(
   main: SourceFile,
   environment: Environment,
-  findInclude: FindInclude,
+  includes: IncludeSearch,
   options: PreprocessOptions = {},
 ): Preprocessed {
-  const run = new Run(main, environment, findInclude, options);
+  const run = new Run(main, environment, includes, options);
   try {
-    run.enter(main, UNCONDITIONAL, 0);
+    run.start();
   } finally {
-    options.onEnd?.(run.files);
+    options.onEnd?.(run);
   }
-  run.macros.seal();
   return run;
 }
 
 class Run implements Preprocessed {
   readonly macros: MacroTable;
+  readonly inclusions: Inclusion[] = [];
   readonly segments: Segment[] = [];
-  readonly files: SourceFile[] = [];
-  readonly depths: number[] = [];
-  readonly guessed: SourceFile[] = [];
   readonly taken = new Set<number>();
-  readonly assumedOff: { start: number; end: number }[] = [];
+  readonly offBranches: { start: number; end: number }[] = [];
+  private readonly budget = new ExpansionBudget();
   private readonly branches: BranchTests;
-  private readonly number = ++runs;
+  /** The paths of the files that said `#pragma once`. */
+  private readonly includedOnce = new Set<string>();
   private readonly pushed = new Map<string, (Macro | undefined)[]>();
-  private unskimmed: Preprocessed | undefined;
-  private sawOwnCode = false;
-  private includes = 0;
   private nesting = 0;
-  private openGuesses = 0;
 
   constructor(
     readonly main: SourceFile,
-    private readonly environment: Environment,
-    private readonly findInclude: FindInclude,
+    environment: Environment,
+    private readonly includes: IncludeSearch,
     private readonly options: PreprocessOptions,
   ) {
     this.macros = new MacroTable(environment);
-    this.branches = new BranchTests(this.macros, findInclude);
+    this.branches = new BranchTests(this.macros, includes, this.budget);
   }
 
-  segmentsOf(file: SourceFile): readonly Segment[] {
-    const { main, environment, findInclude, options } = this;
-    if (options.maySkim) this.unskimmed ??= preprocess(main, environment, findInclude, { widened: options.widened });
-    return (this.unskimmed ?? this).segments.filter((segment) => segment.file === file);
+  start(): void {
+    const { main: file } = this;
+    const own = { file, includer: undefined, depth: 0, origin: 0, isGuess: false, isSkimmed: false, segments: [] };
+    this.inclusions.push(own);
+    for (const { target, macrosOnly } of this.options.forcedIncludes ?? [])
+      this.include(target, own, -1, UNCONDITIONAL, macrosOnly);
+    this.runRange(own, 0, file.directives.length - 1, UNCONDITIONAL);
   }
 
-  holdsIn(environment: Environment): boolean {
-    return this.macros.holdsIn(environment) && (this.unskimmed?.holdsIn(environment) ?? true);
-  }
-
-  enter(file: SourceFile, conditions: Conditions, depth: number): void {
-    if (file.doneIn === this.number) return;
+  private include(
+    target: IncludeTarget,
+    includer: Inclusion,
+    at: number,
+    conditions: Conditions,
+    macrosOnly = false,
+  ): void {
+    const file = target.load();
+    if (!file || (file.guard ? this.macros.current(file.guard.name)?.macro : this.includedOnce.has(file.path))) return;
+    const depth = includer.depth + 1;
+    const origin = depth === 1 ? at : includer.origin;
+    // An include that follows code may stand inside a block, and its code is then a part of that block.
+    const isSkimmed =
+      macrosOnly || includer.isSkimmed || (this.segments.length === 0 && !!this.options.maySkim?.(file, origin));
+    const inclusion = {
+      file,
+      includer,
+      depth,
+      origin,
+      isGuess: includer.isGuess || target.isGuess,
+      isSkimmed,
+      segments: [],
+    };
     checkIncludeDepth(depth);
-    checkIncludes(++this.includes);
-    if (file.reachedIn !== this.number) {
-      file.reachedIn = this.number;
-      this.files.push(file);
-      this.depths.push(depth);
-    }
-    // An include that follows code may stand inside a block, and is then part of it.
-    const skims = depth > 0 && (depth > 1 || !this.sawOwnCode) && this.options.maySkim?.(file);
-    if (skims) return this.skimHeader(file, conditions, depth);
-    if (this.openGuesses > 0) this.guessed.push(file);
-    this.runThrough(file, 0, file.directives.length - 1, conditions, depth);
+    checkIncludes(this.inclusions.push(inclusion));
+    const inset = file.guard ? 1 : 0;
+    this.runRange(inclusion, inset, file.directives.length - 1 - inset, conditions);
   }
 
-  private skimHeader(file: SourceFile, conditions: Conditions, depth: number): void {
-    const { guard, directives, includesOnly } = file;
-    const last = directives.length - 1;
-    if (guard !== undefined && this.macros.current(guard.subject)) return this.skim(file, 0, last, conditions, depth);
-    if (includesOnly?.by === this.findInclude) return this.skimIncludes(file, includesOnly.files, conditions, depth);
-    if (guard === undefined) this.skim(file, 0, last, conditions, depth);
-    else this.skim(file, 1, last - 1, conditions, depth);
-    if (file.hasIncludesOnly && directives.every((each) => each.keyword !== "include" || each.includedBy))
-      file.includesOnly = { by: this.findInclude, files: includedBy(directives) };
-  }
-
-  /** Takes the code before each directive from `first` to `last`, and runs all of those but the last. */
-  private runThrough(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
+  /** Takes the code before each directive from `first` to `last`, and runs all of those directives but the last. */
+  private runRange(inclusion: Inclusion, first: number, last: number, conditions: Conditions): void {
+    const { file, isSkimmed } = inclusion;
     const { directives } = file;
+    let targets: readonly (IncludeTarget | undefined)[] | undefined;
     for (let index = first, directive; index <= last && (directive = directives[index]); index++) {
-      if (directive.followsCode) {
+      if (directive.followsCode && !isSkimmed) {
         const start = directives[index - 1]?.end ?? 0;
-        this.segments.push({ file, start, end: directive.start, moment: this.macros.now, conditions, depth });
-        this.sawOwnCode ||= depth === 0;
+        const segment = { inclusion, file, start, end: directive.start, moment: this.macros.now, conditions };
+        this.segments.push(segment);
+        inclusion.segments.push(segment);
       }
       if (index === last) return;
-      if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, false);
-      else this.run(file, directive, conditions, depth);
+      if (isSkimmed && directive.nextEffect > index) {
+        index = directive.nextEffect - 1;
+      } else if (directive.keyword === "include") {
+        const target = directive.name
+          ? (targets ??= this.includes.targetsOf(file))[index]
+          : this.computedTarget(file, directive);
+        if (target) this.include(target, inclusion, directive.start, conditions);
+      } else if (directive.macro || directive.keyword === "undef") {
+        // Headers choose their macros by platform all the time; that makes no registration doubtful.
+        this.macros.bind(directive.name, directive.macro, inclusion.depth === 0 ? conditions.assumes : undefined);
+      } else if (directive.sibling >= 0) {
+        index = this.runGroup(inclusion, index, conditions);
+      } else if (directive.keyword === "pragma") {
+        this.runPragma(file, directive);
+      }
     }
   }
 
-  /** Most headers only include others, and a plain list of those is run several times faster than their directives. */
-  private skimIncludes(file: SourceFile, included: readonly SourceFile[], conditions: Conditions, depth: number): void {
-    file.doneIn = this.number;
-    if (file.guard !== undefined) this.macros.bind(file.guard.subject, file.guard.macro, undefined);
-    for (let index = 0, each; (each = included[index]); index++)
-      if (each.doneIn !== this.number) this.enter(each, conditions, depth + 1);
-  }
-
-  /** Runs those directives from `first` up to `last` that can change a macro. */
-  private skim(file: SourceFile, first: number, last: number, conditions: Conditions, depth: number): void {
-    const { directives } = file;
-    for (let index = first, directive; index < last && (directive = directives[index]); index++) {
-      if (directive.nextEffect > index) index = directive.nextEffect - 1;
-      else if (directive.sibling >= 0) index = this.runGroup(file, index, conditions, depth, true);
-      else if (directive.includedBy !== this.findInclude) this.run(file, directive, conditions, depth);
-      else if (directive.included && directive.included.doneIn !== this.number)
-        this.enter(directive.included, conditions, depth + 1);
-    }
-  }
-
-  private run(file: SourceFile, directive: Directive, conditions: Conditions, depth: number): void {
-    if (directive.keyword === "include") {
-      const guesses = directive.includedBy !== this.findInclude && this.resolve(file, directive) === "guess";
-      if (guesses) this.openGuesses++;
-      if (directive.included) this.enter(directive.included, conditions, depth + 1);
-      if (guesses) this.openGuesses--;
-    } else if (directive.macro || directive.keyword === "undef") {
-      const guarded = (directive.macro ?? this.macros.current(directive.subject)?.macro)?.guards;
-      if (guarded) guarded.doneIn = directive.macro ? this.number : 0;
-      // Headers choose their macros by platform all the time; that makes no registration doubtful.
-      this.macros.bind(directive.subject, directive.macro, depth === 0 ? conditions.assumes : undefined);
-    } else if (directive.keyword === "pragma") {
-      this.runPragma(file, directive);
-    }
-  }
-
-  /** Only an include that is sure and spelled out is marked as known, and so takes the short ways of `skim`. */
-  private resolve(file: SourceFile, directive: Directive): "guess" | "sure" {
-    const { findInclude } = this;
-    const computed = directive.name === "" ? this.computedInclude(file, directive) : undefined;
-    const path = computed?.slice(1, -1) ?? directive.name;
-    const found = (directive.included = findInclude(path, file));
-    const isGuess =
-      found &&
-      (computed?.startsWith("<") ?? file.isAngled(directive)) &&
-      findInclude.isGuess?.(path, file.path, found.path);
-    directive.includedBy = isGuess || directive.name === "" ? undefined : findInclude;
-    return isGuess ? "guess" : "sure";
-  }
-
-  private runPragma(file: SourceFile, directive: Directive): void {
-    if (directive.name === "once") file.doneIn = this.number;
-    if (directive.name !== "push_macro" && directive.name !== "pop_macro") return;
-    const name = macroName(file.tokensOf(directive)[2]?.text.slice(1, -1) ?? "");
-    const stack = ensure(this.pushed, name.text, () => []);
-    if (directive.name === "push_macro") stack.push(this.macros.current(name)?.macro);
-    else if (stack.length > 0) this.macros.bind(name, stack.pop(), undefined);
-  }
-
-  /** Runs an `#if` with its `#elif`s and `#else`, and gives the index of its `#endif`. */
-  private runGroup(file: SourceFile, first: number, outer: Conditions, depth: number, skims: boolean): number {
+  /** Runs an `#if` with its `#elif`s and `#else`, and gives the position of its `#endif`. */
+  private runGroup(inclusion: Inclusion, first: number, outer: Conditions): number {
+    const { file } = inclusion;
+    const isOwn = inclusion.depth === 0;
     let index = first;
     let assumes: string | undefined;
-    let winner: Verdict | undefined;
+    let winner: ConditionResult | undefined;
     for (let directive; (directive = file.directives[index]) && directive.sibling >= 0; index = directive.sibling) {
-      if (winner && (depth > 0 || winner.assumes === undefined)) continue;
-      const verdict = this.branches.test(file, directive, file.directives[index + 1]);
+      if (winner && (!isOwn || winner.assumes === undefined)) continue;
+      const result = this.branches.test(file, directive, file.directives[index + 1]);
+      assumes ??= result.assumes;
       let conditions: Conditions | undefined;
-      if (verdict.holds && !winner) {
-        winner = verdict;
-        assumes ??= verdict.assumes;
+      if (result.holds && !winner) {
+        winner = result;
         conditions = assumes === undefined ? outer : { assumes: outer.assumes ?? assumes, off: outer.off };
-        if (depth === 0) this.taken.add(directive.end);
-      } else if (depth === 0 && (verdict.holds || verdict.assumes !== undefined)) {
-        this.assumedOff.push({ start: directive.end, end: file.directives[directive.sibling]?.start ?? 0 });
-        if (this.options.widened)
-          conditions = { assumes: undefined, off: outer.off ?? verdict.assumes ?? winner?.assumes };
+        if (isOwn) this.taken.add(directive.end);
+      } else if (isOwn && (result.holds || result.assumes !== undefined)) {
+        const inside = file.directives.slice(index + 1, directive.sibling + 1);
+        if (inside.some(({ followsCode }) => followsCode))
+          this.offBranches.push({ start: directive.end, end: inside.at(-1)?.start ?? 0 });
+        if (this.options.takesOffBranches)
+          conditions = { assumes: undefined, off: outer.off ?? result.assumes ?? winner?.assumes };
       }
-      assumes ??= verdict.assumes;
       if (!conditions) continue;
       checkNesting(++this.nesting);
-      if (skims) this.skim(file, index + 1, directive.sibling, conditions, depth);
-      else this.runThrough(file, index + 1, directive.sibling, conditions, depth);
+      this.runRange(inclusion, index + 1, directive.sibling, conditions);
       this.nesting--;
     }
     return index;
   }
 
-  /** With its quotes or angle brackets. */
-  private computedInclude(file: SourceFile, directive: Directive): string {
-    const tokens = tokenize(file.path, file.text, directive.rest, directive.end);
-    return spell(Expander.expandAll(tokens, this.macros, this.macros.now));
+  private runPragma(file: SourceFile, directive: Directive): void {
+    if (directive.name === "once") this.includedOnce.add(file.path);
+    if (directive.name !== "push_macro" && directive.name !== "pop_macro") return;
+    const name = file.tokensOf(directive)[2]?.text.slice(1, -1) ?? "";
+    const stack = ensure(this.pushed, name, () => []);
+    if (directive.name === "push_macro") stack.push(this.macros.current(name)?.macro);
+    else if (stack.length > 0) this.macros.bind(name, stack.pop(), undefined);
   }
-}
 
-function includedBy(directives: readonly Directive[]): SourceFile[] {
-  return directives.flatMap(({ included }) => included ?? []);
+  /** For `#include MACRO`. */
+  private computedTarget(file: SourceFile, directive: Directive): IncludeTarget | undefined {
+    const written = spell(Expander.expandAll(file.tokensOf(directive), this.macros, this.macros.now, this.budget));
+    return this.includes.find(written, file.path);
+  }
 }

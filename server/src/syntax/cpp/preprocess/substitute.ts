@@ -1,4 +1,5 @@
 import { Lexer } from "../lex/lexer";
+import type { ExpansionBudget } from "../limits";
 import type { MacroShape, Part } from "./macro";
 import { makeToken, spell, type Expansion, type Token } from "../lex/token";
 
@@ -8,8 +9,7 @@ interface Invocation {
   /** As written. The variable arguments are one entry, which is missing where the use leaves them out. */
   readonly args: readonly (readonly Token[])[];
   expandedArgument(position: number): readonly Token[];
-  /** Counts work against the unit's limit. */
-  charge(tokens: number): void;
+  readonly budget: ExpansionBudget;
 }
 
 /** A macro's body with the arguments put in and `#` and `##` applied, ready to be rescanned. */
@@ -27,7 +27,7 @@ function substituteParts(parts: readonly Part[], invocation: Invocation): Token[
       output.push(place(part.token, expansion));
     } else {
       const tokens = operand(part, part.pastes || pasting, invocation);
-      invocation.charge(tokens.length);
+      invocation.budget.spend(tokens.length);
       for (let at = 0, token; (token = tokens[at]); at++) output.push(place(token, expansion));
       if (tokens.length === 0) output.push(makeToken("punctuator", "", expansion.use, false, expansion, true));
       const head = output[first];
@@ -42,7 +42,7 @@ function substituteParts(parts: readonly Part[], invocation: Invocation): Token[
     }
     pasting = part.pastes;
   }
-  invocation.charge(parts.length);
+  invocation.budget.spend(parts.length);
   return output;
 }
 
@@ -72,7 +72,7 @@ function stringify(tokens: readonly Token[], invocation: Invocation): Token {
       : token,
   );
   const text = `"${spell(escaped)}"`;
-  invocation.charge(text.length);
+  invocation.budget.spend(text.length);
   return makeToken("string", text, invocation.expansion.use, false, invocation.expansion, true);
 }
 
@@ -84,7 +84,7 @@ function paste(output: Token[], at: number, invocation: Invocation): void {
   let joined = left.text === "" ? right : left;
   if (left.text !== "" && right.text !== "") {
     const text = left.text + right.text;
-    invocation.charge(text.length >> 3);
+    invocation.budget.spend(text.length >> 3);
     const token = new Lexer("", text).next();
     if (token?.end !== text.length) return;
     joined = makeToken(token.kind, token.text, invocation.expansion.use, false, invocation.expansion, true);

@@ -9,9 +9,8 @@ import { readRegisterOperators } from "./register-operators";
 const WRAPPERS = ["TORCH_FN", "TORCH_BOX", "TORCH_SELECTIVE_NAME", "TORCH_SELECTIVE_SCHEMA", "ATEN_FN", "ATEN_FN2"];
 
 export const cppReader: CppReader = {
-  words: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
-  macroWords: [LIBRARY_INIT],
-  localWords: ["Library", "RegisterOperators", ...LAZY_CONVERSIONS],
+  triggers: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
+  localTriggers: [LIBRARY_INIT, "Library", "RegisterOperators", ...LAZY_CONVERSIONS],
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
   prelude: () => AUTOCAST_MACROS + EXPANDING_MACROS,
   read(code, sink) {

@@ -1,5 +1,5 @@
 import { unique } from "../../../core/collections";
-import { afterWord, isWordCharacter } from "../lex/characters";
+import { afterContinuation, afterWord, isWordCharacter } from "../lex/characters";
 
 /** Words are searched for by this many letters: far fewer alternatives than there are words. */
 const STEM_LENGTH = 9;
@@ -13,7 +13,7 @@ const MOST_NEEDLES = 12;
  * Finds whole words in text. One pattern for all that are in capitals skips through source at a tenth of the cost of one
  * with small letters in it, so the few others get a search each.
  */
-export class WordSearch {
+export class NameSearch {
   private readonly stems: RegExp | undefined;
   private readonly needles: readonly string[];
 
@@ -26,14 +26,14 @@ export class WordSearch {
     this.stems = stems.length > 0 ? new RegExp(stems.join("|"), "g") : undefined;
   }
 
-  /** Where the words start, in no order and some more than once. Stops after `most`. */
-  offsetsIn(text: string, most = Infinity): number[] {
+  /** Where the words start, in no order and some more than once. */
+  offsetsIn(text: string): number[] {
     const found: number[] = [];
     const { stems } = this;
     if (stems) stems.lastIndex = 0;
-    while (found.length < most && stems?.test(text)) stems.lastIndex = this.visit(text, stems.lastIndex - 1, found);
+    while (stems?.test(text)) stems.lastIndex = this.visit(text, stems.lastIndex - 1, found);
     for (const needle of this.needles) {
-      for (let at = 0; found.length < most && (at = text.indexOf(needle, at)) >= 0;) at = this.visit(text, at, found);
+      for (let at = 0; (at = text.indexOf(needle, at)) >= 0;) at = this.visit(text, at, found);
     }
     return found;
   }
@@ -46,6 +46,16 @@ export class WordSearch {
     if (this.words.has(text.slice(start, end))) found.push(start);
     return Math.max(end, offset + 1);
   }
+}
+
+/** The places where a backslash continues a word on the next line. No search sees such a word whole, so each counts. */
+export function splitNamesIn(text: string): number[] {
+  const found: number[] = [];
+  for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", at + 1)) {
+    const resumed = isWordCharacter(text.charCodeAt(at - 1)) ? afterContinuation(text, at) : at;
+    if (isWordCharacter(text.charCodeAt(resumed))) found.push(at - 1);
+  }
+  return found;
 }
 
 function needleOf(word: string): string {
