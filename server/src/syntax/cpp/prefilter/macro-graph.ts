@@ -25,7 +25,7 @@ const NONE: readonly never[] = [];
  * one, whichever file defines them and under whichever `#if`. A graph on top of `base` has that one's macros too.
  */
 export class MacroGraph {
-  private readonly definitions = new Map<string, Set<string>>();
+  private readonly definitions = new Map<string, Map<string, Macro>>();
   private readonly users = new Map<string, Macro[]>();
   private readonly pastes = new Map<string, Map<string, Paste>>();
   private readonly openPastes = new Map<string, Paste[]>();
@@ -63,6 +63,16 @@ export class MacroGraph {
     return this.definitions.has(name) || (this.base?.isMacro(name) ?? false);
   }
 
+  /** Adds the names, and all that their macros mention, however indirectly. */
+  addWithMentions(names: Iterable<string>, reached: Set<string>): void {
+    const pending = [...names];
+    for (let name; (name = pending.pop()) !== undefined;) {
+      if (reached.has(name)) continue;
+      reached.add(name);
+      for (const macro of this.definitionsOf(name)) pending.push(...macro.mentions);
+    }
+  }
+
   /** The macros whose bodies have the name. */
   usersOf(name: string): readonly Macro[] {
     return joined(this.base?.usersOf(name), this.users.get(name));
@@ -78,11 +88,16 @@ export class MacroGraph {
     return joined(this.base?.openPastesOf(name), this.openPastes.get(name));
   }
 
+  private definitionsOf(name: string): readonly Macro[] {
+    const own = this.definitions.get(name);
+    return joined(this.base?.definitionsOf(name), own && [...own.values()]);
+  }
+
   private addDefinition(macro: Macro): boolean {
     const { name, written } = macro;
     const known = this.opaque.has(name) || this.base?.definitions.get(name)?.has(written);
     if (known || this.definitions.get(name)?.has(written)) return false;
-    ensure(this.definitions, name, () => new Set()).add(written);
+    ensure(this.definitions, name, () => new Map()).set(written, macro);
     for (const mentioned of macro.mentions) ensure(this.users, mentioned, () => []).push(macro);
     return true;
   }

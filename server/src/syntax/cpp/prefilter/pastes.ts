@@ -87,3 +87,14 @@ export function patternOf({ pieces }: Paste): RegExp | undefined {
   const isName = pieces.every((piece) => typeof piece !== "string" || !/[^\w$\u00a1-\uffff]/.test(piece));
   return isName ? new RegExp(`^${sources.join("").replace(/(?:\.\*)+/g, ".*")}$`) : undefined;
 }
+
+/** Whether two or more of the pieces make up the name. */
+export function isMadeOf(name: string, pieces: ReadonlySet<string>): boolean {
+  const starts = new Set([0]);
+  // A set's iteration takes in what is added on the way.
+  for (const start of starts) {
+    const last = start === 0 ? name.length - 1 : name.length;
+    for (let end = start + 1; end <= last; end++) if (pieces.has(name.slice(start, end))) starts.add(end);
+  }
+  return starts.has(name.length);
+}

@@ -1,8 +1,11 @@
 import { firstNotBefore, unique } from "../../../core/collections";
+import { afterWord, withoutContinuations } from "../lex/characters";
+import { wordsIn, type Macro } from "../preprocess/macro";
 import type { Segment } from "../preprocess/segment";
 import type { SourceFile } from "../preprocess/source-file";
 import type { Growth, MacroGraph, Paster } from "./macro-graph";
 import { NameSearch, splitNamesIn } from "./name-search";
+import { isMadeOf } from "./pastes";
 
 /**
  * The triggers, and the macros that may expand to one. If a header defines `MY_KERNEL` as `REGISTER_KERNEL_BUILDER(…)`,
@@ -11,6 +14,8 @@ import { NameSearch, splitNamesIn } from "./name-search";
 export class RegisteringNames {
   /** For each name: true where any use of it may give a trigger, false where only a use with the right arguments may. */
   private readonly names = new Map<string, boolean>();
+  /** Those that lead to a trigger with no pasting on the way. */
+  private readonly direct: Set<string>;
   private search: NameSearch | undefined;
   private offsets = new WeakMap<SourceFile, readonly number[]>();
 
@@ -20,7 +25,8 @@ export class RegisteringNames {
     triggers: Iterable<string>,
     private readonly base?: RegisteringNames,
   ) {
-    for (const trigger of triggers) this.names.set(trigger, true);
+    this.direct = new Set(triggers);
+    for (const trigger of this.direct) this.names.set(trigger, true);
   }
 
   has(name: string): boolean {
@@ -29,7 +35,8 @@ export class RegisteringNames {
 
   /** Takes in what its graph has gained, and says whether that added a name. */
   grow({ macros, pasters }: Growth): boolean {
-    const { size } = this.names;
+    const size = this.names.size + this.direct.size;
+    this.growDirect(macros);
     const found: Pick<Paster, "macro" | "needsArguments">[] = pasters.filter(({ pattern }) => this.hasOneLike(pattern));
     for (const { name, mentions } of macros)
       if (mentions.some((mentioned) => this.kindOf(mentioned))) found.push({ macro: name, needsArguments: false });
@@ -42,7 +49,7 @@ export class RegisteringNames {
       for (const user of needsArguments ? [] : this.graph.usersOf(name))
         found.push({ macro: user.name, needsArguments });
     }
-    if (this.names.size === size) return false;
+    if (this.names.size + this.direct.size === size) return false;
     this.search = undefined;
     this.offsets = new WeakMap();
     return true;
@@ -61,10 +68,44 @@ export class RegisteringNames {
   }
 
   private findIn(file: SourceFile): readonly number[] {
-    const own = (this.search ??= new NameSearch(new Set(this.names.keys()))).offsetsIn(file.text);
-    const found = this.base ? own : [...own, ...splitNamesIn(file.text)];
+    const { text } = file;
+    const sought = (this.search ??= new NameSearch(new Set([...this.names.keys(), ...this.direct])));
+    const named = file.inCode(unique(sought.offsetsIn(text)).sort(ascending));
+    const direct = named.filter((at) => this.isDirect(text.slice(at, afterWord(text, at))));
+    const own = direct.length === named.length || this.mayBePastedIn(file) ? named : direct;
+    const found = this.base ? own : [...own, ...file.inCode(splitNamesIn(text))];
     const below = this.base?.offsetsIn(file) ?? [];
-    return found.length === 0 ? below : [...file.inCode(unique(found).sort(ascending)), ...below].sort(ascending);
+    return found.length === 0 ? below : [...found, ...below].sort(ascending);
+  }
+
+  /** `CAT(a, b)` can give any name, but only from pieces: words of the file, or of the macros that those lead to. */
+  private mayBePastedIn({ text }: SourceFile): boolean {
+    const pieces = new Set<string>();
+    this.graph.addWithMentions(new Set(wordsIn(withoutContinuations(text))), pieces);
+    for (let size = 0; size < pieces.size;) {
+      size = pieces.size;
+      const pasted = this.allNames().filter((name) => isMadeOf(name, pieces));
+      if (pasted.some((name) => this.isDirect(name))) return true;
+      this.graph.addWithMentions(pasted, pieces);
+    }
+    return false;
+  }
+
+  private growDirect(macros: readonly Macro[]): void {
+    const found = macros.filter(({ mentions }) => mentions.some((name) => this.isDirect(name)));
+    for (let macro; (macro = found.pop());) {
+      if (this.isDirect(macro.name)) continue;
+      this.direct.add(macro.name);
+      for (const user of this.graph.usersOf(macro.name)) found.push(user);
+    }
+  }
+
+  private isDirect(name: string): boolean {
+    return this.direct.has(name) || (this.base?.isDirect(name) ?? false);
+  }
+
+  private allNames(): string[] {
+    return [...this.names.keys(), ...(this.base?.allNames() ?? [])];
   }
 
   private kindOf(name: string): boolean | undefined {

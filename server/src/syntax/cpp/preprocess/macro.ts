@@ -24,6 +24,11 @@ export interface MacroShape {
 
 const WORD = /[\w$\u00a1-\uffff]+/g;
 
+/** The identifiers and numbers of a text, also in its strings and comments. */
+export function wordsIn(text: string): readonly string[] {
+  return text.match(WORD) ?? [];
+}
+
 /** A `#define`. Most are never used, so the body is tokenized on first use. */
 export class Macro {
   private mentioned: readonly string[] | undefined;
@@ -51,7 +56,7 @@ export class Macro {
   get mentions(): readonly string[] {
     if (this.mentioned) return this.mentioned;
     const { written } = this;
-    const words = new Set(written.match(WORD));
+    const words = new Set(wordsIn(written));
     for (const parameter of /^\([\w\s,.]*\)/.exec(written)?.[0].match(WORD) ?? []) words.delete(parameter);
     return (this.mentioned = [...words]);
   }
