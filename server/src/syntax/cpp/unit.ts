@@ -2,7 +2,8 @@ import { ensure, uniqueBy } from "../../core/collections";
 import { Derivable } from "./derivable";
 import { Code, type TranslationUnit } from "./parse/code";
 import { outline } from "./parse/outline";
-import type { CodeChoice } from "./parse/segment-source";
+import { seemsToDeclare } from "./parse/declared-names";
+import { DECLARATIONS, type CodeChoice } from "./parse/segment-source";
 import { MacroMemo } from "./preprocess/macro-memo";
 import type { MacroLookup } from "./preprocess/macro-table";
 import type { Preprocessed } from "./preprocess/preprocessor";
@@ -20,8 +21,6 @@ import {
 /** The source files that may define a name which a header declares, each as a unit of its own. */
 export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
 
-/** A header is searched for declarations, and those lie outside function bodies. */
-const DECLARATIONS: CodeChoice = { keepsSegment: () => true, keepsBody: () => false };
 const NO_TRIGGERS: TriggerSet = new Set();
 
 /** For each header, by the segments that it gave: whether they expand to a trigger. */
@@ -76,9 +75,11 @@ export class Unit extends Derivable implements TranslationUnit {
     return undefined;
   }
 
-  *headersWith(name: string): Iterable<Code> {
-    for (const file of this.filesWith(name))
-      yield ensure(this.headerCodes, file, () => this.codeOf(this.segmentsOf(file), NO_TRIGGERS, DECLARATIONS));
+  *headersDeclaring(name: string, classes: readonly string[]): Iterable<Code> {
+    for (const file of this.filesWith(name)) {
+      if (seemsToDeclare(file, name, classes))
+        yield ensure(this.headerCodes, file, () => this.codeOf(this.segmentsOf(file), NO_TRIGGERS, DECLARATIONS));
+    }
   }
 
   *companionsOf(header: string, name: string): Iterable<Code> {

@@ -26,7 +26,7 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   const scope = at.code.scopeAt(at.from);
   const { opened } = at.code.derived(memoOf);
   let best: Match | undefined;
-  for (const code of codesToSearch(at.code, name)) {
+  for (const code of codesToSearch(at.code, name, [...scope, ...path.slice(0, -1)])) {
     const match = bestMatch(declarationsOf(code, name), path, scope, opened);
     if (match && (!best || match.rank > best.rank)) best = match;
     // Only a header's namespace around the place itself could hide what was found.
@@ -57,9 +57,9 @@ function isDefinition(declaration: Declaration): boolean {
   return declaration.kind !== "variable" || declaration.initializer !== undefined;
 }
 
-function* codesToSearch(code: Code, name: string): Iterable<Code> {
+function* codesToSearch(code: Code, name: string, classes: readonly string[]): Iterable<Code> {
   yield code;
-  for (const header of code.unit.headersWith(name)) if (header !== code) yield header;
+  for (const header of code.unit.headersDeclaring(name, classes)) if (header !== code) yield header;
 }
 
 /** Undefined where the name is not local. Empty where it is, but may hold anything: a parameter, or assigned again. */

@@ -24,8 +24,8 @@ export interface TranslationUnit extends Derivable {
   textOf(path: string): string | undefined;
   /** The first value that `find` gives for one of its files. */
   findInFiles<T>(find: (file: SourceFile) => T | undefined): T | undefined;
-  /** The code of each included file in which the name is written, nearest first. */
-  headersWith(name: string): Iterable<Code>;
+  /** The code of each included file that seems to declare the name, in a namespace or one of the classes. Nearest first. */
+  headersDeclaring(name: string, classes: readonly string[]): Iterable<Code>;
   /** The code of the source files that may define a name which the header declares: `ops.cc` for `ops.h`. */
   companionsOf(header: string, name: string): Iterable<Code>;
 }

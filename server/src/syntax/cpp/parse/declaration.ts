@@ -21,8 +21,9 @@ export type Declaration = TokenRange & {
     | { readonly kind: "function"; readonly signature: Signature }
   );
 
-const NOT_A_TYPE = /^(return|else|new|throw|case|goto|delete|do|namespace|class|struct|union|enum|operator|co_return)$/;
-const FOLLOWS_NAME = new Set("=;({[");
+export const NOT_A_TYPE =
+  /^(return|else|new|throw|case|goto|delete|do|namespace|class|struct|union|enum|operator|co_return)$/;
+export const FOLLOWS_NAME = new Set("=;({[");
 const LONGEST_HEAD = 300;
 
 /** The declaration whose name is the identifier at `index`, if it is one's. */

@@ -11,6 +11,9 @@ export interface CodeChoice {
   keepsBody(body: readonly Segment[]): boolean;
 }
 
+/** For a header that is searched for declarations, since those lie outside function bodies. */
+export const DECLARATIONS: CodeChoice = { keepsSegment: () => true, keepsBody: () => false };
+
 /** The tokens of a unit's segments, less the segments and function bodies that are not kept. */
 export class SegmentSource implements TokenSource {
   /** The segments that gave tokens. */

@@ -30,10 +30,12 @@ export function ownedBy(
   const isUnit = (file: string) => file !== main.path && isSource(file) && project.isListed(file);
   const isGathered = (inclusion?: Inclusion): boolean =>
     !!inclusion && (isUnit(inclusion.file.path) || isGathered(inclusion.includer));
-  const inclusions = variants.flatMap(({ preprocessed }) => preprocessed.inclusions);
+  const runs = variants.map(({ preprocessed }) => preprocessed.inclusions);
+  const inclusionsWith = (test: (inclusion: Inclusion) => boolean) =>
+    runs.flatMap((inclusions) => inclusions.filter(test));
   const pathsOf = (chosen: readonly Inclusion[]) =>
     new Set(chosen.map(({ file }) => file.path).filter((path) => path !== main.path));
-  const guessed = pathsOf(inclusions.filter(({ isGuess }) => isGuess));
+  const guessed = pathsOf(inclusionsWith(({ isGuess }) => isGuess));
   const marked =
     guessed.size === 0 ? facts : facts.map((read) => (guessed.has(read.fact.span.file) ? asGuessed(read) : read));
   /** The files that register through its macros, as where it defines `OP(name)` and then includes a list of `OP(…)`. */
@@ -52,7 +54,8 @@ export function ownedBy(
   }
 
   // A unity build only gathers source files. It is an alternative to compiling each, and those are read already.
-  const gathered = pathsOf(inclusions.some(({ file }) => isUnit(file.path)) ? inclusions.filter(isGathered) : []);
+  const includesUnit = inclusionsWith(({ file }) => file.isFragment && isUnit(file.path)).length > 0;
+  const gathered = pathsOf(includesUnit ? inclusionsWith(isGathered) : []);
   const isBorrowed = ({ fact: { span } }: ReadFact) => gathered.has(span.file) || guessed.has(span.file);
   if (gathered.size + guessed.size > 0 && lent.size === 0 && facts.every(isBorrowed)) return NOTHING;
 
