@@ -3,6 +3,8 @@ import fc from "fast-check";
 import { step } from "../../../../server/src/syntax/cpp/lex/characters";
 import { Cursor } from "../../../../server/src/syntax/cpp/lex/cursor";
 import { SourceFile } from "../../../../server/src/syntax/cpp/preprocess/source-file";
+import { KnownMacros } from "../../../../server/src/syntax/cpp/prefilter/known-macros";
+import { triggersOf } from "../../../../server/src/syntax/cpp/triggers";
 import { NameSearch } from "../../../../server/src/syntax/cpp/prefilter/name-search";
 import { fuzzRuns } from "../../../support/fuzz";
 
@@ -50,6 +52,17 @@ suite("searching C++ text", () => {
     assert.deepEqual(
       new SourceFile("a.cc", text).directives.map(({ keyword }) => keyword),
       ["one", "two", "end"],
+    );
+  });
+
+  test("an enumerator is not taken for the macro of its name", () => {
+    const known = new KnownMacros(triggersOf([{ triggers: ["TRIGGER"] }]), new Set());
+    known.learnFrom([new SourceFile("reg.h", "#define REG(x) TRIGGER(x)")]);
+    const text = "enum { REG, B }; enum { A, REG }; f(Mode::REG); ALL(REG, x); EACH(x, REG); { REG(a), b }";
+    const found = known.all.offsetsIn(new SourceFile("a.h", text));
+    assert.deepEqual(
+      found.map((at) => text.slice(at, at + 6)),
+      ["REG, x", "REG); ", "REG(a)"],
     );
   });
 

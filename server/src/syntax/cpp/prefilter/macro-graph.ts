@@ -63,6 +63,10 @@ export class MacroGraph {
     return this.definitions.has(name) || (this.base?.isMacro(name) ?? false);
   }
 
+  isFunctionLike(name: string): boolean {
+    return this.isMacro(name) && this.definitionsOf(name).every(({ written }) => written.startsWith("("));
+  }
+
   /** Adds the names, and all that their macros mention, however indirectly. */
   addWithMentions(names: Iterable<string>, reached: Set<string>): void {
     const pending = [...names];

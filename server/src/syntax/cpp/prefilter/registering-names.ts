@@ -7,6 +7,9 @@ import type { Growth, MacroGraph, Paster } from "./macro-graph";
 import { NameSearch, splitNamesIn } from "./name-search";
 import { isMadeOf } from "./pastes";
 
+/** `Mode::NAME` or `{ NAME, OTHER }`. No arguments can come to follow the name there, so a function-like macro stays as it is. */
+const ENUMERATOR = /(?<=::)\w+\s*[),;]|(?<=\{\s*)\w+\s*,|(?<=,\s*)\w+\s*\}/y;
+
 /**
  * The triggers, and the macros that may expand to one. If a header defines `MY_KERNEL` as `REGISTER_KERNEL_BUILDER(…)`,
  * then `MY_KERNEL` is such a name too. Code that has none of these names expands to no trigger, so it need not be expanded.
@@ -70,8 +73,13 @@ export class RegisteringNames {
   private findIn(file: SourceFile): readonly number[] {
     const { text } = file;
     const sought = (this.search ??= new NameSearch(new Set([...this.names.keys(), ...this.direct])));
-    const named = file.inCode(unique(sought.offsetsIn(text)).sort(ascending));
-    const direct = named.filter((at) => this.isDirect(text.slice(at, afterWord(text, at))));
+    const nameAt = (at: number) => text.slice(at, afterWord(text, at));
+    const isEnumerator = (at: number) => (
+      (ENUMERATOR.lastIndex = at),
+      ENUMERATOR.test(text) && this.graph.isFunctionLike(nameAt(at))
+    );
+    const named = file.inCode(unique(sought.offsetsIn(text)).sort(ascending)).filter((at) => !isEnumerator(at));
+    const direct = named.filter((at) => this.isDirect(nameAt(at)));
     const own = direct.length === named.length || this.mayBePastedIn(file) ? named : direct;
     const found = this.base ? own : [...own, ...file.inCode(splitNamesIn(text))];
     const below = this.base?.offsetsIn(file) ?? [];
