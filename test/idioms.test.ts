@@ -21,7 +21,6 @@ const NOT_YET = new Set([
   "backend-func-yaml",
   "block-of-deliberate-overrides",
   "boxed-stable-kernel",
-  "comment-in-an-import",
   "computed-default",
   "definition-in-a-file-left-out",
   "extension-name-for-each-target",
@@ -38,9 +37,6 @@ const NOT_YET = new Set([
   "sub-folder",
   "vendor-file-endings",
   "wrapper-from-installed-vllm",
-  "wrapper-in-a-longer-module",
-  "wrapper-three-deep",
-  "wrapper-through-sys-path",
 ]);
 
 suite("idioms", () => {

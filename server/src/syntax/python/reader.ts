@@ -12,8 +12,11 @@ export interface PythonReader {
   readonly attributes?: readonly string[];
   /** What a file must hold to be worth reading by itself. `words` are too common for that. */
   readonly marker: {
+    /** Counts in a file that has the name of the package too. */
     readonly pattern: RegExp;
-    /** Each match has one of these, and the pattern is tried only near them. Short ones with a rare first letter are found fastest. */
+    /** Counts in any file: a method of an object that may have been imported or handed in, as in `lib.impl(`. */
+    readonly method?: RegExp;
+    /** Each match of either has one of these, and the pattern is tried only near them. Short ones with a rare first letter are found fastest. */
     readonly parts: readonly string[];
   };
   /** By every qualified name that each has. These win over the workspace's own definitions. */

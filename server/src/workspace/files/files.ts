@@ -42,14 +42,6 @@ export class Files implements FileAccess {
     }
   }
 
-  /** The text before decoding. Throws `LimitError` for too large a file. */
-  bytes(file: string): Buffer | undefined {
-    const unsaved = this.unsaved.get(file);
-    const bytes = unsaved === undefined ? this.read(file) : Buffer.from(unsaved);
-    const hasLoneReturn = bytes?.includes("\r") && bytes.toString("latin1").search(LONE_RETURN) >= 0;
-    return hasLoneReturn ? Buffer.from(this.text(file) ?? "") : bytes;
-  }
-
   exists(file: string): boolean {
     return file.endsWith("/") || this.namesIn(folderOf(file)).has(baseName(file));
   }
@@ -84,7 +76,6 @@ export class Files implements FileAccess {
       text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
-      bytes: (file) => this.bytes(file === unit ? file : noted(file)),
       dependOn: noted,
     };
   }

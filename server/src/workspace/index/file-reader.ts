@@ -1,7 +1,6 @@
 import { faultOf, LimitError } from "../../core/errors";
 import type { Stage } from "../../core/scope";
 import { FRAMEWORKS } from "../../frameworks";
-import { Memo } from "../../syntax/python/modules/memo";
 import { Files } from "../files/files";
 import { cppReadersFor } from "../catalogs/cpp-readers";
 import { cppLanguage } from "../languages/cpp/language";
@@ -41,8 +40,8 @@ export class FileReader {
       documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
       pythonLanguage(
         FRAMEWORKS.flatMap((framework) => framework.python ?? []),
-        this.files,
-        new Memo(followsChanges),
+        settings,
+        followsChanges,
       ),
     ];
   }

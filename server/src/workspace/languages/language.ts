@@ -21,8 +21,6 @@ export interface FileChange {
 }
 
 export interface RecordedFiles extends FileAccess {
-  /** Undecoded, for finding out cheaply that a file registers nothing. See `Files.bytes`. */
-  bytes(file: string): Buffer | undefined;
   /** Records a file whose cached content was used. */
   dependOn(file: string): void;
 }

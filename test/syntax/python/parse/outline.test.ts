@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { parseImports, scanImports } from "../../../../server/src/syntax/python/parse/imports";
+import { parseImports } from "../../../../server/src/syntax/python/parse/imports";
+import { scanImports } from "../../../../server/src/syntax/python/prefilter/scan-imports";
 import { outline } from "../../../../server/src/syntax/python/parse/outline";
 
 function shape(text: string, block = outline(text).body) {
@@ -33,13 +34,13 @@ suite("the outline of a Python module", () => {
 });
 
 suite("Python imports", () => {
-  test("scanning the bytes finds what parsing finds", () => {
+  test("scanning the text finds what parsing finds", () => {
     const statements = ["import a.b as c, d", "from ..e import (\n  f as g,  # (h)\n\n  i\n)", "from . import \\\n *"];
     const parsed = statements.flatMap(parseImports);
     assert.deepEqual(
       parsed.map(({ module, name, alias }) => [module, name, alias].join()),
       ["a.b,,c", "d,,", "..e,f,g", "..e,i,", ".,*,"],
     );
-    assert.deepEqual(scanImports(Buffer.from(`\ufeff${statements.join("\r\nimportant = 1\r\n")}`)), parsed);
+    assert.deepEqual(scanImports(statements.join("\r\nimportant = 1\r\nif x: ")), parsed);
   });
 });

@@ -38,11 +38,12 @@ function member(module: Reference, attribute: string, scope: Scope, span?: Span)
   const name = `${module.name}.${attribute}`;
   if (name === "typing.TYPE_CHECKING") return booleanOf(false);
   const path = module.path === undefined ? undefined : `${module.path}/${attribute}`;
-  const file = module.path === undefined || api.knows(name) ? undefined : project.fileAt(module.path);
+  const file = module.path === undefined || api.knows(name) ? undefined : project.finder.fileAt(module.path);
   const inner = file === undefined ? undefined : scope.evaluation.scopeOf(file);
   const value = inner?.binds(attribute) ? inner.lookUp(attribute) : undefined;
   // A package that is still importing its own submodule has no value for it yet.
-  if (value && (value.kind !== "unknown" || path === undefined || project.fileAt(path) === undefined)) return value;
+  if (value && (value.kind !== "unknown" || path === undefined || project.finder.fileAt(path) === undefined))
+    return value;
   return { kind: "reference", name, path, spans: span && [...(module.spans ?? []).slice(-3), span] };
 }
 
@@ -61,7 +62,7 @@ export function importBindings(statement: Statement, scope: Scope): Bindings {
 
 function imported(each: Import, wanted: string, scope: Scope): Value | undefined {
   const { api, project } = scope.evaluation;
-  const module: Reference = { kind: "reference", ...project.locate(each, scope.module.file) };
+  const module: Reference = { kind: "reference", ...project.finder.locate(each, scope.module.file) };
   if (each.name === "*") {
     const value = member(module, wanted, scope);
     const isMadeUp = value.kind === "reference" && value.name === `${module.name}.${wanted}` && !api.knows(value.name);

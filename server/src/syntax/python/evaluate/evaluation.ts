@@ -14,7 +14,7 @@ import { definedName } from "../parse/names";
 import type { Range, Statement } from "../parse/outline";
 import { Output } from "./output";
 import type { Project } from "../modules/project";
-import type { Relevance } from "../prefilter/relevance";
+import type { Relevance } from "../modules/relevance";
 import { Scope, type Place } from "./scope";
 import { execute, runBody, runEffects } from "./statements";
 import { areEqual, unknownFrom, type Value } from "../values/values";
@@ -65,7 +65,8 @@ export class Evaluation {
     runEffects(scope);
     for (const [definition, closure] of this.functions) {
       const isBarren = this.steps - this.lastFact > BARREN_STEPS;
-      if (isBarren && !this.api.isUsedIn(Buffer.from(this.unit.slice(definition)))) continue;
+      if (isBarren && !this.api.readers.some(({ marker }) => marker.pattern.test(this.unit.slice(definition))))
+        continue;
       this.noteProgress();
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);
@@ -113,7 +114,7 @@ export class Evaluation {
   /** A module's global that is part of an API which a reader knows, as in the framework's own source. */
   knownAs(module: PythonModule, global: string): Value | undefined {
     const prefix = ensure(this.moduleNames, module, () => {
-      const name = this.project.nameOf(module.file);
+      const name = this.project.finder.nameOf(module.file);
       return name.includes(".") && this.api.knows(name) ? `${name}.` : undefined;
     });
     const isKnown = prefix !== undefined && this.api.knows(prefix + global);
@@ -142,6 +143,7 @@ export class Evaluation {
   }
 
   markUnparsed(scope: Scope, range: Range): void {
+    if (!this.project.reachesApi(scope.module.file)) return;
     const stack = stackOf(scope.here);
     const fact = { span: scope.module.span(range), reason: "the statement has a syntax error" };
     for (const { unparsedKey: key } of this.api.readers) {

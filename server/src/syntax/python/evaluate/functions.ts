@@ -18,7 +18,7 @@ import {
   type Written,
 } from "../values/values";
 
-const MAX_CALL_DEPTH = 12;
+const MAX_CALL_DEPTH = 40;
 
 type Syntax = ExpressionOf<"function">;
 

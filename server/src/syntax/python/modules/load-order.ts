@@ -32,7 +32,7 @@ export function alternativesOf(module: PythonModule, project: Project): Flow["al
   const leading = [module.file];
   for (let folder = posix.dirname(module.file); folder !== posix.dirname(folder); folder = posix.dirname(folder)) {
     const init = `${folder}/__init__.py`;
-    if (project.fileAt(folder) !== init) break;
+    if (project.finder.fileAt(folder) !== init) break;
     const importer = project.module(init);
     const imports = importsOf(importer, project, isInArm).filter(({ file }) => leading.includes(file));
     const isOnlyWay = () => importsOf(importer, project).filter(({ file }) => leading.includes(file)).length === 1;
@@ -53,7 +53,7 @@ function isInArm(statement: Statement): boolean {
 }
 
 function earlierInPackage(file: string, project: Project): string[] {
-  const init = project.fileAt(posix.dirname(file));
+  const init = project.finder.fileAt(posix.dirname(file));
   if (init === undefined || init === file) return [];
   const siblings = importsOf(project.module(init), project).map((each) => each.file);
   const position = siblings.indexOf(file);
@@ -64,7 +64,7 @@ function importsOf(module: PythonModule, project: Project, counts: (statement: S
   return module.outline.imports.flatMap((statement) => {
     if (ownerOf(statement) || !counts(statement)) return [];
     const files = parseImports(module.slice(statement.head)).flatMap((each) => {
-      const found = project.filesOf(each, module.file);
+      const found = project.finder.filesOf(each, module.file);
       return found.submodule ?? found.module ?? [];
     });
     return unique(files).map((file) => ({ start: statement.start, statement, file }));

@@ -27,6 +27,10 @@ export class Memo {
     return entry.value.result as T;
   }
 
+  has(kind: string, name: string): boolean {
+    return this.entries.get(kind)?.get(name)?.value !== undefined;
+  }
+
   /** Runs `work` afresh under a key that `drop` will report, and keeps no result. */
   track<T>(kind: string, name: string, work: () => T): T {
     const entry = this.use(kind, name);
@@ -36,7 +40,7 @@ export class Memo {
 
   /** Runs `work`, and does not keep the result of this key if that is what first needed it. */
   briefly<T>(kind: string, name: string, work: () => T): T {
-    const wasKnown = this.entries.get(kind)?.get(name)?.value !== undefined;
+    const wasKnown = this.has(kind, name);
     const result = work();
     const entry = wasKnown ? undefined : this.entries.get(kind)?.get(name);
     if (entry) entry.value = undefined;

@@ -1,6 +1,7 @@
 import { ensure } from "../../../core/collections";
 import type { Span } from "../../../core/span";
 import type { Expression } from "../parse/ast";
+import { parseImports, type Import } from "../parse/imports";
 import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "../parse/names";
 import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
 import { parseStatement } from "../parse/statements";
@@ -13,6 +14,7 @@ export class PythonModule {
   readonly outline: Outline;
   private readonly parsed = new Map<Range, Expression | undefined>();
   private readonly tables = new Map<Statement | undefined, NameTable>();
+  private importList: readonly Import[] | undefined;
   private rebound: Set<string> | undefined;
   private changed: Set<string | undefined> | undefined;
 
@@ -21,6 +23,11 @@ export class PythonModule {
     readonly text: string,
   ) {
     this.outline = outline(text);
+  }
+
+  /** Those in functions and branches too. */
+  get imports(): readonly Import[] {
+    return (this.importList ??= this.outline.imports.flatMap(({ head }) => parseImports(this.slice(head))));
   }
 
   span({ start, end }: Range): Span {

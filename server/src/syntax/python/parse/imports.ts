@@ -30,24 +30,3 @@ export function topPackage(name: string): string {
   const dot = name.indexOf(".");
   return dot < 0 ? name : name.slice(0, dot);
 }
-
-/** What looks like an import in an undecoded file, in strings too, without reading the rest. */
-export function scanImports(bytes: Buffer): Import[] {
-  const endOf = (char: number, from: number) => bytes.indexOf(char, from) + 1 || bytes.length;
-  const imports: Import[] = [];
-  for (let at = bytes.indexOf("import"); at >= 0;) {
-    const start = bytes.lastIndexOf(0x0a, at) + 1;
-    let end = endOf(0x0a, at);
-    let text = bytes.toString("utf8", start, end).trimStart();
-    if (text.startsWith("from") || text.startsWith("import")) {
-      for (let open = /import\s*\([^)]*$|\\\s*$/.test(text); open && end < bytes.length;) {
-        const line = bytes.toString("utf8", end, (end = endOf(0x0a, end))).replace(/#.*/, "");
-        text += line;
-        open = /^[^)]*(?:,|\\)\s*$|^\s*$/.test(line);
-      }
-      for (const each of parseImports(text.split(";", 1).join())) imports.push(each);
-    }
-    at = bytes.indexOf("import", end);
-  }
-  return imports;
-}

@@ -4,17 +4,15 @@ import { definedName, nameChanged, namesBound } from "../parse/names";
 import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
 
 const FEW_WORDS = 8;
-/** A wrapper is close to the API. Much of a program reaches some registration in the end, and wraps nothing. */
-const MAX_EXPORTED_DISTANCE = 2;
-const MAX_DISTANCE = 5;
+const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z]+\s*(?:\.|=[^=])/y;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
 export interface Word {
   readonly text: string;
   readonly as: "name" | "attribute" | "anything";
-  /** How many functions stand between it and the API. None where absent. */
-  readonly distance?: number;
+  /** An API's name that programs also give their own fields. It does not count in `self.impl` or `x.impl.run()`. */
+  readonly isCommon?: boolean;
 }
 
 /**
@@ -23,15 +21,14 @@ export interface Word {
  */
 export class Relevance {
   /** The module's own names among the words, which make a file that imports them worth reading. */
-  readonly exports = new Map<string, number>();
+  readonly exports = new Set<string>();
   private readonly mentions = new Map<Statement, number[]>();
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
-  /** The words still to search for, by distance and then by scope. */
-  private readonly pending = Array.from({ length: MAX_DISTANCE + 1 }, () => new Map<Statement | undefined, Word[]>());
-  private distance = 0;
+  /** The words still to search for, by scope. */
+  private readonly pending = new Map<Statement | undefined, Word[]>();
 
   constructor(
     private readonly text: string,
@@ -39,12 +36,10 @@ export class Relevance {
     words: Iterable<Word>,
   ) {
     for (const word of words) this.addWord(word, undefined);
-    for (const pending of this.pending) {
-      for (const [owner, found] of pending) {
-        pending.delete(owner);
-        this.search(found, owner);
-      }
-      this.distance++;
+    // A map's iteration takes in what is added on the way.
+    for (const [owner, found] of this.pending) {
+      this.pending.delete(owner);
+      this.search(found, owner);
     }
     this.code.clear();
   }
@@ -64,19 +59,16 @@ export class Relevance {
   }
 
   private addWord(word: Word, owner: Statement | undefined): void {
-    const { text, as, distance = this.distance } = word;
     const words = ensure(this.words, owner, () => new Set());
-    const key = `${as} ${text} ${distance}`;
-    const pending = this.pending[distance];
-    if (!pending || words.has(key) || /^([_*]?$|__)/.test(text)) return;
+    const key = `${word.as} ${word.text}`;
+    if (words.has(key) || /^([_*]?$|__)/.test(word.text)) return;
     words.add(key);
-    ensure(pending, owner, () => []).push(word);
+    ensure(this.pending, owner, () => []).push(word);
   }
 
-  private bind(name: string, owner: Statement | undefined, distance = this.distance): void {
-    const isExported = !owner && name !== "_" && distance <= MAX_EXPORTED_DISTANCE;
-    if (isExported) this.exports.set(name, Math.min(distance, this.exports.get(name) ?? distance));
-    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name", distance }, owner);
+  private bind(name: string, owner: Statement | undefined): void {
+    if (!owner && name !== "_") this.exports.add(name);
+    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name" }, owner);
   }
 
   /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
@@ -88,8 +80,10 @@ export class Relevance {
       if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) return;
       const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
       const isAttribute = text[at - 1] === ".";
-      const fits = ({ as }: Word) =>
-        as === "anything" || (as === "name" ? !isAttribute : isAttribute || statement?.keyword === "from");
+      const isField = () => ((FIELD.lastIndex = at), FIELD.test(text));
+      const fits = ({ as, isCommon }: Word) =>
+        as === "anything" ||
+        (as === "name" ? !isAttribute : isAttribute ? !(isCommon && isField()) : statement?.keyword === "from");
       if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
         this.mention(statement, word, base + at);
       }
@@ -138,7 +132,7 @@ export class Relevance {
     if (this.leading.has(definition)) return;
     this.leading.add(definition);
     const owner = ownerOf(definition);
-    this.bind(definedName(this.text, definition).name, owner, this.distance + 1);
+    this.bind(definedName(this.text, definition).name, owner);
     if (owner) this.lead(owner);
   }
 }

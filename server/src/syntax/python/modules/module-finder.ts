@@ -1,0 +1,127 @@
+import { posix } from "node:path";
+import type { FileAccess } from "../../../core/files";
+import type { Api } from "../api";
+import { topPackage, type Import } from "../parse/imports";
+import type { Key, Memo } from "./memo";
+
+/** A module or package. `path` has no extension, and may name a folder without `__init__.py`. */
+interface Location {
+  readonly name: string;
+  readonly path?: string;
+}
+
+/** Says where an import leads. `sys.path` is not known without running the program, so the nearest module that fits wins. */
+export class ModuleFinder {
+  constructor(
+    private readonly api: Api,
+    private readonly files: FileAccess,
+    private readonly memo: Memo,
+  ) {}
+
+  /** The memo's keys that a change of this file outdates. */
+  static keysOf(file: string, appearedOrWent: boolean): Key[] {
+    const stem = posix.basename(file.replace(/(\/__init__)?\.py$/, ""));
+    const text = { kind: "text", name: file };
+    return appearedOrWent ? [text, { kind: "exists", name: file }, { kind: "named", name: stem }] : [text];
+  }
+
+  fileAt(path: string): string | undefined {
+    return this.memo.get("file", path, () => [`${path}/__init__.py`, `${path}.py`].find((file) => this.exists(file)));
+  }
+
+  /** The dotted name that the packages around a file give it. */
+  nameOf(file: string): string {
+    return this.memo.get("name", file, () => {
+      const path = file.replace(/(\/__init__)?\.py$/, "");
+      return posix.relative(this.rootAbove(path), path).replaceAll("/", ".");
+    });
+  }
+
+  /** Where the module of an import is. A framework's own modules are looked into only from within its tree. */
+  locate({ module, name }: Import, importer: string): Location {
+    const dots = module.search(/[^.]|$/);
+    if (dots > 0) {
+      const path = posix.join(importer, "../".repeat(dots), module.slice(dots).replaceAll(".", "/")).replace(/\/$/, "");
+      const qualified = this.nameOf(`${path}.py`);
+      return { name: qualified, path: this.api.packages.has(qualified) ? undefined : path };
+    }
+    const top = topPackage(module);
+    const isOwnTree = () => name !== undefined && top !== module && this.packageOf(posix.dirname(importer)) === top;
+    if (this.api.knows(top) && !isOwnTree()) return { name: module };
+    const root =
+      this.rootOf(module, importer) ?? (name === undefined ? name : this.rootOf(`${module}.${name}`, importer));
+    return { name: module, path: root === undefined ? root : posix.join(root, module.replaceAll(".", "/")) };
+  }
+
+  /** The module that an import runs, and the one that it may name inside that. */
+  filesOf(each: Import, importer: string): { module?: string; submodule?: string } {
+    const { path } = this.locate(each, importer);
+    if (path === undefined) return {};
+    const module = this.fileAt(path);
+    const isPackage = module === undefined || module.endsWith("/__init__.py");
+    return { module, submodule: isPackage && each.name ? this.fileAt(`${path}/${each.name}`) : undefined };
+  }
+
+  /** Whether the file is a part of a framework's own package. */
+  isInFramework(file: string): boolean {
+    return this.api.packages.has(this.packageOf(posix.dirname(file)));
+  }
+
+  private exists(file: string): boolean {
+    return this.memo.get("exists", file, () => this.files.exists(file));
+  }
+
+  private isPackage(folder: string): boolean {
+    return this.memo.get("is package", folder, () => this.exists(`${folder}/__init__.py`));
+  }
+
+  private rootAbove(path: string): string {
+    const folder = posix.dirname(path);
+    return folder !== path && this.isPackage(folder) ? this.rootAbove(folder) : folder;
+  }
+
+  /** The top-level package that a folder is part of. Empty where it is no package. */
+  private packageOf(folder: string): string {
+    return this.memo.get("package", folder, () =>
+      this.isPackage(folder) ? topPackage(this.nameOf(`${folder}.py`)) : "",
+    );
+  }
+
+  /** The folder that must be on `sys.path` for the import to work: the nearest one that has the module. */
+  private rootOf(module: string, importer: string): string | undefined {
+    const folder = posix.dirname(importer);
+    const roots = this.memo.get("roots", module, () => {
+      const relative = module.replaceAll(".", "/");
+      this.memo.dependOn("named", posix.basename(relative));
+      const suffixes = [`${relative}/__init__.py`, `${relative}.py`];
+      return suffixes.flatMap((suffix) =>
+        this.files.withSuffix(suffix).map((file) => file.slice(0, -suffix.length - 1)),
+      );
+    });
+    const usual = roots.filter((root) => root === folder || !this.isPackage(root));
+    const candidates = usual.length === 0 && roots.length > 0 && this.changesSysPath(importer) ? roots : usual;
+    let nearest: string | undefined;
+    for (const root of candidates) {
+      if (nearest === undefined || distance(folder, root) < distance(folder, nearest)) nearest = root;
+    }
+    if (nearest !== undefined) return nearest;
+    // The importer's own package may reach beyond the files that were given.
+    const own = this.memo.get("own", folder, () => this.rootAbove(`${folder}/module`));
+    const inOwn = `${folder}/`.startsWith(`${own}/${topPackage(module)}/`);
+    return inOwn && this.fileAt(`${own}/${module.replaceAll(".", "/")}`) !== undefined ? own : undefined;
+  }
+
+  /** Such a file may import by its bare name a module that lies inside a package. */
+  private changesSysPath(file: string): boolean {
+    return this.memo.get("changes sys.path", file, () => {
+      this.memo.dependOn("text", file);
+      return this.files.text(file)?.includes("sys.path") ?? false;
+    });
+  }
+}
+
+/** Steps up from `from` count for far more than steps down to `to`. */
+function distance(from: string, to: string): number {
+  const steps = posix.relative(from, to).split("/").filter(Boolean);
+  return steps.length + 100 * steps.filter((step) => step === "..").length;
+}
