@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { measureInTurns, oplens, pythonWith, Skipped, treeAt } from "./measure.mjs";
 
-const MEGABYTES = 600;
+const MEGABYTES = 400;
 const ROUNDS = 11;
 
 export const treeBenchmarks = [
   tree("tensorflow", "OPLENS_TENSORFLOW_TREE", "tensorflow", 1),
   tree("pytorch", "OPLENS_PYTORCH_TREE", "torch", 2),
-  tree("extension", "OPLENS_EXTENSION_TREE", "torch", 0.2),
+  tree("extension", "OPLENS_EXTENSION_TREE", "torch", 0.15),
 ];
 
 function tree(name, variable, framework, atMost) {

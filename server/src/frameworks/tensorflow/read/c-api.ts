@@ -6,7 +6,8 @@ import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { definitionOf, lookUp } from "../../../syntax/cpp/names/look-up";
 import { definitions, kernels, relays, type ArgumentName, type Constraint } from "../model/facts";
 import { defineOp, type WrittenCall } from "../spec/written";
-import { readOrList, macroCallsOf, type MacroCall } from "./site";
+import { macroCallsOf, type MacroCall } from "../../../syntax/cpp/macro-calls";
+import { readOrList } from "./site";
 import { dtypesOf, isKnown, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 // The C API builds its records at run time. Only a builder that is filled in and registered in one straight run is read.

@@ -7,7 +7,8 @@ import { definitions, unreadKey } from "../model/facts";
 import { SPEC_METHODS } from "../spec/definition";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { shimCall } from "./shim";
-import { callSpanOf, listUnread, readOrList, refuseMethod, registrationOf, macroCallsOf, type MacroCall } from "./site";
+import { callSpanOf, listUnread, macroCallsOf, type MacroCall } from "../../../syntax/cpp/macro-calls";
+import { readOrList, refuseMethod, registrationOf } from "./site";
 import { numberOf, stringOf, stringsOf, Unreadable } from "./values";
 
 const CHAIN_MACROS = ["REGISTER_OP", "REGISTER_SYSTEM_OP"];

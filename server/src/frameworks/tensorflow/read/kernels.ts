@@ -4,15 +4,8 @@ import { spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
 import type { MethodCall } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { kernels, unreadKey, type ArgumentName, type Constraint, type TensorFlowKernel } from "../model/facts";
-import {
-  argumentOf,
-  builderMacroCallsOf,
-  callSpanOf,
-  listUnread,
-  readOrList,
-  refuseMethod,
-  registrationOf,
-} from "./site";
+import { callSpanOf, listUnread } from "../../../syntax/cpp/macro-calls";
+import { argumentOf, builderMacroCallsOf, readOrList, refuseMethod, registrationOf } from "./site";
 import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 export const KERNEL_MACROS = ["REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER"];

@@ -1,26 +1,18 @@
 import { ensure } from "../../../core/collections";
-import { unread, type FactSink, type Unscoped } from "../../../core/fact";
+import type { FactSink, Unscoped } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
-import type { Span } from "../../../core/span";
-import { removalOf, spanOf, spelledSpan, textOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
+import { removalOf, spanOf, textOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
 import {
   nameOf,
   parseFirstItem,
-  parseOperand,
   unchain,
   type Expression,
   type MethodCall,
 } from "../../../syntax/cpp/parse/expression";
-import { flowAt } from "../../../syntax/cpp/parse/flow";
+import { callSpanOf, listUnread, startsOf } from "../../../syntax/cpp/macro-calls";
 import { spellingOf, type Expansion } from "../../../syntax/cpp/lex/token";
 import { unreadKey, type ArgumentName, type MacroRegistration } from "../model/facts";
 import { stringOf, Unreadable } from "./values";
-
-/** One use of a registration macro: `MACRO(arguments).Calls(…)`. */
-export interface MacroCall extends TokenRange {
-  readonly args: readonly Expression[];
-  readonly calls: readonly MethodCall[];
-}
 
 /** A use of the kind `MACRO(Name("Op").Calls(…), Class)`. */
 export interface BuilderMacroCall extends TokenRange {
@@ -31,16 +23,7 @@ export interface BuilderMacroCall extends TokenRange {
   readonly className: string;
 }
 
-/** The uses of these macros, in order. One whose parenthesis is not yet closed is left out. */
-export function macroCallsOf(code: Code, macros: readonly string[]): MacroCall[] {
-  return startsOf(code, macros).flatMap((from) => {
-    const whole = parseOperand(code, from);
-    const { head, calls } = unchain(whole);
-    return head.kind === "call" ? [{ code, from, to: whole.to, args: head.args, calls }] : [];
-  });
-}
-
-/** The same for macros that take a builder and a class. One at a time, since a file may have hundreds. */
+/** The uses of macros that take a builder and a class. One at a time, since a file may have hundreds. */
 export function* builderMacroCallsOf(code: Code, macros: readonly string[]): Iterable<BuilderMacroCall> {
   for (const from of startsOf(code, macros)) {
     const close = code.text(from + 1) === "(" ? code.partner(from + 1) : -1;
@@ -51,10 +34,6 @@ export function* builderMacroCallsOf(code: Code, macros: readonly string[]): Ite
     const className = builder ? textOf(code.range(builder.to + 1, close)) : "";
     yield { code, from, to: close + 1, name, calls, chain: builder ?? code.range(from, from + 1), className };
   }
-}
-
-function startsOf(code: Code, macros: readonly string[]): number[] {
-  return macros.flatMap((macro) => code.uses(macro)).sort((a, b) => a - b);
 }
 
 /** Runs `read`. If that throws `Unreadable`, lists the registration as unread, under its op where that is known. */
@@ -73,10 +52,6 @@ export function readOrList(
     if (!(error instanceof Unreadable)) throw error;
     listUnread(site, unreadKey(what, name?.value), error.message, sink);
   }
-}
-
-export function listUnread(site: TokenRange, key: string, reason: string, sink: FactSink): void {
-  sink.add(unread, key, { span: spanOf(site), reason }, flowAt(site.code, site.from));
 }
 
 /** What every registration has. `chain` is the builder calls, after which one more can be written. */
@@ -142,15 +117,6 @@ function statementOfUse(
   }
   const span = removalOf(code.range(from, to));
   return span && { span, registrations };
-}
-
-/** The text of a builder call from its dot. It may be a macro's body that holds the macro's parameters. */
-export function callSpanOf({ code, from, to }: MethodCall): Span | undefined {
-  const dot = code.tokens[from - 1];
-  const close = code.tokens[to - 1];
-  if (!dot || !close || dot.synthetic || close.synthetic) return undefined;
-  const isOneText = dot.expansion === close.expansion && dot.file === close.file && dot.start < close.end;
-  return isOneText ? { file: dot.file, start: dot.start, end: close.end } : spelledSpan(code.range(from - 1, to));
 }
 
 export function argumentOf(call: MethodCall): ArgumentName {

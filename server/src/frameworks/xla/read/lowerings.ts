@@ -5,14 +5,8 @@ import { flowAt } from "../../../syntax/cpp/parse/flow";
 import type { CppReader } from "../../../syntax/cpp/reader";
 import { dependents, type Constraint } from "../../tensorflow/model/facts";
 import { typeConstraintOf } from "../../tensorflow/read/kernels";
-import {
-  builderMacroCallsOf,
-  callSpanOf,
-  readOrList,
-  refuseMethod,
-  registrationOf,
-  macroCallsOf,
-} from "../../tensorflow/read/site";
+import { callSpanOf, macroCallsOf } from "../../../syntax/cpp/macro-calls";
+import { builderMacroCallsOf, readOrList, refuseMethod, registrationOf } from "../../tensorflow/read/site";
 import { dtypesOf, stringOf, stringsOf } from "../../tensorflow/read/values";
 import { backends, lowerings, type Lowering, type Setting } from "../model/facts";
 

@@ -15,7 +15,7 @@ import type { Range, Statement } from "../parse/outline";
 import { Output } from "./output";
 import type { Project } from "../modules/project";
 import type { Relevance } from "../modules/relevance";
-import { Scope, type Place } from "./scope";
+import { Scope, type Evaluator, type Place } from "./scope";
 import { execute, runBody, runEffects } from "./statements";
 import { areEqual, unknownFrom, type Value } from "../values/values";
 
@@ -33,8 +33,8 @@ export function readModule(file: string, project: Project, sink: FactSink): void
   project.withUnit(file, (unit) => new Evaluation(unit, project).read(sink));
 }
 
-/** The reading of one file. It also ties together the evaluator's parts, which all call one another. */
-export class Evaluation {
+/** The reading of one file. */
+class Evaluation implements Evaluator {
   readonly api: Api;
   readonly output: Output;
   readonly execute = execute;

@@ -1,5 +1,5 @@
 import type { Branch, Flow } from "../../../core/scope";
-import type { Statement } from "../parse/outline";
+import { pathOf, type Statement } from "../parse/outline";
 import type { Place, Scope } from "./scope";
 import { negated, type Test } from "../values/values";
 
@@ -50,11 +50,6 @@ function choicesAt(scope: Scope, statement: Statement | undefined): { arm: State
   const around = scope.around(statement).filter((arm) => arm.arms && scope.choice(arm).taken === undefined);
   const exits = [...scope.exits.keys()].map((arm) => ({ arm, left: true }));
   return [...around.map((arm) => ({ arm, left: false })), ...exits].sort((a, b) => a.arm.start - b.arm.start);
-}
-
-/** A `try` body and its `else` are one path. */
-export function pathOf(arm: Statement): number {
-  return arm.keyword === "else" && arm.arms?.[0]?.keyword === "try" ? 0 : (arm.arms?.indexOf(arm) ?? 0);
 }
 
 /** Two runs of one statement, as in two calls of a wrapper, are two choices. */

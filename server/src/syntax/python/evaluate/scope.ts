@@ -1,10 +1,14 @@
 import { ensure } from "../../../core/collections";
 import type { Span } from "../../../core/span";
 import { BUILT_IN_NAMES } from "../values/builtins";
-import type { Evaluation } from "./evaluation";
+import type { Api } from "../api";
+import type { Project } from "../modules/project";
+import type { Relevance } from "../modules/relevance";
+import type { Expression } from "../parse/ast";
+import type { Output } from "./output";
 import type { PythonModule } from "../modules/module";
 import type { NameTable } from "../parse/names";
-import { contains, countBefore, type Statement } from "../parse/outline";
+import { contains, countBefore, type Range, type Statement } from "../parse/outline";
 import { UNKNOWN, type Test, type Value } from "../values/values";
 
 /** What a statement that has run gives each name that it binds. */
@@ -14,6 +18,34 @@ export type Bindings = (name: string) => Value | undefined;
 export interface Place {
   readonly scope: Scope;
   readonly statement: Statement | undefined;
+}
+
+/**
+ * What the evaluator's parts need of the reading that they belong to. Statements hold expressions, which call functions,
+ * which hold statements, so each part reaches the others through this. `evaluation.ts` implements and explains it.
+ */
+export interface Evaluator {
+  readonly unit: PythonModule;
+  readonly api: Api;
+  readonly project: Project;
+  readonly output: Output;
+  readonly isFruitless: boolean;
+  readonly evaluate: (expression: Expression, scope: Scope) => Value;
+  execute(statement: Statement, scope: Scope): Bindings | undefined;
+  runBody(scope: Scope): Value;
+  runEffects(scope: Scope): void;
+  choose(arm: Statement, scope: Scope): Choice;
+  conditionOf(arm: Statement, scope: Scope): Value;
+  step(): number;
+  noteProgress(): void;
+  deeper<T>(work: () => T): T;
+  scopeOf(file: string): Scope;
+  relevanceOf(module: PythonModule): Relevance;
+  knownAs(module: PythonModule, global: string): Value | undefined;
+  either(values: readonly Value[]): Value;
+  readIfUncalled(definition: Statement, closure: Scope): void;
+  enter(definition: Statement, from: Place): boolean;
+  markUnparsed(scope: Scope, range: Range): void;
 }
 
 interface ScopeOptions {
@@ -59,7 +91,7 @@ export class Scope {
   private changesRun: Map<string, number> | undefined;
 
   constructor(
-    readonly evaluation: Evaluation,
+    readonly evaluation: Evaluator,
     readonly module: PythonModule,
     readonly options: ScopeOptions = {},
   ) {

@@ -1,10 +1,9 @@
 import { posix } from "node:path";
 import { ensure, unique } from "../../../core/collections";
 import type { Flow } from "../../../core/scope";
-import { pathOf } from "../evaluate/flow";
 import { parseImports } from "../parse/imports";
 import type { PythonModule } from "./module";
-import { countBefore, ownerOf, type Statement } from "../parse/outline";
+import { countBefore, ownerOf, pathOf, type Statement } from "../parse/outline";
 import type { Project } from "./project";
 
 const RUN_AS_SCRIPT = /^if\s*\(?__name__\s*==\s*["']__main__["']/;

@@ -190,8 +190,8 @@ function parseIndex(tokens: Tokens): Expression {
   if (!tokens.accept(":") && from) return from;
   const to = bound();
   if (!tokens.accept(":")) return { kind: "slice", from, to, start, end: tokens.previousEnd };
-  bound();
-  return { kind: "other", parts: [], start, end: tokens.previousEnd };
+  const parts = [from, to, bound()].filter((part) => part !== undefined);
+  return { kind: "other", parts, start, end: tokens.previousEnd };
 }
 
 function parseAtom(tokens: Tokens): Expression {

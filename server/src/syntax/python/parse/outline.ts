@@ -242,3 +242,8 @@ export function outermostOf(statement: Statement): Statement {
 export function contains(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
+
+/** Which way through its `if`, `try` or `match` an arm is. A `try` body and its `else` are one path. */
+export function pathOf(arm: Statement): number {
+  return arm.keyword === "else" && arm.arms?.[0]?.keyword === "try" ? 0 : (arm.arms?.indexOf(arm) ?? 0);
+}
