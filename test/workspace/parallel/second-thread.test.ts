@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { availableParallelism } from "node:os";
 import { readWorkspace } from "../../../server/src/workspace/open";
 import { openFixtureOnDisk } from "../../support/fixture";
 
@@ -18,7 +19,12 @@ suite("reading on two threads", () => {
         `import torch\n@torch.library.register_fake("${op}")\ndef fake(${parameters}): pass\n`;
     }
     const { root, workspace } = await openFixtureOnDisk(files);
+    let sent = 0;
+    const count = (worker) => worker.on("message", ({ outcomes = [] }) => (sent += outcomes.length));
+    process.on("worker", count);
     const once = await readWorkspace({ root, paths: ["."], log: (message) => assert.fail(message) });
+    process.off("worker", count);
+    assert.equal(sent > 0, availableParallelism() > 1, "the second thread read some of the files");
 
     const codes = new Set(workspace.findings().map(({ code }) => code));
     assert.ok(

@@ -14,8 +14,6 @@ import type { WorkspaceOptions } from "../workspace";
 
 /** Below this, starting a thread costs more than it saves. */
 const LARGE_TREE_FILES = 1500;
-/** Twice the default, so that more of a file's tokens die before they are copied. */
-const YOUNG_GENERATION_MB = 96;
 /** How many files are read before the other thread's results are taken in. */
 const FILES_PER_TURN = 10;
 
@@ -26,8 +24,7 @@ export function findFilesAndStartThread(reader: FileReader, { log, ...options }:
   reader.files.list.search(() => {
     if (++found !== LARGE_TREE_FILES || availableParallelism() < 2) return;
     tuneForTwoThreads();
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options, resourceLimits });
+    worker = new Worker(packagedFile("dist/read-thread.js"), { workerData: options });
     // It waits for its task, which must not keep a command alive that fails before then.
     worker.unref();
     worker.on("error", (error) => log(`the second thread failed: ${faultOf(error)}`));

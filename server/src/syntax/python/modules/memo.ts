@@ -49,7 +49,7 @@ export class Memo {
 
   /** Notes that what is being computed depends on something outside. */
   dependOn(kind: string, name: string): void {
-    this.use(kind, name);
+    if (this.followsChanges) this.use(kind, name);
   }
 
   /** Gives every key that was dropped. */

@@ -50,7 +50,7 @@ export class ModuleFinder {
     if (this.api.knows(top) && !isOwnTree()) return { name: module };
     const root =
       this.rootOf(module, importer) ?? (name === undefined ? name : this.rootOf(`${module}.${name}`, importer));
-    return { name: module, path: root === undefined ? root : posix.join(root, module.replaceAll(".", "/")) };
+    return { name: module, path: root === undefined ? root : `${root}/${module.replaceAll(".", "/")}` };
   }
 
   /** The module that an import runs, and the one that it may name inside that. */

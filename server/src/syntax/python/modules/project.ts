@@ -154,7 +154,9 @@ export class Project {
 }
 
 function targetsOf(links: readonly Link[]): string[] {
-  return links.flatMap(({ module, submodule }) => [module ?? [], submodule ?? []].flat());
+  return [...links.map(({ module }) => module), ...links.map(({ submodule }) => submodule)].filter(
+    (file) => file !== undefined,
+  );
 }
 
 /** The names by which a file can reach what other modules made of the API. */
