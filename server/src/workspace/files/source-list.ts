@@ -35,7 +35,6 @@ export class SourceList {
       fileSystem: settings.fileSystem,
       wanted,
       isExcluded: settings.isExcluded,
-      exhaustive: settings.exhaustive,
       log,
     };
   }

@@ -1,13 +1,11 @@
 import { decode } from "../../core/decode";
 import { messageOf } from "../../core/errors";
 import type { FileSystem, FolderEntry } from "./file-system";
-import { withLikelyPatterns } from "./prefilter/likely-patterns";
 import { ancestry, below, childOf, isWithin } from "./paths";
 import { ignoreTest, type IgnoreTest, type PathTest } from "./patterns";
 
 export interface WalkOptions {
   readonly fileSystem: FileSystem;
-  readonly exhaustive: boolean;
   readonly wanted: PathTest;
   readonly isExcluded: PathTest;
   /** Looks only at this file or folder, by the rules that hold on the way to it. */
@@ -32,18 +30,18 @@ const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
 export function walk(
   top: string,
-  { fileSystem, wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log, exhaustive }: WalkOptions,
+  { fileSystem, wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
 ): string[] {
   const found: string[] = [];
   const reached = [fileSystem.realPath(top)];
-  const queue = [{ folder: top, ignores: inheritedIgnores(fileSystem, top, exhaustive) }];
+  const queue = [{ folder: top, ignores: inheritedIgnores(fileSystem, top) }];
   let seen = 0;
   for (const { folder, ignores: inherited } of queue) {
     const entries = entriesOf(fileSystem, folder, log);
     if ((seen += entries.length) > most) break;
     if (folder !== top && entries.some((entry) => ENVIRONMENT_MARKERS.has(entry.name))) continue;
     const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore");
-    const ignores = hasIgnoreFile ? [...ignoreFileIn(fileSystem, folder, exhaustive), ...inherited] : inherited;
+    const ignores = hasIgnoreFile ? [...ignoreFileIn(fileSystem, folder), ...inherited] : inherited;
     const inFocus = isWithin(folder, focus);
 
     for (const entry of entries) {
@@ -90,18 +88,18 @@ function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
 }
 
 /** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
-function inheritedIgnores(fileSystem: FileSystem, top: string, exhaustive: boolean): Ignores[] {
+function inheritedIgnores(fileSystem: FileSystem, top: string): Ignores[] {
   const folders = [...ancestry(top)];
   const repository = folders.findIndex((folder) => fileSystem.stat(childOf(folder, ".git")));
-  const ignores = folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder, exhaustive));
+  const ignores = folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder));
   return isIgnored(`${top}/`, ignores) ? [] : ignores;
 }
 
-function ignoreFileIn(fileSystem: FileSystem, folder: string, exhaustive: boolean): Ignores[] {
+function ignoreFileIn(fileSystem: FileSystem, folder: string): Ignores[] {
   try {
     const lines = decode(fileSystem.read(childOf(folder, ".gitignore"))).split(/\r?\n/);
     const patterns = lines.filter((line) => line.trim() !== "" && !line.startsWith("#"));
-    return [{ folder, test: exhaustive ? ignoreTest(patterns) : withLikelyPatterns(patterns, ignoreTest) }];
+    return [{ folder, test: ignoreTest(patterns) }];
   } catch {
     return [];
   }

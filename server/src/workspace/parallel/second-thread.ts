@@ -51,7 +51,8 @@ export async function readOnTwoThreads(
   worker.ref();
   worker.postMessage(task);
 
-  for (let index = 0, file; (file = take(task, index)) !== undefined; index++) {
+  // The other thread must be waited for anyway, so the last file is always left to it.
+  for (let index = 0, file; index < queue.length - 1 && (file = take(task, index)) !== undefined; index++) {
     readings.accept(file, reader.read(file));
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
     if (index % FILES_PER_TURN === 0) await setImmediate();
