@@ -10,41 +10,15 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { tensorflow } from "../server/src/frameworks/tensorflow";
 import { torch } from "../server/src/frameworks/torch";
+import { readWithinProject } from "../server/src/workspace/read-project";
 import { openFolder, scratchFolder } from "./support/fixture";
 
 const IDIOMS = path.join(__dirname, "idioms");
 
-/** These fail today, and their tests say so once they pass. */
-const NOT_YET = new Set([
-  "async-kernel-macro",
-  "autocast-op-lists",
-  "backend-func-yaml",
-  "block-of-deliberate-overrides",
-  "boxed-stable-kernel",
-  "computed-default",
-  "definition-in-a-file-left-out",
-  "extension-name-for-each-target",
-  "extension-name-from-its-callers",
-  "files-named-like-ops-lists",
-  "generator-not-optional",
-  "library-held-by-a-class",
-  "loop-over-a-string-list",
-  "macro-that-cmake-sets",
-  "namespace-from-generated-helper",
-  "nvcc-version-guard",
-  "op-added-by-a-patch",
-  "renamed-backend-key",
-  "sub-folder",
-  "vendor-file-endings",
-  "wrapper-from-installed-vllm",
-]);
-
 suite("idioms", () => {
   for (const name of readdirSync(IDIOMS).sort()) {
     test(name, async () => {
-      const problems = await problemsIn(path.join(IDIOMS, name)).catch((error) => [String(error)]);
-      if (NOT_YET.has(name)) assert.notDeepEqual(problems, [], "it passes now: take it out of NOT_YET");
-      else assert.deepEqual(problems, []);
+      assert.deepEqual(await problemsIn(path.join(IDIOMS, name)), []);
     });
   }
 });
@@ -62,7 +36,7 @@ async function problemsIn(folder) {
   const internalErrors = [];
   const log = (message) => /internal error/i.test(message) && internalErrors.push(message);
   const options = { paths: positionals.length > 0 ? positionals : ["."], log, ...values };
-  const checked = await openFolder(root, options);
+  const checked = await readWithinProject({ root, ...options });
   const { registry } = await openFolder(root, { configuration: "default", ...options });
 
   const found = checked

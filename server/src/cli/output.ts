@@ -1,9 +1,10 @@
 import { isatty } from "node:tty";
 import { palette, printable, type Palette } from "../render/terminal";
+import { writeIfRedirected } from "../workspace/files/disk";
 
 /** Call it once, with the whole result, so that a command that fails has printed nothing. */
 export function print(text: string): void {
-  process.stdout.write(text);
+  if (!writeIfRedirected(text)) process.stdout.write(text);
 }
 
 export function warn(line: string): void {

@@ -33,8 +33,12 @@ export function addSourceOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export async function readSources(paths: readonly string[], options: SourceOptions): Promise<Workspace> {
-  const workspace = await readWorkspace({
+export async function readSources(
+  paths: readonly string[],
+  options: SourceOptions,
+  read = readWorkspace,
+): Promise<Workspace> {
+  const workspace = await read({
     root: process.cwd(),
     paths,
     defines: options.define,

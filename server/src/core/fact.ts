@@ -1,6 +1,6 @@
 import type { Registry } from "./registry";
 import type { Report } from "./report";
-import { CATALOG_SCOPE, loadsWith, Stage, type Flow, type Scope } from "./scope";
+import { CATALOG_SCOPE, loadsWith, Stage, surelyRunsAfter, type Flow, type Scope } from "./scope";
 import { compareText, sameSpan, type Span } from "./span";
 
 /** Something that a file declares. Plain JSON data: no tokens, trees, maps or functions. */
@@ -66,6 +66,8 @@ export interface Gap {
 
 export interface Unread extends Fact, Omit<Gap, "kind"> {
   readonly reason: string;
+  /** The template or function that it stands in. Each use of that name in C++ is one registration. */
+  readonly countsUsesOf?: string;
 }
 
 /** Registrations seen but not evaluated, keyed by `gapKey`. A rule looks here before it says that something is absent. */
@@ -99,7 +101,7 @@ export function placeOf(fact: Fact): Span | undefined {
 export function compareLoadOrder(a: Fact, b: Fact): number {
   if (a.scope.stage !== b.scope.stage) return a.scope.stage - b.scope.stage;
   if (a.scope.unit === b.scope.unit) return a.sequence - b.sequence;
-  const imports = Number(!!a.scope.after?.includes(b.scope.unit)) - Number(!!b.scope.after?.includes(a.scope.unit));
+  const imports = Number(surelyRunsAfter(a.scope, b.scope.unit)) - Number(surelyRunsAfter(b.scope, a.scope.unit));
   return imports || compareText(a.scope.unit, b.scope.unit);
 }
 

@@ -25,6 +25,18 @@ export interface Finding<Code extends string = string> {
   readonly fixes?: () => readonly Fix[];
 }
 
+/** How much a check saw, without which "no findings" would say little. */
+export interface ReadingSummary {
+  readonly ops: number;
+  readonly registrations: number;
+  /** The registrations that could not be read. */
+  readonly unread: number;
+  /** Those in branches that are off because nothing decides a macro, most first. They are not among `registrations`. */
+  readonly behindMacros: readonly { readonly macro: string; readonly registrations: number }[];
+  /** The folders that were left out for their name or their link. */
+  readonly skipped: readonly string[];
+}
+
 /** What a rule reports, as if all its parties surely loaded. `grade` makes the finding. */
 export interface Fault extends Pick<Finding, "op" | "message" | "fixes"> {
   /** Only where it differs from the rule's own. */
@@ -64,6 +76,8 @@ export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Cod
   const remarks = [fault.message];
   if (isIncludedTwice) remarks.push(includedTwice(other, home));
   if (assumed !== undefined) remarks.push(`This holds only if the build leaves ${assumed} undefined.`);
+  const { ifSet } = fault.at.scope;
+  if (ifSet !== undefined) remarks.push(`This holds when ${ifSet} is set.`);
   if (only) remarks.push(`(Configuration: ${only.join(", ")}.)`);
   const message = other === rival && fault.rival ? fault.rival.message : "The other registration.";
   return {
@@ -75,8 +89,8 @@ export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Cod
     related: [...(other ? [{ span: other.span, message }] : []), ...(fault.related ?? [])],
     // A test's conflict is the test's business: the main file stays clean.
     twin: other && (other.scope.role === home.scope.role || !acrossFiles) ? other.span : undefined,
-    // Both parties are one text, so an edit of either would change both.
-    fixes: isIncludedTwice ? undefined : fault.fixes,
+    // An edit of a text that is included twice changes both parties. One for a branch that is off may not suit its `#else`.
+    fixes: isIncludedTwice || ifSet !== undefined ? undefined : fault.fixes,
   };
 }
 

@@ -6,7 +6,7 @@ export interface Flow {
   readonly branches?: readonly Branch[];
   /** A macro that nothing decides, and whose being 0 is the only reason why it is active. */
   readonly assumes?: string;
-  /** The `#if` condition that keeps it out, where that is false only by assumption. */
+  /** The macro that keeps its `#if` branch off, only because nothing decides that macro. */
   readonly off?: string;
   /** It stands in a file with template holes. */
   readonly template?: boolean;
@@ -18,6 +18,8 @@ export interface Flow {
   readonly alternatives?: Readonly<Record<string, string>>;
   /** Files that have surely run before it, such as imported modules. */
   readonly after?: readonly string[];
+  /** So have the first `count` files that its package imports. All modules of a package share the one list. */
+  readonly afterInPackage?: { readonly files: readonly string[]; readonly count: number };
 }
 
 /** Two arms of one choice never both run. `choice` is unique in the workspace, such as `file:offset`. */
@@ -43,6 +45,10 @@ export interface Scope extends Flow {
   readonly only?: readonly string[];
   /** The separate targets of `oplens.json` that its file is part of. Absent where it is part of all. */
   readonly targets?: readonly string[];
+  /** Its file lies outside the paths that were asked for, and was read only for what it may supply to those. */
+  readonly isContext?: boolean;
+  /** It stands in a branch that is off, and is being judged as if this macro were set. */
+  readonly ifSet?: string;
 }
 
 export const CATALOG_SCOPE: Scope = { unit: "", role: "catalog", stage: Stage.catalog };
@@ -61,6 +67,11 @@ export function linksWith(a: Scope, b: Scope): boolean {
   if (areAlternatives(a, b)) return false;
   if (!overlap(a.only, b.only) || !overlap(a.targets, b.targets)) return false;
   return a.unit === b.unit || a.role === "main" || b.role === "main";
+}
+
+export function surelyRunsAfter({ after, afterInPackage }: Scope, unit: string): boolean {
+  const position = afterInPackage?.files.indexOf(unit) ?? -1;
+  return (position >= 0 && position < (afterInPackage?.count ?? 0)) || (after?.includes(unit) ?? false);
 }
 
 /** The configurations that have both. Undefined where all do. */

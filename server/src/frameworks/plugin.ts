@@ -9,6 +9,8 @@ export interface FrameworkPlugin<Code extends string = string, Table extends OpT
   Code,
   Table
 > {
+  /** The `Gap` kinds that its rules look for before they say that something is absent, such as `torch/kernel`. */
+  readonly gapKinds?: readonly string[];
   readonly cpp?: CppReader;
   /** The C++ reader's `prelude` for the release of a user's snapshot, where it differs between releases. */
   preludeFor?(catalog: Catalog): string;

@@ -8,7 +8,7 @@ import { escapeMarkdown, markdownTable } from "./markdown";
 import type { Positions } from "./positions";
 import { alignColumns, painted, printable, type Palette } from "./terminal";
 
-const NO_OPS = "The files define no ops and register no kernels.\n";
+const NO_OPS = "The files register no op that has a coverage table.\n";
 
 export function coverageAsText(matrices: readonly Coverage[], colors: Palette): string {
   const paints = { own: colors.green, inherited: colors.cyan, none: colors.dim, unknown: colors.yellow };

@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections";
 import type { Unread } from "../core/fact";
-import { SEVERITIES, type Finding } from "../core/finding";
+import { SEVERITIES, type Finding, type ReadingSummary } from "../core/finding";
 import type { Span } from "../core/span";
 import { counted, listed } from "../core/wording";
 import type { Positions } from "./positions";
@@ -24,8 +24,32 @@ export function findingAsText(finding: Finding, positions: Positions, colors: Pa
   return `${head}${excerpt(finding.span, positions, paint, colors)}${notes.join("")}\n`;
 }
 
-export function unreadAsText({ span, reason }: Unread, positions: Positions, colors: Palette): string {
-  return `${placeAsText(span, positions)}: ${colors.dim("unread:")} ${printable(reason)}\n`;
+export function unreadAsText({ span, reason, count = 1 }: Unread, positions: Positions, colors: Palette): string {
+  return `${placeAsText(span, positions)}: ${colors.dim("unread:")} ${printable(reason)}${count > 1 ? ` (${count} registrations)` : ""}\n`;
+}
+
+const MOST_NAMED = 4;
+
+/** The lines after the tally. `advice` follows the number of unread registrations. */
+export function summaryAsText(summary: ReadingSummary, advice: string, positions: Positions): string {
+  const { ops, registrations, unread, behindMacros, skipped } = summary;
+  const some = (names: readonly string[]) =>
+    printable(
+      listed(
+        names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names,
+        "and",
+      ),
+    );
+  const hidden = behindMacros.reduce((sum, each) => sum + each.registrations, 0);
+  const macros = behindMacros.map((each) => `${each.macro} (${each.registrations})`);
+  const lines = [
+    `Read ${counted(registrations, "registration")} of ${counted(ops, "op")}.${unread > 0 ? ` ${counted(unread, "registration")} could not be read${advice}.` : ""}`,
+    hidden > 0 &&
+      `${counted(hidden, "more registration")} behind macros that nothing sets: ${some(macros)}. Set one with -D.`,
+    skipped.length > 0 &&
+      `Skipped ${some(skipped.map((folder) => positions.path(folder)))}. Name a folder to have it read.`,
+  ];
+  return lines.map((line) => (line ? `${line}\n` : "")).join("");
 }
 
 /** `1 error and 2 warnings.` */

@@ -1,5 +1,5 @@
 import type { Unread } from "../core/fact";
-import type { Finding } from "../core/finding";
+import type { Finding, ReadingSummary } from "../core/finding";
 import type { Positions } from "./positions";
 
 /** Every JSON document that the command prints, but for SARIF, carries the version of its format. */
@@ -7,7 +7,12 @@ export function versionedJson(fields: object): string {
   return `${JSON.stringify({ version: 1, ...fields }, undefined, 2)}\n`;
 }
 
-export function findingsAsJson(findings: readonly Finding[], unread: readonly Unread[], positions: Positions): string {
+export function findingsAsJson(
+  findings: readonly Finding[],
+  unread: readonly Unread[],
+  summary: ReadingSummary,
+  positions: Positions,
+): string {
   return versionedJson({
     findings: findings.map(({ code, severity, op, message, span, related }) => {
       const end = positions.place(span.file, span.end);
@@ -25,6 +30,7 @@ export function findingsAsJson(findings: readonly Finding[], unread: readonly Un
         })),
       };
     }),
-    unread: unread.map(({ span, reason }) => ({ ...positions.place(span.file, span.start), reason })),
+    unread: unread.map(({ span, reason, count = 1 }) => ({ ...positions.place(span.file, span.start), reason, count })),
+    summary: { ...summary, skipped: summary.skipped.map((folder) => positions.path(folder)) },
   });
 }

@@ -43,8 +43,11 @@ export class Positions {
 
   place(file: string, offset: number): FilePosition {
     const { line, character } = this.position(file, offset);
-    const relative = path.relative(this.root, file).replaceAll(path.sep, "/");
-    return { file: relative, line: line + 1, column: character + 1 };
+    return { file: this.path(file), line: line + 1, column: character + 1 };
+  }
+
+  path(file: string): string {
+    return path.relative(this.root, file).replaceAll(path.sep, "/");
   }
 
   /** Without its line break. */

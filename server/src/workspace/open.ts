@@ -1,6 +1,9 @@
 // Puts a workspace together from its parts: `settings/` and `files/` say what to read, `languages/` reads it into `index/`,
 // and `findings/` runs the rules on that. `workspace.ts` has the interface that the command and the server use.
 import { setImmediate } from "node:timers/promises";
+import { ensure } from "../core/collections";
+import type { TextQuery } from "../core/files";
+import { isCpp } from "../syntax/cpp/file-names";
 import type { Fact, Topic } from "../core/fact";
 import { UserError } from "../core/errors";
 import type { Finding } from "../core/finding";
@@ -55,6 +58,7 @@ class OpenWorkspace implements Workspace {
   private readonly readings: Readings;
   private readonly findingList: FindingList;
   private readonly changedPaths = new Set<string>();
+  private readonly useQueries = new Map<string, TextQuery>();
   private started = false;
 
   constructor(
@@ -133,7 +137,17 @@ class OpenWorkspace implements Workspace {
   }
 
   unread(): readonly UnreadPlace[] {
-    return listUnread(this.registry);
+    return listUnread(this.registry, (name, definedIn) => {
+      const query = ensure(this.useQueries, name, () => ({
+        isWanted: isCpp,
+        pattern: new RegExp(String.raw`\b${name.replaceAll("$", "\\$")}\s*[<(]`, "g"),
+      }));
+      return this.files.search.matches(query).filter(({ file }) => file !== definedIn).length;
+    });
+  }
+
+  skipped(): readonly string[] {
+    return [...this.files.list.skipped].sort();
   }
 
   factsIn(file: string): readonly IndexedFact[] {
@@ -167,7 +181,7 @@ class OpenWorkspace implements Workspace {
   private takeInChanges(): void {
     const changes = [
       ...[...this.readings.edited].map((file): FileChange => ({ file, kind: "edited" })),
-      ...(this.changedPaths.size > 0 ? this.files.update(this.changedPaths) : []),
+      ...(this.changedPaths.size > 0 ? this.files.update([...this.changedPaths]) : []),
     ];
     this.readings.edited.clear();
     this.changedPaths.clear();

@@ -14,6 +14,8 @@ export interface WorkspaceOptions {
   readonly root: string;
   /** The folders and files to read. */
   readonly paths: readonly string[];
+  /** A folder around `paths` whose files are read too, but only for the ops and kernels that they supply. */
+  readonly context?: string;
   /** Each `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
   readonly undefines?: readonly string[];
@@ -56,6 +58,8 @@ export interface Workspace {
   /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
   findings(): readonly Finding<FindingCode>[];
   unread(): readonly UnreadPlace[];
+  /** The folders that were left out for their name or their link, such as `third_party`. */
+  skipped(): readonly string[];
   /** The facts whose span or name lies in a file, those of branches that are off included. */
   factsIn(file: string): readonly IndexedFact[];
   /** The source files that hold one of these words. Reads them all. */

@@ -1,16 +1,17 @@
 import { Option, type Command } from "commander";
 import { version } from "../../../../package.json";
 import type { Unread } from "../../core/fact";
-import { SEVERITIES, type Finding, type Severity } from "../../core/finding";
-import { counted } from "../../core/wording";
+import { SEVERITIES, type Finding, type ReadingSummary, type Severity } from "../../core/finding";
 import { FINDINGS_PAGE } from "../../render/code-link";
-import { findingAsText, tally, unreadAsText } from "../../render/findings-text";
+import { findingAsText, summaryAsText, tally, unreadAsText } from "../../render/findings-text";
 import { findingsAsJson } from "../../render/json";
 import type { Positions } from "../../render/positions";
 import { findingsAsSarif } from "../../render/sarif";
 import { RULES } from "../../workspace/findings/codes";
 import { packagedFile } from "../../workspace/files/paths";
 import { hasRegistrations } from "../../workspace/queries/ops";
+import { summaryOf } from "../../workspace/queries/summary";
+import { readWithinProject } from "../../workspace/read-project";
 import { outputColors, print } from "../output";
 import { addSourceOptions, pathsArgument, positionsIn, readSources, type SourceOptions } from "../source-options";
 
@@ -34,17 +35,18 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(paths: string[], options: CheckOptions): Promise<void> {
-  const workspace = await readSources(paths, options);
+  const workspace = await readSources(paths, options, readWithinProject);
   const shown = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);
   const findings = workspace.findings().filter((finding) => shown.includes(finding.severity));
   const unread = workspace.unread();
+  const summary = summaryOf(workspace);
   const positions = positionsIn(workspace);
   const formats = {
     text: () =>
-      findings.length > 0 || hasRegistrations(workspace)
-        ? asText(findings, unread, positions, options)
+      findings.length + summary.skipped.length > 0 || hasRegistrations(workspace)
+        ? asText(findings, unread, summary, positions, options)
         : "No findings: no registration was found in these files.\n",
-    json: () => findingsAsJson(findings, unread, positions),
+    json: () => findingsAsJson(findings, unread, summary, positions),
     sarif: () =>
       findingsAsSarif(findings, unread, positions, {
         version,
@@ -56,7 +58,13 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   print(formats[options.format]());
 }
 
-function asText(findings: readonly Finding[], unread: readonly Unread[], positions: Positions, options: CheckOptions) {
+function asText(
+  findings: readonly Finding[],
+  unread: readonly Unread[],
+  summary: ReadingSummary,
+  positions: Positions,
+  options: CheckOptions,
+) {
   const colors = outputColors();
   const advice = options.showUnread ? "" : " (--show-unread lists them)";
   return [
@@ -65,8 +73,8 @@ function asText(findings: readonly Finding[], unread: readonly Unread[], positio
     ...SEVERITIES.toReversed()
       .flatMap((severity) => findings.filter((finding) => finding.severity === severity))
       .map((finding) => findingAsText(finding, positions, colors)),
-    colors.bold(tally(findings)),
-    unread.length > 0 ? ` ${counted(unread.length, "registration")} could not be read${advice}.\n` : "\n",
+    `${colors.bold(tally(findings))}\n`,
+    summaryAsText(summary, advice, positions),
     findings.length > 0 && colors.isColorSupported
       ? `${colors.dim(`Each code is explained in ${packagedFile(FINDINGS_PAGE)}`)}\n`
       : "",

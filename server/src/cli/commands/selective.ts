@@ -57,7 +57,10 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   }
 
   const workspace = await readSources(options.sources ?? [], { configuration: "default", ...options });
-  if (out !== undefined) refuseToReplace(out, "holds registrations", registeringFiles(workspace));
+  if (out !== undefined) {
+    refuseToReplace(out, "holds settings", workspace.settingsFiles);
+    refuseToReplace(out, "holds registrations", registeringFiles(workspace));
+  }
   const { text, leftOut, notes } = selectKernels(
     { models, format, defaultOps, explain, output },
     workspace.registry,

@@ -31,6 +31,7 @@ export const tensorflow = plugin({
   naming,
   complete,
   generators: [newOperator, addKernel],
+  gapKinds: ["tf/definition", "tf/kernel"],
   cpp: cppReader,
   preludeFor: ({ typeFamilies }: TensorFlowCatalog) => helperMacros(typeFamilies),
 });

@@ -13,6 +13,8 @@ import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
 import { cppReader } from "./read/cpp";
 import { pythonReader } from "./read/python";
 import { backendReader } from "./read/yaml/backend";
+import { functionListReader } from "./read/yaml/function-list";
+import { patchReader } from "./read/patch";
 import { mentions } from "./read/yaml/facts";
 import { nativeFunctionsReader } from "./read/yaml/native-functions";
 import { resolve } from "./dispatch/resolve";
@@ -37,7 +39,8 @@ export const torch = plugin({
   callSites,
   naming,
   complete,
+  gapKinds: ["torch/definition", "torch/kernel"],
   cpp: cppReader,
   python: pythonReader,
-  documents: [nativeFunctionsReader, backendReader],
+  documents: [nativeFunctionsReader, backendReader, functionListReader, patchReader],
 });

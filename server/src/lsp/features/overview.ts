@@ -5,6 +5,7 @@ import { baseName } from "../../workspace/files/paths";
 import { listOps } from "../../workspace/queries/ops";
 import { outline } from "../../workspace/queries/outline";
 import type { Folder } from "../folder";
+import { countUnread } from "../../workspace/queries/unread";
 import type { OutlineNode, Status, UnreadItem, Within } from "../protocol";
 import type { Session } from "../session";
 
@@ -47,7 +48,7 @@ export async function status(session: Session, { uri }: Within): Promise<Status>
     configurations: workspace.configurations,
     catalog: workspace.catalog,
     ops: listOps(workspace).length,
-    unread: workspace.unread().length,
+    unread: countUnread(workspace.unread()),
     problem: session.problemOf(folder),
   };
 }

@@ -1,6 +1,7 @@
 // What a framework's reader needs to find the uses of its registration macros, and to list one that it cannot read.
 import { unread, type FactSink } from "../../core/fact";
 import type { Span } from "../../core/span";
+import { siteOf } from "./lex/token";
 import { spanOf, spelledSpan, type Code, type TokenRange } from "./parse/code";
 import { parseOperand, unchain, type Expression, type MethodCall } from "./parse/expression";
 import { flowAt } from "./parse/flow";
@@ -36,4 +37,16 @@ export function callSpanOf({ code, from, to }: MethodCall): Span | undefined {
   if (!dot || !close || dot.synthetic || close.synthetic) return undefined;
   const isOneText = dot.expansion === close.expansion && dot.file === close.file && dot.start < close.end;
   return isOneText ? { file: dot.file, start: dot.start, end: close.end } : spelledSpan(code.range(from - 1, to));
+}
+
+/**
+ * Whether a reader may list the token as a registration that came to nothing. That holds in a unit that has a trigger, and
+ * else where the unit's own file spells one of the reader's `lookAlikes` for it. No other file is read at all.
+ */
+export function isWrittenInUnit(code: Code, index: number, lookAlikes: RegExp): boolean {
+  const token = code.tokens[index];
+  let outermost = token?.expansion;
+  while (outermost?.parent) outermost = outermost.parent;
+  const isOwn = token !== undefined && siteOf(token).file === code.unit.file;
+  return (isOwn && lookAlikes.test(outermost?.macro ?? token.text)) || code.triggers.length > 0;
 }

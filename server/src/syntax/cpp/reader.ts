@@ -1,9 +1,16 @@
 // C++ is read in four steps, each with a folder. `lex/` splits text into tokens. `preprocess/` runs the directives and
 // expands macros. `parse/` matches brackets, and parses what a reader asks for. `names/` finds what a name stands for.
 // `unit.ts` joins the steps, and `prefilter/` has the shortcuts that `--exhaustive` turns off.
-import type { FactSink } from "../../core/fact";
+import type { FactSink, Topic } from "../../core/fact";
+import type { ProjectFiles } from "../../core/files";
 import type { Code } from "./parse/code";
 import type { TriggerLists } from "./triggers";
+
+export interface BuildDefines {
+  readonly defines: Readonly<Record<string, string>>;
+  /** Other files that come to the same values may well be built in this one's place, and so are no rivals. */
+  readonly mayBeAlternative: boolean;
+}
 
 /** What a framework needs of C++. */
 export interface CppReader extends TriggerLists {
@@ -11,6 +18,17 @@ export interface CppReader extends TriggerLists {
   readonly opaque: readonly string[];
   /** The `#define`s of built-in helper macros. It may test `-D` macros with `#if`. A workspace's own definition wins. */
   prelude?(): string;
-  /** Is called for each configuration of a file that has a trigger. Pass `flowAt(code, index)` with each fact. */
+  /**
+   * Names that look like a registration macro's. A file with one is read though it has no trigger, so that the reader can
+   * list a use that came to nothing as unread.
+   */
+  readonly lookAlikes?: RegExp;
+  /** What the build defines, where a file's facts show that they depend on it. The file is then read again with that. */
+  buildDefines?(
+    file: string,
+    facts: readonly { topic: Topic; key: string }[],
+    files: ProjectFiles,
+  ): BuildDefines | undefined;
+  /** Is called for each configuration of a file. Pass `flowAt(code, index)` with each fact. */
   read(code: Code, sink: FactSink): void;
 }

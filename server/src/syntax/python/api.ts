@@ -33,6 +33,14 @@ export class Api {
     );
   }
 
+  /** The readers that take a function of this name, from outside the workspace, for a possible wrapper of their API. */
+  readersOfWrapper(name: string): PythonReader[] {
+    const last = name.slice(name.lastIndexOf(".") + 1);
+    return this.knows(name.split(".", 1).join())
+      ? []
+      : this.readers.filter(({ wrapperNames }) => wrapperNames?.test(last));
+  }
+
   functionNamed(name: string): ((call: Call) => Value) | undefined {
     return this.functions.get(name);
   }

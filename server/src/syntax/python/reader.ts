@@ -1,4 +1,5 @@
 import type { Fact, Topic, Unscoped } from "../../core/fact";
+import type { ProjectFiles } from "../../core/files";
 import type { Span } from "../../core/span";
 import type { Native, Test, Value } from "./values/values";
 
@@ -25,6 +26,10 @@ export interface PythonReader {
   readonly constants?: readonly string[];
   /** Sees each call of a method among `attributes` whose object is unknown. */
   strayMethod?(name: string, call: Call, object: Value): void;
+  /** Names that a registering wrapper is likely to have. One that is imported from outside the workspace counts as a word. */
+  readonly wrapperNames?: RegExp;
+  /** Sees each call of such a function, by its qualified name. Undefined where it takes the call for something else. */
+  strayCall?(name: string, call: Call): Value | undefined;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
   readonly unparsedKey: string;
 }
@@ -38,6 +43,7 @@ export interface Argument {
 /** A call, or the application of a decorator, whose only argument is then the function. */
 export interface Call {
   readonly span: Span;
+  readonly files: ProjectFiles;
   readonly positional: readonly Argument[];
   readonly keywords: ReadonlyMap<string, Argument>;
   /** By position or by keyword. One that an unknown `*args` or `**kwargs` may hold is unknown, not absent. */

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf, UserError } from "../../core/errors";
 import type { FileKind, FileSystem } from "./file-system";
+import { ignoredByGit } from "./git";
 import { canonicalPath } from "./paths";
 
 export const disk: FileSystem = {
@@ -26,12 +27,17 @@ export const disk: FileSystem = {
 
   read: (file) => orUserError(`cannot read ${file}`, () => fs.readFileSync(file)),
 
+  ignoredByGit,
+
   async write(file, text) {
     // Few runs write a file, so the library is loaded only here. It keeps a link a link, and keeps permissions.
     const { default: writeFileAtomic } = await import("write-file-atomic");
     orUserError(`Cannot write ${file}`, () => {
+      const existing = fs.statSync(file, { throwIfNoEntry: false });
       // A pipe or a device cannot be replaced, only written to.
-      if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false) return fs.writeFileSync(file, text);
+      if (existing?.isFile() === false) return fs.writeFileSync(file, text);
+      // Replacing a file takes only the right to write in its folder, and would go around the file's own protection.
+      if (existing && (existing.mode & 0o222) === 0) throw new Error("it is read-only");
       // We fill the draft ourselves, since the library does not notice when a full disk takes only part of the text.
       writeFileAtomic.sync(file, "", { tmpfileCreated: (draft) => fs.writeFileSync(draft, text) });
     });
@@ -40,6 +46,13 @@ export const disk: FileSystem = {
   makeFolder: (folder) =>
     void orUserError(`Cannot write in ${folder}`, () => fs.mkdirSync(folder, { recursive: true })),
 };
+
+/** Says whether standard output is a file. Node's stream would not notice if that took only a part of the text. */
+export function writeIfRedirected(text: string): boolean {
+  const isFile = orUndefined(() => fs.fstatSync(process.stdout.fd).isFile()) ?? false;
+  if (isFile) orUserError("Cannot write the output", () => fs.writeFileSync(process.stdout.fd, text));
+  return isFile;
+}
 
 /** A new folder on the disk, for a file that another program writes or opens. */
 export function temporaryFolder(prefix: string): { readonly path: string; readonly remove: () => void } {

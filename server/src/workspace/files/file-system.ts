@@ -11,6 +11,11 @@ export interface FileSystem {
   realPath(path: string): string;
   list(folder: string): readonly FolderEntry[];
   read(file: string): Buffer;
+  /**
+   * The untracked files and folders that git ignores below a folder of a repository, relative to that, and each folder with
+   * a final `/`. Undefined where git cannot tell.
+   */
+  ignoredByGit?(folder: string): readonly string[] | undefined;
   /** Writes the whole text, or leaves the file as it was. The file's folder must exist. */
   write(file: string, text: string): Promise<void>;
   /** Also makes the folders above it. A folder that exists is left alone. */

@@ -5,6 +5,7 @@ import type { FileAccess } from "../../core/files";
 import type { FileSystem } from "./file-system";
 import type { FileChange, RecordedFiles } from "../languages/language";
 import { baseName, folderOf, isWithin } from "./paths";
+import { searchKey, TextSearch } from "./text-search";
 import type { SourceList } from "./source-list";
 
 const LARGEST_FILE_MB = 64;
@@ -13,6 +14,10 @@ const LONE_RETURN = /\r(?!\r?\n)/g;
 /** The disk, with the editor's unsaved texts over it. */
 export class Files implements FileAccess {
   readonly unsaved = new Map<string, string>();
+  readonly search = new TextSearch(
+    () => [...this.list.sources, ...this.list.beside],
+    (file) => this.textIfSmall(file),
+  );
   private readonly listings = new Map<string, ReadonlySet<string>>();
   /** Those that were read, and are no sources. */
   private readonly unlisted = new Set<string>();
@@ -62,10 +67,10 @@ export class Files implements FileAccess {
   }
 
   /** What it means for each file that these paths changed on disk. */
-  update(paths: Iterable<string>): FileChange[] {
+  update(paths: readonly string[]): FileChange[] {
     this.listings.clear();
     this.list.links.forget();
-    const changes = [...paths].flatMap((path) => [...this.list.update(path), ...this.unlistedChanges(path)]);
+    const changes = [...this.list.update(paths), ...paths.flatMap((path) => this.unlistedChanges(path))];
     return uniqueBy(changes, ({ file, kind }) => kind + file);
   }
 
@@ -76,7 +81,10 @@ export class Files implements FileAccess {
       text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
+      textIfSmall: (file) => this.textIfSmall(file === unit ? file : noted(file)),
       dependOn: noted,
+      root: this.list.root,
+      search: (query) => (noted(searchKey(query)), this.search.matches(query)),
     };
   }
 

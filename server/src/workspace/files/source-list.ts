@@ -1,19 +1,23 @@
 import { ensure, groupBy } from "../../core/collections";
 import type { FileChange } from "../languages/language";
 import { Links } from "./links";
-import { baseName, folderOf, isWithin } from "./paths";
+import { ancestry, baseName, folderOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 import type { Settings } from "../settings/settings";
-import { walk, type WalkOptions } from "./walk";
+import { ENVIRONMENT_MARKERS, walk, type WalkOptions } from "./walk";
 
 /** The working directory may be a whole home folder, and is searched only for headers and modules. */
 const MOST_ENTRIES_BESIDE = 100_000;
+const MOST_FOCI = 5;
 
 /** Which files there are: those to read, and those that an include or import may find by suffix. */
 export class SourceList {
   readonly links: Links;
   /** Whether the folders to read take in the working directory, so that nothing else is searched. */
   private readonly coversRoot: boolean;
+  /** The folders that were left out for their name or their link. */
+  readonly skipped = new Set<string>();
+  private hasLinks = false;
   private listed: Set<string> | undefined;
   private foundBeside: readonly string[] | undefined;
   /** By ending and then by name. Most of a tree's files are of a kind that is never looked for. */
@@ -39,6 +43,10 @@ export class SourceList {
     };
   }
 
+  get root(): string {
+    return this.settings.root;
+  }
+
   get sources(): ReadonlySet<string> {
     return this.listed ?? this.search();
   }
@@ -57,34 +65,41 @@ export class SourceList {
     return ensure(this.bySuffix, suffix, () => this.findWithSuffix(suffix));
   }
 
-  /** Looks again at a path that changed on disk, and says what that means for each file. */
-  update(path: string): FileChange[] {
+  /** Looks again at paths that changed on disk, and says what that means for each file. */
+  update(paths: readonly string[]): FileChange[] {
     const sources = this.listed;
     if (!sources) return [];
-    const exists = this.settings.fileSystem.stat(path) !== undefined;
-    if (sources.has(path) && exists) return [{ file: path, kind: "edited" }];
-
-    const rulesChanged = baseName(path) === ".gitignore";
-    const focus = rulesChanged ? folderOf(path) : path;
-    const now = new Set(this.find(focus));
-    const before = [...sources].filter((file) => isWithin(file, focus));
+    const { fileSystem } = this.settings;
     const changes: FileChange[] = [];
-    for (const file of before) {
+    const foci: string[] = [];
+    for (const path of paths) {
+      const kind = fileSystem.stat(path)?.kind;
+      const setsRules = [".gitignore", ...ENVIRONMENT_MARKERS].includes(baseName(path));
+      const isLink = fileSystem.isLink(path);
+      this.hasLinks ||= isLink;
+      if (sources.has(path) && kind) changes.push({ file: path, kind: "edited" });
+      // A file that is not read by itself, such as an ignored header, may still be included.
+      else changes.push({ file: path, kind: kind ? "created" : "deleted" });
+      const staysAsItIs = kind === "file" && !isLink && (sources.has(path) || !this.walkOptions.wanted(path));
+      if (setsRules || !staysAsItIs) foci.push(setsRules ? folderOf(path) : path);
+    }
+    if (foci.length === 0) return changes;
+
+    // Whether a link counts depends on all that is found elsewhere. One walk also costs less than very many short ones.
+    const isWhole = this.hasLinks || foci.length > MOST_FOCI;
+    const now = new Set(isWhole ? this.find() : foci.flatMap((focus) => this.find(focus)));
+    const named = new Set(paths);
+    const isNamed = (file: string) => [...ancestry(file)].some((each) => named.has(each));
+    for (const file of [...sources].filter((file) => isWhole || foci.some((focus) => isWithin(file, focus)))) {
       if (!now.has(file)) changes.push({ file, kind: "deleted" });
-      else if (!rulesChanged) changes.push({ file, kind: "edited" });
+      else if (isNamed(file)) changes.push({ file, kind: "edited" });
+      if (!now.has(file)) sources.delete(file);
     }
-    for (const file of now) if (!sources.has(file)) changes.push({ file, kind: "created" });
-    for (const { file, kind } of changes) {
-      if (kind === "deleted") sources.delete(file);
-      else sources.add(file);
-    }
-    if (changes.length > 0 || !this.coversRoot) {
-      this.foundBeside = undefined;
-      this.byEnding.clear();
-      this.bySuffix.clear();
-    }
-    // A file that is not read by itself, such as an ignored header, may still be included.
-    return changes.length > 0 ? changes : [{ file: path, kind: exists ? "created" : "deleted" }];
+    for (const file of now) if (sources.size < sources.add(file).size) changes.push({ file, kind: "created" });
+    this.foundBeside = undefined;
+    this.byEnding.clear();
+    this.bySuffix.clear();
+    return changes;
   }
 
   /** The files below a folder that are not read by themselves, but may be included or imported. */
@@ -117,7 +132,12 @@ export class SourceList {
   }
 
   private find(focus?: string, onFound?: () => void): string[] {
-    const { folders, files, isExcluded } = this.settings;
+    const { folders, files, isExcluded, context } = this.settings;
+    const options = {
+      ...this.walkOptions,
+      onLink: () => (this.hasLinks = true),
+      onSkipped: (folder: string) => this.skipped.add(folder),
+    };
     const inFocus = (path: string) => focus === undefined || isWithin(path, focus);
     const named = files.filter(
       (file) =>
@@ -126,10 +146,11 @@ export class SourceList {
     named.forEach(() => onFound?.());
     return [
       ...folders.flatMap((folder) => {
-        if (inFocus(folder)) return walk(folder, { ...this.walkOptions, onFound });
-        return focus !== undefined && isWithin(focus, folder) ? walk(folder, { ...this.walkOptions, focus }) : [];
+        if (inFocus(folder)) return walk(folder, { ...options, onFound });
+        return focus !== undefined && isWithin(focus, folder) ? walk(folder, { ...options, focus }) : [];
       }),
       ...named,
+      ...(context === undefined ? [] : walk(context, { ...this.walkOptions, onFound, most: MOST_ENTRIES_BESIDE })),
     ];
   }
 }

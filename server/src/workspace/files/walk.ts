@@ -1,8 +1,9 @@
 import { decode } from "../../core/decode";
 import { messageOf } from "../../core/errors";
 import type { FileSystem, FolderEntry } from "./file-system";
-import { ancestry, below, childOf, isWithin } from "./paths";
-import { ignoreTest, type IgnoreTest, type PathTest } from "./patterns";
+import { Ignores } from "./ignores";
+import { below, childOf, folderOf, isWithin } from "./paths";
+import type { PathTest } from "./patterns";
 
 export interface WalkOptions {
   readonly fileSystem: FileSystem;
@@ -15,58 +16,79 @@ export interface WalkOptions {
   /** Stops after about this many entries. */
   readonly most?: number;
   readonly onFound?: () => void;
+  /** Is told of each folder that is left out for its name or link, and may hold the project's code. */
+  readonly onSkipped?: (folder: string) => void;
+  readonly onLink?: () => void;
   readonly log: (message: string) => void;
 }
 
-interface Ignores {
-  readonly folder: string;
-  readonly test: IgnoreTest;
-}
-
-const SKIPPED_FOLDERS = new Set([".git", "node_modules", "site-packages", "__pycache__"]);
-const VENDORED = "third_party";
-const ENVIRONMENT_MARKERS = new Set(["pyvenv.cfg", "conda-meta"]);
+const NEVER_SOURCES = new Set([".git", "node_modules", "site-packages", "__pycache__", ".ipynb_checkpoints"]);
+/** Vendored code, and the copy of a package that setuptools makes. */
+const SKIPPED_BY_NAME = /\/(?:third_party|build\/lib(?:\.[^/]+)?)$/;
+export const ENVIRONMENT_MARKERS = ["pyvenv.cfg", "conda-meta"];
 
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
-export function walk(
-  top: string,
-  { fileSystem, wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, log }: WalkOptions,
-): string[] {
-  const found: string[] = [];
-  const reached = [fileSystem.realPath(top)];
-  const queue = [{ folder: top, ignores: inheritedIgnores(fileSystem, top) }];
+export function walk(top: string, options: WalkOptions): string[] {
+  const { fileSystem, wanted, isExcluded, focus = top, takesAll, most = Infinity, onFound, onSkipped, log } = options;
+  const [found, fileLinks]: [string[], string[]] = [[], []];
+  const reached = [{ folder: top, real: fileSystem.realPath(top) }];
+  const queue = [{ folder: top, outer: takesAll ? undefined : Ignores.at(fileSystem, top) }];
   let seen = 0;
-  for (const { folder, ignores: inherited } of queue) {
+  for (const { folder, outer } of queue) {
     const entries = entriesOf(fileSystem, folder, log);
+    const hasEntry = (name: string) => entries.some((entry) => entry.name === name);
     if ((seen += entries.length) > most) break;
-    if (folder !== top && entries.some((entry) => ENVIRONMENT_MARKERS.has(entry.name))) continue;
-    const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore");
-    const ignores = hasIgnoreFile ? [...ignoreFileIn(fileSystem, folder), ...inherited] : inherited;
+    if (folder !== top && ENVIRONMENT_MARKERS.some(hasEntry)) continue;
+    if (folder !== top && hasEntry(".git") && isWorktree(fileSystem, folder)) {
+      onSkipped?.(folder);
+      continue;
+    }
+    const ignores = folder === top ? outer : outer?.within(folder, hasEntry);
     const inFocus = isWithin(folder, focus);
 
     for (const entry of entries) {
       const path = childOf(folder, entry.name);
       if (!inFocus && !isWithin(focus, path)) continue;
-      const kind = entry.kind === "link" ? fileSystem.stat(path)?.kind : entry.kind;
+      const isLink = entry.kind === "link";
+      const kind = isLink ? fileSystem.stat(path)?.kind : entry.kind;
       const isFolder = kind === "folder";
-      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : kind !== "file" || !wanted(path)) continue;
+      if (isFolder ? NEVER_SOURCES.has(entry.name) : kind !== "file" || !wanted(path)) continue;
       const tested = isFolder ? `${path}/` : path;
-      if (!takesAll && ((isFolder && entry.name === VENDORED) || isExcluded(tested) || isIgnored(tested, ignores)))
-        continue;
-      if (entry.kind === "link") {
-        const target = fileSystem.realPath(path);
-        if (reached.some((other) => isWithin(target, other) || isWithin(other, target))) continue;
-        reached.push(target);
-      }
-      if (isFolder) {
-        queue.push({ folder: path, ignores });
-      } else {
-        found.push(path);
+      if (!takesAll && (isExcluded(tested) || ignores?.has(tested))) continue;
+      if (isLink) options.onLink?.();
+
+      if (!isFolder) {
+        (isLink ? fileLinks : found).push(path);
         onFound?.();
+        continue;
       }
+      const real = isLink ? fileSystem.realPath(path) : undefined;
+      const isReached =
+        real !== undefined && reached.some((other) => isWithin(real, other.real) || isWithin(other.real, real));
+      const isCopy =
+        !takesAll &&
+        SKIPPED_BY_NAME.test(path) &&
+        (entry.name === "third_party" || !fileSystem.stat(childOf(folderOf(path), "__init__.py")));
+      if (isReached || isCopy) onSkipped?.(path);
+      else queue.push({ folder: path, outer: ignores });
+      if (real !== undefined && !isReached && !isCopy) reached.push({ folder: path, real });
     }
   }
-  return found;
+  if (fileLinks.length === 0) return found;
+  const realOf = (file: string) => {
+    const { folder, real } = reached.findLast((each) => isWithin(file, each.folder)) ?? { folder: top, real: top };
+    return childOf(real, below(folder, file));
+  };
+  const taken = new Set(found.map(realOf));
+  return [...found, ...fileLinks.filter((link) => taken.size < taken.add(fileSystem.realPath(link)).size)];
+}
+
+/** A second checkout of the same repository. A submodule's `.git` is a file too, but points into `modules`. */
+function isWorktree(fileSystem: FileSystem, folder: string): boolean {
+  const pointer = childOf(folder, ".git");
+  return (
+    fileSystem.stat(pointer)?.kind === "file" && /[/\\]worktrees[/\\][^/\\]+\s*$/.test(decode(fileSystem.read(pointer)))
+  );
 }
 
 function entriesOf(fileSystem: FileSystem, folder: string, log: WalkOptions["log"]): readonly FolderEntry[] {
@@ -74,33 +96,6 @@ function entriesOf(fileSystem: FileSystem, folder: string, log: WalkOptions["log
     return fileSystem.list(folder);
   } catch (error) {
     if (fileSystem.stat(folder)) log(messageOf(error));
-    return [];
-  }
-}
-
-/** The nearest `.gitignore` that speaks of a path decides. */
-function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
-  for (const { folder, test } of ignores) {
-    const ignored = test(below(folder, path));
-    if (ignored !== undefined) return ignored;
-  }
-  return false;
-}
-
-/** Those of the repository above the folder. Someone who names an ignored folder wants it read. */
-function inheritedIgnores(fileSystem: FileSystem, top: string): Ignores[] {
-  const folders = [...ancestry(top)];
-  const repository = folders.findIndex((folder) => fileSystem.stat(childOf(folder, ".git")));
-  const ignores = folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder));
-  return isIgnored(`${top}/`, ignores) ? [] : ignores;
-}
-
-function ignoreFileIn(fileSystem: FileSystem, folder: string): Ignores[] {
-  try {
-    const lines = decode(fileSystem.read(childOf(folder, ".gitignore"))).split(/\r?\n/);
-    const patterns = lines.filter((line) => line.trim() !== "" && !line.startsWith("#"));
-    return [{ folder, test: ignoreTest(patterns) }];
-  } catch {
     return [];
   }
 }

@@ -14,10 +14,13 @@ import { databaseFinding } from "./rules/broken-compile-commands";
 import { limitFinding } from "./rules/limit";
 import { withSeparateTargets } from "./rules/separate-targets";
 import type { Settings } from "../settings/settings";
+import { isContext } from "../settings/scopes";
+import { MacroBodies } from "./macro-bodies";
 import { Suppressions } from "./suppressions";
 
 export class FindingList {
   private readonly suppressions: Suppressions;
+  private readonly macroBodies = new MacroBodies();
   private readonly buildLists: BuildLists;
   /** The editor resends a diagnostic when its finding is a new object, so an adjusted finding is made only once. */
   private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding<FindingCode>>>();
@@ -39,8 +42,14 @@ export class FindingList {
         .factsIn(fact.span.file)
         .some((each) => each.fact === fact && isOpTopic(each.topic) && each.topic.role === "definition");
     return [
-      ...withSeparateTargets(graded, { settingsFile: settings.settingsFile, files, isDefinition }),
-      ...[...limits].map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
+      ...withSeparateTargets(this.macroBodies.merge(graded), {
+        settingsFile: settings.settingsFile,
+        files,
+        isDefinition,
+      }),
+      ...[...limits]
+        .filter(([file]) => !isContext(file, settings))
+        .map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
       ...(settings.databaseProblem ? [databaseFinding(settings.databaseProblem)] : []),
     ]
       .flatMap((finding) => (this.suppressions.hide(finding) ? [] : (this.adjust(finding) ?? [])))

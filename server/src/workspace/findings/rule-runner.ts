@@ -1,10 +1,11 @@
-import { ensure } from "../../core/collections";
+import { ensure, unique } from "../../core/collections";
 import { faultOf, UserError } from "../../core/errors";
-import type { Topic } from "../../core/fact";
+import { isBuiltIn, isOpTopic, type Fact, type Topic } from "../../core/fact";
 import { grade, type Fault, type Finding } from "../../core/finding";
 import type { Registry } from "../../core/registry";
 import type { RuleSet } from "../../core/rule";
 import type { FindingCode } from "./codes";
+import { macrosHiding, withMacroSet } from "./off-branches";
 import type { Observer, Observing } from "../index/fact-index";
 
 /** A finding with the fault that it was graded from. */
@@ -36,6 +37,7 @@ export class RuleRunner {
   private readonly outdated = new Set<TrackedSubject>();
   private readonly graded = new Map<TrackedSubject, readonly GradedFault[]>();
   private readonly registry: Registry;
+  private readonly definitionTopics: readonly Topic[];
   private current: Observing | undefined;
 
   constructor(
@@ -45,6 +47,9 @@ export class RuleRunner {
     for (const ruleSet of ruleSets) {
       for (const topic of ruleSet.topics) ensure(this.ruleSetsByTopic, topic.name, () => []).push(ruleSet);
     }
+    this.definitionTopics = unique(ruleSets.flatMap(({ topics }) => topics)).filter(
+      (topic) => isOpTopic(topic) && topic.role === "definition",
+    );
     this.registry = host.registry(() => this.current);
   }
 
@@ -75,6 +80,18 @@ export class RuleRunner {
     return [...this.graded.values()].flat();
   }
 
+  /**
+   * A registration in a branch that is off, or outside the paths, may never be built together with a rival of its own kind.
+   * It is still held against its op's definition.
+   */
+  private holds({ at, rival, op = "" }: Fault): boolean {
+    if (at.scope.isContext) return false;
+    if (!rival || (at.scope.ifSet === undefined && !rival.fact.scope.isContext)) return true;
+    const isDefinition = ({ span }: Fact) =>
+      this.definitionTopics.some((topic) => this.registry.getAnywhere(topic, op).some((each) => each.span === span));
+    return isBuiltIn(rival.fact) || (isDefinition(rival.fact) && !isDefinition(at));
+  }
+
   private recheck(subject: TrackedSubject): void {
     const { ruleSet, key, undo } = subject;
     for (const release of undo.splice(0)) release();
@@ -83,10 +100,18 @@ export class RuleRunner {
 
     this.current = { observer: subject, undo };
     try {
-      const graded = ruleSet.faults(key, this.registry).flatMap((fault) => {
-        const finding = grade(fault);
-        return finding ? [{ finding, fault }] : [];
-      });
+      const inOffBranches = macrosHiding(ruleSet.topics, key, this.registry).flatMap((macro) =>
+        ruleSet
+          .faults(key, withMacroSet(this.registry, macro))
+          .filter(({ at, severity }) => at.scope.ifSet !== undefined && severity !== "hint"),
+      );
+      const faults = [...ruleSet.faults(key, this.registry), ...inOffBranches];
+      const graded = faults
+        .filter((fault) => this.holds(fault))
+        .flatMap((fault) => {
+          const finding = grade(fault);
+          return finding ? [{ finding, fault }] : [];
+        });
       if (graded.length > 0) this.graded.set(subject, graded);
     } catch (error) {
       if (error instanceof UserError) throw error;

@@ -6,6 +6,7 @@ import { cppReadersFor } from "../catalogs/cpp-readers";
 import { cppLanguage } from "../languages/cpp/language";
 import { documentLanguage } from "../languages/documents";
 import type { FileChange, Language, Reading } from "../languages/language";
+import { leftOut, otherFiles } from "../languages/other-files";
 import { pythonLanguage } from "../languages/python/language";
 import type { Settings } from "../settings/settings";
 import { SourceList } from "../files/source-list";
@@ -43,6 +44,7 @@ export class FileReader {
         settings,
         followsChanges,
       ),
+      otherFiles(FRAMEWORKS),
     ];
   }
 
@@ -58,14 +60,17 @@ export class FileReader {
     try {
       return { ...language.read(file, this.files.recording(file, looked)), stage: language.stage };
     } catch (error) {
-      if (error instanceof LimitError) return { facts: [], limit: error.message };
-      this.log(`internal error while reading ${file}: ${faultOf(error)}`);
-      return NOTHING;
+      const limit = error instanceof LimitError ? error.message : undefined;
+      if (limit === undefined) this.log(`internal error while reading ${file}: ${faultOf(error)}`);
+      const reason = limit === undefined ? "reading this file failed" : "this file passes a limit";
+      const facts = language.isCode ? leftOut(FRAMEWORKS, { file, start: 0, end: 0 }, reason) : [];
+      return { facts, stage: language.stage, limit };
     }
   }
 
   /** Gives further files that must count as changed. */
   forget(changes: readonly FileChange[]): string[] {
-    return this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])]);
+    const searches = this.files.search.update(changes.map(({ file }) => file));
+    return [...searches, ...this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])])];
   }
 }

@@ -4,7 +4,7 @@ import type { FactIndex } from "./fact-index";
 import type { FileReader, Outcome } from "./file-reader";
 import { anyFileNamed } from "../files/files";
 import type { FileChange } from "../languages/language";
-import { roleOf, targetsOf } from "../settings/scopes";
+import { isContext, roleOf, targetsOf } from "../settings/scopes";
 import type { Settings } from "../settings/settings";
 import type { IndexedFact } from "../workspace";
 
@@ -62,6 +62,7 @@ export class Readings {
   private withScopes(unit: string, { facts, stage }: Outcome): IndexedFact[] {
     if (facts.length === 0 || stage === undefined) return [];
     const plain: Scope = { unit, stage, role: roleOf(unit, this.settings), targets: targetsOf(unit, this.settings) };
+    if (isContext(unit, this.settings)) Object.assign(plain, { isContext: true });
     let [scope, scopeFlow, scopeOnly]: [Scope, Flow, readonly string[] | undefined] = [plain, {}, undefined];
     return facts.map(({ topic, key, fact, flow, only }, sequence) => {
       // Neighbours mostly have the same scope, and share it.

@@ -1,10 +1,12 @@
 import type { Fact, FactSink, Topic, Unscoped } from "../../core/fact";
-import type { FileAccess } from "../../core/files";
+import type { ProjectFiles } from "../../core/files";
 import type { Flow, Stage } from "../../core/scope";
 
 /** Turns the files of one language into facts, by running every framework's reader for it. */
 export interface Language {
   readonly stage: Stage;
+  /** A file of it may register anything for any framework, so nothing is known of one that is left out. */
+  readonly isCode?: boolean;
   claims(file: string): boolean;
   /**
    * Throws `LimitError` for a file past a limit.
@@ -20,7 +22,9 @@ export interface FileChange {
   readonly kind: "created" | "edited" | "deleted";
 }
 
-export interface RecordedFiles extends FileAccess {
+export interface RecordedFiles extends ProjectFiles {
+  /** Undefined, too, for a file past the limit of size. */
+  textIfSmall(file: string): string | undefined;
   /** Records a file whose cached content was used. */
   dependOn(file: string): void;
 }

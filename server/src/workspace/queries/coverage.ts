@@ -3,6 +3,7 @@ import type { Coverage, Totals } from "../../core/coverage";
 import type { CoverageCell, CoverageRow, Framework } from "../../core/framework";
 import { compareText } from "../../core/span";
 import type { Workspace } from "../workspace";
+import { hiddenKernelsOf } from "./hidden-kernels";
 import { families, membersOf, splitName } from "./ops";
 
 const NONE: CoverageCell = { state: "none" };
@@ -11,16 +12,21 @@ const NONE: CoverageCell = { state: "none" };
 export function coverageOf(workspace: Workspace): Coverage[] {
   return families(workspace).flatMap((family) => {
     const parts = membersOf(workspace, family).flatMap((member) => member.coverage?.(workspace.registry) ?? []);
-    return parts.length > 0 ? [matrixOf(family, parts)] : [];
+    return parts.length > 0 ? [matrixOf(workspace, family, parts)] : [];
   });
 }
 
-function matrixOf(family: Framework, parts: readonly CoverageRow[]): Coverage {
+function matrixOf(workspace: Workspace, family: Framework, parts: readonly CoverageRow[]): Coverage {
   const backends = unique(parts.flatMap((part) => Object.keys(part.cells)));
   const rows = [...groupBy(parts, (part) => part.op)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([op, same]) => {
       const cells = new Map(same.flatMap((part) => Object.entries(part.cells)));
+      for (const { label, macro, span } of hiddenKernelsOf(workspace, { family, name: op })) {
+        const backend = label.split(" ", 1).join();
+        if ((cells.get(backend) ?? NONE).state === "none")
+          cells.set(backend, { state: "unknown", detail: `when ${macro} is set`, link: span });
+      }
       return {
         op,
         definition: same.find((part) => part.definition)?.definition,

@@ -14,13 +14,22 @@ interface KeyedUnread {
 }
 
 /** What could not be read, in the order of the files. A macro use that makes twelve kernels is one place of count 12. */
-export function listUnread(registry: Registry): UnreadPlace[] {
+export function listUnread(registry: Registry, usesOf: (name: string, definedIn: string) => number): UnreadPlace[] {
   const all = registry
     .keys(unread)
     .filter((indexKey) => registry.get(readElsewhere, indexKey).length === 0)
-    .flatMap((indexKey) => registry.get(unread, indexKey).map((fact) => ({ indexKey, fact })));
+    .flatMap((indexKey) =>
+      registry
+        .get(unread, indexKey)
+        .filter(({ scope }) => !scope.isContext)
+        .map((fact) => ({ indexKey, fact })),
+    );
   return [...groupBy(all, ({ fact }) => spanKey(fact.span) + fact.reason).values()]
     .flatMap(merged)
+    .map((place) =>
+      place.countsUsesOf === undefined ? place : { ...place, count: usesOf(place.countsUsesOf, place.span.file) || 1 },
+    )
+    .filter(({ count }) => count > 0)
     .sort((a, b) => compareSpans(a.span, b.span));
 }
 

@@ -10,11 +10,18 @@ const EXAMPLE = /(?:^|\/)(?:examples?|benchmarks?)\//;
  * `oplens check tests` reports at full severity. For a list of files, as a commit hook passes, the part below the working
  * directory counts; otherwise the tests in that list would conflict with each other.
  */
-export function roleOf(file: string, { folders, files, root }: Settings): Role {
+export function roleOf(file: string, settings: Settings): Role {
+  const { folders, files, root, context } = settings;
   const given = folders.filter((folder) => isWithin(file, folder)).sort((a, b) => b.length - a.length)[0];
-  const base = given ?? (folders.length + files.length > 1 && isWithin(file, root) ? root : undefined);
+  const base = isContext(file, settings)
+    ? context
+    : (given ?? (folders.length + files.length > 1 && isWithin(file, root) ? root : undefined));
   const path = base === undefined ? "" : below(base, file);
   return TEST.test(path) ? "test" : EXAMPLE.test(path) ? "example" : "main";
+}
+
+export function isContext(file: string, { folders, files, context }: Settings): boolean {
+  return context !== undefined && !folders.some((folder) => isWithin(file, folder)) && !files.includes(file);
 }
 
 export function targetsOf(file: string, { targets }: Settings): string[] | undefined {

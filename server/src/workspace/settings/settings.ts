@@ -23,6 +23,8 @@ export interface Settings {
   /** The folders and files to read. */
   readonly folders: readonly string[];
   readonly files: readonly string[];
+  /** See `WorkspaceOptions`. */
+  readonly context: string | undefined;
   /** Where `oplens.json` is, or would be. */
   readonly settingsFile: string;
   /** The files that these settings were read from, or would be if they existed. */
@@ -90,6 +92,7 @@ export function loadSettings(options: WorkspaceOptions, codes: readonly string[]
     root,
     folders,
     files,
+    context: options.context,
     settingsFile,
     watched: [settingsFile, childOf(home, SETTINGS_FILE), ...inputs].filter((file) => file.includes("/")),
     isExcluded: matching(base, stored.exclude ?? []),

@@ -10,6 +10,8 @@ import { isTextGraphFile, mayBeTextGraph, readTextGraph } from "./text-graph";
 export const opsListReader: DocumentReader = {
   claims: isOpsListFile,
   read(file, text, sink) {
+    // Other projects keep plain lists of ops under such names too.
+    if (!file.endsWith(".ops_list") && !/^\s*\[\s*([[\](]|$)/.test(text)) return;
     const list = readOpsList(file, text);
     const start = Math.max(text.indexOf("["), 0);
     sink.add(listFiles, file, { ...list, span: { file, start, end: Math.min(start + 1, text.length) } });

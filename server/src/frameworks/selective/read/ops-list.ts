@@ -27,7 +27,7 @@ const MAX_DEPTH = 100;
 const EXAMPLE = '["Op", "KernelClass"]';
 
 export function isOpsListFile(file: string): boolean {
-  return /\.ops_list$|ops_list[^/]*\.(?:json|txt)$/i.test(file);
+  return /\.ops_list$|(?<![a-z])ops_list[^/]*\.(?:json|txt)$/i.test(file);
 }
 
 export function readOpsList(file: string, text: string): OpsList {

@@ -1,10 +1,10 @@
-import type { FactSink } from "../../../core/fact";
+import { unread, type FactSink } from "../../../core/fact";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
 import { parseOperand, type Expression } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { definitionOf, lookUp } from "../../../syntax/cpp/names/look-up";
-import { definitions, kernels, relays, type ArgumentName, type Constraint } from "../model/facts";
+import { definitions, kernels, relays, unreadKey, type ArgumentName, type Constraint } from "../model/facts";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { macroCallsOf, type MacroCall } from "../../../syntax/cpp/macro-calls";
 import { readOrList } from "./site";
@@ -26,6 +26,12 @@ export function readCApi(code: Code, sink: FactSink): void {
     if (code.functionAround(site.from) < 0) continue;
     const isKernel = code.text(site.from) !== NEW_OP;
     if (isKernel && site.args[0] && !isKnown(site.args[0])) sink.add(relays, "", { span: spanOf(site) });
+    const wrapper = site.args[0] && !isKnown(site.args[0]) ? wrapperAround(site) : undefined;
+    if (wrapper !== undefined) {
+      const fact = { span: spanOf(site), reason: `the uses of \`${wrapper}\` name its op`, countsUsesOf: wrapper };
+      sink.add(unread, unreadKey(isKernel ? "kernel" : "definition"), fact, flowAt(code, site.from));
+      continue;
+    }
     readOrList(site, isKernel ? "kernel" : "definition", sink, site.args[0], (name) => {
       const base = { op: name.value, span: spanOf(site), nameSpan: editableSpan(name) };
       const flow = flowAt(code, site.from);
@@ -33,6 +39,15 @@ export function readCApi(code: Code, sink: FactSink): void {
       else sink.add(definitions, name.value, { ...base, ...opOf(site, name) }, flow);
     });
   }
+}
+
+/** The class or function that a builder is made in, which a plug-in then uses once for each of its kernels. */
+function wrapperAround({ code, from }: TokenRange): string | undefined {
+  const body = code.functionAround(from);
+  const owner = code.block(code.parent(body));
+  if (owner?.kind === "class") return owner.names[0];
+  const name = code.partner(body - 1) - 1;
+  return code.text(body - 1) === ")" && code.isIdentifier(name) ? code.text(name) : undefined;
 }
 
 interface CApiCall extends MacroCall {

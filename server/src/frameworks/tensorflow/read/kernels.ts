@@ -1,11 +1,12 @@
 import type { FactSink } from "../../../core/fact";
 import { editableSpan } from "../../../core/source-string";
-import { spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
-import type { MethodCall } from "../../../syntax/cpp/parse/expression";
+import { spanOf, spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
+import { parseOperand, unchain, type MethodCall } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { kernels, unreadKey, type ArgumentName, type Constraint, type TensorFlowKernel } from "../model/facts";
 import { callSpanOf, listUnread } from "../../../syntax/cpp/macro-calls";
 import { argumentOf, builderMacroCallsOf, readOrList, refuseMethod, registrationOf } from "./site";
+import { ownBuildersIn } from "./look-alikes";
 import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
 export const KERNEL_MACROS = ["REGISTER_KERNEL_BUILDER", "REGISTER_SYSTEM_KERNEL_BUILDER"];
@@ -21,9 +22,24 @@ export function readKernels(code: Code, sink: FactSink): void {
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }
+  for (const start of ownBuildersIn(code)) {
+    const chain = parseOperand(code, start);
+    const { head, calls } = unchain(chain);
+    const site = code.range(code.parent(start) - 1, code.after(code.parent(start)));
+    readOrList(site, "kernel", sink, head.kind === "call" ? head.args[0] : undefined, (op) => {
+      const kernel = {
+        op: op.value,
+        span: spanOf(site),
+        nameSpan: editableSpan(op),
+        ...readBuilder(calls),
+        className: "",
+      };
+      sink.add(kernels, op.value, kernel, flowAt(code, site.from));
+    });
+  }
   for (const index of code.calls((name) => name.startsWith("TF_CALL_"))) {
     const text = code.text(index);
-    if (code.functionAround(index) >= 0) continue;
+    if (code.functionAround(index) >= 0 || code.triggers.length === 0) continue;
     listUnread(
       code.range(index, code.after(index + 1)),
       unreadKey("kernel"),

@@ -28,6 +28,8 @@ export interface TorchDefinition extends OpFact {
   readonly origin: Origin;
   /** As PyTorch prints it. Absent where it is invalid, or inferred from something that was not found. */
   readonly schema?: string;
+  /** Where `schema` is absent only for a computed default: its arguments and results, as in `(Tensor x, int n) -> Tensor`. */
+  readonly withoutDefaults?: string;
   /** The schema as written. Absent where it is inferred. */
   readonly written?: SourceString;
   /** It runs only if the op is not yet defined. */
@@ -67,6 +69,8 @@ export interface TorchKernel extends OpFact {
   };
   /** Of an unboxed C++ kernel whose declaration was found. */
   readonly signature?: KernelSignature;
+  /** Of the function in a `TORCH_BOX`, which PyTorch does not check. */
+  readonly boxedSignature?: KernelSignature;
   /** Where the parts of a C++ call are written, from which its rewrites are made when asked for. */
   readonly call?: CppCall;
 }
@@ -129,6 +133,8 @@ export type Refusal = Fact & { readonly op?: string; readonly fixes?: readonly F
   );
 
 export const libraries: Topic<Library> = { name: "torch/library" };
+/** Kernels whose dispatch key is computed, by op. No table has them, but their op's name is checked. Their `key` is `?`. */
+export const unkeyedKernels: Topic<TorchKernel> = { name: "torch/unkeyed-kernel" };
 export const fallbacks: Topic<Fallback> = { name: "torch/fallback" };
 export const refusals: Topic<Refusal> = { name: "torch/refusal" };
 

@@ -3,7 +3,7 @@ import { gapKey, unread, unreadFact, type FactSink, type Unscoped } from "../../
 import type { Flow } from "../../../core/scope";
 import { editableSpan, type SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
-import { definitions, fallbacks, kernels, libraries, refusals, torchGap } from "../model/facts";
+import { definitions, fallbacks, kernels, libraries, refusals, torchGap, unkeyedKernels } from "../model/facts";
 import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal, TorchGapSubject } from "../model/facts";
 import { IMPLICIT } from "../model/keys";
 import { joinOpName, splitOpName, type OpName } from "../model/op-name";
@@ -90,6 +90,24 @@ export function registerKernel(
   if (op === undefined || key === undefined) return undefined;
   site.sink.add(kernels, op, Object.assign(placed(site, library, op, written), details, { written, key }), site.flow);
   return op;
+}
+
+/** Keeps the op's name of a kernel whose dispatch key is not known. The caller lists the kernel as unread. */
+export function registerUnkeyedKernel(
+  site: Site,
+  library: TargetLibrary,
+  written: SourceString,
+  details: KernelDetails,
+): void {
+  const { value: name } = parseOpName(written.value);
+  const op = name && qualified(name, library);
+  if (op === undefined || /^_?::/.test(op)) return;
+  site.sink.add(
+    unkeyedKernels,
+    op,
+    { ...placed(site, library, op, written), ...details, written, key: "?" },
+    site.flow,
+  );
 }
 
 export function registerFallback(

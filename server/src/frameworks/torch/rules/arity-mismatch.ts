@@ -35,7 +35,9 @@ export const arityMismatch = rule({
       const definitions =
         together.length > 0 ? together : op.definitions.filter((each) => !each.scope.body && serves(each, kernel));
       // Where branches define the op in several ways, the kernel may be meant for any one of them.
-      const schemas = definitions.map((definition) => parsePrinted(definition.schema));
+      const schemas = definitions.map(({ schema, withoutDefaults }) =>
+        parsePrinted(schema ?? (withoutDefaults && name + withoutDefaults)),
+      );
       const problems = schemas.map((schema) => schema && problemWith(kernel, schema));
       const [[definition], [schema], [problem]] = [definitions, schemas, problems];
       if (!definition || !schema || problems.includes(undefined)) continue;
@@ -44,8 +46,15 @@ export const arityMismatch = rule({
         message: `The ${titleOf(kernel)} of ${name} ${problem}.`,
         at: kernel,
         span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
-        related: isBuiltIn(definition) ? [] : [{ span: definition.span, message: `The schema: ${definition.schema}` }],
-        fixes: () => copyingParameters(kernel, schema, registry),
+        related: isBuiltIn(definition)
+          ? []
+          : [
+              {
+                span: definition.span,
+                message: definition.schema ? `The schema: ${definition.schema}` : "The definition.",
+              },
+            ],
+        fixes: () => (definition.schema ? copyingParameters(kernel, schema, registry) : []),
       };
     }
   },

@@ -1,5 +1,5 @@
 import { forEachFact, forEachGroup, forEachKey, itself } from "../../../core/rule";
-import { definitions, fallbacks, kernels, libraries, refusals } from "../model/facts";
+import { definitions, fallbacks, kernels, libraries, refusals, unkeyedKernels } from "../model/facts";
 import { lazyConversions } from "../model/lazy-conversions";
 import { gatherOp } from "../model/op";
 import { dispatcherCalls } from "../read/python/dispatcher";
@@ -30,7 +30,7 @@ import { unknownDispatchKey } from "./unknown-dispatch-key";
 import { unreachableKernel } from "./unreachable-kernel";
 
 export const ruleSets = [
-  forEachKey([definitions, kernels], gatherOp, [
+  forEachKey([definitions, kernels, unkeyedKernels], gatherOp, [
     duplicateDefinition,
     overriddenKernel,
     duplicateFake,

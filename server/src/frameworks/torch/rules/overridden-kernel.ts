@@ -1,9 +1,13 @@
+import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 
-import { traitsIn } from "../model/catalog";
+import { torchCatalog, traitsIn } from "../model/catalog";
+import { kernels, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { judgeReplacement, removingEither, replacements } from "./replacement";
+
+const MANY_REPLACEMENTS = 10;
 
 /** PyTorch keeps the later of two kernels for one op and key, so the earlier never runs. */
 export const overriddenKernel = rule({
@@ -18,7 +22,7 @@ export const overriddenKernel = rule({
       const allowing =
         later.allowOverride || traitsIn(registry).forbidsReplacing ? undefined : later.rewrites?.allowOverride;
       yield {
-        severity,
+        severity: severity === "warning" && isBuiltIn(earlier) && replacesMany(later, registry) ? "info" : severity,
         op: op.name,
         message: `${op.name} has two ${later.key} kernels: ${outcome}.`,
         at: later,
@@ -28,3 +32,16 @@ export const overriddenKernel = rule({
     }
   },
 });
+
+/** Replacing PyTorch's own kernels by the dozen is a project's purpose, and no slip. */
+function replacesMany({ key, scope }: TorchKernel, registry: Registry): boolean {
+  const catalog = registry.catalog(torchCatalog);
+  let count = 0;
+  return registry
+    .keys(kernels, (op) => catalog?.kernels(op).some((own) => own.key === key) ?? false)
+    .some(
+      (op) =>
+        registry.get(kernels, op).some((each) => each.key === key && each.scope.role === scope.role) &&
+        ++count >= MANY_REPLACEMENTS,
+    );
+}

@@ -6,6 +6,7 @@ import { torchCatalog } from "../model/catalog";
 import { definitions, type TorchDefinition, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
+import { boxedDifference } from "../signature/boxed";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
 import type { KernelSignature } from "../signature/types";
 import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
@@ -19,7 +20,7 @@ export const signatureMismatch = rule({
     const sound: TorchKernel[] = [];
     const schemas = new Map<TorchDefinition, Schema | undefined>();
     for (const kernel of op.kernels) {
-      const { signature } = kernel;
+      const signature = kernel.signature ?? kernel.boxedSignature;
       if (!signature) continue;
       const definition = definitionFor(kernel, op);
       const schema = definition && ensure(schemas, definition, () => parsePrinted(definition.schema));
@@ -29,6 +30,25 @@ export const signatureMismatch = rule({
         at: kernel,
         related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],
       });
+
+      const rival = definition && { fact: definition, message: "The schema." };
+      if (kernel.boxedSignature) {
+        const problem = schema && boxedDifference(schema, signature);
+        if (problem)
+          yield {
+            ...fault(problem, "PyTorch does not check a TORCH_BOX kernel, so calls raise or get wrong values."),
+            rival,
+          };
+        continue;
+      }
+      const generator = schema && plainGenerator(schema, signature);
+      if (generator) {
+        yield {
+          ...fault(`is taken to have \`Generator? ${generator}\`, but the schema has no \`?\``, "Loading aborts."),
+          rival,
+        };
+        continue;
+      }
 
       const refusal = refusalOf(signature);
       const difference =
@@ -44,7 +64,7 @@ export const signatureMismatch = rule({
             release ? `Loading aborts on PyTorch ${release}; your release may differ.` : "Loading aborts.",
           ),
           severity: release ? "hint" : undefined,
-          rival: { fact: definition, message: "The schema." },
+          rival,
           fixes: () => [...followingKernel(op, kernel, definition), ...followingSchema(op, kernel, schema, registry)],
         };
       } else {
@@ -67,6 +87,12 @@ export const signatureMismatch = rule({
     }
   },
 });
+
+/** PyTorch infers `Generator?` from `at::Generator`, so no unboxed kernel fits a plain `Generator`. Gives that argument. */
+function plainGenerator(schema: Schema, { parameters }: KernelSignature): string | undefined {
+  const takesOne = (index: number) => parameters[index]?.text.includes("at::Generator");
+  return schema.arguments.find(({ type }, index) => isNamed(type, "Generator") && takesOne(index))?.name;
+}
 
 /** The schema was chosen by taking a macro such as the release's number as 0, and the build may well choose another. */
 function fitsOtherBranch({ op, scope }: TorchDefinition, signature: KernelSignature, registry: Registry): boolean {

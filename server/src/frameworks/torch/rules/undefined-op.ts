@@ -6,9 +6,17 @@ import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { editableSpan } from "../../../core/source-string";
+import { encloses, type Span } from "../../../core/span";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
-import { definitions, libraries, UNRESOLVED_NAMESPACE, type TorchDefinition, type TorchKernel } from "../model/facts";
+import {
+  definitions,
+  libraries,
+  unkeyedKernels,
+  UNRESOLVED_NAMESPACE,
+  type TorchDefinition,
+  type TorchKernel,
+} from "../model/facts";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../model/keys";
 import { overloadsOf, schemaOf, startingWith } from "../model/known-ops";
@@ -30,7 +38,7 @@ export const undefinedOp = rule({
   *check(op: TorchOp, registry: Registry) {
     if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
     if (mayBeDefined(op, registry)) return;
-    const written = op.kernels.filter(
+    const written = [...op.kernels, ...registry.get(unkeyedKernels, op.name)].filter(
       (kernel) => !isBuiltIn(kernel) && !kernel.implied && kernel.guard !== "op-exists" && !kernel.needsOp,
     );
     if (written.length === 0) return;
@@ -53,11 +61,20 @@ export const undefinedOp = rule({
         op: op.name,
         message: `${claim(op, severity, registry)}, so ${consequence(kernel)}.${advice}`,
         at: kernel,
+        span:
+          kernel.nameSpan && isTable(kernel.span) && encloses(kernel.span, kernel.nameSpan)
+            ? kernel.nameSpan
+            : undefined,
         fixes: () => [...fitting.flatMap((name) => renaming(kernel, name)), ...unguarding(op, registry)],
       };
     }
   },
 });
+
+/** One call may register a whole table of ops, and underlining all of that would say nothing. */
+function isTable({ start, end }: Span): boolean {
+  return end - start > 1000;
+}
 
 function mayBeDefined(op: TorchOp, registry: Registry): boolean {
   if (isPartOfPyTorch(registry) || hasRefusal(op.name, ["def-in-impl-block", "namespace-mismatch"], registry))

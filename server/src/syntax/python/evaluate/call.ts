@@ -1,4 +1,5 @@
 import { unread, type Fact, type Topic, type Unscoped } from "../../../core/fact";
+import type { ProjectFiles } from "../../../core/files";
 import { encloses, type Span } from "../../../core/span";
 import { flowAt, stackOf, testsAt } from "./flow";
 import { holderOf } from "./holder";
@@ -32,6 +33,10 @@ export class CallSite implements Call {
     this.more = more;
   }
 
+  get files(): ProjectFiles {
+    return this.at.scope.evaluation.project.files;
+  }
+
   private get stack(): readonly Place[] {
     return (this.running ??= stackOf(this.at));
   }
@@ -53,7 +58,17 @@ export class CallSite implements Call {
     if (callee.kind === "function") return callee.call(this);
     if (callee.kind === "native") return callee.call?.(this) ?? UNKNOWN;
     const known = callee.kind === "reference" ? this.at.scope.evaluation.api.functionNamed(callee.name) : undefined;
-    return known?.(this) ?? unknownFrom([callee, ...this.positional.map(({ value }) => value)]);
+    return (
+      known?.(this) ?? this.passToStray(callee) ?? unknownFrom([callee, ...this.positional.map(({ value }) => value)])
+    );
+  }
+
+  private passToStray(callee: Value): Value | undefined {
+    if (callee.kind !== "reference") return undefined;
+    const [result] = this.at.scope.evaluation.api
+      .readersOfWrapper(callee.name)
+      .flatMap((reader) => reader.strayCall?.(callee.name, this) ?? []);
+    return result;
   }
 
   place(name?: Value): Span {

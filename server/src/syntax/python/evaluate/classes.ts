@@ -6,6 +6,9 @@ import type { Call } from "../reader";
 import { Scope } from "./scope";
 import { NONE, UNKNOWN, type Native, type PythonFunction, type Value } from "../values/values";
 
+/** `self.ops = [op for op in self.ops if …]` only takes items away, so each that was there may still be. */
+const FILTERS_ITSELF = /^self\.(\w+)\s*=\s*\[\s*(\w+)\s+for\s+\2\s+in\s+self\.\1\s+if\b/;
+
 /** A class of the workspace. Its body and its bases are evaluated only as attributes are asked for. */
 export class PythonClass implements Native {
   readonly kind = "native";
@@ -78,7 +81,8 @@ export class PythonClass implements Native {
     return ensure(this.unsettled, name, () =>
       outline.all.slice(countBefore(outline.all, start), countBefore(outline.all, end)).some((statement) => {
         const method = ownerOf(statement);
-        const target = /^(?:self|cls)\.(\w+)/.exec(text.slice(statement.start, statement.head.end))?.[1];
+        const code = text.slice(statement.start, statement.head.end);
+        const target = FILTERS_ITSELF.test(code) ? undefined : /^(?:self|cls)\.(\w+)/.exec(code)?.[1];
         return (
           target === name && nameChanged(text, statement) && method && definedName(text, method).name !== "__init__"
         );

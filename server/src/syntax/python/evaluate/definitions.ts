@@ -45,7 +45,12 @@ export function runUncalled(statement: Statement, closure: Scope): void {
   const named = definedName(module.text, statement);
   const scope = new Scope(evaluation, module, { owner: statement, parent: closure });
   const parameters = syntaxOf(statement, closure)?.parameters ?? [];
-  for (const { name } of parameters) scope.given.set(name, { ...UNKNOWN, parameterOf: module.span(named) });
+  for (const { name, default: written } of parameters) {
+    // In `def enable(lib=aten_lib)`, the default is what nearly every caller gets.
+    const isWord = written && evaluation.relevanceOf(module).hasWordInHeader(written);
+    const usual = isWord ? closure.at(statement, () => evaluation.evaluate(written, closure)) : undefined;
+    scope.given.set(name, usual?.kind === "native" ? usual : { ...UNKNOWN, parameterOf: module.span(named) });
+  }
 
   const { owner, parent } = closure.options;
   const type = owner?.keyword === "class" ? parent?.once(owner)?.(definedName(module.text, owner).name) : undefined;

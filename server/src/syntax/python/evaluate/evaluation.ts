@@ -91,8 +91,9 @@ class Evaluation implements Evaluator {
     this.lastProgress = this.steps;
   }
 
-  get isFruitless(): boolean {
-    return this.steps - this.lastProgress > FRUITLESS_STEPS;
+  /** A function that may register is given longer: its caller may first build a table of hundreds of ops. */
+  isFruitless(mayRegister: boolean): boolean {
+    return this.steps - this.lastProgress > FRUITLESS_STEPS * (mayRegister ? 20 : 1);
   }
 
   deeper<T>(work: () => T): T {

@@ -129,7 +129,8 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
 
   if (callee.kind === "function" || callee.kind === "native") return asking(site(), callee);
   if (callee.kind === "reference") {
-    if (evaluation.api.functionNamed(callee.name)) return site().passTo(callee);
+    const { api } = evaluation;
+    if (api.functionNamed(callee.name) || api.readersOfWrapper(callee.name).length > 0) return site().passTo(callee);
     if (callee.name === "builtins.super") return superOf(scope);
     if (callee.name === "builtins.hasattr" || callee.name === "builtins.getattr") return reflect(callee.name, site());
   }
@@ -168,7 +169,8 @@ function asking(site: CallSite, callee: Value): Value {
   const result = site.passTo(callee);
   if (result.kind !== "unknown" || result.tests?.length) return result;
   const operands = site.positional.map(({ value }) => value).filter(({ kind }) => kind === "string");
-  return operands.length > 0 ? { ...result, tests: outcomeOf("call", operands).tests } : result;
+  const madeBy = callee.kind === "reference" ? callee.name : undefined;
+  return operands.length > 0 ? { ...result, madeBy, tests: outcomeOf("call", operands).tests } : result;
 }
 
 function argumentsOf(items: readonly Item[], scope: Scope, valueOf: typeof evaluate): Arguments {

@@ -60,8 +60,14 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
     registers,
     call(call) {
       const found = registers === false && knowsNothing(call) ? undefined : syntax();
-      if (!found || !(call instanceof CallSite) || !mayEnter(source, span, call, closure))
-        return unknownFrom(call.positional.map(({ value }) => value));
+      const skipped = () => unknownFrom(call.positional.map(({ value }) => value));
+      if (!found || !(call instanceof CallSite) || !mayEnter(source, span, call, closure)) return skipped();
+      if (isPastBudget(call, registers)) {
+        const hasName = call.positional.some(({ value }) => value.kind === "string");
+        for (const { unparsedKey } of registers && hasName ? evaluation.api.readers : [])
+          call.unread(unparsedKey, "this call takes too much work to follow");
+        return skipped();
+      }
       const hasArguments =
         call.positional.length + call.keywords.size > 0 || closure.options.call?.hasArguments === true;
       const isRepeat = statement !== undefined && !evaluation.enter(statement, call.at) && !hasArguments;
@@ -97,9 +103,13 @@ function mayEnter(source: Range, callee: Span, call: CallSite, { module }: Scope
   const isRunning = ({ scope }: { scope: Scope }) =>
     scope.module === module && scope.options.call?.callee.start === callee.start;
   const calls = stackOf(call.at).filter(({ scope }) => scope.options.call);
-  if (calls.length >= MAX_CALL_DEPTH || calls.filter(isRunning).length > 1) return false;
-  if (calls.length > 0 && call.at.scope.evaluation.isFruitless) return false;
+  if (calls.filter(isRunning).length > 1) return false;
   return !module.slice(source).includes("yield") || !/\byield\b/.test(codeIn(module.text, source));
+}
+
+function isPastBudget(call: CallSite, registers: boolean | undefined): boolean {
+  const depth = stackOf(call.at).filter(({ scope }) => scope.options.call).length;
+  return depth >= MAX_CALL_DEPTH || (depth > 0 && call.at.scope.evaluation.isFruitless(registers === true));
 }
 
 function bindArguments(

@@ -52,18 +52,17 @@ export class Output {
   }
 
   /** `importsBefore` gives the files that have run by an offset of this one. */
-  flush(sink: FactSink, fileFlow: () => Flow, importsBefore: (offset: number) => readonly string[]): void {
+  flush(sink: FactSink, fileFlow: () => Flow, importsBefore: (offset: number) => Flow): void {
     const { template, alternatives } = this.facts.length > 0 ? fileFlow() : {};
     for (const { emitted, offset } of this.facts) {
       const { topic, key, fact, owner, flow } = emitted;
       const body = (owner && this.retired.get(owner)) ?? flow.body;
-      const after = importsBefore(offset);
       sink.add(topic, key, fact, {
         body,
         branches: flow.branches,
         template,
         alternatives,
-        after: after.length > 0 ? after : undefined,
+        ...importsBefore(offset),
       });
     }
     for (const [key, span] of this.called) sink.add(readElsewhere, key, { span });

@@ -29,7 +29,7 @@ export interface Evaluator {
   readonly api: Api;
   readonly project: Project;
   readonly output: Output;
-  readonly isFruitless: boolean;
+  isFruitless(mayRegister: boolean): boolean;
   readonly evaluate: (expression: Expression, scope: Scope) => Value;
   execute(statement: Statement, scope: Scope): Bindings | undefined;
   runBody(scope: Scope): Value;

@@ -171,7 +171,10 @@ function runLoop(loop: Statement, scope: Scope, run: Run): { bindings: Bindings;
   const exitsBefore = run.scope.exits.size;
   for (const each of items) {
     // One unknown pass stands for the rest of a function's long loop that registers nothing.
-    const isCutShort = last !== undefined && run.scope.options.owner !== undefined && scope.evaluation.isFruitless;
+    const isCutShort =
+      last !== undefined &&
+      run.scope.options.owner !== undefined &&
+      scope.evaluation.isFruitless(scope.evaluation.relevanceOf(scope.module).mustRun(loop));
     const item = isCutShort ? UNKNOWN : each;
     const isSure = item.kind !== "unknown";
     last = scope.nested({ owner: loop, repeated: last !== undefined || !isSure });

@@ -8,16 +8,38 @@ import type { Project } from "./project";
 
 const RUN_AS_SCRIPT = /^if\s*\(?__name__\s*==\s*["']__main__["']/;
 
+interface LoadTimeImports {
+  readonly all: readonly { readonly start: number; readonly statement: Statement; readonly file: string }[];
+  readonly inArms: LoadTimeImports["all"];
+  /** Each once, and where it stands among them. */
+  readonly files: readonly string[];
+  readonly positions: ReadonlyMap<string, number>;
+}
+
+const NO_IMPORTS: LoadTimeImports = { all: [], inArms: [], files: [], positions: new Map() };
+
 /** The files that have run by an offset of a module: its imports so far, and what its package loaded before it. */
-export function importsBefore(module: PythonModule, project: Project): (offset: number) => readonly string[] {
-  const lists = new Map<number, string[]>();
-  let own: ReturnType<typeof importsOf> | undefined;
+export function importsBefore(
+  module: PythonModule,
+  project: Project,
+): (offset: number) => Pick<Flow, "after" | "afterInPackage"> {
+  const flows = new Map<number, Pick<Flow, "after" | "afterInPackage">>();
   return (offset) => {
-    const imports = (own ??= importsOf(module, project));
-    const count = countBefore(imports, offset);
-    return ensure(lists, count, () => {
-      const files = [...earlierInPackage(module.file, project), ...imports.slice(0, count).map(({ file }) => file)];
-      return unique(files).filter((file) => file !== module.file);
+    const { all } = importsAtLoad(module.file, project);
+    const count = countBefore(all, offset);
+    return ensure(flows, count, () => {
+      const init = project.finder.fileAt(posix.dirname(module.file));
+      const { files, positions } =
+        init === undefined || init === module.file ? NO_IMPORTS : importsAtLoad(init, project);
+      const position = positions.get(module.file);
+      const own = all.slice(0, count).map(({ file }) => file);
+      const after = unique(init !== undefined && position === undefined ? [init, ...own] : own).filter(
+        (file) => file !== module.file,
+      );
+      return {
+        after: after.length > 0 ? after : undefined,
+        afterInPackage: files.length > 0 ? { files, count: position ?? files.length } : undefined,
+      };
     });
   };
 }
@@ -32,9 +54,9 @@ export function alternativesOf(module: PythonModule, project: Project): Flow["al
   for (let folder = posix.dirname(module.file); folder !== posix.dirname(folder); folder = posix.dirname(folder)) {
     const init = `${folder}/__init__.py`;
     if (project.finder.fileAt(folder) !== init) break;
-    const importer = project.module(init);
-    const imports = importsOf(importer, project, isInArm).filter(({ file }) => leading.includes(file));
-    const isOnlyWay = () => importsOf(importer, project).filter(({ file }) => leading.includes(file)).length === 1;
+    const { all, inArms } = importsAtLoad(init, project);
+    const imports = inArms.filter(({ file }) => leading.includes(file));
+    const isOnlyWay = () => all.filter(({ file }) => leading.includes(file)).length === 1;
     for (let arm = imports[0] && isOnlyWay() ? imports[0].statement.parent : undefined; arm; arm = arm.parent) {
       if (arm.arms && arm.keyword !== "finally") options.set(`${init}:${arm.arms[0]?.start}`, String(pathOf(arm)));
     }
@@ -47,21 +69,19 @@ function isScript(module: PythonModule): boolean {
   return module.outline.body.some(({ keyword, head }) => keyword === "if" && RUN_AS_SCRIPT.test(module.slice(head)));
 }
 
-function isInArm(statement: Statement): boolean {
-  return statement.parent !== undefined;
+/** Kept, since each module of a package asks for those of its `__init__.py`. */
+function importsAtLoad(file: string, project: Project): LoadTimeImports {
+  return project.memo.get("imports at load", file, () => {
+    const all = importsOf(project.module(file), project);
+    const files = unique(all.map((each) => each.file)).filter((other) => other !== file);
+    const inArms = all.filter(({ statement }) => statement.parent !== undefined);
+    return { all, inArms, files, positions: new Map(files.map((each, position) => [each, position])) };
+  });
 }
 
-function earlierInPackage(file: string, project: Project): string[] {
-  const init = project.finder.fileAt(posix.dirname(file));
-  if (init === undefined || init === file) return [];
-  const siblings = importsOf(project.module(init), project).map((each) => each.file);
-  const position = siblings.indexOf(file);
-  return position < 0 ? [init, ...siblings] : siblings.slice(0, position).filter((each) => each !== init);
-}
-
-function importsOf(module: PythonModule, project: Project, counts: (statement: Statement) => boolean = () => true) {
+function importsOf(module: PythonModule, project: Project) {
   return module.outline.imports.flatMap((statement) => {
-    if (ownerOf(statement) || !counts(statement)) return [];
+    if (ownerOf(statement)) return [];
     const files = parseImports(module.slice(statement.head)).flatMap((each) => {
       const found = project.finder.filesOf(each, module.file);
       return found.submodule ?? found.module ?? [];

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { FileAccess } from "../../../core/files";
+import { firstNotBefore } from "../../../core/collections";
+import { nearestPath, type FileAccess } from "../../../core/files";
 import type { Api } from "../api";
 import { topPackage, type Import } from "../parse/imports";
 import type { Key, Memo } from "./memo";
@@ -90,25 +91,28 @@ export class ModuleFinder {
   /** The folder that must be on `sys.path` for the import to work: the nearest one that has the module. */
   private rootOf(module: string, importer: string): string | undefined {
     const folder = posix.dirname(importer);
-    const roots = this.memo.get("roots", module, () => {
-      const relative = module.replaceAll(".", "/");
-      this.memo.dependOn("named", posix.basename(relative));
-      const suffixes = [`${relative}/__init__.py`, `${relative}.py`];
-      return suffixes.flatMap((suffix) =>
-        this.files.withSuffix(suffix).map((file) => file.slice(0, -suffix.length - 1)),
-      );
-    });
-    const usual = roots.filter((root) => root === folder || !this.isPackage(root));
-    const candidates = usual.length === 0 && roots.length > 0 && this.changesSysPath(importer) ? roots : usual;
-    let nearest: string | undefined;
-    for (const root of candidates) {
-      if (nearest === undefined || distance(folder, root) < distance(folder, nearest)) nearest = root;
-    }
-    if (nearest !== undefined) return nearest;
+    const { all, outsidePackages } = this.rootsOf(module);
+    if (all[firstNotBefore(all, `${folder}/`)] === `${folder}/`) return folder;
+    const mayBeInside = outsidePackages.length === 0 && all.length > 0 && this.changesSysPath(importer);
+    const nearest = nearestPath(mayBeInside ? all : outsidePackages, folder);
+    if (nearest !== undefined) return nearest.slice(0, -1);
     // The importer's own package may reach beyond the files that were given.
     const own = this.memo.get("own", folder, () => this.rootAbove(`${folder}/module`));
     const inOwn = `${folder}/`.startsWith(`${own}/${topPackage(module)}/`);
     return inOwn && this.fileAt(`${own}/${module.replaceAll(".", "/")}`) !== undefined ? own : undefined;
+  }
+
+  /** The folders that have the module, sorted, each with a final slash. */
+  private rootsOf(module: string): Record<"all" | "outsidePackages", readonly string[]> {
+    return this.memo.get("roots", module, () => {
+      const relative = module.replaceAll(".", "/");
+      this.memo.dependOn("named", posix.basename(relative));
+      const suffixes = [`${relative}/__init__.py`, `${relative}.py`];
+      const all = suffixes
+        .flatMap((suffix) => this.files.withSuffix(suffix).map((file) => file.slice(0, -suffix.length)))
+        .sort();
+      return { all, outsidePackages: all.filter((root) => !this.isPackage(root.slice(0, -1))) };
+    });
   }
 
   /** Such a file may import by its bare name a module that lies inside a package. */
@@ -118,10 +122,4 @@ export class ModuleFinder {
       return this.files.text(file)?.includes("sys.path") ?? false;
     });
   }
-}
-
-/** Steps up from `from` count for far more than steps down to `to`. */
-function distance(from: string, to: string): number {
-  const steps = posix.relative(from, to).split("/").filter(Boolean);
-  return steps.length + 100 * steps.filter((step) => step === "..").length;
 }

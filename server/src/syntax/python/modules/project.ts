@@ -2,7 +2,7 @@
 // that it imports and that leads to one: if `helpers.py` defines `add_op` around `lib.define(…)`, it exports `add_op`.
 import { ensure } from "../../../core/collections";
 import { LimitError } from "../../../core/errors";
-import type { FileAccess } from "../../../core/files";
+import type { ProjectFiles } from "../../../core/files";
 import type { Api } from "../api";
 import { boundName, topPackage, type Import } from "../parse/imports";
 import type { Memo } from "./memo";
@@ -22,6 +22,8 @@ interface Link {
   readonly each: Import;
   readonly module?: string;
   readonly submodule?: string;
+  /** It leads to no file, but is named like a wrapper of an API. */
+  readonly isStrayWrapper?: boolean;
 }
 
 interface Loaded {
@@ -40,8 +42,8 @@ export class Project {
 
   constructor(
     readonly api: Api,
-    protected readonly files: FileAccess,
-    private readonly memo: Memo,
+    readonly files: ProjectFiles,
+    readonly memo: Memo,
   ) {
     this.finder = new ModuleFinder(api, files, memo);
   }
@@ -105,9 +107,11 @@ export class Project {
   private link(imports: readonly Import[], importer: string): Link[] {
     // The readers know the wrappers of a framework's own package by name.
     if (this.finder.isInFramework(importer)) return [];
-    return imports.flatMap((each) => {
+    return imports.flatMap((each): Link[] => {
       const files = this.api.knows(topPackage(each.module)) ? {} : this.finder.filesOf(each, importer);
-      return (files.module ?? files.submodule) === undefined ? [] : [{ each, ...files }];
+      if ((files.module ?? files.submodule) !== undefined) return [{ each, ...files }];
+      const mayWrap = each.name !== undefined && this.api.readersOfWrapper(`${each.module}.${each.name}`).length > 0;
+      return mayWrap ? [{ each, isStrayWrapper: true }] : [];
     });
   }
 
@@ -162,9 +166,9 @@ function targetsOf(links: readonly Link[]): string[] {
 /** The names by which a file can reach what other modules made of the API. */
 function wordsFrom(links: readonly Link[], exportsOf: ExportsOf): Word[] {
   const words: Word[] = [];
-  for (const { each, module, submodule } of links) {
+  for (const { each, module, submodule, isStrayWrapper } of links) {
     const exports = module === undefined ? NO_NAMES : exportsOf(module);
-    if (each.name !== undefined && exports.has(each.name)) {
+    if (isStrayWrapper || (each.name !== undefined && exports.has(each.name))) {
       words.push({ text: boundName(each), as: "name" });
     } else {
       const isWhole = each.name === undefined || each.name === "*";

@@ -23,6 +23,7 @@ export class Relevance {
   /** The module's own names among the words, which make a file that imports them worth reading. */
   readonly exports = new Set<string>();
   private readonly mentions = new Map<Statement, number[]>();
+  private readonly inHeaders = new Set<number>();
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
@@ -52,6 +53,11 @@ export class Relevance {
   /** Whether the body of a function or class may register something. */
   leadsOn(definition: Statement): boolean {
     return this.leading.has(definition);
+  }
+
+  /** Whether a part of a `def` line has a word. */
+  hasWordInHeader({ start, end }: Range): boolean {
+    return [...this.inHeaders].some((offset) => start <= offset && offset < end);
   }
 
   hasWord(statement: Statement | undefined, { start, end }: Range): boolean {
@@ -114,7 +120,12 @@ export class Relevance {
       return;
     }
     if (isDefinition(statement) && offset >= head.start) {
-      if (offset !== definedName(this.text, statement).start) this.lead(statement);
+      if (offset === definedName(this.text, statement).start) return;
+      this.inHeaders.add(offset);
+      this.lead(statement);
+      // A parameter whose default leads to a registration does so too.
+      const parameter = /(\w+)\s*(?::[^=,()]*)?=\s*[\w.]*$/.exec(this.text.slice(head.start, offset))?.[1];
+      if (keyword === "def" && parameter !== undefined) this.bind(parameter, statement);
       return;
     }
     if (ensure(this.mentions, statement, () => []).push(offset) > 1) return;

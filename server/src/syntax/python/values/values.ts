@@ -107,6 +107,8 @@ export interface Unknown {
   readonly parameterOf?: Span;
   /** The outermost call that handed it to a function, which is where it stopped being known. */
   readonly passedAt?: Span;
+  /** The function from outside the workspace that it is the result of. The strings that this was given are in `tests`. */
+  readonly madeBy?: string;
   /** What its being true would mean. */
   readonly tests?: readonly Test[];
 }

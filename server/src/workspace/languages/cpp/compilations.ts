@@ -10,6 +10,15 @@ import type { Includers } from "./includers";
 
 const CUDA_FILE = /\.cu(?:h|\.cc)?$/;
 
+/** nvcc always defines these. The version is a recent one, since a guard nearly always asks for at least some release. */
+const NVCC: Defines = {
+  __CUDACC__: "1",
+  __NVCC__: "1",
+  __CUDACC_VER_MAJOR__: "12",
+  __CUDACC_VER_MINOR__: "8",
+  __CUDACC_VER_BUILD__: "0",
+};
+
 export interface Configuration {
   readonly name: string;
   readonly environment: Environment;
@@ -35,15 +44,22 @@ export class Compilations {
     private readonly includers: Includers | undefined,
   ) {}
 
-  of(file: string): Compilation {
-    const { flags, compiledWith } = this.settings;
+  /** `inferred` are macros that the project's build files imply. Whatever the user says wins over them. */
+  of(file: string, inferred: Defines = {}): Compilation {
+    const { flags, compiledWith, targets } = this.settings;
     const own = compiledWith?.(file);
     const quotePaths = [...flags.quotePaths, ...(own?.quotePaths ?? [])];
     const includePaths = [...flags.includePaths, ...(own?.includePaths ?? [])];
     const forced = [...flags.forcedIncludes, ...(own?.forcedIncludes ?? [])];
+    const ofTargets = [...targets.values()]
+      .filter(({ has }) => has(file))
+      .flatMap(({ defines }) => Object.entries(defines));
     for (const { file: header } of forced) this.includers?.note(file, header, header);
     return {
-      configurations: this.configurationsWith({ ...(CUDA_FILE.test(file) && { __CUDACC__: "1" }), ...own?.defines }),
+      configurations: this.configurationsWith(
+        { ...(CUDA_FILE.test(file) && NVCC), ...inferred, ...own?.defines },
+        ofTargets,
+      ),
       includes: ensure(
         this.searches,
         JSON.stringify([quotePaths, includePaths]),
@@ -61,12 +77,17 @@ export class Compilations {
     this.searches.clear();
   }
 
-  private configurationsWith(own: Defines): readonly Configuration[] {
+  private configurationsWith(own: Defines, ofTargets: readonly [string, string | null][]): readonly Configuration[] {
     const { judged, flags } = this.settings;
-    return ensure(this.configurations, JSON.stringify(own), () =>
+    return ensure(this.configurations, JSON.stringify([own, ofTargets]), () =>
       [...judged].map(([name, defines]) => ({
         name,
-        environment: this.environments.create({ ...defines, ...own, ...flags.defines }),
+        environment: this.environments.create({
+          ...defines,
+          ...own,
+          ...flags.defines,
+          ...Object.fromEntries(ofTargets),
+        }),
       })),
     );
   }

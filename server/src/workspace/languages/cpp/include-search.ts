@@ -1,4 +1,5 @@
 import { ensure } from "../../../core/collections";
+import { nearestPath } from "../../../core/files";
 import type { IncludeSearch, IncludeTarget } from "../../../syntax/cpp/preprocess/includes";
 import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
 import type { Files } from "../../files/files";
@@ -75,11 +76,11 @@ export class FolderSearch implements IncludeSearch {
   }
 
   private nearestEndingIn(path: string, includer: string): string | undefined {
-    let best: string | undefined;
-    for (const candidate of this.files.withSuffix(path.replace(/^(?:\.\/)+/, ""))) {
-      if (candidate !== includer && (!best || isNearer(candidate, best, includer))) best = candidate;
-    }
-    return best;
+    const all = this.files.withSuffix(path.replace(/^(?:\.\/)+/, ""));
+    return nearestPath(
+      includer.endsWith(baseName(path)) ? all.filter((file) => file !== includer) : all,
+      folderOf(includer),
+    );
   }
 }
 
@@ -91,11 +92,4 @@ function pathIn(written: string): string {
 function isGuess(path: string, includer: string, found: string): boolean {
   const folder = folderOf(found);
   return path === baseName(found) && !(baseName(folder) === "include" && isWithin(includer, folderOf(folder)));
-}
-
-/** It shares more folders with the includer or, sharing as many, lies less deep. */
-function isNearer(candidate: string, rival: string, includer: string): boolean {
-  const folders = includer.split("/");
-  const shared = (file: string) => file.split("/").findIndex((folder, depth) => folder !== folders[depth]);
-  return (shared(candidate) - shared(rival) || rival.split("/").length - candidate.split("/").length) > 0;
 }

@@ -8,8 +8,8 @@ import { triggersOf } from "../../../syntax/cpp/triggers";
 import type { Files } from "../../files/files";
 import { roleOf } from "../../settings/scopes";
 import type { Settings } from "../../settings/settings";
-import type { Language } from "../language";
-import { Compilations } from "./compilations";
+import type { Language, Reading } from "../language";
+import { Compilations, type Compilation } from "./compilations";
 import { Headers } from "./headers";
 import { Includers } from "./includers";
 import type { Project } from "./ownership";
@@ -29,7 +29,7 @@ export function cppLanguage(
   const headers = new Headers(files);
   const includers = followsChanges ? new Includers() : undefined;
   const compilations = new Compilations(settings, environments, files, headers, includers);
-  const filter = settings.exhaustive ? undefined : new FileFilter(triggers, environments, files, headers);
+  const filter = settings.exhaustive ? undefined : new FileFilter(readers, triggers, environments, files, headers);
   const project: Project = {
     isListed: (file) => files.list.sources.has(file),
     isMain: (file) => roleOf(file, settings) === "main",
@@ -37,14 +37,23 @@ export function cppLanguage(
 
   return {
     stage: Stage.build,
+    isCode: true,
     claims: isCpp,
     read(file, recorded) {
       filter?.prepare();
       const main = headers.open(file);
       const compilation = compilations.of(file);
       if (!main || filter?.rulesOut(main, compilation)) return { facts: [] };
-      const task = { main, compilation, readers, triggers, headers, recorded };
-      return readFile(filter ? new FilteredReader(task, filter) : new UnitReader(task), project);
+      const readWith = (compilation: Compilation) => {
+        const task = { main, compilation, readers, triggers, headers, recorded };
+        filter?.learnFlags(compilation);
+        return readFile(filter ? new FilteredReader(task, filter) : new UnitReader(task), project);
+      };
+      const reading = readWith(compilation);
+      const [build] = readers.flatMap((reader) => reader.buildDefines?.(file, reading.facts, recorded) ?? []);
+      if (!build) return reading;
+      const built = readWith(compilations.of(file, build.defines));
+      return build.mayBeAlternative ? asAlternative(built, file) : built;
     },
     forget(changes) {
       const touchesHeader = changes.map(({ file }) => headers.forget(file)).includes(true);
@@ -53,4 +62,12 @@ export function cppLanguage(
       return includers?.of(changes) ?? [];
     },
   };
+}
+
+function asAlternative(reading: Reading, file: string): Reading {
+  const facts = reading.facts.map((read) => ({
+    ...read,
+    flow: { ...read.flow, alternatives: { ...read.flow.alternatives, library: file } },
+  }));
+  return { ...reading, facts };
 }

@@ -40,7 +40,7 @@ export class UnitReader {
   }
 
   protected variantOf({ preprocessed, code }: Unit): Variant {
-    const readers = code.triggers.length > 0 ? this.task.readers : [];
+    const { readers } = this.task;
     return { preprocessed, code, facts: collectFacts((sink) => readers.forEach((reader) => reader.read(code, sink))) };
   }
 

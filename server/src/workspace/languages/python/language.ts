@@ -24,6 +24,7 @@ export function pythonLanguage(
   const memo = new Memo(followsChanges);
   return {
     stage: Stage.import,
+    isCode: true,
     claims: (file) => file.endsWith(".py"),
     read: (file, files) =>
       memo.track(READING, file, () => {

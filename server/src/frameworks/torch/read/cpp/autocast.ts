@@ -1,3 +1,5 @@
+import { OPS_BY_POLICY, OPS_WITH_DTYPE_APPENDED } from "./autocast-ops";
+
 const DEVICES = ["CPU", "CUDA", "MTIA", "MAIA", "XPU", "MPS", "PRIVATEUSEONE"];
 
 /**
@@ -13,5 +15,13 @@ export const AUTOCAST_MACROS = [
   ...["KERNEL", "KERNEL_DIFFERENT_REDISPATCH_SIGNATURE"].flatMap((macro) =>
     DEVICES.map((device) => `#define ${macro}_${device}(...) ${macro}(${device}, __VA_ARGS__)`),
   ),
+  ...Object.entries(OPS_BY_POLICY).map(([policy, ops]) => {
+    const uses = ops
+      .trim()
+      .split(/\s+/)
+      .map((op) => `each(${op.replace(".", ", ")})`);
+    return `#define AT_FORALL_${policy}(each) ${uses.join(" ")}`;
+  }),
+  `#define AT_FORALL_DIFFERENT_REDISPATCH_SIGNATURE(each) ${OPS_WITH_DTYPE_APPENDED.map((op) => `each(f, "${op}", from, to, fp32_append_dtype)`).join(" ")}`,
   "",
 ].join("\n");

@@ -2,6 +2,7 @@ import type { Fix } from "../../../../core/edit";
 import type { FactSink } from "../../../../core/fact";
 import { computed, verbatim } from "../../../../core/source-string";
 import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
+import { isWrittenInUnit } from "../../../../syntax/cpp/macro-calls";
 import { itemsIn } from "../../../../syntax/cpp/parse/lists";
 import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../model/facts";
 import { PYTHON_KEYS } from "../../model/keys";
@@ -33,7 +34,7 @@ export function markUnknownBlocks(code: Code, sink: FactSink): void {
   for (const at of code.calls((name) => name.includes("TORCH_LIBRARY") && !BLOCK_MACROS.includes(name))) {
     const macro = code.text(at);
     const open = code.after(at + 1);
-    if (code.text(open) !== "{") continue;
+    if (code.text(open) !== "{" || !isWrittenInUnit(code, at, /TORCH_LIBRARY/)) continue;
     const site = siteAt(code.range(at, open), sink);
     const reason = `the macro \`${macro}\` is not defined in any header that was found`;
     markUnread(site, macro.includes("IMPL") ? "kernel" : "both", identifierIn(itemsIn(code, at + 1)?.[0]), reason);

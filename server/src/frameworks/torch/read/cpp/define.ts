@@ -2,6 +2,7 @@ import { computed, type SourceString } from "../../../../core/source-string";
 import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/parse/code";
 import type { Expression } from "../../../../syntax/cpp/parse/expression";
+import type { TorchGapSubject } from "../../model/facts";
 import { joinOpName } from "../../model/op-name";
 import { parseOpName } from "../../schema";
 import { inferShape } from "../../signature/compare";
@@ -14,11 +15,11 @@ import { keyOf } from "./values";
 export function keyedKernel(
   { details, key }: CppKernelFunction,
   site: Site,
-  namespace: string | undefined,
+  subject: () => TorchGapSubject,
 ): KernelDetails | undefined {
   const value = key && keyOf(key);
   if (!key || value !== undefined) return { ...details, key: value === "CatchAll" ? undefined : value };
-  markUnread(site, "kernel", namespace, `the dispatch key \`${textOf(key)}\` is not known without a build`);
+  markUnread(site, "kernel", subject(), `the dispatch key \`${textOf(key)}\` is not known without a build`);
   return undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { CppReader } from "../../../../syntax/cpp/reader";
+import { extensionDefines } from "../extension/name";
 import { AUTOCAST_MACROS } from "./autocast";
 import { BLOCK_MACROS, EXPANDING_MACROS, markUnknownBlocks, readBlocks } from "./blocks";
 import { LAZY_CONVERSIONS, readLazyConversions } from "./lazy-conversions";
@@ -12,6 +13,8 @@ export const cppReader: CppReader = {
   triggers: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
   localTriggers: [LIBRARY_INIT, "Library", "RegisterOperators", ...LAZY_CONVERSIONS],
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
+  lookAlikes: /TORCH_LIBRARY/,
+  buildDefines: extensionDefines,
   prelude: () => AUTOCAST_MACROS + EXPANDING_MACROS,
   read(code, sink) {
     const calls = new LibraryCalls(sink);

@@ -5,7 +5,7 @@ import type { TorchKernel } from "../../model/facts";
 import { lookUpKernel, signatureOf } from "./signatures";
 
 export interface CppKernelFunction {
-  readonly details: Pick<TorchKernel, "kernel" | "kernelSpan" | "fallthrough" | "signature">;
+  readonly details: Pick<TorchKernel, "kernel" | "kernelSpan" | "fallthrough" | "signature" | "boxedSignature">;
   /** The first argument of a `torch::dispatch` around it. */
   readonly key?: Expression;
 }
@@ -16,7 +16,7 @@ const MOST_WRAPPERS = 20;
 /** Calls that make a kernel of their one argument and keep its C++ type. */
 const UNBOXED = /^(TORCH_FN|CppFunction|makeFromUnboxedFunction|move)$/;
 /** Calls after which PyTorch no longer checks the function's own type. */
-const RETYPED = /^(TORCH_BOX|static_cast|makeFromBoxedFunction)$/;
+const RETYPED = /^(static_cast|makeFromBoxedFunction)$/;
 
 /** Takes the wrappers off what is passed to `def`, `impl` or `fallback`. */
 export function readKernelFunction(expression: Expression, checked: boolean, depth = 0): CppKernelFunction {
@@ -45,6 +45,10 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
       if (name === "dispatch" && first && second) return { ...inner(second), key: first };
       if (first && UNBOXED.test(name)) return inner(first);
       const wrapped = first ?? (typeArgument && parseExpression(typeArgument));
+      if (wrapped && name === "TORCH_BOX") {
+        const { signature, ...details } = inner(wrapped, true).details;
+        return { details: { ...details, boxedSignature: signature } };
+      }
       if (wrapped && RETYPED.test(name)) return inner(wrapped, false);
       const { head } = unchain(expression);
       return head === expression ? unknown() : inner(head, false);

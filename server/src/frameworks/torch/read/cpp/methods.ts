@@ -3,12 +3,15 @@ import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/parse/code";
 import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp/parse/expression";
 import { lookUp } from "../../../../syntax/cpp/names/look-up";
-import type { CppCall } from "../../model/facts";
+import type { CppCall, TorchGapSubject } from "../../model/facts";
+import { joinOpName } from "../../model/op-name";
 import { moveToBlock } from "../../generate/cpp-move";
 import {
+  leadingName,
   markUnread,
   registerFallback,
   registerKernel,
+  registerUnkeyedKernel,
   type KernelDetails,
   type Site,
   type TargetLibrary,
@@ -16,7 +19,7 @@ import {
 import { isUnresolved, ownSpan, type LibraryVariable } from "./binding";
 import { defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
 import { readKernelFunction } from "./kernel-function";
-import { stringOf } from "./values";
+import { stringOf, stringsInLoop } from "./values";
 
 const HOLE_IN_NAME = /^[^(]*(\{[{%]|\$)/;
 
@@ -27,7 +30,8 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
   const { library, block } = binding;
   const what = method.name === "def" ? "definition" : "kernel";
   if (binding.unknown && what === "definition") markMaybeDefined(at, first, binding.unknown);
-  if (binding.unknown) return markUnread(at, what, library.namespace, binding.unknown);
+  if (binding.unknown)
+    return markUnread(at, what, what === "kernel" ? subjectOf(method, library) : library.namespace, binding.unknown);
 
   const { function: given, key } = partsOf(method);
   const kernel = given && readKernelFunction(given, !binding.stable);
@@ -39,7 +43,7 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
     function: given && ownSpan(given),
   };
   const site = call ? { ...at, moveTo: (target: TargetLibrary) => move(method, call, library, target) } : at;
-  const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, library.namespace);
+  const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, () => subjectOf(method, library));
   if (method.name === "fallback") {
     return (
       details &&
@@ -49,14 +53,38 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
 
   const written = nameIn(first);
   const missing = what === "definition" && given ? "both" : what;
-  if (typeof written === "string") return markUnread(site, missing, library.namespace, written);
+  if (typeof written === "string") {
+    const names = missing === "both" ? undefined : stringsInLoop(first);
+    if (!names) return markUnread(site, missing, library.namespace, written);
+    // Each is shown at its item of the list, and none can be moved or removed by itself.
+    for (const name of names) {
+      const item = {
+        sink: site.sink,
+        flow: site.flow,
+        span: name.span.file === site.span.file ? name.span : site.span,
+      };
+      if (what === "definition") defineWithKernels(item, targetFor(name, library), name, [], false);
+      else if (details) registerKernel(item, targetFor(name, library), name, details);
+    }
+    return;
+  }
   const target = targetFor(written, library);
   if (what === "definition") {
     const kernels = details && given ? [besideSchema(method, given, { ...details, call }, written)] : [];
     defineWithKernels(site, target, written, kernels, given !== undefined);
   } else if (details) {
     registerKernel(site, target, written, { ...details, call });
+  } else if (kernel) {
+    registerUnkeyedKernel(site, target, written, kernel.details);
   }
+}
+
+/** What is known of a kernel whose key is not: its op's name can still be checked. */
+function subjectOf({ name: method, args: [first] }: MethodCall, { namespace }: TargetLibrary): TorchGapSubject {
+  const written = method === "impl" && first ? nameIn(first) : "";
+  const op = typeof written === "string" ? undefined : leadingName(written.value);
+  const known = op?.namespace || (namespace === "_" ? undefined : namespace);
+  return op ? { namespace: known, name: joinOpName({ ...op, namespace: "" }) } : { namespace };
 }
 
 /** The name or schema, or the reason why it is not known. */

@@ -51,7 +51,9 @@ function readOp(args: readonly Expression[], site: Site): void {
     ...options.flatMap(kernelOption),
   ];
   const { namespace } = splitOpName(written.value);
-  const kernels = given.flatMap((kernel) => keyedKernel(kernel, site, namespace) ?? []).map((details) => ({ details }));
+  const kernels = given
+    .flatMap((kernel) => keyedKernel(kernel, site, () => ({ namespace })) ?? [])
+    .map((details) => ({ details }));
   defineWithKernels(site, { kind: "FRAGMENT", origin: "cpp" }, written, kernels, given.length > 0);
 }
 

@@ -1,5 +1,6 @@
 import type { SourceString } from "../../../../core/source-string";
 import { evaluate, type Knowledge } from "../../../../syntax/cpp/names/constant";
+import { valuesInLoop } from "../../../../syntax/cpp/names/loops";
 import { nameOf, type Expression } from "../../../../syntax/cpp/parse/expression";
 import { cppDeviceKey, cppKey } from "../../model/keys";
 
@@ -22,6 +23,13 @@ export function stringOf(expression: Expression): SourceString | string {
   const constant = evaluate(expression, TORCH);
   if (constant.kind === "string") return constant.value;
   return constant.kind === "unknown" ? constant.reason : "the op's name is not a string";
+}
+
+/** Each name that an argument takes in a loop over a constant list. Undefined outside such a loop. */
+export function stringsInLoop(expression: Expression): SourceString[] | undefined {
+  const values = valuesInLoop(expression, TORCH);
+  const strings = values?.flatMap((each) => (each.kind === "string" ? [each.value] : []));
+  return strings?.length === values?.length ? strings : undefined;
 }
 
 /** The key that a dispatch key or a device type stands for. `CatchAll` stays, since it means no key. */

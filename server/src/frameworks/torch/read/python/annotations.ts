@@ -14,6 +14,7 @@ const NAMED_TYPES: Readonly<Record<string, string>> = {
   "torch.types._int": "SymInt",
   "torch.types._float": "float",
   "torch.types._bool": "bool",
+  "torch.distributed.distributed_c10d.GroupName": "str",
   "builtins.int": "SymInt",
   "builtins.float": "float",
   "builtins.bool": "bool",

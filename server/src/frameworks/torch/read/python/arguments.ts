@@ -1,10 +1,13 @@
+import type { TextQuery } from "../../../../core/files";
+import { isCpp } from "../../../../syntax/cpp/file-names";
 import { nearest } from "../../../../core/nearest";
 import { computed, concatenate, verbatim, type SourceString } from "../../../../core/source-string";
 import type { Call } from "../../../../syntax/python/reader";
-import { itemsOf, type Value } from "../../../../syntax/python/values/values";
+import { itemsOf, type Unknown, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
 import { DEVICE_TYPES, EXPLICIT, PLUGIN_DEVICES, PYTHON_KEYS } from "../../model/keys";
-import { splitOpName } from "../../model/op-name";
+import { splitOpName, withoutNamespace } from "../../model/op-name";
+import { placeholderFor } from "../extension/name";
 import { refuse, type Site } from "../register";
 import { markComputed, siteOf } from "./site";
 
@@ -13,11 +16,17 @@ const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(?!__)(\w+)$/;
 /** What a call takes where it is told which backends to serve. */
 export type Accepts = "keys" | "devices" | "both";
 
+const RENAMINGS: TextQuery = {
+  isWanted: (file) => file.endsWith(".py") || isCpp(file),
+  pattern: /re(?:name|gister)_privateuse1_backend\(\s*["'](\w+)["']/g,
+};
+
 const SUBJECTS = { keys: "the dispatch key", devices: "the device type", both: "the dispatch key or device type" };
 
 /** The name in a string, or that of an op object such as `torch.ops.demo.scale.default`. */
 export function opNameIn(value: Value | undefined, call: Call): SourceString | undefined {
   if (value?.kind === "string") return value.text;
+  if (value?.kind === "unknown") return withAddedNamespace(value, call);
   if (value?.kind !== "reference") return undefined;
   const [, namespace, name, overload] = OP_OBJECT.exec(value.name) ?? [];
   if (name === undefined) return undefined;
@@ -26,6 +35,15 @@ export function opNameIn(value: Value | undefined, call: Call): SourceString | u
   const base = nameSpan ? verbatim(name, nameSpan) : computed(name, span);
   const suffix = computed(overload === "default" ? "" : `.${overload}`, span);
   return concatenate([computed(`${namespace}::`, span), base, suffix], span);
+}
+
+/** A build may write a helper that puts the extension's namespace before a name: `add_op_namespace_prefix("scale")`. */
+function withAddedNamespace({ madeBy = "", tests }: Unknown, call: Call): SourceString | undefined {
+  const [name, more] = tests?.[0]?.operands ?? [];
+  if (!/(namespace|qualif)\w*$/.test(madeBy) || name?.kind !== "string" || more || !/^[\w.]+$/.test(name.text.value))
+    return undefined;
+  const { span } = name.text;
+  return concatenate([computed(`${placeholderFor(span.file, call.files)}::`, span), name.text], span);
 }
 
 /** The functions of `torch.library` take only names with a namespace. Reports any other. */
@@ -51,10 +69,14 @@ export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, o
   for (const item of value.kind === "string" || value.kind === "reference" ? [value] : itemsOf(value)) {
     const written = item.kind === "string" ? item.text : enumeratorName(item, call);
     if (!written) {
-      markComputed(call, "kernel", SUBJECTS[accepts], item, namespace);
+      call.unread(
+        unreadKey("kernel", namespace, op && withoutNamespace(op)),
+        `${SUBJECTS[accepts]} is computed at run time`,
+        item,
+      );
       continue;
     }
-    const key = keyNamed(written.value, accepts);
+    const key = keyNamed(written.value, accepts) ?? renamedKey(written.value, accepts, call);
     if (key !== undefined) {
       keys.add(key);
     } else if (accepts !== "keys" && mayBePluginDevice(written.value)) {
@@ -79,6 +101,17 @@ function keyNamed(name: string, accepts: Accepts): string | undefined {
   if (accepts === "keys") return undefined;
   if (name === "default" && accepts === "both") return EXPLICIT;
   return PLUGIN_DEVICES.includes(name) ? "PrivateUse1" : DEVICE_TYPES.get(name.replace(/:\d+$/, ""));
+}
+
+/** After `rename_privateuse1_backend("npu")`, PyTorch takes the device `npu`, and the keys `NPU` and `AutogradNPU`. */
+function renamedKey(name: string, accepts: Accepts, call: Call): string | undefined {
+  const meaningAs = (device: string) => {
+    if (name === device) return accepts === "keys" ? undefined : "PrivateUse1";
+    const key = name.endsWith(device.toUpperCase()) ? `${name.slice(0, -device.length)}PrivateUse1` : "";
+    return accepts !== "devices" && PYTHON_KEYS.has(key) ? key : undefined;
+  };
+  const meaningIn = (devices: readonly string[]) => devices.map(meaningAs).find((key) => key !== undefined);
+  return meaningIn(PLUGIN_DEVICES) ?? meaningIn(call.files.search(RENAMINGS).flatMap(({ groups }) => groups));
 }
 
 function mayBePluginDevice(name: string): boolean {

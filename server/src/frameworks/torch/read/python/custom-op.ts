@@ -122,8 +122,12 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
     if (explicit.kind === "string") {
       schema = defineBySchema(site, TARGET, concatenate([written, explicit.text], explicit.text.span), details)?.schema;
     } else {
-      schema = explicit.kind === "none" ? inferred(last, given?.value, call, written.value)?.schema : undefined;
-      registerInferredDefinition(site, TARGET, written, schema, details);
+      const inference = explicit.kind === "none" ? inferredFor(last, given?.value, call, written.value) : undefined;
+      schema = inference?.schema;
+      registerInferredDefinition(site, TARGET, written, schema, {
+        ...details,
+        withoutDefaults: inference?.withoutDefaults,
+      });
     }
     if (given?.value.kind === "function" && !call.keywords.has("tags"))
       refuseKeywordTensors(last, given.value, schema, written);
@@ -147,23 +151,30 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
 export function inferSchemaCall(call: Call): Value {
   const name = call.keywords.get("op_name")?.value ?? NONE;
   const given = call.argument(0, "prototype_function")?.value;
-  const text = inferred(call, given, call, undefined)?.text;
+  const text = inferredFor(call, given, call, undefined)?.text;
   if (name.kind !== "none" && name.kind !== "string") return unknownFrom([name]);
   const parts = name.kind === "string" ? [name.text] : [];
   if (text === undefined) return { ...unknownFrom([given]), prefix: `${parts[0]?.value ?? ""}(` };
   return stringOf(concatenate([...parts, computed(text, call.span)], parts[0]?.span ?? call.span));
 }
 
-function inferred(call: Call, given: Value | undefined, options: Call, op: string | undefined) {
+/** `options` is the call that has `mutates_args` and `tags`. */
+function inferredFor(call: Call, given: Value | undefined, options: Call, op: string | undefined) {
+  const mutates = options.keywords.get("mutates_args") ?? (op === undefined ? options.argument(1) : undefined);
+  const inference = inferred(call, given, mutates && withParentheses(mutates, options), op);
+  return hasAliasingTag(options) ? undefined : inference;
+}
+
+/** Reports what keeps PyTorch from inferring a schema. */
+export function inferred(call: Call, given: Value | undefined, mutates: Argument | undefined, op: string | undefined) {
   const signature = given?.kind === "function" ? given.signature() : undefined;
   if (given?.kind !== "function" || !signature) return undefined;
-  const mutates = options.keywords.get("mutates_args") ?? (op === undefined ? options.argument(1) : undefined);
-  const { schema: text, problems } = inferSchema(signature, given.span, mutates && withParentheses(mutates, options));
+  const { schema: text, withoutDefaults, problems } = inferSchema(signature, given.span, mutates);
   // A decorator nearly always passes the signature on, but that is too little to base an error on.
   if (problems.length > 0 && !given.decorated && !isResigned(given, call))
     for (const problem of problems) report(call, problem, op);
-  const schema = text === undefined || hasAliasingTag(options) ? undefined : parseSchema(`op${text}`).value;
-  return schema && { schema, text };
+  const schema = text === undefined ? undefined : parseSchema(`op${text}`).value;
+  return schema ? { schema, text } : { withoutDefaults };
 }
 
 /** Whether its module gives the function another signature than the one that it is written with. */

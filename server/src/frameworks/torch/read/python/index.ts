@@ -6,6 +6,7 @@ import { defineCustomOp, inferSchemaCall } from "./custom-op";
 import { openDispatcher } from "./dispatcher";
 import { define, impl, legacyCustomOp, register } from "./functions";
 import { PROBES } from "./guards";
+import { outsideWrapperCall, WRAPPER_NAMES } from "./outside-wrappers";
 import { openLibrary, strayLibraryCall } from "./library";
 
 const REGISTERING = ["fake", "kernel", "autograd", "vmap", "autocast", "torch_dispatch"].map(
@@ -72,5 +73,7 @@ export const pythonReader: PythonReader = {
     "torch._ops.ops",
   ],
   strayMethod,
+  wrapperNames: WRAPPER_NAMES,
+  strayCall: outsideWrapperCall,
   unparsedKey: unreadKey("definition"),
 };

@@ -35,6 +35,8 @@ export interface Problem {
 interface Inference {
   /** Without a name. Absent where there are problems, or something is unknown. */
   readonly schema?: string;
+  /** The same with no default, which is known even where a default is computed. */
+  readonly withoutDefaults?: string;
   readonly problems: readonly Problem[];
 }
 
@@ -45,7 +47,7 @@ export function inferSchema(signature: Signature, nameSpan: Span, mutates: Argum
   const parts = signature.parameters.map((parameter, index) => {
     const type = typeOfParameter(parameter, problems);
     const value = parameter.default ? defaultOf(parameter, parameter.default, problems) : "";
-    if (type === undefined || value === undefined) return undefined;
+    if (type === undefined) return undefined;
     const isTensor = type.startsWith("Tensor");
     const naming = mutated === "all" ? undefined : mutated?.get(parameter.name);
     if (naming && !isTensor) {
@@ -57,11 +59,16 @@ export function inferSchema(signature: Signature, nameSpan: Span, mutates: Argum
     }
     const marked = isTensor && (naming || mutated === "all") ? type.replace("Tensor", `Tensor(a${index}!)`) : type;
     const isFirstKeyword = signature.parameters.find(({ kind }) => kind === "keyword-only") === parameter;
-    return `${isFirstKeyword ? "*, " : ""}${marked} ${parameter.name}${value}`;
+    return { bare: `${isFirstKeyword ? "*, " : ""}${marked} ${parameter.name}`, value };
   });
   const returns = typeOfResult(signature, nameSpan, problems);
   const isKnown = problems.length === 0 && mutated && returns !== undefined && !parts.includes(undefined);
-  return { schema: isKnown ? `(${parts.join(", ")}) -> ${returns}` : undefined, problems };
+  if (!isKnown) return { problems };
+  const known = parts.filter((part) => part !== undefined);
+  const print = (texts: readonly string[]) => `(${texts.join(", ")}) -> ${returns}`;
+  return known.some(({ value }) => value === undefined)
+    ? { withoutDefaults: print(known.map(({ bare }) => bare)), problems }
+    : { schema: print(known.map(({ bare, value = "" }) => bare + value)), problems };
 }
 
 function mutatedNames(mutates: Argument | undefined, signature: Signature, problems: Problem[]) {

@@ -6,11 +6,17 @@ import { stringOf } from "../../../../syntax/python/values/strings";
 import { callable, NONE, registering, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey, type Library } from "../../model/facts";
 import { withoutNamespace } from "../../model/op-name";
-import { registerFallback, registerInferredDefinition, registerLibrary } from "../register";
+import {
+  markUnread,
+  registerFallback,
+  registerInferredDefinition,
+  registerLibrary,
+  registerUnkeyedKernel,
+} from "../register";
 import type { Site, TargetLibrary } from "../register";
 import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
-import { isCaught, isGuarded } from "./guards";
+import { isCaught, isGuarded, kernelGuards } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
 import { noteIfLocal, noteIfTemporary } from "./local-library";
 import { markComputed, siteOf } from "./site";
@@ -81,6 +87,15 @@ export class LibraryObject implements Native {
     // A wrapper often joins a name to a schema that it infers.
     const name = schema?.kind === "unknown" ? /^([\w:.]+)\(/.exec(schema.prefix ?? "")?.[1] : undefined;
     const written = schema?.kind === "string" ? schema.text : name === undefined ? name : computed(name, site.span);
+    // In `name + schema`, what is known is most likely the whole name.
+    const start =
+      written || schema?.kind !== "unknown"
+        ? undefined
+        : /^(?:(\w+)::)?([\w.]*[a-zA-Z\d]_?)$/.exec(schema.prefix ?? "");
+    if (start) {
+      const gap = { namespace: start[1] ?? this.target.namespace, name: start[2], count: 0 };
+      markUnread(site, "definition", gap, "the schema is computed at run time");
+    }
     if (!this.isReadable(call, "definition", written, schema)) return UNKNOWN;
     const details = { guarded: isGuarded(call, written) || undefined };
     const op =
@@ -101,7 +116,17 @@ export class LibraryObject implements Native {
       allowOverride: named === call ? allowingOverride(call) : undefined,
     };
     const op = `${this.target.namespace}::${withoutNamespace(written.value)}`;
-    for (const each of this.keys(call, site, key?.value, op)) {
+    const keys = this.keys(call, site, key?.value, op);
+    if (
+      keys.length === 0 &&
+      (isEmpty(key?.value) ? this.unknown.key : key?.value)?.kind !== "string" &&
+      !this.isRefused
+    )
+      registerUnkeyedKernel(site, this.target, written, {
+        ...describeKernel(given, call),
+        ...kernelGuards(call, written),
+      });
+    for (const each of keys) {
       addKernel(
         { call, site, target: this.target, name: written, function: given, receives },
         { key: each, allowOverride: flag(named, "allow_override"), rewrites },
@@ -109,7 +134,7 @@ export class LibraryObject implements Native {
     }
   }
 
-  private fake(call: Call, name: Value | undefined, given: Argument | undefined): void {
+  fake(call: Call, name: Value | undefined, given: Argument | undefined): void {
     const written = opNameIn(name, call);
     if (!this.isReadable(call, "kernel", written, name)) return;
     const site = siteOf(call, name, { object: this });

@@ -6,6 +6,7 @@ import { KnownMacros, type UnitNames } from "../../../../syntax/cpp/prefilter/kn
 import type { Environments } from "../../../../syntax/cpp/preprocess/environment";
 import type { IncludeSearch } from "../../../../syntax/cpp/preprocess/includes";
 import type { SourceFile } from "../../../../syntax/cpp/preprocess/source-file";
+import type { CppReader } from "../../../../syntax/cpp/reader";
 import type { Triggers } from "../../../../syntax/cpp/triggers";
 import type { Files } from "../../../files/files";
 import type { Compilation, Configuration } from "../compilations";
@@ -20,6 +21,7 @@ export class FileFilter {
   private isPrepared = false;
 
   constructor(
+    private readonly readers: readonly CppReader[],
     triggers: Triggers,
     private readonly environments: Environments,
     private readonly files: Files,
@@ -39,6 +41,7 @@ export class FileFilter {
   /** True only where no configuration, and no branch that is off, can expand to a trigger. */
   rulesOut(main: SourceFile, compilation: Compilation): boolean {
     const { includes, forcedIncludes } = compilation;
+    if (this.readers.some(({ lookAlikes }) => lookAlikes && hasInCode(main, lookAlikes))) return false;
     this.learnFlags(compilation);
     const included = [...forcedIncludes.flatMap(({ target }) => target.load() ?? []), ...includedBy(main, includes)];
     // A first pass learns the macros of the headers that are not listed, which may make an earlier header register.
@@ -89,7 +92,7 @@ export class FileFilter {
     this.latest = undefined;
   }
 
-  private learnFlags({ configurations }: Compilation): void {
+  learnFlags({ configurations }: Compilation): void {
     if (this.learnedFlags.has(configurations)) return;
     this.learnedFlags.add(configurations);
     const bindings = configurations.flatMap(({ environment }) => [...environment.predefined.values()]);
@@ -113,6 +116,13 @@ function unjudgedFrom(
 
 function includedBy(file: SourceFile, includes: IncludeSearch): SourceFile[] {
   return includes.targetsOf(file).flatMap((target) => target?.load() ?? []);
+}
+
+function hasInCode(file: SourceFile, pattern: RegExp): boolean {
+  return (
+    pattern.test(file.text) &&
+    file.inCode(Array.from(file.text.matchAll(new RegExp(pattern, "g")), ({ index }) => index)).length > 0
+  );
 }
 
 /** `#include MACRO` may lead anywhere. */

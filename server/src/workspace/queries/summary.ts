@@ -1,0 +1,36 @@
+import { groupBy } from "../../core/collections";
+import type { OpFact } from "../../core/fact";
+import type { ReadingSummary } from "../../core/finding";
+import { compareText } from "../../core/span";
+import type { Workspace } from "../workspace";
+import { countUnread } from "./unread";
+
+export function summaryOf(workspace: Workspace): ReadingSummary {
+  const { frameworks, registry } = workspace;
+  const ops = new Set<string>();
+  const hidden: OpFact[] = [];
+  let registrations = 0;
+  for (const topic of frameworks.flatMap(({ topics }) => topics).filter(({ role }) => role !== "reference")) {
+    for (const key of registry.keys(topic)) {
+      for (const fact of registry.getAnywhere(topic, key)) {
+        if (fact.scope.isContext || ("implied" in fact && fact.implied)) continue;
+        if (fact.scope.off !== undefined) {
+          hidden.push(fact);
+        } else {
+          ops.add(`${topic.family} ${fact.op}`);
+          registrations++;
+        }
+      }
+    }
+  }
+  const behindMacros = [...groupBy(hidden, ({ scope }) => scope.off ?? "")]
+    .map(([macro, facts]) => ({ macro, registrations: facts.length }))
+    .sort((a, b) => b.registrations - a.registrations || compareText(a.macro, b.macro));
+  return {
+    ops: ops.size,
+    registrations,
+    unread: countUnread(workspace.unread()),
+    behindMacros,
+    skipped: workspace.skipped(),
+  };
+}
