@@ -48,6 +48,8 @@ export interface Fault extends Pick<Finding, "op" | "message" | "fixes"> {
   /** The other party of a conflict, which may be the catalog's. */
   readonly rival?: { readonly fact: Fact; readonly message: string };
   readonly related?: readonly Related[];
+  /** The macro under which alone it holds. The workspace sets this, and no rule does. */
+  readonly ifSet?: string;
 }
 
 /** A fault with its rule's code and severity filled in. */
@@ -76,7 +78,7 @@ export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Cod
   const remarks = [fault.message];
   if (isIncludedTwice) remarks.push(includedTwice(other, home));
   if (assumed !== undefined) remarks.push(`This holds only if the build leaves ${assumed} undefined.`);
-  const { ifSet } = fault.at.scope;
+  const { ifSet } = fault;
   if (ifSet !== undefined) remarks.push(`This holds when ${ifSet} is set.`);
   if (only) remarks.push(`(Configuration: ${only.join(", ")}.)`);
   const message = other === rival && fault.rival ? fault.rival.message : "The other registration.";

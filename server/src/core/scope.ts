@@ -8,6 +8,8 @@ export interface Flow {
   readonly assumes?: string;
   /** The macro that keeps its `#if` branch off, only because nothing decides that macro. */
   readonly off?: string;
+  /** It is off, and has an `#if` of its own whose branches were all read as one. So its details may hold in no build. */
+  readonly mixesBranches?: boolean;
   /** It stands in a file with template holes. */
   readonly template?: boolean;
   /** It stands in a file that its unit includes only by a guess, and so may not run there. */
@@ -47,8 +49,8 @@ export interface Scope extends Flow {
   readonly targets?: readonly string[];
   /** Its file lies outside the paths that were asked for, and was read only for what it may supply to those. */
   readonly isContext?: boolean;
-  /** It stands in a branch that is off, and is being judged as if this macro were set. */
-  readonly ifSet?: string;
+  /** It stands in a branch that is off, and is being judged as if that were on. */
+  readonly isSwitchedOn?: boolean;
 }
 
 export const CATALOG_SCOPE: Scope = { unit: "", role: "catalog", stage: Stage.catalog };

@@ -44,7 +44,7 @@ export class TextSearch {
     // A copy, since a part of a string keeps the whole alive.
     return Array.from((this.textOf(file) ?? "").matchAll(pattern), (match) => ({
       file,
-      groups: structuredClone(match.slice(1)),
+      groups: structuredClone(match.slice(1).map((group) => group ?? "")),
     }));
   }
 }

@@ -1,7 +1,10 @@
 import { groupBy } from "../../core/collections";
 import type { OpFact } from "../../core/fact";
-import { compareSpans, encloses, spanKey } from "../../core/span";
+import { compareSpans, compareText, encloses, spanKey } from "../../core/span";
 import type { GradedFault } from "./rule-runner";
+
+/** `TF_CALL_half → REGISTER_GPU`, by which a message tells one use from another. */
+const MACRO_PATH = /\w+(?: → \w+)+/g;
 
 /** Makes one finding of a fault that stands in a macro's body, and is met again at each use of the macro. */
 export class MacroBodies {
@@ -13,7 +16,9 @@ export class MacroBodies {
 
   merge(graded: readonly GradedFault[]): GradedFault[] {
     return [...groupBy(graded, sameFaultKey).values()].flatMap((group) => {
-      const [first, ...others] = group.sort((a, b) => compareSpans(a.finding.span, b.finding.span));
+      const [first, ...others] = group.sort(
+        (a, b) => compareText(a.fault.ifSet ?? "", b.fault.ifSet ?? "") || compareSpans(a.finding.span, b.finding.span),
+      );
       if (!first || others.length === 0) return group;
       const known = this.merged.get(first);
       if (known?.group.length === group.length && known.group.every((each, at) => each === group[at]))
@@ -36,5 +41,7 @@ function sameFaultKey(graded: GradedFault): unknown {
   const { finding, fault } = graded;
   const { span, nameSpan } = fault.at as OpFact;
   const isInBody = nameSpan !== undefined && !encloses(span, nameSpan) && !finding.twin;
-  return isInBody ? [finding.code, finding.severity, spanKey(nameSpan), finding.message].join("\n") : graded;
+  return isInBody
+    ? [finding.code, finding.severity, spanKey(nameSpan), fault.message.replace(MACRO_PATH, "")].join("\n")
+    : graded;
 }

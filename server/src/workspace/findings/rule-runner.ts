@@ -5,7 +5,7 @@ import { grade, type Fault, type Finding } from "../../core/finding";
 import type { Registry } from "../../core/registry";
 import type { RuleSet } from "../../core/rule";
 import type { FindingCode } from "./codes";
-import { macrosHiding, withMacroSet } from "./off-branches";
+import { faultsInAnyBranch } from "./off-branches";
 import type { Observer, Observing } from "../index/fact-index";
 
 /** A finding with the fault that it was graded from. */
@@ -84,9 +84,9 @@ export class RuleRunner {
    * A registration in a branch that is off, or outside the paths, may never be built together with a rival of its own kind.
    * It is still held against its op's definition.
    */
-  private holds({ at, rival, op = "" }: Fault): boolean {
+  private holds({ at, rival, op = "", ifSet }: Fault): boolean {
     if (at.scope.isContext) return false;
-    if (!rival || (at.scope.ifSet === undefined && !rival.fact.scope.isContext)) return true;
+    if (!rival || (ifSet === undefined && !rival.fact.scope.isContext)) return true;
     const isDefinition = ({ span }: Fact) =>
       this.definitionTopics.some((topic) => this.registry.getAnywhere(topic, op).some((each) => each.span === span));
     return isBuiltIn(rival.fact) || (isDefinition(rival.fact) && !isDefinition(at));
@@ -100,12 +100,7 @@ export class RuleRunner {
 
     this.current = { observer: subject, undo };
     try {
-      const inOffBranches = macrosHiding(ruleSet.topics, key, this.registry).flatMap((macro) =>
-        ruleSet
-          .faults(key, withMacroSet(this.registry, macro))
-          .filter(({ at, severity }) => at.scope.ifSet !== undefined && severity !== "hint"),
-      );
-      const faults = [...ruleSet.faults(key, this.registry), ...inOffBranches];
+      const faults = faultsInAnyBranch(ruleSet, key, this.registry, this.definitionTopics);
       const graded = faults
         .filter((fault) => this.holds(fault))
         .flatMap((fault) => {

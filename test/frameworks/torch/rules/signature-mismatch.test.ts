@@ -128,7 +128,7 @@ suite(CODE, () => {
     //                                 ^^^^^^ error torch/signature-mismatch
   `));
 
-  test("a lambda is checked, and a boxed kernel is not", () =>
+  test("a lambda is checked, and so is the function in a TORCH_BOX", () =>
     checkFindings(`
     //- ops.cpp
     Tensor boxed(Tensor x, int64_t extra);
@@ -137,6 +137,7 @@ suite(CODE, () => {
     //^^^^^ error torch/signature-mismatch
     }
     STABLE_TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("f", TORCH_BOX(&boxed)); }
+    //                                        ^^^^^ error torch/signature-mismatch
   `));
 
   test("a file's own Scalar is not PyTorch's, and a schema under an assumed #else may not be the one built", () =>

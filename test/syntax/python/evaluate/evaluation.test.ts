@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { kernels } from "../../../../server/src/frameworks/torch/model/facts";
+import { definitions, kernels } from "../../../../server/src/frameworks/torch/model/facts";
 import { module, registrations } from "../../../frameworks/torch/read/python/support";
 import { checkFindings, openFixture } from "../../../support/fixture";
 
@@ -244,8 +244,9 @@ suite("Python limits", () => {
       const { workspace } = await openFixture({ "bad.py": `import torch\n${code}`, "good.py": good });
       assert.deepEqual(
         workspace.findings().map(({ code }) => code),
-        ["workspace/limit", "torch/no-kernel"],
+        ["workspace/limit"],
       );
+      assert.deepEqual(workspace.registry.keys(definitions), ["t::g"]);
     });
   }
 

@@ -43,7 +43,7 @@ const CASES = [
   ["a - b - c * -d ** e ** f", "(- (- a b) (* c (- (** d (** e f)))))"],
   ["a < b not in c is not d", "(< not in is not a b c d)"],
   ["a if b else c if d else e", "(if a b (if c d e))"],
-  ["f(a, *b.c(), k=1, **d,).e[1:, ::2, g]", "f(a *b.c() k=1 **d).e[1: ?() g]"],
+  ["f(a, *b.c(), k=1, **d,).e[1:, ::2, g]", "f(a *b.c() k=1 **d).e[1: ?(2) g]"],
   ["f(x for x, in y if z)", "f([x for tuple(x) in y if z])"],
   [
     "{a: b, **c}, {d}, {e: f async for e in g}, (), (h), [*i]",

@@ -7,11 +7,14 @@ import { entries, graphFiles, listFiles, nodes } from "../model/facts";
 import { isOpsListFile, readOpsList } from "./ops-list";
 import { isTextGraphFile, mayBeTextGraph, readTextGraph } from "./text-graph";
 
+/** JSON that starts with a name in capitals, as TensorFlow's ops have, or that has no name yet. */
+const MAY_BE_OPS_LIST = /^\W*$|^\s*[[{]\W*[A-Z]/;
+
 export const opsListReader: DocumentReader = {
   claims: isOpsListFile,
   read(file, text, sink) {
     // Other projects keep plain lists of ops under such names too.
-    if (!file.endsWith(".ops_list") && !/^\s*\[\s*([[\](]|$)/.test(text)) return;
+    if (!file.endsWith(".ops_list") && !MAY_BE_OPS_LIST.test(text)) return;
     const list = readOpsList(file, text);
     const start = Math.max(text.indexOf("["), 0);
     sink.add(listFiles, file, { ...list, span: { file, start, end: Math.min(start + 1, text.length) } });

@@ -43,11 +43,13 @@ export function readCApi(code: Code, sink: FactSink): void {
 
 /** The class or function that a builder is made in, which a plug-in then uses once for each of its kernels. */
 function wrapperAround({ code, from }: TokenRange): string | undefined {
-  const body = code.functionAround(from);
-  const owner = code.block(code.parent(body));
-  if (owner?.kind === "class") return owner.names[0];
-  const name = code.partner(body - 1) - 1;
-  return code.text(body - 1) === ")" && code.isIdentifier(name) ? code.text(name) : undefined;
+  for (let open = code.parent(from); open >= 0; open = code.parent(open)) {
+    for (let at = open - 1; code.text(open) === "{" && at >= 0 && !/^[;{}]$/.test(code.text(at)); at--)
+      if (/^(class|struct)$/.test(code.text(at)) && /^([<{:]|final)$/.test(code.text(at + 2))) return code.text(at + 1);
+  }
+  const name = code.partner(code.functionAround(from) - 1) - 1;
+  // A method's name is too common to count by.
+  return code.isIdentifier(name) && code.text(name - 1) !== "::" ? code.text(name) : undefined;
 }
 
 interface CApiCall extends MacroCall {

@@ -34,14 +34,12 @@ export const overriddenKernel = rule({
 });
 
 /** Replacing PyTorch's own kernels by the dozen is a project's purpose, and no slip. */
-function replacesMany({ key, scope }: TorchKernel, registry: Registry): boolean {
+function replacesMany({ scope }: TorchKernel, registry: Registry): boolean {
   const catalog = registry.catalog(torchCatalog);
+  const replaces = ({ op, key, scope: { role } }: TorchKernel) =>
+    role === scope.role && catalog?.kernels(op).some((own) => own.key === key);
   let count = 0;
   return registry
-    .keys(kernels, (op) => catalog?.kernels(op).some((own) => own.key === key) ?? false)
-    .some(
-      (op) =>
-        registry.get(kernels, op).some((each) => each.key === key && each.scope.role === scope.role) &&
-        ++count >= MANY_REPLACEMENTS,
-    );
+    .keys(kernels, (op) => catalog?.definition(op) !== undefined)
+    .some((op) => (count += registry.get(kernels, op).filter(replaces).length) >= MANY_REPLACEMENTS);
 }

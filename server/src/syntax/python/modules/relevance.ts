@@ -4,7 +4,7 @@ import { definedName, nameChanged, namesBound } from "../parse/names";
 import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
 
 const FEW_WORDS = 8;
-const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z]+\s*(?:\.|=[^=])/y;
+const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z_]+\s*[.=]/y;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */

@@ -16,7 +16,9 @@ export function readOffBranches(reader: UnitReader, variants: readonly Variant[]
     for (const { topic, key, fact, flow } of widened.facts) {
       const { file, start: at } = fact.span;
       const isNew = file === preprocessed.main.path && uncovered.some(({ start, end }) => start <= at && at < end);
-      if (isNew && flow.off !== undefined) off.push({ topic, key, fact, flow, only: [] });
+      if (!isNew || flow.off === undefined) continue;
+      const mixesBranches = preprocessed.main.directives.some(({ start }) => at < start && start < fact.span.end);
+      off.push({ topic, key, fact, flow: mixesBranches ? { ...flow, mixesBranches } : flow, only: [] });
     }
     for (const { start } of uncovered) covered.add(start);
   }

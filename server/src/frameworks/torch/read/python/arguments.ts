@@ -1,3 +1,4 @@
+import { unique } from "../../../../core/collections";
 import type { TextQuery } from "../../../../core/files";
 import { isCpp } from "../../../../syntax/cpp/file-names";
 import { nearest } from "../../../../core/nearest";
@@ -16,9 +17,13 @@ const OP_OBJECT = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)\.(?!__)(\w+)$/;
 /** What a call takes where it is told which backends to serve. */
 export type Accepts = "keys" | "devices" | "both";
 
+/** A call that renames PrivateUse1, or the name of a plug-in that does so as it loads, such as `torch_npu`. */
 const RENAMINGS: TextQuery = {
   isWanted: (file) => file.endsWith(".py") || isCpp(file),
-  pattern: /re(?:name|gister)_privateuse1_backend\(\s*["'](\w+)["']/g,
+  pattern: new RegExp(
+    String.raw`re(?:name|gister)_privateuse1_backend\(\s*["'](\w+)["']|\btorch[_.](${PLUGIN_DEVICES.join("|")})\b`,
+    "g",
+  ),
 };
 
 const SUBJECTS = { keys: "the dispatch key", devices: "the device type", both: "the dispatch key or device type" };
@@ -110,8 +115,8 @@ function renamedKey(name: string, accepts: Accepts, call: Call): string | undefi
     const key = name.endsWith(device.toUpperCase()) ? `${name.slice(0, -device.length)}PrivateUse1` : "";
     return accepts !== "devices" && PYTHON_KEYS.has(key) ? key : undefined;
   };
-  const meaningIn = (devices: readonly string[]) => devices.map(meaningAs).find((key) => key !== undefined);
-  return meaningIn(PLUGIN_DEVICES) ?? meaningIn(call.files.search(RENAMINGS).flatMap(({ groups }) => groups));
+  const devices = unique(call.files.search(RENAMINGS).flatMap(({ groups }) => groups.filter(Boolean)));
+  return devices.map(meaningAs).find((key) => key !== undefined);
 }
 
 function mayBePluginDevice(name: string): boolean {

@@ -27,11 +27,12 @@ export function isCaught(call: Call): boolean {
   return call.tests().some(catchesRefusal);
 }
 
-export function kernelGuards(call: Call, written: SourceString): Pick<TorchKernel, "guard" | "needsOp"> {
+/** `raises` is false for a call that takes any name without complaint, so that a `try` around it guards nothing. */
+export function kernelGuards(call: Call, written: SourceString, raises = true): Pick<TorchKernel, "guard" | "needsOp"> {
   const tests = call.tests();
   const needsOp = tests.some(
     (test) =>
-      catchesRefusal(test) ||
+      (raises && catchesRefusal(test)) ||
       names(test, "try", /AttributeError$/) ||
       (asksForOp(test) && test.holds) ||
       mentions(test, written),

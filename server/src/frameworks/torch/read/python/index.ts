@@ -45,7 +45,7 @@ export const pythonReader: PythonReader = {
     parts: ["brary", "mpl(", "efine(", "_op(", "gister_", "patcher"],
     method: /\.impl\(|[lL][iI][bB]\w*\.define\(|\._?register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b/,
     pattern:
-      /\.library\b|Library\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   },
   functions: {
     "torch.library.Library": openLibrary,

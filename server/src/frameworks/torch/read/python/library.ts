@@ -124,7 +124,7 @@ export class LibraryObject implements Native {
     )
       registerUnkeyedKernel(site, this.target, written, {
         ...describeKernel(given, call),
-        ...kernelGuards(call, written),
+        ...kernelGuards(call, written, name?.kind !== "string"),
       });
     for (const each of keys) {
       addKernel(

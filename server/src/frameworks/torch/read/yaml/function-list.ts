@@ -1,10 +1,12 @@
 import type { FactSink } from "../../../../core/fact";
+import type { SourceString } from "../../../../core/source-string";
 import { itemsOf, type YamlNode } from "../../../../syntax/yaml/node";
 import { parseYaml } from "../../../../syntax/yaml/parse";
 import type { DocumentReader } from "../../../plugin";
 import { joinOpName } from "../../model/op-name";
 import { leadingName, markUnread } from "../register";
 import { addKernel, dispatchKernels, fieldText, reportProblems, type YamlOutput } from "./entry";
+import { variantRoot } from "./variant-schemas";
 
 /** A backend's kernels as `- func:` entries with a `dispatch`, in a file of any name. Its own generator registers them. */
 export const functionListReader: DocumentReader = {
@@ -16,12 +18,29 @@ export const functionListReader: DocumentReader = {
   read: readFunctionList,
 };
 
+interface Entry {
+  readonly op: string;
+  readonly func: SourceString;
+  readonly keys: readonly string[];
+}
+
 function readFunctionList(file: string, text: string, sink: FactSink): void {
   const output: YamlOutput = { sink, origin: "backend_yaml" };
   const { root, problems } = parseYaml(file, text);
   reportProblems(output, problems, "kernel");
   if (root?.kind === "sequence") {
-    for (const { value } of itemsOf(root)) readEntry(output, value);
+    const entries = itemsOf(root).flatMap(({ value }) => readEntry(output, value) ?? []);
+    const outVariants = new Map(
+      entries
+        .filter(({ op, keys }) => /[._]out$/.test(op) && keys.length > 0)
+        .map((each) => [variantRoot(each.op), each]),
+    );
+    for (const { op, func, keys } of entries) {
+      // An entry with no `dispatch` asks the generator for a wrapper around the op's `out` variant.
+      const out = keys.length === 0 ? outVariants.get(variantRoot(op)) : undefined;
+      const wrapper = { kernel: `wrapper of ${out?.func.value}`, span: func.span, implied: true };
+      for (const key of out?.keys.slice(0, 1) ?? []) addKernel(output, op, func, { ...wrapper, key });
+    }
   } else if (root) {
     const count = text.match(/^\s+dispatch:/gm)?.length;
     const span = { ...root.span, end: root.span.start };
@@ -29,15 +48,18 @@ function readFunctionList(file: string, text: string, sink: FactSink): void {
   }
 }
 
-function readEntry(output: YamlOutput, entry: YamlNode): void {
+function readEntry(output: YamlOutput, entry: YamlNode): Entry | undefined {
   const func = fieldText(entry, "func") ?? fieldText(entry, "op");
   const name = func && leadingName(func.value);
-  if (!func || !name) return markUnread({ ...output, span: entry.span }, "kernel", "aten", "the entry names no op");
+  if (!func || !name)
+    return void markUnread({ ...output, span: entry.span }, "kernel", "aten", "the entry names no op");
   const namespace = name.namespace || "aten";
   const op = joinOpName({ ...name, namespace });
   // With a whole schema, the entry may be the backend's own op, and only its generator knows.
   const own = { namespace, name: joinOpName({ ...name, namespace: "" }), count: 0 };
   if (func.value.includes("("))
     markUnread({ ...output, span: func.span }, "definition", own, "a generator may define it");
-  for (const kernel of dispatchKernels(output, op, entry)) addKernel(output, op, func, { ...kernel, written: func });
+  const kernels = dispatchKernels(output, op, entry);
+  for (const kernel of kernels) addKernel(output, op, func, { ...kernel, written: func });
+  return { op, func, keys: kernels.map(({ key }) => key) };
 }
