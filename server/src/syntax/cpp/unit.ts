@@ -86,7 +86,7 @@ export class Unit extends Derivable implements TranslationUnit {
     for (const unit of this.findCompanions(header, name)) yield unit.code;
   }
 
-  private keepsBody(body: readonly Segment[]): boolean {
+  protected keepsBody(body: readonly Segment[]): boolean {
     const { all } = this.triggers;
     return expandsToTrigger(new SegmentTokens(body), this.macros, all) ?? this.mentionsTrigger(body, all);
   }
@@ -107,7 +107,7 @@ export class Unit extends Derivable implements TranslationUnit {
   }
 
   /** The included files, those first that are included most directly. */
-  private get headers(): readonly SourceFile[] {
+  protected get headers(): readonly SourceFile[] {
     return (this.nearestFirst ??= uniqueBy(this.preprocessed.inclusions, ({ file }) => file.path)
       .slice(1)
       .sort((a, b) => a.depth - b.depth)

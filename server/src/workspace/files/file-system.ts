@@ -13,9 +13,9 @@ export interface FileSystem {
   read(file: string): Buffer;
   /**
    * The untracked files and folders that git ignores below a folder of a repository, relative to that, and each folder with
-   * a final `/`. Undefined where git cannot tell.
+   * a final `/`. Undefined where git cannot tell. With `entries`, it looks only at those of the folder.
    */
-  ignoredByGit?(folder: string): readonly string[] | undefined;
+  ignoredByGit?(folder: string, entries?: readonly string[]): readonly string[] | undefined;
   /** Writes the whole text, or leaves the file as it was. The file's folder must exist. */
   write(file: string, text: string): Promise<void>;
   /** Also makes the folders above it. A folder that exists is left alone. */

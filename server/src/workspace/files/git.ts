@@ -5,11 +5,12 @@ import { homedir } from "node:os";
 const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** See `FileSystem.ignoredByGit`. */
-export function ignoredByGit(folder: string): string[] | undefined {
+export function ignoredByGit(folder: string, entries: readonly string[] = []): string[] | undefined {
   // A repository's own settings could name a program as its file monitor, and listing files runs no other.
   const args = [
     "-c",
     "core.fsmonitor=false",
+    "--literal-pathspecs",
     "-C",
     folder,
     "ls-files",
@@ -18,6 +19,8 @@ export function ignoredByGit(folder: string): string[] | undefined {
     "--ignored",
     "--exclude-standard",
     "--directory",
+    "--",
+    ...entries,
   ];
   // Windows looks for a program in the working directory first, so that must not be the user's folder.
   const options = {

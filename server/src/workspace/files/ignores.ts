@@ -3,6 +3,9 @@ import type { FileSystem } from "./file-system";
 import { ancestry, below, childOf } from "./paths";
 import { ignoreTest, type IgnoreTest } from "./patterns";
 
+export const VENDORED = "third_party";
+const MOST_NAMES = 200;
+
 interface Source {
   readonly folder: string;
   readonly test: IgnoreTest;
@@ -34,7 +37,7 @@ export class Ignores {
   }
 
   private static fromGit(fileSystem: FileSystem, folder: string): Ignores | undefined {
-    const paths = fileSystem.ignoredByGit?.(folder);
+    const paths = fileSystem.ignoredByGit?.(folder, withoutVendored(fileSystem, folder));
     const ignored = new Set(paths);
     return (
       paths &&
@@ -63,6 +66,16 @@ export class Ignores {
     }
     return false;
   }
+}
+
+/** Vendored code is not read, and may be most of a tree, so git is spared it. A command line has room for few names. */
+function withoutVendored(fileSystem: FileSystem, folder: string): string[] | undefined {
+  if (!fileSystem.stat(childOf(folder, VENDORED))) return undefined;
+  const names = fileSystem
+    .list(folder)
+    .map(({ name }) => name)
+    .filter((name) => name !== VENDORED && name !== ".git");
+  return names.length <= MOST_NAMES ? names : undefined;
 }
 
 function ignoreFileIn(fileSystem: FileSystem, folder: string): Source[] {

@@ -1,8 +1,8 @@
 import { decode } from "../../core/decode";
 import { messageOf } from "../../core/errors";
 import type { FileSystem, FolderEntry } from "./file-system";
-import { Ignores } from "./ignores";
-import { below, childOf, folderOf, isWithin } from "./paths";
+import { Ignores, VENDORED } from "./ignores";
+import { below, childOf, isWithin } from "./paths";
 import type { PathTest } from "./patterns";
 
 export interface WalkOptions {
@@ -23,8 +23,8 @@ export interface WalkOptions {
 }
 
 const NEVER_SOURCES = new Set([".git", "node_modules", "site-packages", "__pycache__", ".ipynb_checkpoints"]);
-/** Vendored code, and the copy of a package that setuptools makes. */
-const SKIPPED_BY_NAME = /\/(?:third_party|build\/lib(?:\.[^/]+)?)$/;
+/** Where setuptools leaves a copy of a package. */
+const BUILD_COPY = /\/build\/lib(?:\.[^/]+)?$/;
 export const ENVIRONMENT_MARKERS = ["pyvenv.cfg", "conda-meta"];
 
 /** The wanted files below a folder, less vendored and git-ignored ones. No file is found twice through a link. */
@@ -65,10 +65,8 @@ export function walk(top: string, options: WalkOptions): string[] {
       const real = isLink ? fileSystem.realPath(path) : undefined;
       const isReached =
         real !== undefined && reached.some((other) => isWithin(real, other.real) || isWithin(other.real, real));
-      const isCopy =
-        !takesAll &&
-        SKIPPED_BY_NAME.test(path) &&
-        (entry.name === "third_party" || !fileSystem.stat(childOf(folderOf(path), "__init__.py")));
+      const isBuildCopy = BUILD_COPY.test(path) && !hasEntry("__init__.py");
+      const isCopy = !takesAll && (entry.name === VENDORED || isBuildCopy);
       if (isReached || isCopy) onSkipped?.(path);
       else queue.push({ folder: path, outer: ignores });
       if (real !== undefined && !isReached && !isCopy) reached.push({ folder: path, real });

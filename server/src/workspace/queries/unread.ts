@@ -27,7 +27,9 @@ export function listUnread(registry: Registry, usesOf: (name: string, definedIn:
   return [...groupBy(all, ({ fact }) => spanKey(fact.span) + fact.reason).values()]
     .flatMap(merged)
     .map((place) =>
-      place.countsUsesOf === undefined ? place : { ...place, count: usesOf(place.countsUsesOf, place.span.file) || 1 },
+      place.countsUsesOf === undefined || place.scope.role === "test"
+        ? place
+        : { ...place, count: usesOf(place.countsUsesOf, place.span.file) || 1 },
     )
     .filter(({ count }) => count > 0)
     .sort((a, b) => compareSpans(a.span, b.span));

@@ -2,7 +2,7 @@ const SLOTS = 1 << 16;
 const recent = new Array<string>(SLOTS).fill("");
 
 /** FNV-1a. */
-function hashOf(text: string, start: number, end: number): number {
+export function hashOf(text: string, start = 0, end = text.length): number {
   let hash = 0x811c9dc5 | 0;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash;

@@ -1,10 +1,12 @@
 import { ensure } from "../../../core/collections";
+import { hashOf } from "../lex/intern";
 import type { Code } from "../parse/code";
 import type { Preprocessed } from "../preprocess/preprocessor";
 import type { Inclusion, Segment } from "../preprocess/segment";
 import type { SourceFile } from "../preprocess/source-file";
 import type { Triggers, TriggerSet } from "../triggers";
 import { segmentsIn, Unit } from "../unit";
+import { IdentifierFilter } from "./identifier-filter";
 import type { KnownMacros, UnitNames } from "./known-macros";
 import { MacroQuestions, pairMoments, type MomentPair } from "./same-configuration";
 
@@ -17,8 +19,10 @@ export interface SkimmedRun {
   readonly companions: (header: string, name: string) => Iterable<FilteredUnit>;
 }
 
+const filterOf = ({ text }: SourceFile) => new IdentifierFilter(text);
+
 /**
- * A `Unit` that expands a header only where a registering name is written in it. It also keeps each
+ * A `Unit` that expands a header or a function's body only where a registering name is written in it. It also keeps each
  * question that the readers ask, so that it can tell whether another configuration would give them the same answers.
  */
 export class FilteredUnit extends Unit {
@@ -69,6 +73,10 @@ export class FilteredUnit extends Unit {
     }
   }
 
+  protected override keepsBody(body: readonly Segment[]): boolean {
+    return body.some((part) => this.names.own.occurIn(part)) && super.keepsBody(body);
+  }
+
   protected override keepsHeader(inclusion: Inclusion): boolean {
     const { file, origin } = inclusion;
     const names = origin > this.names.firstDefine ? this.names.own : this.known.namesFor(file);
@@ -77,7 +85,8 @@ export class FilteredUnit extends Unit {
 
   protected override filesWith(name: string): readonly SourceFile[] {
     return ensure(this.headersByName, name, () => {
-      const ours = super.filesWith(name);
+      const hash = hashOf(name);
+      const ours = this.headers.filter((file) => file.derived(filterOf).mayHave(hash) && file.hasWord(name));
       this.answers.push((other) => {
         const theirs = other.filesWith(name);
         return theirs.length === ours.length && theirs.every((file, at) => file === ours[at]);

@@ -1,6 +1,7 @@
-import { unique } from "../../../core/collections";
+import { firstNotBefore, unique } from "../../../core/collections";
 import { afterWord, withoutContinuations } from "../lex/characters";
 import { wordsIn, type Macro } from "../preprocess/macro";
+import type { Segment } from "../preprocess/segment";
 import type { SourceFile } from "../preprocess/source-file";
 import type { Growth, MacroGraph, Paster } from "./macro-graph";
 import { NameSearch, splitNamesIn } from "./name-search";
@@ -62,6 +63,11 @@ export class RegisteringNames {
     let offsets = this.offsets.get(file);
     if (!offsets) this.offsets.set(file, (offsets = this.findIn(file)));
     return offsets;
+  }
+
+  occurIn({ file, start, end }: Segment): boolean {
+    const offsets = this.offsetsIn(file);
+    return (offsets[firstNotBefore(offsets, start)] ?? end) < end;
   }
 
   private findIn(file: SourceFile): readonly number[] {
