@@ -32,10 +32,11 @@ interface Loaded {
   latest?: { readonly words: string; readonly relevance: Relevance };
 }
 
-type Exports = ReadonlySet<string>;
+/** Each name with its `Word.distance`. */
+type Exports = ReadonlyMap<string, number>;
 type ExportsOf = (file: string) => Exports;
 
-const NO_NAMES: Exports = new Set();
+const NO_NAMES: Exports = new Map();
 
 export class Project {
   readonly finder: ModuleFinder;
@@ -70,7 +71,7 @@ export class Project {
   relevance(module: PythonModule, exportsOf = this.exportsOf): Relevance {
     const loaded = this.load(module.file);
     const imported = wordsFrom(this.link(module.imports, module.file), exportsOf);
-    const key = imported.map(({ as, text }) => `${as} ${text}`).join();
+    const key = imported.map(({ as, text, distance }) => `${as} ${text} ${distance}`).join();
     if (loaded.latest?.words !== key) {
       const words = [...this.api.words, ...imported];
       const loose = module.hasStarImport() ? words.map((word): Word => ({ ...word, as: "anything" })) : words;
@@ -134,8 +135,10 @@ export class Project {
     for (const file of pending) {
       pending.delete(file);
       const names = this.namesExportedBy(file, soFar);
-      if (names.size <= soFar(file).size) continue;
-      found.set(file, names);
+      const known = soFar(file);
+      const nearer = [...names].filter(([name, distance]) => distance < (known.get(name) ?? Infinity));
+      if (nearer.length === 0) continue;
+      found.set(file, new Map([...known, ...nearer]));
       for (const importer of importers.get(file) ?? []) pending.add(importer);
     }
     for (const file of importers.keys()) {
@@ -153,7 +156,9 @@ export class Project {
     const imported = wordsFrom(this.link(module.imports, file), exportsOf);
     if (!usesApi && imported.length === 0) return NO_NAMES;
     const { exports } = this.relevance(module, exportsOf);
-    return module.hasStarImport() ? new Set([...imported.map(({ text }) => text), ...exports]) : exports;
+    return module.hasStarImport()
+      ? new Map([...imported.map(({ text, distance = 0 }) => [text, distance] as const), ...exports])
+      : exports;
   }
 }
 
@@ -168,12 +173,13 @@ function wordsFrom(links: readonly Link[], exportsOf: ExportsOf): Word[] {
   const words: Word[] = [];
   for (const { each, module, submodule, isStrayWrapper } of links) {
     const exports = module === undefined ? NO_NAMES : exportsOf(module);
-    if (isStrayWrapper || (each.name !== undefined && exports.has(each.name))) {
-      words.push({ text: boundName(each), as: "name" });
+    const distance = isStrayWrapper ? 0 : exports.get(each.name ?? "");
+    if (distance !== undefined) {
+      words.push({ text: boundName(each), as: "name", distance });
     } else {
       const isWhole = each.name === undefined || each.name === "*";
       const names = isWhole ? exports : submodule === undefined ? NO_NAMES : exportsOf(submodule);
-      for (const text of names) words.push({ text, as: "attribute" });
+      for (const [text, distance] of names) words.push({ text, as: "attribute", distance });
     }
   }
   return words;

@@ -1,10 +1,17 @@
 import { ensure, groupBy } from "../../../core/collections";
 import { boundName, parseImports } from "../parse/imports";
-import { definedName, nameChanged, namesBound } from "../parse/names";
+import { definedName, identifiers, nameChanged, namesBound } from "../parse/names";
 import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
 
 const FEW_WORDS = 8;
+/**
+ * A function that passes its caller's values on to a registration is a wrapper, and is followed through any number of others.
+ * One that only runs registrations, as `setup()` does, is read in its own file anyway. Much of a program reaches one of those
+ * in the end, so they are followed for only this many calls: within a module, and into other modules.
+ */
+const [MAX_DISTANCE, MAX_EXPORTED_DISTANCE] = [5, 2];
 const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z_]+\s*[.=]/y;
+const PARAMETER = /[(,][\s*]*(\w+)/g;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
@@ -13,6 +20,8 @@ export interface Word {
   readonly as: "name" | "attribute" | "anything";
   /** An API's name that programs also give their own fields. It does not count in `self.impl` or `x.impl.run()`. */
   readonly isCommon?: boolean;
+  /** How many functions that are no wrappers stand between it and the API. None where absent. */
+  readonly distance?: number;
 }
 
 /**
@@ -20,16 +29,18 @@ export interface Word {
  * statement binds, and the function or class that it stands in, become words too within their own scope.
  */
 export class Relevance {
-  /** The module's own names among the words, which make a file that imports them worth reading. */
-  readonly exports = new Set<string>();
+  /** The module's own names among the words, each with its distance. They make a file that imports them worth reading. */
+  readonly exports = new Map<string, number>();
   private readonly mentions = new Map<Statement, number[]>();
   private readonly inHeaders = new Set<number>();
   private readonly toRun = new Set<Statement>();
-  private readonly leading = new Set<Statement>();
+  private readonly leading = new Map<Statement, number>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
-  /** The words still to search for, by scope. */
-  private readonly pending = new Map<Statement | undefined, Word[]>();
+  /** The words still to search for, by distance and then by scope. */
+  private readonly pending = Array.from({ length: MAX_DISTANCE + 1 }, () => new Map<Statement | undefined, Word[]>());
+  /** That of the words that are being searched for. */
+  private distance = 0;
 
   constructor(
     private readonly text: string,
@@ -37,10 +48,13 @@ export class Relevance {
     words: Iterable<Word>,
   ) {
     for (const word of words) this.addWord(word, undefined);
-    // A map's iteration takes in what is added on the way.
-    for (const [owner, found] of this.pending) {
-      this.pending.delete(owner);
-      this.search(found, owner);
+    for (const pending of this.pending) {
+      // A map's iteration takes in what is added on the way.
+      for (const [owner, found] of pending) {
+        pending.delete(owner);
+        this.search(found, owner);
+      }
+      this.distance++;
     }
     this.code.clear();
   }
@@ -65,16 +79,19 @@ export class Relevance {
   }
 
   private addWord(word: Word, owner: Statement | undefined): void {
+    const { text, as, distance = this.distance } = word;
     const words = ensure(this.words, owner, () => new Set());
-    const key = `${word.as} ${word.text}`;
-    if (words.has(key) || /^([_*]?$|__)/.test(word.text)) return;
+    const key = `${as} ${text} ${distance}`;
+    const pending = this.pending[distance];
+    if (!pending || words.has(key) || /^([_*]?$|__)/.test(text)) return;
     words.add(key);
-    ensure(this.pending, owner, () => []).push(word);
+    ensure(pending, owner, () => []).push(word);
   }
 
-  private bind(name: string, owner: Statement | undefined): void {
-    if (!owner && name !== "_") this.exports.add(name);
-    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name" }, owner);
+  private bind(name: string, owner: Statement | undefined, distance = this.distance): void {
+    const isExported = !owner && name !== "_" && distance <= MAX_EXPORTED_DISTANCE;
+    if (isExported) this.exports.set(name, Math.min(distance, this.exports.get(name) ?? distance));
+    this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name", distance }, owner);
   }
 
   /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
@@ -122,7 +139,7 @@ export class Relevance {
     if (isDefinition(statement) && offset >= head.start) {
       if (offset === definedName(this.text, statement).start) return;
       this.inHeaders.add(offset);
-      this.lead(statement);
+      this.lead(statement, this.distance + 1);
       // A parameter whose default leads to a registration does so too.
       const parameter = /(\w+)\s*(?::[^=,()]*)?=\s*[\w.]*$/.exec(this.text.slice(head.start, offset))?.[1];
       if (keyword === "def" && parameter !== undefined) this.bind(parameter, statement);
@@ -130,20 +147,39 @@ export class Relevance {
     }
     if (ensure(this.mentions, statement, () => []).push(offset) > 1) return;
     for (let each: Statement | undefined = statement; each && each !== owner; each = each.parent) this.toRun.add(each);
-    if (owner) this.lead(owner);
+    if (owner) this.lead(owner, this.distance === 0 && this.passesOn(statement) ? 0 : this.distance + 1);
     if (isDefinition(statement)) return;
-    for (const name of namesBound(this.text, statement)) this.bind(name, owner);
+    // In `op = custom_op(…)(f)`, the name holds a result. Calling an op is no registration, so those who do wrap nothing.
+    const code = this.code.get(statement) ?? "";
+    const isResult = !owner && code.trimEnd().endsWith(")") && !/\b(partial|lambda)\b/.test(code);
+    for (const name of namesBound(this.text, statement)) this.bind(name, owner, this.distance + Number(isResult));
     if (owner && nameChanged(this.text, statement) === "self") {
       const attribute = /^self\.(\w+)/.exec(this.text.slice(head.start, head.end))?.[1];
       if (attribute !== undefined) this.addWord({ text: attribute, as: "attribute" }, ownerOf(owner) ?? owner);
     }
   }
 
-  private lead(definition: Statement): void {
-    if (this.leading.has(definition)) return;
-    this.leading.add(definition);
+  private lead(definition: Statement, distance: number): void {
+    if ((this.leading.get(definition) ?? Infinity) <= distance) return;
+    this.leading.set(definition, distance);
     const owner = ownerOf(definition);
-    this.bind(definedName(this.text, definition).name, owner);
-    if (owner) this.lead(owner);
+    this.bind(definedName(this.text, definition).name, owner, distance);
+    if (owner) this.lead(owner, distance);
+  }
+
+  /** Whether the statement hands back what it reaches, or uses a parameter or local of a function around it that takes arguments. */
+  private passesOn(statement: Statement): boolean {
+    if (statement.keyword === "return") return true;
+    const used = identifiers((this.code.get(statement) ?? "").replace(/\.\s*\w+|\w+\s*=(?!=)/g, ""));
+    for (let owner = ownerOf(statement); owner; owner = ownerOf(owner)) {
+      const list = owner.keyword === "def" ? codeIn(this.text, owner.head).replace(/^[^(]*|->.*/g, "") : "";
+      const parameters = Array.from(list.matchAll(PARAMETER), ([, name = ""]) => name).filter(
+        (name) => !/^(self|cls)$/.test(name),
+      );
+      if (parameters.length === 0) continue;
+      const locals = owner.body.flatMap((each) => namesBound(this.text, each));
+      if (used.some((name) => parameters.includes(name) || locals.includes(name))) return true;
+    }
+    return false;
   }
 }
