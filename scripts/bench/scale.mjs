@@ -23,6 +23,28 @@ export const scaleBenchmarks = [
       `TORCH_LIBRARY(demo, m) {\n  m.def("crowded(Tensor x) -> Tensor");\n${torch.join("")}}\n`,
     );
   }),
+  growth("modules", "2,000 folders with Python modules of one name, against 200", (folder, times) => {
+    for (let at = 0; at < 200 * times; at++) {
+      write(folder, `p${at}/utils.py`, `NAME = "n${at}::f"\n`);
+      write(folder, `p${at}/main.py`, `import torch\nfrom utils import NAME\ntorch.library.define(NAME, "() -> ()")\n`);
+    }
+  }),
+  growth("headers", "2,000 folders with headers of one name, against 200", (folder, times) => {
+    for (let at = 0; at < 200 * times; at++) {
+      write(folder, `p${at}/inc/common.h`, `#define NS n${at}\n`);
+      write(folder, `p${at}/src/ops.cpp`, `#include "inc/common.h"\nTORCH_LIBRARY(NS, m) { m.def("f() -> ()"); }\n`);
+    }
+  }),
+  growth("package", "a package of 2,000 modules that import one another, against 200", (folder, times) => {
+    const imports = Array.from({ length: 200 * times }, (_, at) => `from . import m${at}\n`);
+    write(folder, "pk/__init__.py", imports.join(""));
+    for (const at of imports.keys())
+      write(
+        folder,
+        `pk/m${at}.py`,
+        `import torch\n${imports[at - 1] ?? ""}torch.library.define("pk::f${at}", "() -> ()")\n`,
+      );
+  }),
 ];
 
 function growth(name, title, generate) {

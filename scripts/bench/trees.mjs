@@ -8,6 +8,7 @@ export const treeBenchmarks = [
   tree("tensorflow", "OPLENS_TENSORFLOW_TREE", "tensorflow", 1),
   tree("pytorch", "OPLENS_PYTORCH_TREE", "torch", 2),
   tree("extension", "OPLENS_EXTENSION_TREE", "torch", 0.15),
+  tree("flashinfer", "OPLENS_FLASHINFER_TREE", "torch", 1),
 ];
 
 function tree(name, variable, framework, atMost) {

@@ -1,10 +1,8 @@
-import { groupBy, unique, uniqueBy } from "../../core/collections";
+import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { OpCall } from "../../core/op-call";
-import { code, type Detail, type Report, type Section } from "../../core/report";
-import { listed } from "../../core/wording";
+import type { Detail, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
-import { hiddenKernelsOf } from "./hidden-kernels";
 import { membersOf, requireOps, type OpIdentity } from "./ops";
 
 /** What all the frameworks of its family say about an op, as one report. */
@@ -13,19 +11,11 @@ export function describeOp(workspace: Workspace, op: OpIdentity, detail: Detail)
     (member) => member.describe?.(op.name, detail, workspace.registry) ?? [],
   );
   const [first] = reports;
-  const hidden = [...groupBy(hiddenKernelsOf(workspace, op), ({ macro }) => macro)].map(([macro, kernels]) => [
-    "When ",
-    code(macro, kernels[0]?.span),
-    ` is set, there are also kernels for ${listed(unique(kernels.map(({ label }) => label.split(" ", 1).join())), "and")}.`,
-  ]);
-  if (!first || (reports.length === 1 && hidden.length === 0)) return first;
+  if (!first || reports.length === 1) return first;
   return {
     title: first.title,
     signature: reports.find((report) => report.signature !== undefined)?.signature,
-    sections: [
-      ...mergeSections(reports.flatMap((report) => report.sections)),
-      ...(hidden.length > 0 ? [{ notes: hidden }] : []),
-    ],
+    sections: mergeSections(reports.flatMap((report) => report.sections)),
   };
 }
 

@@ -1,14 +1,14 @@
 import { ensure, groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
-import { muted, type Detail, type Line, type Phrase, type Section } from "../../../core/report";
+import { muted, phrasesOf, type Detail, type Line, type Phrase, type Section } from "../../../core/report";
 import { counted } from "../../../core/wording";
 import { feasibleValues, intersected, showValues, valuesAllowedFor } from "../model/constraints";
 import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps, unknownConstraints } from "../dispatch/defects";
 import { DEFAULT_DEVICE } from "../model/device";
 import { DTYPES, inReadingOrder, READING_ORDER, specName } from "../model/dtypes";
-import type { Constraint, TensorFlowKernel } from "../model/facts";
+import { kernels as kernelTopic, type Constraint, type TensorFlowKernel } from "../model/facts";
 import { knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import type { OpDef, AttrScalar } from "../model/op-def";
 import { subsumes } from "../dispatch/overlap";
@@ -55,8 +55,14 @@ export function kernelRows(
     const hidden = groups.flat().length - shown.flat().length;
     if (hidden > 0) rows.push([device, "…", [muted(counted(hidden, "more kernel"))]]);
     if (device === DEFAULT_DEVICE) return rows;
-    if (knowsAllKernels(op, device, registry))
-      return [...rows, ...gapRows(device, live(device), live(DEFAULT_DEVICE), opDef)];
+    if (knowsAllKernels(op, device, registry)) {
+      const gapsWith = (more: readonly TensorFlowKernel[]) =>
+        gapRows(device, [...live(device), ...more], live(DEFAULT_DEVICE), opDef);
+      const hidden = registry
+        .getAnywhere(kernelTopic, op.name)
+        .filter((each) => each.device === device && each.scope.off !== undefined);
+      return [...rows, ...markHidden(gapsWith([]), gapsWith(hidden), hidden)];
+    }
     const takesAll = live(device).length > 0 && opDef && uncoveredTypes(live(device), opDef).length === 0;
     // Every build has a few kernels for TensorFlow's minor devices, which are not worth a row of doubt each.
     const isMinor = device !== "GPU" && groups.length > 0 && groups.flat().every(isBuiltIn);
@@ -132,6 +138,20 @@ export function commonClassName(names: readonly string[]): string {
   const prefix = /^.*[<,]\s*/s.exec(first.slice(0, shared))?.[0] ?? `${templateName(first)}<`;
   const unclosed = prefix.split("<").length - prefix.split(">").length;
   return `${prefix}…${">".repeat(Math.max(unclosed, 0))}${first.startsWith("(") ? ")" : ""}`;
+}
+
+/** Marks each gap that kernels in a branch that is off would fill, wholly or in part. `remaining` are the gaps with those. */
+function markHidden(
+  gaps: KernelRow[],
+  remaining: readonly KernelRow[],
+  hidden: readonly TensorFlowKernel[],
+): KernelRow[] {
+  const macros = unique(hidden.flatMap(({ scope }) => scope.off ?? []));
+  return gaps.map((gap) =>
+    remaining.some((other) => isSameData(other, gap))
+      ? gap
+      : [gap[0], gap[1], [...phrasesOf(gap[2]), muted(` (some when ${macros.join(" or ")} is set)`)]],
+  );
 }
 
 /** What the device's own kernels leave over: first what `DEFAULT` kernels take, then what nothing takes. */

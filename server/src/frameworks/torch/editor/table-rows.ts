@@ -4,7 +4,7 @@ import type { Registry } from "../../../core/registry";
 import { muted, type Detail, type Line, type Phrase } from "../../../core/report";
 import { torchCatalog, type TorchCatalog } from "../model/catalog";
 import { conditionOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "../dispatch/dispatch";
-import type { TorchKernel } from "../model/facts";
+import { kernels as kernelTopic, type TorchKernel } from "../model/facts";
 import { BACKENDS, BATCHED_DECOMPOSITION, NESTED, autogradKeyOf, isBackendKey, type KeySpace } from "../model/keys";
 import { keySpaceIn, type TorchOp } from "../model/op";
 import { linked, onlyIn, struck } from "./phrases";
@@ -69,7 +69,7 @@ function mergedRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail
       if (!entry && !isBackendKey(key)) return [];
       const cells = entry
         ? entryCells(op, key, entry, atKey.get(entry.source.key), dispatch)
-        : emptyCells(op, key, catalog);
+        : (hiddenCells(op, key, registry) ?? emptyCells(op, key, catalog));
       return [{ cells, configurations: dispatch.configurations ?? [], isWritten: entry && !isBuiltIn(entry.source) }];
     });
     for (const [text, alike] of groupBy(readings, ({ cells }) => JSON.stringify(cells))) {
@@ -149,6 +149,14 @@ export function reasonFor({ label, source }: DispatchEntry<KernelOrFallback>): s
   if (label === "backend fallback") return label;
   if (label === "kernel") return "fake" in source && source.fake ? "own kernel, a fake" : "own kernel";
   return `${label}, from ${source.key}`;
+}
+
+/** For a key whose only kernel stands in a branch that is off. */
+function hiddenCells(op: TorchOp, key: string, registry: Registry): { kernel: Line; why: string } | undefined {
+  const hidden = registry
+    .getAnywhere(kernelTopic, op.name)
+    .find((kernel) => kernel.key === key && kernel.scope.off !== undefined);
+  return hidden && { kernel: [linked(hidden)], why: `only when ${hidden.scope.off} is set` };
 }
 
 function emptyCells(op: TorchOp, key: string, catalog: TorchCatalog | undefined): { kernel: Line; why: string } {

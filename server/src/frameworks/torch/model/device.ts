@@ -1,5 +1,5 @@
 import { nearest } from "../../../core/nearest";
-import { DEVICE_TYPES } from "./keys";
+import { DEVICE_TYPES, PLUGIN_DEVICES } from "./keys";
 
 /** A `c10::Device`. */
 export interface Device {
@@ -12,9 +12,10 @@ export interface Device {
 /** `c10::DeviceIndex` is a signed byte. */
 const MAX_INDEX = 127;
 
-/** Reads `type` or `type:index` as `torch.device` does, or says why that would refuse it. */
+/** Reads `type` or `type:index` as `torch.device` does, or says why that would refuse it. `npu` and its kin are PrivateUse1. */
 export function parseDevice(text: string): Device | { readonly problem: string } {
-  const [, type, index] = /^([a-zA-Z_]+)(?::(0|[1-9]\d*))?$/.exec(text) ?? [];
+  const [, written, index] = /^([a-zA-Z_]+)(?::(0|[1-9]\d*))?$/.exec(text) ?? [];
+  const type = written !== undefined && PLUGIN_DEVICES.includes(written) ? "privateuseone" : written;
   if (type === undefined) {
     return { problem: `"${text}" is not a device. Write a type, or a type and an index such as cuda:1.` };
   }
