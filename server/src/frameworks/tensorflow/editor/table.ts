@@ -1,4 +1,4 @@
-import { ensure, groupBy, unique } from "../../../core/collections";
+import { ensure, groupBy, isSameData, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { muted, phrasesOf, type Detail, type Line, type Phrase, type Section } from "../../../core/report";
@@ -150,7 +150,7 @@ function markHidden(
   return gaps.map((gap) =>
     remaining.some((other) => isSameData(other, gap))
       ? gap
-      : [gap[0], gap[1], [...phrasesOf(gap[2]), muted(` (some when ${macros.join(" or ")} is set)`)]],
+      : [...gap.slice(0, -1), [...phrasesOf(gap.at(-1) ?? ""), muted(` (some when ${macros.join(" or ")} is set)`)]],
   );
 }
 
