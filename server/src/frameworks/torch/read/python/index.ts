@@ -28,8 +28,6 @@ function openScopedLibrary(call: Call): Value {
 
 function strayMethod(method: string, call: Call, object: Value): void {
   if (method !== "register_fake" && method !== "register_autograd") return strayLibraryCall(method, call, object);
-  // Where the op itself was unread, that has been said already.
-  if (object.kind === "unknown" && object.parameterOf) return;
   call.unread(unreadKey("kernel"), "the custom_op object was not found", object);
 }
 
