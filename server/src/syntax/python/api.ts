@@ -3,6 +3,8 @@ import type { Call, PythonReader } from "./reader";
 import type { Word } from "./modules/relevance";
 import type { Value } from "./values/values";
 
+type MarkerSearch = (pattern: RegExp, parts: readonly string[]) => boolean;
+
 /** Every name that is known without looking into the workspace: the readers' and the standard library's. */
 export class Api {
   readonly packages: ReadonlySet<string>;
@@ -26,7 +28,7 @@ export class Api {
   }
 
   /** Whether the text has some reader's marker. `has` searches it for a pattern. */
-  isUsedIn(text: string, has = (pattern: RegExp, _parts: readonly string[]) => pattern.test(text)): boolean {
+  isUsedIn(text: string, has: MarkerSearch = (pattern) => pattern.test(text)): boolean {
     return this.readers.some(
       ({ package: name, marker: { pattern, method, parts } }) =>
         (method && has(method, parts)) || (text.includes(name) && has(pattern, parts)),
