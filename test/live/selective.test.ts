@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { selectKernels } from "../../server/src/frameworks/selective/generate/header-tool";
 import { disk } from "../../server/src/workspace/files/disk";
-import { openFixture, scratchFolder } from "../support/fixture";
+import { openFixture, openFixtureOnDisk, scratchFolder } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 
 const SAVE_AND_SELECT = `
@@ -54,7 +54,7 @@ liveSuite("tensorflow", "a SavedModel that TensorFlow writes", (python) => {
   });
 
   test("has no finding in its text form", async () => {
-    const { workspace } = await openFixture({}, { paths: [folder] });
+    const { workspace } = await openFixtureOnDisk({}, { paths: [folder] });
     assert.ok(workspace.factsIn(path.join(folder, "text/saved_model.pbtxt")).length > 50);
     assert.deepEqual(workspace.findings(), []);
   });

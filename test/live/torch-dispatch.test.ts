@@ -117,7 +117,7 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     const root = scratchFolder();
     const catalog = `${scratchFolder()}/catalog.json`;
     await takeSnapshot({ python, out: catalog });
-    const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).pythonKeys;
+    const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).traits.pythonKeys;
     ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
     const folder = writeFixture({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
