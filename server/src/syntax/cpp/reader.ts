@@ -6,11 +6,8 @@ import type { ProjectFiles } from "../../core/files";
 import type { Code } from "./parse/code";
 import type { TriggerLists } from "./triggers";
 
-export interface BuildDefines {
-  readonly defines: Readonly<Record<string, string>>;
-  /** Other files that come to the same values may well be built in this one's place, and so are no rivals. */
-  readonly mayBeAlternative: boolean;
-}
+/** Other files that come to the same values may well be built in a file's place, so they are taken for no rivals. */
+export type BuildDefines = Readonly<Record<string, string>>;
 
 /** What a framework needs of C++. */
 export interface CppReader extends TriggerLists {

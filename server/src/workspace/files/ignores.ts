@@ -25,15 +25,10 @@ export class Ignores {
     const folders = [...ancestry(top)];
     const repository = folders.findIndex((folder) => fileSystem.stat(childOf(folder, ".git")));
     const asked = repository < 0 ? undefined : Ignores.fromGit(fileSystem, top);
-    const above = new Ignores(
-      fileSystem,
-      asked ? [] : folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder)),
-      false,
-    );
-    return (
-      asked ??
-      new Ignores(fileSystem, [...ignoreFileIn(fileSystem, top), ...(above.has(`${top}/`) ? [] : above.sources)], false)
-    );
+    if (asked) return asked;
+    const above = folders.slice(1, repository + 1).flatMap((folder) => ignoreFileIn(fileSystem, folder));
+    const isIgnored = new Ignores(fileSystem, above, false).has(`${top}/`);
+    return new Ignores(fileSystem, [...ignoreFileIn(fileSystem, top), ...(isIgnored ? [] : above)], false);
   }
 
   private static fromGit(fileSystem: FileSystem, folder: string): Ignores | undefined {

@@ -3,7 +3,6 @@ import type { Coverage, Totals } from "../../core/coverage";
 import type { CoverageCell, CoverageRow, Framework } from "../../core/framework";
 import { compareText } from "../../core/span";
 import type { Workspace } from "../workspace";
-import { hiddenKernelsOf } from "./hidden-kernels";
 import { families, membersOf, splitName } from "./ops";
 
 const NONE: CoverageCell = { state: "none" };
@@ -17,15 +16,23 @@ export function coverageOf(workspace: Workspace): Coverage[] {
 }
 
 function matrixOf(workspace: Workspace, family: Framework, parts: readonly CoverageRow[]): Coverage {
+  const kernelTopics = membersOf(workspace, family).flatMap(({ topics }) =>
+    topics.filter(({ role }) => role === "implementation"),
+  );
   const backends = unique(parts.flatMap((part) => Object.keys(part.cells)));
   const rows = [...groupBy(parts, (part) => part.op)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([op, same]) => {
       const cells = new Map(same.flatMap((part) => Object.entries(part.cells)));
-      for (const { label, macro, span } of hiddenKernelsOf(workspace, { family, name: op })) {
-        const backend = label.split(" ", 1).join();
-        if ((cells.get(backend) ?? NONE).state === "none")
-          cells.set(backend, { state: "unknown", detail: `when ${macro} is set`, link: span });
+      for (const topic of kernelTopics) {
+        for (const kernel of workspace.registry.getAnywhere(topic, op)) {
+          const { off } = kernel.scope;
+          if (off === undefined) continue;
+          // A label starts with its dispatch key or device, as in `GPU half`.
+          const backend = topic.label(kernel).split(" ", 1).join();
+          if ((cells.get(backend) ?? NONE).state === "none")
+            cells.set(backend, { state: "unknown", detail: `when ${off} is set`, link: kernel.span });
+        }
       }
       return {
         op,

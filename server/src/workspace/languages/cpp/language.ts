@@ -12,7 +12,7 @@ import type { Language, Reading } from "../language";
 import { Compilations, type Compilation } from "./compilations";
 import { Headers } from "./headers";
 import { Includers } from "./includers";
-import type { Project } from "./ownership";
+import type { FileRoles } from "./ownership";
 import { FileFilter } from "./prefilter/file-filter";
 import { FilteredReader } from "./prefilter/filtered-reader";
 import { readFile } from "./read-file";
@@ -30,7 +30,7 @@ export function cppLanguage(
   const includers = followsChanges ? new Includers() : undefined;
   const compilations = new Compilations(settings, environments, files, headers, includers);
   const filter = settings.exhaustive ? undefined : new FileFilter(readers, triggers, environments, files, headers);
-  const project: Project = {
+  const roles: FileRoles = {
     isListed: (file) => files.list.sources.has(file),
     isMain: (file) => roleOf(file, settings) === "main",
   };
@@ -47,13 +47,11 @@ export function cppLanguage(
       const readWith = (compilation: Compilation) => {
         const task = { main, compilation, readers, triggers, headers, recorded };
         filter?.learnFlags(compilation);
-        return readFile(filter ? new FilteredReader(task, filter) : new UnitReader(task), project);
+        return readFile(filter ? new FilteredReader(task, filter) : new UnitReader(task), roles);
       };
       const reading = readWith(compilation);
-      const [build] = readers.flatMap((reader) => reader.buildDefines?.(file, reading.facts, recorded) ?? []);
-      if (!build) return reading;
-      const built = readWith(compilations.of(file, build.defines));
-      return build.mayBeAlternative ? asAlternative(built, file) : built;
+      const build = readers.map((reader) => reader.buildDefines?.(file, reading.facts, recorded)).find(Boolean);
+      return build ? asAlternative(readWith(compilations.of(file, build)), file) : reading;
     },
     forget(changes) {
       const touchesHeader = changes.map(({ file }) => headers.forget(file)).includes(true);

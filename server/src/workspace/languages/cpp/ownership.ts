@@ -8,7 +8,7 @@ import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
 import type { ReadFact, Reading } from "../language";
 import type { Variant } from "./unit-reader";
 
-export interface Project {
+export interface FileRoles {
   /** Whether the file is among those that are read by themselves. */
   isListed(file: string): boolean;
   /** Whether it is built into the product, and so is no test, example or benchmark. */
@@ -21,13 +21,13 @@ export function ownedBy(
   main: SourceFile,
   facts: readonly ReadFact[],
   variants: readonly Variant[],
-  project: Project,
+  roles: FileRoles,
 ): Reading {
   const codes = unique(variants.map(({ code }) => code));
   const triggers = codes.flatMap((code) => code.triggers.flatMap((at) => code.tokens[at] ?? []));
   if (triggers.length + facts.length === 0) return NOTHING;
 
-  const isUnit = (file: string) => file !== main.path && isSource(file) && project.isListed(file);
+  const isUnit = (file: string) => file !== main.path && isSource(file) && roles.isListed(file);
   const isGathered = (inclusion?: Inclusion): boolean =>
     !!inclusion && (isUnit(inclusion.file.path) || isGathered(inclusion.includer));
   const runs = variants.map(({ preprocessed }) => preprocessed.inclusions);
@@ -61,7 +61,7 @@ export function ownedBy(
 
   const opened = codes.flatMap(({ segments }) => segments.map(({ file }) => file.path));
   // A test that includes a source file does not take it out of the product.
-  const mayAbsorb = (file: string) => file !== main.path && (isHeader(file) || project.isMain(main.path));
+  const mayAbsorb = (file: string) => file !== main.path && (isHeader(file) || roles.isMain(main.path));
   return { facts: marked, absorbs: unique([...opened, ...[...gathered].filter(isSource)]).filter(mayAbsorb) };
 }
 

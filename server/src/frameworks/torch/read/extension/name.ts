@@ -42,7 +42,7 @@ export function extensionDefines(
       files,
     ) ??
     placeholderFor(file, files);
-  return name === MACRO ? undefined : { defines: { [MACRO]: name }, mayBeAlternative: true };
+  return name === MACRO ? undefined : { [MACRO]: name };
 }
 
 /** What stands for the namespace where it is not known. Each package of a repository has its own. */

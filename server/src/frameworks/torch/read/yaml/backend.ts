@@ -8,12 +8,20 @@ import type { DocumentReader } from "../../../plugin";
 import { ALL_KEYS, backendOf, isBackendKey } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
 import { markUnread, registerDefinition } from "../register";
-import { addKernel, addMention, dispatchKernels, fieldText, reportProblems, type YamlOutput } from "./entry";
+import {
+  addKernel,
+  addMention,
+  dispatchKernels,
+  fieldText,
+  mayBeBackendYaml,
+  reportProblems,
+  type YamlOutput,
+} from "./entry";
 import { listings, type Listing } from "./facts";
 import { variantRoot } from "./variant-schemas";
 
 export const backendReader: DocumentReader = {
-  claims: (file) => /\.ya?ml$/.test(file) && !file.endsWith("/native_functions.yaml"),
+  claims: mayBeBackendYaml,
   recognizes: (text) => /\b(backend|cpp_namespace)["']?\s*:/.test(text),
   read: readBackend,
 };

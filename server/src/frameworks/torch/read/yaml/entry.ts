@@ -18,6 +18,10 @@ export interface YamlOutput {
 
 export type KernelAt = Pick<TorchKernel, "key" | "kernel" | "span" | "removal" | "implied" | "written">;
 
+export function mayBeBackendYaml(file: string): boolean {
+  return /\.ya?ml$/.test(file) && !file.endsWith("/native_functions.yaml");
+}
+
 /** `name` is the text that names the op, which for a line of `dispatch` is the entry's `func`. */
 export function addKernel({ sink, origin, flow }: YamlOutput, op: string, name: SourceString, kernel: KernelAt): void {
   const { key, span, removal, implied, written } = kernel;

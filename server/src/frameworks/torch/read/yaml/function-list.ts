@@ -5,12 +5,12 @@ import { parseYaml } from "../../../../syntax/yaml/parse";
 import type { DocumentReader } from "../../../plugin";
 import { joinOpName } from "../../model/op-name";
 import { leadingName, markUnread } from "../register";
-import { addKernel, dispatchKernels, fieldText, reportProblems, type YamlOutput } from "./entry";
+import { addKernel, dispatchKernels, fieldText, mayBeBackendYaml, reportProblems, type YamlOutput } from "./entry";
 import { variantRoot } from "./variant-schemas";
 
 /** A backend's kernels as `- func:` entries with a `dispatch`, in a file of any name. Its own generator registers them. */
 export const functionListReader: DocumentReader = {
-  claims: (file) => /\.ya?ml$/.test(file) && !file.endsWith("/native_functions.yaml"),
+  claims: mayBeBackendYaml,
   recognizes: (text) =>
     /^\s*- +(func|op):/m.test(text) &&
     /^\s+dispatch:/m.test(text) &&
