@@ -42,7 +42,15 @@ def record():
     header = Path(tf.sysconfig.get_include()) / "tensorflow/core/framework/register_types.h"
     if header.is_file():
         section["typeFamilies"] = type_families(header.read_text(encoding="utf-8"))
-    return {**section, "ops": dict(sorted(ops.items()))}
+    return {**section, "gradients": registered_gradients(), "ops": dict(sorted(ops.items()))}
+
+
+def registered_gradients():
+    """Each name that has a gradient function, as True, or that is declared not to be differentiable, as False."""
+    from tensorflow.python.framework import ops
+
+    registry = getattr(ops, "gradient_registry", None) or ops._gradient_registry
+    return {name: registry.lookup(name) is not None for name in sorted(registry.list())}
 
 
 def type_families(header):

@@ -45,7 +45,28 @@ def record():
         "libraries": [namespace for namespace in namespaces if is_claimed(dispatcher, namespace)],
         "fallbacks": fallbacks,
         "ops": ops,
+        "scriptOps": script_ops(torch, ops),
+        "decompositions": decompositions(torch),
     }
+
+
+def script_ops(torch, ops):
+    """The overloads that `torch.ops` has from TorchScript alone, such as `aten::add.int`, each with its schemas."""
+    found = {}
+    for schema in torch._C._jit_get_all_schemas():
+        op = schema.name + (f".{schema.overload_name}" if schema.overload_name else "")
+        if op not in ops:
+            found.setdefault(op, set()).add(str(schema).removeprefix(op))
+    return {op: sorted(found[op]) for op in sorted(found)}
+
+
+def decompositions(torch):
+    """The overloads in each table that `register_decomposition` fills, by that function's `type`."""
+    import torch._decomp
+
+    tables = torch._decomp.global_decomposition_table
+    names = lambda table: sorted(op.name() for op in table if isinstance(op, torch._ops.OpOverload))
+    return {kind: names(tables[kind]) for kind in sorted(tables)}
 
 
 def gpu_toolkits(torch):

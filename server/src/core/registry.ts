@@ -13,6 +13,8 @@ export interface Registry {
   keys(topic: Topic, isWanted?: (key: string) => boolean): readonly string[];
   /** Undefined with `--catalog none`, and where the framework's own source is being read. */
   catalog<T extends Catalog>(section: CatalogSection<T>): T | undefined;
+  /** As `catalog`, but also in the framework's own source, which may be of another release. So it can only excuse a fault. */
+  releasedCatalog<T extends Catalog>(section: CatalogSection<T>): T | undefined;
   /** Whether the files lie in the source tree of that section's framework. */
   isOwnSource(section: CatalogSection): boolean;
   /** Whether they take in that whole tree. With only a part of it, and no catalog, no op can be called missing. */

@@ -206,6 +206,7 @@ class OpenWorkspace implements Workspace {
         this.index.get(topic, key, "anywhere", observing()) as F[],
       keys: (topic, isWanted) => this.index.keys(topic, isWanted, observing()),
       catalog: (section) => this.catalogs.get(section),
+      releasedCatalog: (section) => this.catalogs.released(section),
       isOwnSource: (section) => this.catalogs.isOwnSource(section),
       hasWholeSource: (section) => this.catalogs.hasWholeSource(section),
       text: (file) => this.files.textIfSmall(file),

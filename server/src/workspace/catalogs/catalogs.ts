@@ -43,8 +43,12 @@ export class Catalogs {
   }
 
   get<T extends Catalog>(section: CatalogSection<T>): T | undefined {
+    return this.snapshot[section.name] === undefined && this.isOwnSource(section) ? undefined : this.released(section);
+  }
+
+  released<T extends Catalog>(section: CatalogSection<T>): T | undefined {
+    if (this.settings.catalog === "none") return undefined;
     const recorded = this.snapshot[section.name];
-    if (this.settings.catalog === "none" || (recorded === undefined && this.isOwnSource(section))) return undefined;
     return ensure(this.opened, section, () => {
       if (recorded !== undefined) return openSnapshot(section, recorded);
       const bundled = readCatalogFile(disk, packagedFile(`server/catalogs/${section.name}.json`));

@@ -14,6 +14,8 @@ export interface TensorFlowCatalog extends Catalog {
   opNames(): readonly string[];
   defines(op: string): boolean;
   entry(op: string): CatalogEntry | undefined;
+  /** What the gradient registry has under a name. Undefined for nothing, and for a snapshot that does not list gradients. */
+  gradientOf(name: string): "function" | "not differentiable" | undefined;
 }
 
 interface CatalogEntry {
@@ -27,6 +29,7 @@ interface TensorFlowRecord {
   readonly version: string;
   readonly devices: readonly string[];
   readonly typeFamilies?: TypeFamilies;
+  readonly gradients?: Readonly<Record<string, boolean>>;
   readonly ops: Readonly<Record<string, RecordedOp>>;
 }
 
@@ -49,7 +52,7 @@ export const tensorflowCatalog: CatalogSection<TensorFlowCatalog> = {
   name: "tensorflow",
   ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
   shape: recordShape,
-  open({ devices, typeFamilies = TYPE_FAMILIES, ops }: TensorFlowRecord, release: Release) {
+  open({ devices, typeFamilies = TYPE_FAMILIES, gradients = {}, ops }: TensorFlowRecord, release: Release) {
     const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
     const defines = (op: string) => recorded(op)?.opDef !== undefined;
     const entries = new Map<string, CatalogEntry>();
@@ -60,6 +63,8 @@ export const tensorflowCatalog: CatalogSection<TensorFlowCatalog> = {
       devices,
       defines,
       opNames: () => (names ??= Object.keys(ops).filter(defines)),
+      gradientOf: (name) =>
+        Object.hasOwn(gradients, name) ? (gradients[name] ? "function" : "not differentiable") : undefined,
       entry(op) {
         const found = recorded(op);
         return found && ensure(entries, op, () => toEntry(op, found));
@@ -118,5 +123,6 @@ function recordShape() {
   const typeFamilies = z.optional(
     z.record(z.string().check(z.regex(/^\w+$/)), z.array(z.string().check(z.regex(/^\w+$/)))),
   );
-  return z.object({ version: z.string(), devices: strings, typeFamilies, ops: z.record(z.string(), op) });
+  const gradients = z.optional(z.record(z.string(), z.boolean()));
+  return z.object({ version: z.string(), devices: strings, typeFamilies, gradients, ops: z.record(z.string(), op) });
 }

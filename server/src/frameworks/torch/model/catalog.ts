@@ -5,6 +5,7 @@ import { BUILT_IN } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import type { TorchDefinition, Fallback, TorchKernel } from "./facts";
 import { backendOf, type KeySpace } from "./keys";
+import { withoutOverload } from "./op-name";
 import { ANY_RELEASE, traitsOf, type TorchTraits } from "./traits";
 
 /** What an installed PyTorch has registered before any of the user's code runs. */
@@ -23,6 +24,16 @@ export interface TorchCatalog extends Catalog {
   kernels(op: string): readonly BuiltInKernel[];
   /** Whether it would list the op's kernel for this key, if there were one. Not so for a device outside its build. */
   knows(op: string, key: string): boolean;
+  /** The overloads of `namespace::name` that only TorchScript has. Undefined for a snapshot that does not list them. */
+  scriptOverloads(packet: string): readonly ScriptOverload[] | undefined;
+  /** Whether a table of `register_decomposition`, named by its `type`, has the op. False where none was recorded. */
+  decomposes(op: string, table: string): boolean;
+}
+
+/** `torch.ops` reaches it, but the dispatcher does not have it: `aten::add.int`. */
+export interface ScriptOverload {
+  readonly op: string;
+  readonly schema: string;
 }
 
 export interface BuiltInKernel extends TorchKernel {
@@ -72,6 +83,8 @@ function recordShape() {
         fake: z.optional(z.boolean()),
       }),
     ),
+    scriptOps: z.optional(z.record(z.string(), names)),
+    decompositions: z.optional(z.record(z.string(), names)),
   });
 }
 
@@ -87,6 +100,8 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
   const ops = () => (names ??= Object.keys(record.ops).filter(isDefined).sort());
   let namespaces: Map<string, string[]> | undefined;
   const byNamespace = () => (namespaces ??= groupBy(ops(), (op) => op.slice(0, op.indexOf("::"))));
+  const { scriptOps, decompositions = {} } = record;
+  let scriptPackets: Map<string, string[]> | undefined;
 
   return {
     release,
@@ -107,6 +122,13 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
       if (backend === undefined || record.backends.includes(backend)) return true;
       return op.startsWith("aten::") && record.declaredBackends.includes(backend);
     },
+    scriptOverloads(packet) {
+      if (!scriptOps) return undefined;
+      scriptPackets ??= groupBy(Object.keys(scriptOps), withoutOverload);
+      const overloads = scriptPackets.get(packet) ?? [];
+      return overloads.flatMap((op) => scriptOps[op]?.map((schema) => ({ op, schema: op + schema })) ?? []);
+    },
+    decomposes: (op, table) => Object.hasOwn(decompositions, table) && decompositions[table]?.includes(op) === true,
   };
 }
 
