@@ -21,6 +21,16 @@ export interface OpFact extends Fact {
   readonly nameSpan?: Span;
 }
 
+/** A place that calls or mentions an op, such as `torch.ops.demo.scale`. Its span is without any arguments. */
+export interface OpUse extends Fact {
+  /** As the framework's `lookUp` takes it. */
+  readonly name: string;
+  /** Where this use spells the op's name. Absent where it goes through a variable, which a rename leaves as it is. */
+  readonly nameSpan?: Span;
+  /** An expression builds the name here, so no edit can rename it. */
+  readonly isComputed?: boolean;
+}
+
 /** A fact as a reader gives it; the workspace adds the rest. */
 export type Unscoped<F extends Fact> = F extends unknown ? Omit<F, "scope" | "sequence"> : never;
 

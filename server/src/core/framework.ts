@@ -1,6 +1,6 @@
 import type { CatalogSection } from "./catalog";
 import type { Edit, Fix } from "./edit";
-import type { OpFact, OpTopic } from "./fact";
+import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
 import type { OpCall } from "./op-call";
 import type { Registry } from "./registry";
 import type { Detail, Report } from "./report";
@@ -33,7 +33,7 @@ export interface Framework<Code extends string = string, Table extends OpTable =
   dump?(registry: Registry, locate: Locate): readonly Table[];
   coverage?(registry: Registry): readonly CoverageRow[];
 
-  readonly callSites?: CallSiteFinder;
+  readonly uses?: UseIndex;
   readonly naming?: Naming;
   complete?(cursor: TextCursor, registry: Registry): Completion | undefined;
   /** Edits of a whole file that need no finding, such as sorting a list. */
@@ -76,18 +76,11 @@ export interface CoverageCell {
   readonly only?: readonly string[];
 }
 
-/** Plain uses such as `torch.ops.demo.scale(x)` are found by text, when asked, and are not indexed. */
-export interface CallSiteFinder {
-  /** Every file with a call site holds one of these. */
-  readonly words: readonly string[];
-  find(file: string, text: string): readonly OpCallSite[];
-}
-
-export interface OpCallSite {
-  /** As `lookUp` takes it. */
-  readonly name: string;
-  readonly span: Span;
-  readonly nameSpan: Span;
+/** Where a framework indexes the places that call or mention its ops. */
+export interface UseIndex {
+  readonly topic: Topic<OpUse>;
+  /** The key under which the uses of an op are, with those of its other overloads. */
+  keyOf(op: string): string;
 }
 
 export interface Naming {

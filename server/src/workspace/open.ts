@@ -154,13 +154,6 @@ class OpenWorkspace implements Workspace {
     return this.index.factsIn(file);
   }
 
-  filesMentioning(words: readonly string[]): readonly string[] {
-    return [...this.files.list.sources].sort().filter((file) => {
-      const text = this.files.textIfSmall(file);
-      return words.some((word) => text?.includes(word));
-    });
-  }
-
   /** The bundled catalogs stand in for a snapshot that cannot be read. */
   private openCatalogs(): Catalogs {
     try {

@@ -31,5 +31,12 @@ function mayLackSomething(workspace: Workspace): boolean {
       definitions?.some((topic) => registry.getAnywhere(topic, op).length > 0) || naming?.isBuiltIn(op, registry);
     return naming && kernels?.some((topic) => !registry.keys(topic).every(isDefined));
   });
-  return lacksDefinition || workspace.findings().length > 0;
+  const usesUnknownOp = frameworks.some(
+    ({ uses, lookUp }) =>
+      uses &&
+      registry
+        .keys(uses.topic)
+        .some((key) => registry.get(uses.topic, key).some(({ name }) => lookUp?.(name, registry).length === 0)),
+  );
+  return lacksDefinition || usesUnknownOp || workspace.findings().length > 0;
 }

@@ -62,8 +62,6 @@ export interface Workspace {
   skipped(): readonly string[];
   /** The facts whose span or name lies in a file, those of branches that are off included. */
   factsIn(file: string): readonly IndexedFact[];
-  /** The source files that hold one of these words. Reads them all. */
-  filesMentioning(words: readonly string[]): readonly string[];
 }
 
 export interface IndexedFact {

@@ -1,15 +1,17 @@
 import { plugin } from "../plugin";
 import { tensorflowCatalog, type TensorFlowCatalog } from "./model/catalog";
-import { callSites } from "./editor/call-sites";
 import { complete } from "./editor/complete";
 import { coverageOf } from "./dispatch/coverage";
 import { describeOp, summarizeOp } from "./editor/describe";
 import { dumpOps } from "./dispatch/dump";
 import { definitions, kernels } from "./model/facts";
+import { uses, wrapperName } from "./model/uses";
+import { gradients } from "./model/gradients";
 import { addKernel } from "./generate/kernel";
 import { newOperator } from "./generate/operator";
 import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
+import { pythonReader } from "./read/python";
 import { helperMacros } from "./read/prelude";
 import { resolveCall } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
@@ -18,7 +20,7 @@ export const tensorflow = plugin({
   id: "tensorflow",
   title: "TensorFlow",
   family: "tensorflow",
-  topics: [definitions, kernels],
+  topics: [definitions, kernels, gradients],
   ruleSets,
   catalog: tensorflowCatalog,
   lookUp: lookUpOp,
@@ -27,11 +29,12 @@ export const tensorflow = plugin({
   resolve: resolveCall,
   dump: dumpOps,
   coverage: coverageOf,
-  callSites,
+  uses: { topic: uses, keyOf: wrapperName },
   naming,
   complete,
   generators: [newOperator, addKernel],
   gapKinds: ["tf/definition", "tf/kernel"],
   cpp: cppReader,
+  python: pythonReader,
   preludeFor: ({ typeFamilies }: TensorFlowCatalog) => helperMacros(typeFamilies),
 });

@@ -1,5 +1,4 @@
 import { plugin } from "../plugin";
-import { callSites } from "./editor/call-sites";
 import { torchCatalog } from "./model/catalog";
 import { complete } from "./editor/complete";
 import { coverage } from "./dispatch/coverage";
@@ -7,6 +6,8 @@ import { describe, summarize } from "./editor/describe";
 import { dump } from "./dispatch/dump";
 import { definitions, kernels } from "./model/facts";
 import { lookUp } from "./model/known-ops";
+import { withoutOverload } from "./model/op-name";
+import { uses } from "./model/uses";
 import { naming } from "./editor/naming";
 import { addCppKernel, newCppOperator } from "./generate/cpp";
 import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
@@ -36,7 +37,7 @@ export const torch = plugin({
   whatIf,
   dump,
   coverage,
-  callSites,
+  uses: { topic: uses, keyOf: withoutOverload },
   naming,
   complete,
   gapKinds: ["torch/definition", "torch/kernel"],

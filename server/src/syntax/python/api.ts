@@ -1,6 +1,7 @@
 import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./values/builtins";
 import type { Call, PythonReader } from "./reader";
 import type { Word } from "./modules/relevance";
+import type { UseReader } from "./uses/use";
 import type { Value } from "./values/values";
 
 type MarkerSearch = (pattern: RegExp, parts: readonly string[]) => boolean;
@@ -10,6 +11,9 @@ export class Api {
   readonly packages: ReadonlySet<string>;
   readonly words: readonly Word[];
   readonly attributes: ReadonlySet<string>;
+  readonly useReaders: readonly UseReader[];
+  readonly roots: readonly string[];
+  readonly runners: readonly string[];
   private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
   private readonly names = new Set<string>(STANDARD_MODULES);
 
@@ -20,9 +24,13 @@ export class Api {
       ...readers.flatMap((reader) => reader.words).map((text) => ({ text, as: "anything" as const })),
       ...[...this.attributes].map((text) => ({ text, as: "attribute" as const, isCommon: true })),
     ];
+    this.useReaders = readers.flatMap(({ uses }) => uses ?? []);
+    this.roots = this.useReaders.flatMap(({ roots }) => roots ?? []);
+    this.runners = this.useReaders.flatMap(({ runners }) => runners ?? []);
     const tables = [STANDARD_FUNCTIONS, ...readers.map((reader) => reader.functions)];
     this.functions = new Map(tables.flatMap((table) => Object.entries(table)));
-    for (const name of [...this.functions.keys(), ...readers.flatMap((reader) => reader.constants ?? [])]) {
+    const constants = readers.flatMap((reader) => reader.constants ?? []);
+    for (const name of [...this.functions.keys(), ...this.roots, ...constants]) {
       for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) this.names.add(name.slice(0, end));
     }
   }
@@ -41,6 +49,25 @@ export class Api {
     return this.knows(name.split(".", 1).join())
       ? []
       : this.readers.filter(({ wrapperNames }) => wrapperNames?.test(last));
+  }
+
+  /** The `makers` of the readers whose package a text names. */
+  makersIn(text: string): string[] {
+    return this.readers.flatMap(({ package: name, uses }) => (uses?.makers && text.includes(name) ? uses.makers : []));
+  }
+
+  isRootModule(name: string): boolean {
+    return this.useReaders.some(({ rootModules }) => rootModules?.test(name));
+  }
+
+  /** Whether it is an op or a namespace of ops, as `torch.ops.demo` is. */
+  isBelowRoot(name: string): boolean {
+    return this.roots.some((root) => name.startsWith(`${root}.`));
+  }
+
+  /** What a call gives that is not followed, and whose first argument is this string. */
+  libraryLoadedBy(text: string): Value | undefined {
+    return this.readers.flatMap((reader) => reader.loadedLibrary?.(text) ?? [])[0];
   }
 
   functionNamed(name: string): ((call: Call) => Value) | undefined {

@@ -1,6 +1,9 @@
-import type { Fact, Topic, Unscoped } from "../../core/fact";
+import type { Fact, FactSink, Topic, Unscoped } from "../../core/fact";
 import type { ProjectFiles } from "../../core/files";
 import type { Span } from "../../core/span";
+import type { PythonModule } from "./modules/module";
+import type { LoadState } from "./modules/load-state";
+import type { UseReader } from "./uses/use";
 import type { Native, Test, Value } from "./values/values";
 
 /** A framework's Python API. The evaluator follows imports, aliases and wrappers, and calls it by qualified name. */
@@ -30,6 +33,11 @@ export interface PythonReader {
   readonly wrapperNames?: RegExp;
   /** Sees each call of such a function, by its qualified name. Undefined where it takes the call for something else. */
   strayCall?(name: string, call: Call): Value | undefined;
+  readonly uses?: UseReader;
+  /** What a project's own loader gives for a file of this name, such as `ops.so`. */
+  loadedLibrary?(file: string): Value | undefined;
+  /** Reads what needs no evaluation, in each module that has the `marker`. */
+  readText?(module: PythonModule, sink: FactSink): void;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
   readonly unparsedKey: string;
 }
@@ -65,6 +73,8 @@ export interface Call {
   holder(): Holder | undefined;
   /** The start of the module-level statement that it stands in. */
   topLevelStart(): number;
+  /** What has run before it. Undefined in a function that nothing calls, and where that may have loaded a library. */
+  loadState(): LoadState | undefined;
   text(span: Span): string;
 
   /** Adds a fact with the flow of this call. `owner` is the object whose end undoes it. */

@@ -1,10 +1,8 @@
-import { ensure, groupBy, uniqueBy } from "../../core/collections";
-import type { OpFact, OpTopic } from "../../core/fact";
-import type { OpCallSite } from "../../core/framework";
+import { ensure, groupBy, unique, uniqueBy } from "../../core/collections";
+import type { OpFact, OpTopic, OpUse } from "../../core/fact";
 import { compareSpans, encloses, spanKey, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { homeOf, listOps, lookUpOps, membersOf, registrationsOf, type OpIdentity } from "./ops";
-import { callSitesIn } from "./targets";
 
 /** Where the ops are defined, or implemented: each registration, or the macro use that makes it. */
 export function placesOf(workspace: Workspace, ops: readonly OpIdentity[], role: OpTopic["role"]): Span[] {
@@ -16,23 +14,19 @@ export function referencesOf(workspace: Workspace, ops: readonly OpIdentity[], w
   const registrations = ops
     .flatMap((op) => registrationsOf(workspace, op))
     .filter(({ topic }) => withDefinitions || topic.role !== "definition");
-  return inOrder([
-    ...registrations.map(({ fact }) => focusOf(fact)),
-    ...callSitesOf(workspace, ops).map((site) => site.nameSpan),
-  ]);
+  return inOrder([...registrations.map(({ fact }) => focusOf(fact)), ...usesOf(workspace, ops).map(focusOf)]);
 }
 
-/** Reads every source file. */
-export function callSitesOf(workspace: Workspace, ops: readonly OpIdentity[]): OpCallSite[] {
+export function usesOf(workspace: Workspace, ops: readonly OpIdentity[]): OpUse[] {
   return [...groupBy(ops, (op) => op.family)].flatMap(([family, own]) => {
+    const { uses } = family;
+    if (!uses) return [];
     const names = new Set(own.map((op) => op.name));
     const verdicts = new Map<string, boolean>();
-    const means = ({ name }: OpCallSite) =>
+    const means = ({ name }: OpUse) =>
       ensure(verdicts, name, () => lookUpOps(workspace, name, [family]).some((op) => names.has(op.name)));
-    const words = membersOf(workspace, family).flatMap((member) => member.callSites?.words ?? []);
-    return workspace
-      .filesMentioning(words)
-      .flatMap((file) => callSitesIn(workspace, family, file, workspace.registry.text(file) ?? "").filter(means));
+    const keys = unique(own.map((op) => uses.keyOf(op.name)));
+    return keys.flatMap((key) => workspace.registry.getAnywhere(uses.topic, key).filter(means));
   });
 }
 
@@ -51,7 +45,7 @@ export function searchOps(workspace: Workspace, query: string, limit: number): {
 }
 
 /** The op's name where the registration itself spells it, and not a macro's body or a constant elsewhere. */
-export function focusOf({ span, nameSpan }: OpFact): Span {
+export function focusOf({ span, nameSpan }: OpFact | OpUse): Span {
   return nameSpan && encloses(span, nameSpan) ? nameSpan : span;
 }
 

@@ -4,7 +4,7 @@ import { UserError } from "../../core/errors";
 import type { Framework } from "../../core/framework";
 import { spanKey, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
-import { callSitesOf } from "./navigation";
+import { usesOf } from "./navigation";
 import { lookUpOps, membersOf, opsOfKey, splitName, type OpIdentity, type OpRegistration } from "./ops";
 import { registrationsIn, type CursorTarget } from "./targets";
 
@@ -73,7 +73,9 @@ export function renameEdits(
   const ops = uniqueBy(registrations, ({ fact }) => fact.op).flatMap(({ topic, fact }) =>
     opsOfKey(workspace, topic, fact.op),
   );
-  const calls = callSitesOf(workspace, ops).map(({ nameSpan: span }) => {
+  const calls = usesOf(workspace, ops).flatMap(({ span: whole, nameSpan: span, isComputed }) => {
+    if (isComputed) throw new UserError(`Cannot rename ${op.name}: an expression builds its name at ${where(whole)}.`);
+    if (!span) return [];
     const written = workspace.registry.text(span.file)?.slice(span.start, span.end);
     if (written === base) return { span, text: name };
     if (naming?.calledAs && written === naming.calledAs(base)) return { span, text: naming.calledAs(name) };

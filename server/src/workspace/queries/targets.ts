@@ -1,17 +1,17 @@
-import { isOpTopic, type OpFact } from "../../core/fact";
-import type { OpCallSite, Framework } from "../../core/framework";
-import { covers, sameSpan, type Span } from "../../core/span";
+import { isOpTopic, type OpFact, type OpUse } from "../../core/fact";
+import type { Framework } from "../../core/framework";
+import { covers, encloses, sameSpan, type Span } from "../../core/span";
 import type { IndexedFact, Workspace } from "../workspace";
-import { families, lookUpOps, membersOf, opsOfKey, uniqueOps, type OpIdentity, type OpRegistration } from "./ops";
+import { families, lookUpOps, opsOfKey, uniqueOps, type OpIdentity, type OpRegistration } from "./ops";
 
 /** What stands at a place: an op's name, or the rest of a registration. */
 export interface CursorTarget {
   readonly span: Span;
   /** Only the name itself, without namespace or overload. Absent where the place is not on a written name. */
   readonly nameSpan?: Span;
-  /** Several for a macro use, and for a call site that names no overload. */
+  /** Several for a macro use, and for a use that names no overload. */
   readonly ops: readonly OpIdentity[];
-  /** Empty at a call site. */
+  /** Empty at a use. */
   readonly facts: readonly IndexedFact[];
 }
 
@@ -25,7 +25,7 @@ export function targetAt(workspace: Workspace, file: string, offset: number): Cu
   });
   const nameSpan = named[0] && nameSpanOf(named[0]);
   if (nameSpan) return { span: { file, ...word }, nameSpan, ops: opsOfFacts(workspace, named), facts: named };
-  return callSiteAt(workspace, file, text, offset) ?? registrationAt(workspace, facts, file, offset);
+  return targetOfUse(workspace, file, offset) ?? registrationAt(workspace, facts, file, offset);
 }
 
 /** Where the name is written, the rest of a registration is for the language's own server to navigate from. */
@@ -37,9 +37,7 @@ export function nameAt(workspace: Workspace, file: string, offset: number): Curs
 
 /** Goes by the file alone, so it holds while the op's definition has yet to be read. */
 export function mayNameOp(workspace: Workspace, file: string, offset: number): boolean {
-  const text = workspace.registry.text(file) ?? "";
-  const sites = families(workspace).flatMap((family) => callSitesIn(workspace, family, file, text));
-  return sites.some(({ span }) => covers(span, file, offset)) || nameAt(workspace, file, offset) !== undefined;
+  return useAt(workspace, file, offset)?.[0].nameSpan !== undefined || nameAt(workspace, file, offset) !== undefined;
 }
 
 export function registrationsIn(workspace: Workspace, file: string): OpRegistration[] {
@@ -48,19 +46,22 @@ export function registrationsIn(workspace: Workspace, file: string): OpRegistrat
     .flatMap(({ topic, fact }) => (isOpTopic(topic) ? [{ topic, fact: fact as OpFact }] : []));
 }
 
-export function callSitesIn(workspace: Workspace, family: Framework, file: string, text: string): OpCallSite[] {
-  return membersOf(workspace, family).flatMap(({ callSites }) =>
-    callSites?.words.some((word) => text.includes(word)) ? callSites.find(file, text) : [],
-  );
-}
-
-function callSiteAt(workspace: Workspace, file: string, text: string, offset: number): CursorTarget | undefined {
+/** The use that covers the place, with its framework. */
+export function useAt(workspace: Workspace, file: string, offset: number): [OpUse, Framework] | undefined {
+  const around = workspace.factsIn(file).filter(({ fact }) => covers(fact.span, file, offset));
   for (const family of families(workspace)) {
-    const site = callSitesIn(workspace, family, file, text).find(({ span }) => covers(span, file, offset));
-    const ops = site ? lookUpOps(workspace, site.name, [family]) : [];
-    if (site && ops.length > 0) return { span: site.span, nameSpan: site.nameSpan, ops, facts: [] };
+    const use = around.findLast(({ topic }) => topic === family.uses?.topic);
+    if (use) return [use.fact as OpUse, family];
   }
   return undefined;
+}
+
+function targetOfUse(workspace: Workspace, file: string, offset: number): CursorTarget | undefined {
+  const [use, family] = useAt(workspace, file, offset) ?? [];
+  const ops = use && family ? lookUpOps(workspace, use.name, [family]) : [];
+  if (!use || ops.length === 0) return undefined;
+  const nameSpan = use.nameSpan && encloses(use.span, use.nameSpan) ? use.nameSpan : undefined;
+  return { span: use.span, nameSpan, ops, facts: [] };
 }
 
 function registrationAt(

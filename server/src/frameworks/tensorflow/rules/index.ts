@@ -1,12 +1,18 @@
-import { forEachKey } from "../../../core/rule";
+import { forEachFact, forEachKey, itself } from "../../../core/rule";
 import { definitions, kernels } from "../model/facts";
+import { gradients } from "../model/gradients";
 import { gatherOp } from "../model/op";
+import { uses } from "../model/uses";
+import { duplicateGradient } from "./duplicate-gradient";
 import { duplicateKernel } from "./duplicate-kernel";
 import { duplicateOp } from "./duplicate-op";
+import { gradientCount } from "./gradient-count";
+import { gradientWithoutKernel } from "./gradient-without-kernel";
 import { infeasibleConstraint } from "./infeasible-constraint";
 import { invalidSpec } from "./invalid-spec";
 import { overriddenKernel } from "./overridden-kernel";
 import { shadowedOp } from "./shadowed-op";
+import { undefinedGradient } from "./undefined-gradient";
 import { undefinedOp } from "./undefined-op";
 import { unknownAttr } from "./unknown-attr";
 import { unknownHostMemoryArg } from "./unknown-host-memory-arg";
@@ -23,4 +29,6 @@ export const ruleSets = [
     unknownAttr,
     unknownHostMemoryArg,
   ]),
+  forEachKey([gradients], itself, [duplicateGradient, undefinedGradient, gradientCount]),
+  forEachFact(uses, [gradientWithoutKernel]),
 ];

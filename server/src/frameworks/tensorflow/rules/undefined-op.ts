@@ -10,7 +10,7 @@ import { byUse } from "./wording";
 export const undefinedOp = rule({
   code: "tf/undefined-op",
   severity: "warning",
-  summary: "A kernel names an op that neither the files nor the catalog define.",
+  summary: "A kernel or gradient names an op that neither the files nor the catalog define.",
   *check(op: TensorFlowOp, registry: Registry) {
     if (!isSurelyUndefined(op, registry)) return;
     const meant = nearestOp(op.name, registry);

@@ -1,5 +1,5 @@
 import type { TextCursor } from "../../../core/framework";
-import { CHAIN, aliasesIn, pathInOps } from "./call-sites";
+import { CHAIN, aliasesIn, pathInOps } from "./op-aliases";
 import { languageOf, mask, openCall, type OpenCall } from "../../../syntax/half-typed";
 
 /** What belongs at a place in the text. */

@@ -19,6 +19,8 @@ export interface TorchCatalog extends Catalog {
   /** The qualified names of the ops that it defines, overloads included, sorted. */
   ops(): readonly string[];
   opsIn(namespace: string): readonly string[];
+  /** The ops under `namespace::name`. */
+  overloadsOf(packet: string): readonly string[];
   definition(op: string): TorchDefinition | undefined;
   /** The active one for each key. */
   kernels(op: string): readonly BuiltInKernel[];
@@ -101,6 +103,7 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
   let namespaces: Map<string, string[]> | undefined;
   const byNamespace = () => (namespaces ??= groupBy(ops(), (op) => op.slice(0, op.indexOf("::"))));
   const { scriptOps, decompositions = {} } = record;
+  let packets: Map<string, string[]> | undefined;
   let scriptPackets: Map<string, string[]> | undefined;
 
   return {
@@ -111,6 +114,7 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
     claims: (namespace) => record.libraries.includes(namespace),
     ops,
     opsIn: (namespace) => byNamespace().get(namespace) ?? [],
+    overloadsOf: (packet) => (packets ??= groupBy(ops(), withoutOverload)).get(packet) ?? [],
     definition: (op) =>
       ensure(definitions, op, () => {
         const schema = entryOf(op)?.schema;

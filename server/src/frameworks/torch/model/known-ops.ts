@@ -1,8 +1,10 @@
-import { firstNotBefore, unique } from "../../../core/collections";
+import { ensure, firstNotBefore, unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "./catalog";
 import { definitions, kernels } from "./facts";
-import { splitOpName } from "./op-name";
+import { splitOpName, withoutNamespace } from "./op-name";
+
+const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 
 /** The op's schema as PyTorch prints it, from the files or else the catalog. */
 export function schemaOf(op: string, registry: Registry): string | undefined {
@@ -20,6 +22,19 @@ export function overloadsOf(packet: string, registry: Registry): string[] {
 export function definedOps(prefix: string, registry: Registry): string[] {
   const builtIn = startingWith(prefix, registry.catalog(torchCatalog)?.ops() ?? []);
   return unique([...startingWith(prefix, registry.keys(definitions)), ...builtIn]).sort();
+}
+
+/** The ops of a namespace, each as `name.overload`: the files', then the catalog's. */
+export function namesDefinedIn(namespace: string, registry: Registry): string[] {
+  return [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []].flatMap((ops) =>
+    namesIn(namespace, ops),
+  );
+}
+
+/** The names in one namespace of a sorted list of ops, made once however many rules ask. */
+export function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
+  const known = ensure(namesByList, ops, () => new Map());
+  return ensure(known, namespace, () => startingWith(`${namespace}::`, ops).map(withoutNamespace));
 }
 
 /** The ops that a typed name means: `aten::add` is every overload, `aten::add.Tensor` and `aten::relu.default` one. */

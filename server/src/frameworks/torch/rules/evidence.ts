@@ -3,6 +3,7 @@ import type { Registry } from "../../../core/registry";
 import { sameSpan } from "../../../core/span";
 import { torchCatalog } from "../model/catalog";
 import {
+  definitions,
   kernels,
   libraries,
   refusals,
@@ -11,6 +12,7 @@ import {
   type TorchKernel,
   type Refusal,
 } from "../model/facts";
+import { namesIn } from "../model/known-ops";
 import { isShipped, type TorchOp } from "../model/op";
 import { withoutNamespace } from "../model/op-name";
 
@@ -19,6 +21,17 @@ type Named = Pick<TorchOp, "name" | "namespace">;
 /** Whether `other` can be counted on where `fact` runs: a test's registrations serve only that test. */
 export function serves(other: Fact, fact: Fact): boolean {
   return isShipped(other) || other.scope.unit === fact.scope.unit;
+}
+
+/** Whether the files, as `fact` sees them, define ops in the namespace or have its `TORCH_LIBRARY` block. */
+export function definesOpsFor(fact: Fact, namespace: string, registry: Registry): boolean {
+  const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
+    registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, fact)),
+  );
+  return (
+    definesOps ||
+    registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, fact))
+  );
 }
 
 /** Whether something that was not read, or whose namespace the build supplies, may add to the op as `fact` sees it. */

@@ -2,12 +2,15 @@ import { forEachFact, forEachGroup, forEachKey, itself } from "../../../core/rul
 import { definitions, fallbacks, kernels, libraries, refusals, unkeyedKernels } from "../model/facts";
 import { lazyConversions } from "../model/lazy-conversions";
 import { gatherOp } from "../model/op";
+import { gatherPacket } from "../model/packet";
+import { uses } from "../model/uses";
 import { dispatcherCalls } from "../read/python/dispatcher";
 import { customOpProblems, kernelFunctions, localLibraries } from "../read/python/facts";
 import { listings } from "../read/yaml/facts";
 import { ambiguousAutogradOther } from "./ambiguous-autograd-other";
 import { arityMismatch } from "./arity-mismatch";
 import { backendYamlConflict } from "./backend-yaml-conflict";
+import { callMismatch } from "./call-mismatch";
 import { compositeConflict } from "./composite-conflict";
 import { defInImplBlock } from "./def-in-impl-block";
 import { discardedLibrary } from "./discarded-library";
@@ -26,6 +29,7 @@ import { noKernel } from "./no-kernel";
 import { overriddenKernel } from "./overridden-kernel";
 import { signatureMismatch } from "./signature-mismatch";
 import { undefinedOp } from "./undefined-op";
+import { undefinedUse } from "./undefined-use";
 import { unknownDispatchKey } from "./unknown-dispatch-key";
 import { unreachableKernel } from "./unreachable-kernel";
 
@@ -42,6 +46,7 @@ export const ruleSets = [
     unreachableKernel,
     signatureMismatch,
   ]),
+  forEachKey([uses], gatherPacket, [undefinedUse, callMismatch]),
   forEachKey([libraries], itself, [duplicateLibrary]),
   forEachKey([fallbacks], itself, [duplicateFallback]),
   forEachFact(refusals, [invalidSchema, unknownDispatchKey, keyMismatch, namespaceMismatch, defInImplBlock]),

@@ -1,4 +1,3 @@
-import { ensure } from "../../../core/collections";
 import { deletion, indentationAt, insertAt, replacing, textAt, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
@@ -11,7 +10,6 @@ import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
 import {
   definitions,
-  libraries,
   unkeyedKernels,
   UNRESOLVED_NAMESPACE,
   type TorchDefinition,
@@ -19,22 +17,21 @@ import {
 } from "../model/facts";
 import { withBareConditions } from "../generate/cpp-move";
 import { EXPLICIT, IMPLICIT, isBackendKey } from "../model/keys";
-import { overloadsOf, schemaOf, startingWith } from "../model/known-ops";
+import { namesDefinedIn, overloadsOf, schemaOf } from "../model/known-ops";
 import { gatherOp, type TorchOp } from "../model/op";
 import { splitOpName, withoutNamespace, withoutOverload } from "../model/op-name";
 import { parsePrinted } from "../schema";
 import { clashBetween, fits } from "../signature/compare";
-import { hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, serves, unreadByName } from "./evidence";
+import { definesOpsFor, hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, unreadByName } from "./evidence";
 import { findGuardedCall } from "./guarded-text";
 
 const MOST_SUGGESTIONS = 4;
-const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 
 /** PyTorch takes a kernel for any name, and the op that was meant goes without. */
 export const undefinedOp = rule({
   code: "torch/undefined-op",
   severity: "error",
-  summary: "A kernel names an op or overload that has no schema.",
+  summary: "A kernel or a call names an op or overload that has no schema.",
   *check(op: TorchOp, registry: Registry) {
     if (op.definitions.length > 0 || registry.getAnywhere(definitions, op.name).length > 0) return;
     if (mayBeDefined(op, registry)) return;
@@ -44,11 +41,7 @@ export const undefinedOp = rule({
     if (written.length === 0) return;
 
     const prefix = `${op.namespace}::`;
-    const defined = [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []];
-    const typo = nearest(
-      withoutNamespace(op.name),
-      defined.flatMap((ops) => nearest(withoutNamespace(op.name), namesIn(op.namespace, ops)) ?? []),
-    );
+    const typo = nearest(withoutNamespace(op.name), namesDefinedIn(op.namespace, registry));
     const candidates = candidatesFor(op, typo && prefix + typo, registry);
     for (const kernel of written) {
       const severity = severityFor(kernel, op, typo && prefix + typo, registry);
@@ -107,20 +100,9 @@ function severityFor(
     const lacksKernel = isTypo && !gatherOp(typo, registry).kernels.some(({ key }) => key === kernel.key);
     return lacksKernel && registry.get(definitions, typo).some(isBeside) ? "warning" : undefined;
   }
-  const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
-    registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, kernel)),
-  );
-  const claims = () =>
-    registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, kernel));
-  if (!definesOps && !claims()) return undefined;
+  if (!definesOpsFor(kernel, namespace, registry)) return undefined;
   if (!isIncomplete("definition", op, kernel, registry)) return "error";
   return isTypo ? "warning" : "hint";
-}
-
-/** The names in one namespace of a sorted list of ops, made once however many kernels ask. */
-function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
-  const known = ensure(namesByList, ops, () => new Map());
-  return ensure(known, namespace, () => startingWith(`${namespace}::`, ops).map(withoutNamespace));
 }
 
 function isBuiltInNamespace(namespace: string, registry: Registry): boolean {

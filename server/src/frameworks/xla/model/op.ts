@@ -1,9 +1,10 @@
 import { groupBy, unique } from "../../../core/collections";
+import { unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { common } from "../../tensorflow/model/constraints";
 import { inEnumOrder, type DType } from "../../tensorflow/model/dtypes";
-import type { Constraint, TensorFlowKernel } from "../../tensorflow/model/facts";
+import { unreadKey, type Constraint, type TensorFlowKernel } from "../../tensorflow/model/facts";
 import { definitionFor, gatherOp, withoutTests, type TensorFlowOp } from "../../tensorflow/model/op";
 import { allowedValuesOf, typeAttrsOf, type OpDef, type AttrScalar } from "../../tensorflow/model/op-def";
 import { XLA_BACKEND_TYPES } from "../../tensorflow/read/values";
@@ -38,6 +39,19 @@ export function gatherXlaOp(name: string, registry: Registry): XlaOp {
     claimed: new Set(withoutTests(own).flatMap(({ devices }) => devices)),
     builtIn: registry.catalog(tensorflowCatalog)?.entry(name)?.xlaKernels ?? [],
   };
+}
+
+/** Whether XLA can lower the op for some backend and type. Undefined where that is not known. */
+export function hasLowering(name: string, registry: Registry): boolean | undefined {
+  const { op, builtIn } = gatherXlaOp(name, registry);
+  if (builtIn.length + registry.getAnywhere(lowerings, name).length > 0) return true;
+  const isUnread = [name, undefined].some(
+    (each) => registry.getAnywhere(unread, unreadKey("lowering", each)).length > 0,
+  );
+  // TensorFlow's own source lowers many ops through MLIR, and a build may have been recorded without XLA.
+  const isRecorded =
+    op.catalog?.devices.some((device) => device.endsWith("_JIT")) ?? !registry.isOwnSource(tensorflowCatalog);
+  return op.definition && isRecorded && !isUnread ? false : undefined;
 }
 
 export function backendsOf(registry: Registry): XlaOp["backends"] {

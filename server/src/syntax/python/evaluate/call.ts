@@ -3,6 +3,7 @@ import type { ProjectFiles } from "../../../core/files";
 import { encloses, type Span } from "../../../core/span";
 import { flowAt, stackOf, testsAt } from "./flow";
 import { holderOf } from "./holder";
+import { loadStateAt, type LoadState } from "../modules/load-state";
 import { definedName } from "../parse/names";
 import { contains, isLoop, outermostOf } from "../parse/outline";
 import { wrapperKey } from "./output";
@@ -118,6 +119,12 @@ export class CallSite implements Call {
 
   topLevelStart(): number {
     return this.at.statement ? outermostOf(this.at.statement).start : 0;
+  }
+
+  loadState(): LoadState | undefined {
+    const { scope, statement } = this.stack[0] ?? this.at;
+    if (scope.options.owner || !statement) return undefined;
+    return loadStateAt(scope.module, statement.start, scope.evaluation.project);
   }
 
   text(span: Span): string {

@@ -28,6 +28,7 @@ function decorate(value: Value, range: Range, statement: Statement, scope: Scope
   const span = module.span({ start: range.start - 1, end: range.end });
   const result = new CallSite(scope.here, span, { positional: [argument], keywords: new Map() }).passTo(decorator);
   if (result.kind !== "unknown") return result;
+  if (value.kind === "native") return value.wrapped?.() ?? value;
   return value.kind === "function" ? { ...value, decorated: true } : value;
 }
 

@@ -29,12 +29,13 @@ const FRUITLESS_STEPS = 5000;
 const BARREN_STEPS = 20_000;
 
 /** Reads the registrations of one file: first what runs as it loads, then each function that this did not reach. */
-export function readModule(file: string, project: Project, sink: FactSink): void {
-  project.withUnit(file, (unit) => new Evaluation(unit, project).read(sink));
+export function readRegistrations(unit: PythonModule, project: Project, sink: FactSink): void {
+  new Evaluation(unit, project).read(sink);
+  for (const reader of project.api.readers) reader.readText?.(unit, sink);
 }
 
 /** The reading of one file. */
-class Evaluation implements Evaluator {
+export class Evaluation implements Evaluator {
   readonly api: Api;
   readonly output: Output;
   readonly execute = execute;
@@ -127,6 +128,8 @@ class Evaluation implements Evaluator {
   either(values: readonly Value[]): Value {
     const [first] = values;
     if (first && values.every((value) => value === first || areEqual(first, value))) return first;
+    const [only, second] = values.filter(({ kind }) => kind !== "none");
+    if (only?.kind === "reference" && !second && this.api.isBelowRoot(only.name)) return only;
     return values.find((value) => this.mayRegister(value)) ?? unknownFrom(values);
   }
 

@@ -44,7 +44,7 @@ export function evaluate(expression: Expression, scope: Scope): Value {
     case "subscript":
       return subscript(inner(expression.object), expression.items, inner);
     case "call":
-      return call(expression, scope);
+      return orLibrary(call(expression, scope), expression, scope);
     case "sequence": {
       const sequence = { ...sequenceOf([]), mutable: expression.mutable };
       for (const { value, spread } of expression.items) {
@@ -143,6 +143,13 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
   const stray = site();
   for (const reader of evaluation.api.readers) reader.strayMethod?.(written.name, stray, object ?? UNKNOWN);
   return unknownFrom([callee]);
+}
+
+/** Projects load a library of ops through loaders of their own, as in `LazySO("ops.so")`. */
+function orLibrary(result: Value, { items: [first] }: ExpressionOf<"call">, scope: Scope): Value {
+  const isOpaque = result.kind === "unknown" || (result instanceof Instance && !result.type.registers);
+  if (!isOpaque || first?.value.kind !== "string") return result;
+  return scope.evaluation.api.libraryLoadedBy(scope.module.slice(first.value).slice(1, -1)) ?? result;
 }
 
 function giveAway(site: CallSite): void {

@@ -4,6 +4,7 @@ import type { Expression, ExpressionOf, ParameterSyntax } from "../parse/ast";
 import { CallSite } from "./call";
 import { keywordsOf } from "../values/containers";
 import { stackOf } from "./flow";
+import { FunctionBody } from "../modules/function-body";
 import { definedName } from "../parse/names";
 import { codeIn, type Range, type Statement } from "../parse/outline";
 import type { Call } from "../reader";
@@ -57,6 +58,11 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
     name: named?.name ?? "<lambda>",
     span,
     signature,
+    body() {
+      const written = statement ?? syntax()?.body;
+      return written && new FunctionBody(module, written);
+    },
+    isNested: closure.options.owner?.keyword === "def",
     registers,
     call(call) {
       const found = registers === false && knowsNothing(call) ? undefined : syntax();

@@ -1,10 +1,12 @@
 // The Python files of a workspace as modules. A module is read for the statements that hold a reader's words, or a name
 // that it imports and that leads to one: if `helpers.py` defines `add_op` around `lib.define(…)`, it exports `add_op`.
-import { ensure } from "../../../core/collections";
 import { LimitError } from "../../../core/errors";
 import type { ProjectFiles } from "../../../core/files";
 import type { Api } from "../api";
 import { boundName, topPackage, type Import } from "../parse/imports";
+import { countBefore, type Range } from "../parse/outline";
+import { Handles, rootHandles, spellingsOf } from "../uses/handles";
+import { ImportClosure, NO_NAMES, type Exports, type ExportsOf } from "./import-closure";
 import type { Memo } from "./memo";
 import { PythonModule } from "./module";
 import { ModuleFinder } from "./module-finder";
@@ -13,6 +15,9 @@ import { Relevance, type Word } from "./relevance";
 export interface Summary {
   /** It has some reader's `marker`. */
   readonly usesApi: boolean;
+  /** It may have a handle of its own for an op, and it may have a runner such as `torch.compile`. */
+  readonly hasRoots: boolean;
+  readonly hasRunners: boolean;
   /** May have more than the module really imports. */
   readonly imports: readonly Import[];
 }
@@ -32,14 +37,11 @@ interface Loaded {
   latest?: { readonly words: string; readonly relevance: Relevance };
 }
 
-/** Each name with its `Word.distance`. */
-type Exports = ReadonlyMap<string, number>;
-type ExportsOf = (file: string) => Exports;
-
-const NO_NAMES: Exports = new Map();
-
 export class Project {
   readonly finder: ModuleFinder;
+  /** The names that lead to a registration, each with its `Word.distance`. */
+  private readonly exportsOf: ExportsOf;
+  private readonly handlesExportedBy: ExportsOf;
 
   constructor(
     readonly api: Api,
@@ -47,6 +49,42 @@ export class Project {
     readonly memo: Memo,
   ) {
     this.finder = new ModuleFinder(api, files, memo);
+    const importedBy = (file: string) => targetsOf(this.linksOf(file));
+    this.exportsOf = new ImportClosure("exports", memo, importedBy, this.namesExportedBy.bind(this)).exportsOf;
+    this.handlesExportedBy = new ImportClosure("handles", memo, importedBy, this.globalHandles.bind(this)).exportsOf;
+  }
+
+  /** Whether the file may have a use of an op, or run a function that has. */
+  reachesOps(file: string): boolean {
+    const { hasRoots, hasRunners } = this.summary(file);
+    if (hasRoots || (hasRunners && this.importsFromWorkspace(file))) return true;
+    return handlesFrom(this.linksOf(file), this.handlesExportedBy).length > 0;
+  }
+
+  importsFromWorkspace(file: string): boolean {
+    return targetsOf(this.linksOf(file)).length > 0;
+  }
+
+  handlesOf(module: PythonModule, exportsOf = this.handlesExportedBy): Handles {
+    const imported = handlesFrom(this.link(module.imports, module.file), exportsOf);
+    return new Handles(module, [...rootHandles(this.api, module.imports), ...imported], this.api.makersIn(module.text));
+  }
+
+  /** Whether a part of a module mentions a handle. */
+  mayUseOps(module: PythonModule, { start, end }: Range): boolean {
+    const mentions = this.memo.get("mentions", module.file, () => {
+      this.memo.dependOn("text", module.file);
+      return [...this.handlesOf(module).mentions.values()]
+        .flat()
+        .sort((a, b) => a - b)
+        .map((offset) => ({ start: offset }));
+    });
+    return countBefore(mentions, start) < countBefore(mentions, end);
+  }
+
+  /** The workspace's files that an import leads to. */
+  filesImported(each: Import, importer: string): Pick<Link, "module" | "submodule"> | undefined {
+    return this.link([each], importer)[0];
   }
 
   /** Whether the file uses an API, or imports a name that leads to one. */
@@ -82,7 +120,17 @@ export class Project {
 
   protected summarize(file: string): Summary {
     const { text, imports } = this.module(file);
-    return { usesApi: this.api.isUsedIn(text), imports };
+    return { usesApi: this.api.isUsedIn(text), ...this.summarizeUses(text, imports) };
+  }
+
+  protected summarizeUses(text: string, imports: readonly Import[]): Omit<Summary, "usesApi"> {
+    const { api } = this;
+    const hasAny = (names: readonly string[]) => names.some((name) => text.includes(name));
+    return {
+      imports,
+      hasRoots: hasAny(rootHandles(api, imports)) || hasAny(api.makersIn(text)),
+      hasRunners: hasAny(spellingsOf(api.runners, imports)),
+    };
   }
 
   private summary(file: string): Summary {
@@ -116,39 +164,6 @@ export class Project {
     });
   }
 
-  private readonly exportsOf: ExportsOf = (file) => {
-    if (!this.memo.has("exports", file)) this.settleExportsFrom(file);
-    return this.memo.get("exports", file, () => NO_NAMES);
-  };
-
-  /** Imports may form circles, so all modules that this one leads to are gone through until none exports more. */
-  private settleExportsFrom(start: string): void {
-    const importers = new Map<string, string[]>([[start, []]]);
-    // The iteration of a map or a set takes in what is added on the way.
-    for (const file of importers.keys()) {
-      for (const target of targetsOf(this.linksOf(file)))
-        if (!this.memo.has("exports", target)) ensure(importers, target, () => []).push(file);
-    }
-    const found = new Map<string, Exports>();
-    const soFar: ExportsOf = (file) => (importers.has(file) ? (found.get(file) ?? NO_NAMES) : this.exportsOf(file));
-    const pending = new Set([...importers.keys()].reverse());
-    for (const file of pending) {
-      pending.delete(file);
-      const names = this.namesExportedBy(file, soFar);
-      const known = soFar(file);
-      const nearer = [...names].filter(([name, distance]) => distance < (known.get(name) ?? Infinity));
-      if (nearer.length === 0) continue;
-      found.set(file, new Map([...known, ...nearer]));
-      for (const importer of importers.get(file) ?? []) pending.add(importer);
-    }
-    for (const file of importers.keys()) {
-      this.memo.get("exports", file, () => {
-        for (const target of targetsOf(this.linksOf(file))) this.memo.dependOn("exports", target);
-        return found.get(file) ?? NO_NAMES;
-      });
-    }
-  }
-
   private namesExportedBy(file: string, exportsOf: ExportsOf): Exports {
     const { usesApi } = this.summary(file);
     if (!usesApi && wordsFrom(this.linksOf(file), exportsOf).length === 0) return NO_NAMES;
@@ -159,6 +174,23 @@ export class Project {
     return module.hasStarImport()
       ? new Map([...imported.map(({ text, distance = 0 }) => [text, distance] as const), ...exports])
       : exports;
+  }
+
+  /** What a module imports, it offers too. A package also offers its modules' handles, as in `ops.scale`. */
+  private globalHandles(file: string, exportsOf: ExportsOf): Exports {
+    const imported = handlesFrom(this.linksOf(file), exportsOf);
+    if (!this.summary(file).hasRoots && imported.length === 0) return NO_NAMES;
+    return this.memo.briefly("module", file, () => {
+      const module = this.module(file);
+      const mostParts = file.endsWith("/__init__.py") ? 2 : 1;
+      const passedOn = [
+        ...rootHandles(this.api, module.imports).filter((name) => !name.includes(".")),
+        ...handlesFrom(this.link(module.imports, file), exportsOf).filter(
+          (name) => name.split(".").length <= mostParts,
+        ),
+      ];
+      return new Map([...passedOn, ...this.handlesOf(module, exportsOf).globals].map((name) => [name, 0]));
+    });
   }
 }
 
@@ -183,4 +215,20 @@ function wordsFrom(links: readonly Link[], exportsOf: ExportsOf): Word[] {
     }
   }
   return words;
+}
+
+/** The dotted names by which a file can reach the handles of other modules. */
+function handlesFrom(links: readonly Link[], exportsOf: ExportsOf): string[] {
+  const handles: string[] = [];
+  for (const { each, module, submodule } of links) {
+    const { name, alias } = each;
+    for (const handle of module === undefined ? [] : exportsOf(module).keys()) {
+      if (name === undefined) handles.push(`${alias ?? each.module}.${handle}`);
+      else if (name === "*") handles.push(handle);
+      else if (topPackage(handle) === name) handles.push(boundName(each) + handle.slice(name.length));
+    }
+    for (const handle of submodule === undefined ? [] : exportsOf(submodule).keys())
+      handles.push(`${boundName(each)}.${handle}`);
+  }
+  return handles;
 }

@@ -12,11 +12,11 @@ export class SkimmingProject extends Project {
       const text = this.files.text(file) ?? "";
       return {
         usesApi: this.api.isUsedIn(text, (pattern, parts) => hasMarker(text, pattern, parts)),
-        imports: scanImports(text),
+        ...this.summarizeUses(text, scanImports(text)),
       };
     } catch (error) {
       // Reading the file will report the limit.
-      if (error instanceof LimitError) return { usesApi: true, imports: [] };
+      if (error instanceof LimitError) return { usesApi: true, hasRoots: false, hasRunners: false, imports: [] };
       throw error;
     }
   }

@@ -1,5 +1,6 @@
 import type { SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
+import type { FunctionBody } from "../modules/function-body";
 import type { Call } from "../reader";
 
 /** What an expression is known to be without running it. */
@@ -56,6 +57,9 @@ export interface PythonFunction {
   readonly span: Span;
   /** Undefined where the `def` has a syntax error. */
   signature(): Signature | undefined;
+  body(): FunctionBody | undefined;
+  /** It is defined inside another function, whose variables may choose among its branches. */
+  readonly isNested?: boolean;
   /** A decorator that was not followed stands around it, and may take other arguments than `signature` says. */
   readonly decorated?: boolean;
   /** Its body may register something. */
@@ -95,6 +99,8 @@ export interface Native {
   attribute?(name: string): Value | undefined;
   /** Sees each call that hands it to a function from outside the workspace. */
   givenAway?(call: Call): void;
+  /** What it becomes under a decorator that is not followed. */
+  wrapped?(): Native;
   /** Calling it registers something, so code that is not followed is taken to call it with unknown arguments. */
   readonly registersIfCalled?: boolean;
 }

@@ -1,11 +1,13 @@
+import type { FactSink } from "../../../core/fact";
 import { Stage } from "../../../core/scope";
 import { Api } from "../../../syntax/python/api";
-import { readModule } from "../../../syntax/python/evaluate/evaluation";
+import { readRegistrations } from "../../../syntax/python/evaluate/evaluation";
 import { Memo } from "../../../syntax/python/modules/memo";
 import { ModuleFinder } from "../../../syntax/python/modules/module-finder";
 import { Project } from "../../../syntax/python/modules/project";
 import { SkimmingProject } from "../../../syntax/python/prefilter/skimming-project";
 import type { PythonReader } from "../../../syntax/python/reader";
+import { readUses } from "../../../syntax/python/uses/read-uses";
 import type { Settings } from "../../settings/settings";
 import { collectFacts, type Language } from "../language";
 
@@ -29,8 +31,14 @@ export function pythonLanguage(
     read: (file, files) =>
       memo.track(READING, file, () => {
         const project = exhaustive ? new Project(api, files, memo) : new SkimmingProject(api, files, memo);
-        if (!exhaustive && !project.reachesApi(file)) return { facts: [] };
-        return { facts: collectFacts((sink) => readModule(file, project, sink)) };
+        const [mayRegister, mayUse] = [exhaustive || project.reachesApi(file), exhaustive || project.reachesOps(file)];
+        if (!mayRegister && !mayUse) return { facts: [] };
+        const read = (sink: FactSink) =>
+          project.withUnit(file, (unit) => {
+            if (mayRegister) readRegistrations(unit, project, sink);
+            if (mayUse) readUses(unit, project, sink);
+          });
+        return { facts: collectFacts(read) };
       }),
     forget(changes) {
       const dropped = memo.drop(changes.flatMap(({ file, kind }) => ModuleFinder.keysOf(file, kind !== "edited")));

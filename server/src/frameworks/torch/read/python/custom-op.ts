@@ -30,9 +30,15 @@ export class CustomOp implements Native {
   readonly kind = "native";
 
   constructor(
-    private readonly name: SourceString,
+    readonly name: SourceString,
     private readonly schema: Schema | undefined,
+    /** A decorator stands around it, so its callers' arguments may not be those that the op gets. */
+    readonly isWrapped = false,
   ) {}
+
+  wrapped(): CustomOp {
+    return new CustomOp(this.name, this.schema, true);
+  }
 
   attribute(name: string): Value | undefined {
     if (name === "_qualname" || name === "_opoverload") return stringOf(this.name);

@@ -12,6 +12,7 @@ import { isGuarded } from "./guards";
 import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
 import { markComputed, siteOf } from "./site";
+import { nameOp } from "./uses";
 
 /** What the functions of `torch.library` register with when they are given no `lib`. */
 const OWN_FRAGMENT: TargetLibrary = { kind: "FRAGMENT", origin: "python" };
@@ -111,6 +112,7 @@ export function register(method: string, call: Call): Value {
       return NONE;
     }
     default:
+      nameOp(call);
       return withFunction(call, call.argument(2), () => undefined);
   }
 }

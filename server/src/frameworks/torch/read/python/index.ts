@@ -7,12 +7,18 @@ import { openDispatcher } from "./dispatcher";
 import { define, impl, legacyCustomOp, register } from "./functions";
 import { PROBES } from "./guards";
 import { outsideWrapperCall, WRAPPER_NAMES } from "./outside-wrappers";
+import { nameOp, useReader } from "./uses";
 import { openLibrary, strayLibraryCall } from "./library";
 
 const REGISTERING = ["fake", "kernel", "autograd", "vmap", "autocast", "torch_dispatch"].map(
   (what) => `register_${what}`,
 );
 const BY_OP = [...REGISTERING, "impl_abstract"];
+const NAMING_OPS = [
+  "torch.library.get_kernel",
+  "torch.library._register_effectful_op",
+  "torch._library.utils.lookup_op",
+];
 const GRAD_MODES = ["no_grad", "enable_grad", "inference_mode"];
 
 /** A decorator, with or without parentheses, that hands on its arguments as they come. */
@@ -33,7 +39,7 @@ function strayMethod(method: string, call: Call, object: Value): void {
 
 export const pythonReader: PythonReader = {
   package: "torch",
-  words: ["_scoped_library"],
+  words: ["_scoped_library", "library.get_kernel", "_register_effectful_op", "utils.lookup_op"],
   attributes: [
     ..."Library define impl fallback _register_fake _destroy".split(" "),
     ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
@@ -63,6 +69,7 @@ export const pythonReader: PythonReader = {
     "torch._custom_ops.custom_op": legacyCustomOp,
     "torch._python_dispatcher.PythonDispatcher": openDispatcher,
     ...Object.fromEntries(GRAD_MODES.map((name) => [`torch.${name}`, keepSignature])),
+    ...Object.fromEntries(NAMING_OPS.map((name) => [name, nameOp])),
     ...PROBES,
   },
   constants: [
@@ -70,6 +77,7 @@ export const pythonReader: PythonReader = {
     ..."fallthrough_kernel _defs _impls".split(" ").map((name) => `torch.library.${name}`),
     "torch._ops.ops",
   ],
+  uses: useReader,
   strayMethod,
   wrapperNames: WRAPPER_NAMES,
   strayCall: outsideWrapperCall,

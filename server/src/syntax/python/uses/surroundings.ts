@@ -1,0 +1,48 @@
+// What the text around a statement says about when it runs. Nothing here is evaluated.
+import { ensure } from "../../../core/collections";
+import type { PythonModule } from "../modules/module";
+import { codeIn, countBefore, ownerOf, type Range, type Statement } from "../parse/outline";
+
+const EXPECTS_ERROR = /[rR]aises|suppress|[eE]xpected_?[fF]ail|xfail/;
+const exitsByFunction = new WeakMap<Statement, Statement[]>();
+
+/** Whether every call of the statement's function gets to this part of it. A `for` is taken to have a first pass. */
+export function isSure(statement: Statement, part: Range, module: PythonModule): boolean {
+  const owner = ownerOf(statement);
+  for (let outer = statement.parent; outer && outer !== owner; outer = outer.parent)
+    if (outer.keyword !== "with" && outer.keyword !== "for") return false;
+  const code = codeIn(module.text, statement.head).slice(statement.keyword.length);
+  const isChoice = statement.keyword === "elif" || /\b(if|and|or|lambda)\b/.test(code);
+  return !isChoice && part.start >= statement.head.start && exitsBefore(statement, module).length === 0;
+}
+
+export function isCaught(statement: Statement, module: PythonModule): boolean {
+  if (EXPECTS_ERROR.test(module.slice(statement.head))) return true;
+  for (let outer = statement.parent; outer; outer = outer.parent) {
+    const isHandled = outer.keyword === "try" && outer.arms?.some(({ keyword }) => keyword === "except");
+    const header = { start: outer.start, end: outer.head.end };
+    if (isHandled || (outer.keyword === "with" && EXPECTS_ERROR.test(module.slice(header)))) return true;
+  }
+  return false;
+}
+
+export function surroundingsOf(statement: Statement, module: PythonModule): string[] {
+  const headers = new Set<Statement>();
+  for (const start of [statement, ...exitsBefore(statement, module)]) {
+    for (let outer = start.parent; outer; outer = outer.parent)
+      for (const arm of outer.arms ?? [outer]) if (arm.start <= outer.start) headers.add(arm);
+  }
+  return [...headers].map(({ start, head }) => module.slice({ start, end: head.end }));
+}
+
+/** The statements of its function that may keep a call from getting to it without raising. */
+function exitsBefore(statement: Statement, { outline: { all } }: PythonModule): Statement[] {
+  const owner = ownerOf(statement);
+  if (!owner) return [];
+  const exits = ensure(exitsByFunction, owner, () =>
+    all
+      .slice(countBefore(all, owner.start), countBefore(all, owner.end))
+      .filter((each) => /^(return|continue|break)$/.test(each.keyword) && ownerOf(each) === owner),
+  );
+  return exits.slice(0, countBefore(exits, statement.start));
+}
