@@ -7,8 +7,10 @@ export interface Gradient extends OpFact {
   readonly function?: string;
   /** Its key in `gradientFunctions`. */
   readonly functionKey?: string;
-  /** Each `return` whose number of values is known. */
-  readonly results?: readonly { readonly span: Span; readonly count: number }[];
+  /** Each `return`, with its number of values where that is known. */
+  readonly results?: readonly { readonly span: Span; readonly count?: number }[];
+  /** Its module spells the name in another string too, as in a call that defines the op or builds an override map. */
+  readonly isNamedElsewhere?: boolean;
   /** A refusal is caught, or the registry is asked first. */
   readonly guarded?: boolean;
 }

@@ -13,10 +13,10 @@ export const gradientCount = rule({
     for (const gradient of registry.get(gradients, name)) {
       const inputs = definitionFor(op, gradient)?.opDef.inputArg;
       if (!inputs || inputs.some(({ numberAttr, typeListAttr }) => numberAttr ?? typeListAttr)) continue;
-      const wrong = (gradient.results ?? []).filter(({ count }) => count !== inputs.length);
+      const wrong = (gradient.results ?? []).filter(({ count }) => count !== undefined && count !== inputs.length);
       // A function that serves several ops may choose its `return` by the op.
       if (wrong.length < (gradient.results?.length ?? 0) && isShared(gradient, registry)) continue;
-      for (const { span, count } of wrong) {
+      for (const { span, count = 0 } of wrong) {
         yield {
           op: name,
           at: gradient,

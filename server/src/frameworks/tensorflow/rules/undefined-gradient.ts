@@ -23,8 +23,9 @@ export const undefinedGradient = rule({
       meant !== undefined &&
       registry.get(gradients, meant).length === 0 &&
       !registry.catalog(tensorflowCatalog)?.gradientOf(meant);
-    for (const gradient of registry.get(gradients, name)) {
+    for (const gradient of registry.get(gradients, name).filter(({ isNamedElsewhere }) => !isNamedElsewhere)) {
       yield {
+        severity: gradient.function === undefined ? ("hint" as const) : undefined,
         op: name,
         at: gradient,
         message: `No op is named ${name}, so this is never used unless another library defines it.${didYouMean(meant)}`,

@@ -2,9 +2,9 @@ import { groupBy } from "../../../core/collections";
 import { isBuiltIn, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { UNRESOLVED_NAMESPACE, type Fallback, type TorchKernel } from "../model/facts";
-import { isShipped, overriddenKernels, type TorchOp } from "../model/op";
+import { isShipped, overriddenKernels, shapeOf, type TorchOp } from "../model/op";
 import { splitOpName } from "../model/op-name";
-import { isMutated, parsePrinted } from "../schema";
+import { isMutated } from "../schema";
 import type { DispatchEntry } from "./table";
 
 /** What fills a row of a table. */
@@ -71,9 +71,10 @@ export function lacksMetaKernel(op: TorchOp, { label, source }: DispatchEntry<Ke
   return isEmptySlot(source) && !needsNoFake(op);
 }
 
-/** `custom_op` makes the fake itself for an op that only mutates. */
-function needsNoFake(op: TorchOp): boolean {
-  const schema = parsePrinted(op.definition?.schema);
+/** PyTorch makes the fake itself for an op that only mutates, or that returns what it writes to under a tag. */
+export function needsNoFake({ definition }: TorchOp): boolean {
+  const schema = shapeOf(definition);
+  if (definition?.tag === "inplace" || definition?.tag === "out") return true;
   return schema !== undefined && schema.returns.length === 0 && schema.arguments.some(isMutated);
 }
 

@@ -99,7 +99,7 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: OpCall, reg
   return {
     columns: ["key", "outcome", "kernel", "why"],
     rows: steps.map(stepRow),
-    notes: [...notes, conclusion(op, steps, registry)],
+    notes: [...notes, conclusion(op, steps, backend, registry)],
   };
 }
 
@@ -151,9 +151,20 @@ function backwardNotes([autograd]: readonly DispatchStep[]): Line[] {
   return [["The gradient comes from ", linked(source), "."]];
 }
 
-function conclusion(op: TorchOp, steps: readonly DispatchStep[], registry: Registry): Line {
+/** The `BackendSelect` kernel of a `custom_op` looks only among the kernels that were registered for a device type. */
+function isRefusedByFactory(op: TorchOp, steps: readonly DispatchStep[], backend: string): boolean {
+  const selects = steps.some(({ key, entry }) => key === "BackendSelect" && entry?.source.origin === "custom_op");
+  return (
+    selects &&
+    !op.kernels.some(({ key, origin, fake, implied }) => key === backend && origin === "custom_op" && !fake && !implied)
+  );
+}
+
+function conclusion(op: TorchOp, steps: readonly DispatchStep[], backend: string, registry: Registry): Line {
   const last = steps.at(-1);
   if (!last) return "";
+  if (isRefusedByFactory(op, steps, backend))
+    return `Raises RuntimeError: ${op.name} has no kernel registered for this device. With no tensor argument and a kernel for some device type, a custom_op runs neither its default kernel nor its fake.`;
   const catalog = registry.catalog(torchCatalog);
   const isUnknown = catalog?.definition(op.name) !== undefined && !catalog.knows(op.name, last.key);
   const error = errorAt(op, last);

@@ -34,7 +34,13 @@ export interface TorchDefinition extends OpFact {
   readonly written?: SourceString;
   /** It runs only if the op is not yet defined. */
   readonly guarded?: boolean;
+  readonly tag?: AliasingTag;
+  /** The names in a `custom_op`'s `mutates_args`, where they are a tuple, list or set that is written in the call. */
+  readonly mutatesArgs?: Span;
 }
+
+/** With `inplace` or `out`, an op's results are the arguments that it writes to. `unknown` is for tags that are computed. */
+export type AliasingTag = "inplace" | "out" | "unknown";
 
 export interface TorchKernel extends OpFact {
   readonly origin: Origin;
@@ -53,6 +59,10 @@ export interface TorchKernel extends OpFact {
   readonly implied?: boolean;
   /** Made by a `register_…` function, which on a `custom_op` does what the method of that name does. */
   readonly reusesSlot?: boolean;
+  /** The function of `torch.library` that made it, where that looks the op up at once, as `register_fake` does. */
+  readonly lookedUpBy?: string;
+  /** `register_kernel` was given a dispatch key or `default`, which a `custom_op` does not take. */
+  readonly isByKey?: boolean;
   /** Only an explicit `allow_override=`. */
   readonly allowOverride?: boolean;
   /** It runs only if the op exists (`hasattr`), or only if the key is free. */

@@ -6,6 +6,7 @@ import { torchCatalog, traitsIn } from "./catalog";
 import { definitions, fallbacks, kernels, type TorchDefinition, type Fallback, type TorchKernel } from "./facts";
 import type { KeySpace } from "./keys";
 import { splitOpName } from "./op-name";
+import { parsePrinted, type Schema } from "../schema";
 import { variantKernels, variantOps } from "../read/yaml/variants";
 
 /** One overload, from the catalog and the files. Both lists are in load order and hold only what takes effect. */
@@ -33,7 +34,9 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
   const inForce = unguarded.filter(survives);
 
   const inSlot = (kernel: TorchKernel): TorchKernel =>
-    kernel.reusesSlot && customOps.length > 0 ? { ...kernel, origin: "custom_op" } : kernel;
+    (kernel.reusesSlot || (kernel.fake && kernel.lookedUpBy)) && customOps.length > 0
+      ? { ...kernel, origin: "custom_op" }
+      : kernel;
   const all = [...builtIn.kernels, ...writtenKernels(name, registry).map(inSlot).filter(survives)];
   const byKey = groupBy(all, (kernel) => kernel.key);
   const atKeyOf = (kernel: TorchKernel) => byKey.get(kernel.key) ?? [];
@@ -48,6 +51,13 @@ export function gatherOp(name: string, registry: Registry): TorchOp {
     kernels: all.filter((kernel) => !skipped.has(kernel) && !isFilledSlot(kernel, atKeyOf(kernel))),
     skipped: [...skipped],
   };
+}
+
+/** The definition's arguments and results. Where a default is computed, it lacks all defaults. */
+export function shapeOf(definition: TorchDefinition | undefined): Schema | undefined {
+  return parsePrinted(
+    definition?.schema ?? (definition?.withoutDefaults && definition.op + definition.withoutDefaults),
+  );
 }
 
 /** The ops that the files define or register for, in some configuration, sorted by name. */

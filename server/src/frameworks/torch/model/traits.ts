@@ -10,6 +10,8 @@ export interface TorchTraits {
   readonly pythonKeys: ReadonlySet<string>;
   /** A second Python kernel, fake or fallback raises, where later releases let it replace the first. */
   readonly forbidsReplacing: boolean;
+  /** A backward formula may end in more `None`s than the op has arguments, as in 2.7. */
+  readonly mayIgnoreExtraGradients: boolean;
   /** Whether the user's PyTorch may have this op, although the catalog does not. */
   mayAlsoDefine(op: string): boolean;
 }
@@ -19,6 +21,7 @@ export const ANY_RELEASE: TorchTraits = {
   keySpace: KEY_SPACE,
   pythonKeys: PYTHON_KEYS,
   forbidsReplacing: false,
+  mayIgnoreExtraGradients: false,
   mayAlsoDefine: isNamedTensorOp,
 };
 
@@ -27,6 +30,7 @@ export function traitsOf(release: Release, keySpace: KeySpace, pythonKeys: reado
     keySpace,
     pythonKeys: new Set(pythonKeys),
     forbidsReplacing: isBefore(release, 2, 8),
+    mayIgnoreExtraGradients: isBefore(release, 2, 14),
     mayAlsoDefine: () => false,
   };
 }

@@ -1,75 +1,39 @@
-import { uniqueBy } from "../../../core/collections";
 import { indentationAt, type Fix } from "../../../core/edit";
-import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { loadsWith } from "../../../core/scope";
-import { sameSpan, spanKey } from "../../../core/span";
 import { listed } from "../../../core/wording";
 import { mayBeOmitted, parametersOf, printParameters } from "../generate/python-signature";
 import { importsFor } from "../generate/python-text";
-import { IMPLICIT } from "../model/keys";
-import { gatherOp } from "../model/op";
-import { kernelFunctions, type KernelFunction, type KernelParameter } from "../read/python/facts";
-import { parsePrinted, type Schema } from "../schema";
-import { serves } from "./evidence";
+import type { TorchOp } from "../model/op";
+import type { KernelFunction, KernelParameter } from "../read/python/facts";
+import type { Schema } from "../schema";
+import { beside, isPositional, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 
 /** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */
 export const arityMismatch = rule({
   code: "torch/arity-mismatch",
   severity: "error",
-  summary: "A Python kernel or fake cannot take some call that the schema allows.",
-  *check(name: string, registry: Registry) {
-    const op = gatherOp(name, registry);
-    // A guard that looks for a Meta kernel looks for a composite one too, or the fake would raise at import.
-    const decomposes = op.kernels.some(({ key }) => key === IMPLICIT);
-    const skipped = [
-      ...op.skipped,
-      ...op.kernels.filter(({ fake, guard }) => decomposes && fake && guard === "key-free"),
-    ];
-    const functions = registry
-      .get(kernelFunctions, name)
-      .filter(({ span }) => !skipped.some((kernel) => sameSpan(kernel.span, span)));
-    for (const kernel of uniqueBy(functions, ({ nameSpan }) => spanKey(nameSpan))) {
-      const together = op.definitions.filter(({ scope }) => loadsWith(scope, kernel.scope));
-      const definitions =
-        together.length > 0 ? together : op.definitions.filter((each) => !each.scope.body && serves(each, kernel));
-      // Where branches define the op in several ways, the kernel may be meant for any one of them.
-      const schemas = definitions.map(({ schema, withoutDefaults }) =>
-        parsePrinted(schema ?? (withoutDefaults && name + withoutDefaults)),
-      );
-      const problems = schemas.map((schema) => schema && problemWith(kernel, schema));
+  summary: "A Python kernel, fake or autograd function cannot take what PyTorch calls it with.",
+  *check(op: TorchOp, registry: Registry) {
+    const { name } = op;
+    for (const { kernel, definitions, schemas } of kernelFunctionsOf(op, registry)) {
+      if (kernel.isPrototype) continue;
+      const problems = schemas.map((schema) => problemWith(kernel, schema));
       const [[definition], [schema], [problem]] = [definitions, schemas, problems];
       if (!definition || !schema || problems.includes(undefined)) continue;
       yield {
         op: name,
         message: `The ${titleOf(kernel)} of ${name} ${problem}.`,
         at: kernel,
-        span: kernel.nameSpan.file === kernel.span.file ? kernel.nameSpan : undefined,
-        related: isBuiltIn(definition)
-          ? []
-          : [
-              {
-                span: definition.span,
-                message: definition.schema ? `The schema: ${definition.schema}` : "The definition.",
-              },
-            ],
+        span: beside(kernel, kernel.nameSpan),
+        related: schemaNote(definition),
         fixes: () => (definition.schema ? copyingParameters(kernel, schema, registry) : []),
       };
     }
   },
 });
 
-function titleOf({ fake, name }: KernelFunction): string {
-  const noun = fake ? "fake" : "kernel";
-  return name === "_" || name === "<lambda>" ? noun : `${noun} ${name}`;
-}
-
-function isPositional({ kind }: KernelParameter): boolean {
-  return kind === "ordinary" || kind === "positional-only";
-}
-
-function problemWith({ parameters, takesKeySet }: KernelFunction, schema: Schema): string | undefined {
+export function problemWith({ parameters, takesKeySet }: KernelFunction, schema: Schema): string | undefined {
   if (schema.variadic) return undefined;
   const positional = parameters.filter(isPositional).slice(takesKeySet ? 1 : 0);
   const passed = schema.arguments.filter(({ keywordOnly }) => !keywordOnly);

@@ -47,7 +47,10 @@ export const callMismatch = rule({
       const meant = meantKeyword(best, call);
       const overloads = new Set(candidates.map((each) => each.op)).size;
       const subject = overloads > 1 ? `No overload of ${op} takes this call. For ${best.op}, it` : `This call of ${op}`;
+      // Only `aten` promises that a later release takes the calls of an earlier one.
+      const mayBeOlder = !isOwn && packet.namespace !== "aten" && !registry.catalog(torchCatalog)?.release.isPinned;
       yield {
+        severity: mayBeOlder ? ("warning" as const) : undefined,
         op: best.op,
         at: use,
         span: { ...use.span, end: call.end },

@@ -1,7 +1,24 @@
 import type { Registry } from "../../../core/registry";
 import { libraries } from "../model/facts";
+import { overloadsOf } from "../model/known-ops";
 import { isShipped } from "../model/op";
+import { uses } from "../model/uses";
 
+/** Namespaces of widely used packages, to which plug-ins add ops of their own. */
+const SHARED =
+  /^(vllm|sglang|sgl_kernel|trtllm|torchvision|torchaudio|torchao|torch_ipex|fbgemm|xformers|xla|npu|hpu|musa|mlu)$/;
+/** A rename leaves one or two names behind. More are the ops of a library that is not among the files. */
+const MOST_STRAY_NAMES = 2;
+
+/** Whether the files are taken to hold all of a namespace's ops, so that a call of any other is wrong. */
 export function ownsNamespace(namespace: string, registry: Registry): boolean {
-  return registry.getAnywhere(libraries, namespace).some((each) => each.kind === "DEF" && isShipped(each)) || true;
+  if (registry.getAnywhere(libraries, namespace).some((each) => each.kind === "DEF" && isShipped(each))) return true;
+  if (SHARED.test(namespace)) return false;
+  const isStray = (packet: string) =>
+    overloadsOf(packet, registry).length === 0 &&
+    registry.get(uses, packet).every((use) => isShipped(use) && use.form !== "probe" && !use.isCaught);
+  let strays = 0;
+  return registry
+    .keys(uses, (packet) => packet.startsWith(`${namespace}::`))
+    .every((packet) => !isStray(packet) || ++strays <= MOST_STRAY_NAMES);
 }

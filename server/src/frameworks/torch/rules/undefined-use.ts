@@ -1,7 +1,7 @@
 import { unique } from "../../../core/collections";
 import { replacing, type Fix } from "../../../core/edit";
 import type { Severity } from "../../../core/finding";
-import { nearest } from "../../../core/nearest";
+import { nearest, typoDistanceFrom } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
@@ -34,13 +34,13 @@ export const undefinedUse = rule({
       const op = { name: use.name.replace(/\.default$/, ""), namespace: packet.namespace };
       if (doubted.has(use.name) || mayBeDefined(op, registry) || hasKernelAt(use, op.name, registry)) continue;
       const meant = packet.overloads.length > 0 ? undefined : meantPacket(packet, registry);
-      const severity = severityFor(use, packet, meant !== undefined, registry);
+      const severity = severityFor(use, packet, isSlip(packet.name, meant), registry);
       if (!severity) continue;
       yield {
         severity,
         op: op.name,
         at: use,
-        message: `${claim(op.name, packet, severity, registry)}, so this raises an AttributeError.${advice(packet, meant)}`,
+        message: `${claim(op.name, packet, severity, registry)}, so this ${severity === "error" || packet.overloads.length > 0 ? "raises" : "may raise"} an AttributeError.${advice(packet, meant)}`,
         fixes: () => [...renaming(use, meant, registry), ...choosingOverload(use, packet, registry)],
       };
     }
@@ -69,7 +69,7 @@ function hasKernelAt({ span }: TorchUse, op: string, registry: Registry): boolea
   return registry.get(kernels, op).some(({ nameSpan }) => nameSpan && encloses(span, nameSpan));
 }
 
-function severityFor(use: TorchUse, packet: Packet, hasNeighbour: boolean, registry: Registry): Severity | undefined {
+function severityFor(use: TorchUse, packet: Packet, isSlip: boolean, registry: Registry): Severity | undefined {
   const { namespace } = packet;
   if (isBuiltInNamespace(namespace, registry)) {
     // Other builds and later imports add to each of PyTorch's namespaces but `aten`.
@@ -81,7 +81,7 @@ function severityFor(use: TorchUse, packet: Packet, hasNeighbour: boolean, regis
     !isIncomplete("definition", packet, use, registry) &&
     (packet.overloads.length > 0 || ownsNamespace(namespace, registry));
   if (isSure) return "error";
-  return hasNeighbour && !use.isOptional ? "warning" : "hint";
+  return isSlip && !use.isOptional ? "warning" : "hint";
 }
 
 function isBuiltInNamespace(namespace: string, registry: Registry): boolean {
@@ -98,6 +98,12 @@ function meantPacket({ name: packet, namespace }: Packet, registry: Registry): s
   return elsewhere.length === 1 ? elsewhere[0] : undefined;
 }
 
+/** One wrong letter, but not the underscore that tells `f_` and `_f` from `f`. */
+function isSlip(written: string, meant: string | undefined): boolean {
+  const bare = (packet: string) => packet.replace(/(?<=::)_+|_+$/g, "");
+  return meant !== undefined && typoDistanceFrom(bare(written))(bare(meant)) <= 1;
+}
+
 function claim(op: string, packet: Packet, severity: Severity, registry: Registry): string {
   const { overload } = splitOpName(op);
   const catalog = registry.catalog(torchCatalog);
@@ -106,7 +112,7 @@ function claim(op: string, packet: Packet, severity: Severity, registry: Registr
     return `PyTorch ${catalog.release.version} has no ${packet.name}`;
   return severity === "error"
     ? `${packet.name} is not defined`
-    : `${packet.name} is not among the definitions that could be read. Unless another library defines it`;
+    : `${packet.name} is not among the definitions that could be read`;
 }
 
 function advice({ overloads }: Packet, meant: string | undefined): string {

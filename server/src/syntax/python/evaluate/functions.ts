@@ -1,6 +1,6 @@
-import { editableSpan } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
 import type { Expression, ExpressionOf, ParameterSyntax } from "../parse/ast";
+import { annotationValue, whyHidden } from "./annotations";
 import { CallSite } from "./call";
 import { keywordsOf } from "../values/containers";
 import { stackOf } from "./flow";
@@ -36,6 +36,10 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
       text: module.slice(expression),
       value: () => closure.at(cursor, () => read(expression, closure)),
     };
+  const annotation = (expression: Expression | undefined): Written | undefined => {
+    const plain = written(expression, annotationValue);
+    return plain && { ...plain, hidden: whyHidden(plain.text, module) };
+  };
   const signature = (): Signature | undefined => {
     const { parameters, list, returns } = syntax() ?? {};
     return (
@@ -44,11 +48,11 @@ export function functionOf(source: Statement | Syntax, closure: Scope): PythonFu
           name: each.name,
           kind: each.kind,
           nameSpan: module.span(each),
-          annotation: written(each.annotation, annotationValue),
+          annotation: annotation(each.annotation),
           default: written(each.default),
         })),
         span: list && module.span(list),
-        returns: written(returns, annotationValue),
+        returns: annotation(returns),
       }
     );
   };
@@ -141,19 +145,4 @@ function bindArguments(
       );
     }
   }
-}
-
-function annotationValue(expression: Expression, scope: Scope): Value {
-  const { evaluation, module } = scope;
-  const unquoted = (value: Value): Value => {
-    if (value.kind === "generic" && !value.base.endsWith(".Literal")) {
-      return { ...value, items: value.items.map((item) => evaluation.deeper(() => unquoted(item))) };
-    }
-    if (value.kind !== "string") return value;
-    const span = editableSpan(value.text);
-    const inner = span?.file === module.file ? module.parseExpression(span) : undefined;
-    const meant = inner && evaluation.evaluate(inner, scope);
-    return meant && meant.kind !== "string" ? unquoted(meant) : UNKNOWN;
-  };
-  return unquoted(evaluation.evaluate(expression, scope));
 }

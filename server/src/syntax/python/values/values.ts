@@ -89,6 +89,8 @@ export interface Parameter {
 export interface Written {
   readonly span: Span;
   readonly text: string;
+  /** For an annotation: why code that inspects it at run time would not get to its type. */
+  readonly hidden?: "type statement" | "type checking" | "forward reference";
   value(): Value;
 }
 

@@ -42,7 +42,10 @@ function addGradient(
   if (name?.kind !== "string")
     return void call.unread(UNREAD_GRADIENT, "the gradient's name is computed at run time", name);
   const op = name.text.value;
+  const text = call.text({ ...call.span, start: 0, end: Infinity });
+  const spellings = ["'", '"'].reduce((sum, quote) => sum + text.split(quote + op + quote).length - 1, 0);
   call.add(gradients, op, {
+    isNamedElsewhere: spellings > 1 || undefined,
     ...details,
     op,
     span: call.place(name),
@@ -57,10 +60,7 @@ function resultsOf(gradient: PythonFunction): Gradient["results"] {
   const body = gradient.decorated || gradient.isNested ? undefined : gradient.body();
   const parameter = gradient.signature()?.parameters[1];
   const incoming = parameter?.kind === "ordinary" ? parameter.name : undefined;
-  return body?.returns().flatMap(({ span, value }) => {
-    const count = value && countOf(value, incoming, body);
-    return count === undefined ? [] : [{ span, count }];
-  });
+  return body?.returns().map(({ span, value }) => ({ span, count: value && countOf(value, incoming, body) }));
 }
 
 /** TensorFlow takes a list or a tuple for several gradients, and anything else for one. */

@@ -8,6 +8,7 @@ const NAMED_TYPES: Readonly<Record<string, string>> = {
   "torch.Tensor": "Tensor",
   "torch.dtype": "ScalarType",
   "torch.device": "Device",
+  "torch.Generator": "Generator",
   "torch.types.Number": "Scalar",
   "torch.types._dtype": "ScalarType",
   "torch.types._device": "Device",
@@ -29,7 +30,7 @@ const SEQUENCES = /^(typing|collections\.abc)\.Sequence$/;
 const TUPLES = /^(builtins\.tuple|typing\.Tuple)$/;
 
 const PARAMETER_TYPE =
-  /^((Tensor|SymInt|float|bool|Scalar)(\?|\[\])?|(str|ScalarType|Device)\??|Tensor\?\[\]|(SymInt|float|bool)\[\]\?)$/;
+  /^((Tensor|SymInt|float|bool|Scalar)(\?|\[\])?|(str|ScalarType|Device)\??|Generator|Tensor\?\[\]|(SymInt|float|bool)\[\]\?)$/;
 const RESULT_TYPE = /^(Tensor|Tensor\[\]|SymInt|float|bool|Scalar)$/;
 
 export const TYPE_NAMES: readonly string[] = Object.keys(NAMED_TYPES).filter((name) => name.startsWith("torch."));

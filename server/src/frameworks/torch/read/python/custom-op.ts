@@ -12,22 +12,32 @@ import {
 } from "../../../../syntax/python/values/values";
 import { EXPLICIT } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
-import { aliasOf, hasTensorArgument, isMutated, parseSchema, type Schema } from "../../schema";
+import { aliasOf, hasTensorArgument, isMutated, parseSchema, printSchema, type Schema } from "../../schema";
 import { registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
 import { keysIn, qualifiedNameIn } from "./arguments";
-import { refuseKeywordTensors, refuseMissingDevice, refuseMissingMutations, report } from "./custom-op-problems";
+import { addFormula } from "./autograd";
+import {
+  refuseKeywordTensors,
+  refuseMissingDevice,
+  refuseMissingMutations,
+  refuseOtherMutations,
+  report,
+} from "./custom-op-problems";
 import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
 import { inferSchema } from "./infer-schema";
 import { addKernel, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
-import { siteOf } from "./site";
+import { refusesAutocastDevice, refusesKeywords } from "./refused-calls";
+import { isEditable, siteOf } from "./site";
+import { aliasingTagOf, refuseTag, withAliasedResults } from "./tags";
 
 const TARGET: TargetLibrary = { kind: "FRAGMENT", origin: "custom_op" };
 
 /** What `custom_op` gives back: the op, with a `register_…` method for each of its slots. */
 export class CustomOp implements Native {
   readonly kind = "native";
+  private selectsBackend = false;
 
   constructor(
     readonly name: SourceString,
@@ -64,9 +74,12 @@ export class CustomOp implements Native {
           this.add(last, given, { key: "FuncTorchBatched" }),
         );
       case "register_autograd":
+        if (refusesKeywords(call, method, ["backward"])) return NONE;
         this.add(call, call.argument(first), { key: "Autograd" });
+        addFormula(this.name.value, siteOf(call, stringOf(this.name)), call, call.argument(first)?.value);
         return NONE;
       case "register_autocast":
+        if (refusesAutocastDevice(call, call.argument(first, "device_type"))) return NONE;
         for (const key of this.keys(call, call.argument(first, "device_type")?.value)) {
           this.add(call, undefined, { key: `Autocast${key}`, kernel: "register_autocast" });
         }
@@ -76,19 +89,25 @@ export class CustomOp implements Native {
     }
   }
 
-  addKernels(call: Call, given: Argument | undefined, devices: Value | undefined, receives?: "arguments"): void {
+  addKernels(
+    call: Call,
+    given: Argument | undefined,
+    devices: Value | undefined,
+    receives: Registration["receives"],
+  ): void {
     for (const key of this.keys(call, devices)) this.add(call, given, { key }, receives);
+    const { schema } = this;
+    if (!schema || hasTensorArgument(schema) || (devices?.kind !== "string" && devices?.kind !== "sequence")) return;
+    if (given?.value.kind === "function") refuseMissingDevice(call, given.value, schema, this.name);
+    if (!this.selectsBackend) this.add(call, undefined, { key: "BackendSelect", kernel: "custom_op", implied: true });
+    this.selectsBackend = true;
   }
 
   /** What PyTorch registers by itself, for the `register_…` calls to fill. */
-  addSlots(call: Call, hasDevices: boolean, fake: string): void {
+  addSlots(call: Call, fake: string): void {
     const { schema } = this;
     const isView = schema?.returns.some(({ type }) => aliasOf(type));
-    const slots = [
-      "Autograd",
-      ...(schema?.arguments.some(isMutated) || isView ? ["ADInplaceOrView"] : []),
-      ...(hasDevices && schema && !hasTensorArgument(schema) ? ["BackendSelect"] : []),
-    ];
+    const slots = ["Autograd", ...(schema?.arguments.some(isMutated) || isView ? ["ADInplaceOrView"] : [])];
     this.add(call, undefined, { key: "Meta", kernel: fake, implied: true });
     for (const key of slots) this.add(call, undefined, { key, kernel: "custom_op", implied: true });
   }
@@ -116,17 +135,26 @@ export class CustomOp implements Native {
 
 /** `custom_op`, or `triton_op`, whose function is its fake too. */
 export function defineCustomOp(call: Call, isTriton: boolean): Value {
-  const name = call.argument(0)?.value;
+  const name = call.argument(0, "name")?.value;
+  refusesKeywords(call, isTriton ? "triton_op" : "custom_op", ["name", "fn"]);
   return withFunction(call, call.argument(1), (last, given) => {
     const written = qualifiedNameIn(name, last, "definition");
     if (!written) return unknownFrom([name]);
     const site = { ...siteOf(last, name), removal: undefined };
-    const details = { guarded: isGuarded(last, written) || undefined };
+    const tag = aliasingTagOf(call);
+    const mutates = call.keywords.get("mutates_args");
+    const isListed = mutates?.value.kind === "sequence" && isEditable(call, mutates.span);
+    const details = {
+      guarded: isGuarded(last, written) || undefined,
+      tag,
+      mutatesArgs: isListed ? mutates.span : undefined,
+    };
     const explicit = call.keywords.get("schema")?.value ?? NONE;
 
     let schema: Schema | undefined;
     if (explicit.kind === "string") {
       schema = defineBySchema(site, TARGET, concatenate([written, explicit.text], explicit.text.span), details)?.schema;
+      refuseOtherMutations(call, mutates, schema, written);
     } else {
       const inference = explicit.kind === "none" ? inferredFor(last, given?.value, call, written.value) : undefined;
       schema = inference?.schema;
@@ -135,20 +163,15 @@ export function defineCustomOp(call: Call, isTriton: boolean): Value {
         withoutDefaults: inference?.withoutDefaults,
       });
     }
-    if (given?.value.kind === "function" && !call.keywords.has("tags"))
+    refuseTag(call, tag, schema);
+    if (given?.value.kind === "function" && tag !== "out" && tag !== "unknown")
       refuseKeywordTensors(last, given.value, schema, written);
 
     const op = new CustomOp(written, schema);
     const devices = call.keywords.get("device_types")?.value ?? NONE;
     if (!call.argument(undefined, "mutates_args")) refuseMissingMutations(call, written);
-    if (given?.value.kind === "function" && schema && (devices.kind === "string" || devices.kind === "sequence"))
-      refuseMissingDevice(last, given.value, schema, written);
-    op.addSlots(
-      last,
-      devices.kind !== "none",
-      isTriton && given?.value.kind === "function" ? given.value.name : "custom_op",
-    );
-    op.addKernels(last, given, devices, explicit.kind === "string" ? "arguments" : undefined);
+    op.addSlots(last, isTriton && given?.value.kind === "function" ? given.value.name : "custom_op");
+    op.addKernels(last, given, devices, explicit.kind === "string" ? "arguments" : "own parameters");
     return op;
   });
 }
@@ -168,7 +191,10 @@ export function inferSchemaCall(call: Call): Value {
 function inferredFor(call: Call, given: Value | undefined, options: Call, op: string | undefined) {
   const mutates = options.keywords.get("mutates_args") ?? (op === undefined ? options.argument(1) : undefined);
   const inference = inferred(call, given, mutates && withParentheses(mutates, options), op);
-  return hasAliasingTag(options) ? undefined : inference;
+  const tag = aliasingTagOf(options);
+  if (!inference?.schema || (tag !== "inplace" && tag !== "out")) return inference;
+  const schema = withAliasedResults(inference.schema, tag);
+  return { schema, text: printSchema(schema).replace(/^[^(]*/, "") };
 }
 
 /** Reports what keeps PyTorch from inferring a schema. */
@@ -177,9 +203,14 @@ export function inferred(call: Call, given: Value | undefined, mutates: Argument
   if (given?.kind !== "function" || !signature) return undefined;
   const { schema: text, withoutDefaults, problems } = inferSchema(signature, given.span, mutates);
   // A decorator nearly always passes the signature on, but that is too little to base an error on.
-  if (problems.length > 0 && !given.decorated && !isResigned(given, call))
-    for (const problem of problems) report(call, problem, op);
-  const schema = text === undefined ? undefined : parseSchema(`op${text}`).value;
+  const { value: schema, problem: refusal } = text === undefined ? {} : parseSchema(`op${text}`);
+  const unparsed = refusal && {
+    span: given.span,
+    message: `it infers the schema ${text}, which is invalid: ${refusal.message}`,
+    repairs: [],
+  };
+  if ((unparsed || problems.length > 0) && !given.decorated && !isResigned(given, call))
+    for (const problem of unparsed ? [unparsed] : problems) report(call, problem, op);
   return schema ? { schema, text } : { withoutDefaults };
 }
 
@@ -193,10 +224,4 @@ function isResigned({ name, span }: PythonFunction, call: Call): boolean {
 function withParentheses(argument: Argument, call: Call): Argument {
   const span = { ...argument.span, start: argument.span.start - 1, end: argument.span.end + 1 };
   return /^\(.*\)$/.test(call.text(span)) ? { ...argument, span } : argument;
-}
-
-/** `Tag.inplace` and `Tag.out` change the inferred results. */
-function hasAliasingTag(call: Call): boolean {
-  const tags = call.keywords.get("tags");
-  return tags !== undefined && /\.(inplace|out)\b/.test(call.text(tags.span));
 }

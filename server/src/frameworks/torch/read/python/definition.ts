@@ -12,7 +12,7 @@ export function defineBySchema(
   site: Site,
   target: TargetLibrary,
   written: SourceString,
-  details: Pick<TorchDefinition, "guarded">,
+  details: Pick<TorchDefinition, "guarded" | "tag" | "mutatesArgs">,
 ): ReturnType<typeof registerDefinition> {
   const { problem } = written.value.includes(".") ? parseSchema(written.value) : {};
   const open = written.value.indexOf("(");

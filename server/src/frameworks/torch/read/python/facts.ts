@@ -1,18 +1,78 @@
-import type { Edit } from "../../../../core/edit";
+import type { Edit, Fix } from "../../../../core/edit";
 import type { Fact, Topic } from "../../../../core/fact";
 import type { Span } from "../../../../core/span";
+import type { LoadState } from "../../../../syntax/python/modules/load-state";
 import type { Parameter } from "../../../../syntax/python/values/values";
 
-/** The parameters of a Python kernel or fake. Keyed by op; its span is that of the `Kernel` that it belongs to. */
-export interface KernelFunction extends Fact {
+/** A `def` or lambda that stands under no decorator that could change its arguments. */
+export interface WrittenFunction {
   readonly name: string;
   readonly nameSpan: Span;
-  readonly fake: boolean;
-  /** It is given the key set before the op's arguments. */
-  readonly takesKeySet: boolean;
   readonly parameters: readonly KernelParameter[];
   /** The text of the parameters, where it may be rewritten. */
   readonly list?: Span;
+  /** It is made by another function, whose variables may choose among its branches. */
+  readonly isNested?: boolean;
+}
+
+/** A Python kernel or fake. Keyed by op; its span is that of the `Kernel` that it belongs to. */
+export interface KernelFunction extends Fact, WrittenFunction {
+  readonly fake: boolean;
+  /** Absent where neither the call nor its library gives one. */
+  readonly key?: string;
+  /** It is given the key set before the op's arguments. */
+  readonly takesKeySet: boolean;
+  /** The schema was inferred from its parameters, so they cannot differ. */
+  readonly isPrototype?: boolean;
+  readonly results: readonly FunctionResult[];
+  readonly writes: readonly ArgumentWrite[];
+}
+
+/** One `return`. */
+export interface FunctionResult {
+  readonly span: Span;
+  /** Absent where the text does not show it. */
+  readonly shape?: ResultShape;
+  /** The parameters whose arguments it returns, or views of them. */
+  readonly aliases: readonly string[];
+}
+
+export type ResultShape =
+  | { readonly kind: "none" | "tensor" }
+  /** A tensor if that parameter is one. */
+  | { readonly kind: "like"; readonly parameter: string }
+  | { readonly kind: "tuple" | "list"; readonly length: number; readonly trailingNones: number };
+
+export interface ArgumentWrite {
+  readonly parameter: string;
+  readonly span: Span;
+}
+
+/** A `register_autograd`, with each of its functions that is written out. Keyed by op. */
+export interface Formula extends Fact {
+  readonly backward?: WrittenFunction & { readonly results: readonly FunctionResult[] };
+  readonly setup?: WrittenFunction & {
+    /** Each `a, b = inputs`. */
+    readonly unpackings: readonly { readonly span: Span; readonly names: number; readonly takesRest: boolean }[];
+  };
+}
+
+/** A `register_…` call that looks its op up at once, and that runs before any library is loaded. Keyed by op. */
+export interface EarlyCall extends Fact, LoadState {}
+
+/** A `register_decomposition` for one of PyTorch's own tables. Keyed by `namespace::name`. */
+export interface Decomposition extends Fact {
+  /** As a `TorchUse` names it. */
+  readonly name: string;
+  readonly table: string;
+  /** The files take entries out of PyTorch's tables. */
+  readonly mayBeFree?: boolean;
+}
+
+/** A call of `torch.library` that raises for its arguments alone. Keyed by its place. */
+export interface RefusedCall extends Fact {
+  readonly message: string;
+  readonly fixes: readonly Fix[];
 }
 
 export interface KernelParameter extends Pick<Parameter, "name" | "kind"> {
@@ -43,5 +103,11 @@ export interface LocalLibrary extends Fact {
 }
 
 export const kernelFunctions: Topic<KernelFunction> = { name: "torch/kernel-function" };
+export const formulas: Topic<Formula> = { name: "torch/formula" };
+/** The op of each kernel, fake and autograd function, keyed by the `spanKey` of the function's name. */
+export const registeredFunctions: Topic<Fact & { readonly op: string }> = { name: "torch/registered-function" };
+export const earlyCalls: Topic<EarlyCall> = { name: "torch/early-call" };
+export const decompositions: Topic<Decomposition> = { name: "torch/decomposition" };
+export const refusedCalls: Topic<RefusedCall> = { name: "torch/refused-call" };
 export const customOpProblems: Topic<CustomOpProblem> = { name: "torch/custom-op-problem" };
 export const localLibraries: Topic<LocalLibrary> = { name: "torch/local-library" };

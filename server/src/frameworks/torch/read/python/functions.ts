@@ -1,21 +1,25 @@
 import { concatenate, type SourceString } from "../../../../core/source-string";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { substring } from "../../../../syntax/python/values/strings";
-import { NONE, unknownFrom, type Value } from "../../../../syntax/python/values/values";
+import { callable, NONE, UNKNOWN, unknownFrom, type Value } from "../../../../syntax/python/values/values";
 import { EXPLICIT } from "../../model/keys";
 import { splitOpName } from "../../model/op-name";
 import { refuse, registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
+import { addFormula } from "./autograd";
 import { CustomOp } from "./custom-op";
 import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
 import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
+import { refuseNone, refusesAutocastDevice, refusesKeywords, refusesOpObject, refusesPacket } from "./refused-calls";
 import { markComputed, siteOf } from "./site";
+import { aliasingTagOf, refuseTag } from "./tags";
 import { nameOp } from "./uses";
 
 /** What the functions of `torch.library` register with when they are given no `lib`. */
 const OWN_FRAGMENT: TargetLibrary = { kind: "FRAGMENT", origin: "python" };
+const POSITIONAL_ONLY = ["op", "func", "backward", "device_types", "device_type", "cast_inputs"];
 
 /** `define(name, schema)`, or the older decorator `define(lib, schema)`. */
 export function define(call: Call): Value {
@@ -27,10 +31,10 @@ export function define(call: Call): Value {
         name.implement(last, { named: call, name: defined, key: undefined, function: given });
     });
   }
-  const written = qualifiedNameIn(name, call, "definition");
+  const written = refusesOpObject(call, name, "define") ? undefined : qualifiedNameIn(name, call, "definition");
   if (!written) return NONE;
   const { site, target, name: own } = withLibrary(call, call, name, written);
-  const details = { guarded: isGuarded(call, written) || undefined };
+  const details = { guarded: isGuarded(call, written) || undefined, tag: aliasingTagOf(call) };
   if (schema?.kind !== "string") {
     registerInferredDefinition(site, target, own, undefined, details);
     return NONE;
@@ -39,6 +43,7 @@ export function define(call: Call): Value {
   const defined = isNameless
     ? defineBySchema(site, target, concatenate([own, schema.text], schema.text.span), details)
     : void registerInferredDefinition(site, target, own, undefined, details);
+  refuseTag(call, details.tag, defined?.schema);
   const problem = defined?.schema || !isNameless ? layoutProblem(schema.text.value) : undefined;
   if (problem) {
     const repairs = problem.repair && [problem.repair];
@@ -74,8 +79,11 @@ export function impl(call: Call): Value {
     return withFunction(call, undefined, (last) => markComputed(last, "kernel", "the Library object", library));
   }
   return withFunction(call, third, (last, given) => {
-    const registration = registrationOf(call, last, given, "arguments", true);
+    const isRefused =
+      refusesOpObject(last, library, "impl") || (given?.value.kind === "none" && refuseNone(last, given));
+    const registration = isRefused ? undefined : registrationOf(call, last, given, "arguments", true);
     if (registration) addKernels(registration, types?.value, "both", { rewrites: types && rekeyings(call, types) });
+    return NONE;
   });
 }
 
@@ -83,6 +91,9 @@ export function impl(call: Call): Value {
 export function register(method: string, call: Call): Value {
   const op = call.argument(0, "qualname")?.value;
   if (op instanceof CustomOp) return op.register(method, call, 1);
+  if (refusesPacket(call, op, method) || (method !== "impl_abstract" && refusesKeywords(call, method, POSITIONAL_ONLY)))
+    return callable((apply) => apply.argument(0)?.value ?? UNKNOWN);
+  const lookedUpBy = method;
   const second = call.argument(1, "func");
   const adding = (details: Partial<KernelDetails>, receives?: "arguments") => (last: Call, given?: Argument) => {
     const registration = registrationOf(call, last, given, receives);
@@ -92,29 +103,44 @@ export function register(method: string, call: Call): Value {
     case "register_fake":
     case "impl_abstract": {
       const allowOverride = flag(call, "allow_override");
-      return withFunction(call, second, adding({ key: "Meta", fake: true, allowOverride }, "arguments"));
+      return withFunction(call, second, adding({ key: "Meta", fake: true, allowOverride, lookedUpBy }, "arguments"));
     }
     case "register_vmap":
-      return withFunction(call, second, adding({ key: "FuncTorchBatched", reusesSlot: true }));
-    case "register_autograd":
-      adding({ key: "Autograd", reusesSlot: true })(call, second);
+      return withFunction(call, second, adding({ key: "FuncTorchBatched", reusesSlot: true, lookedUpBy }));
+    case "register_autograd": {
+      const registration = registrationOf(call, call, second, undefined);
+      const name = registration && addKernel(registration, { key: "Autograd", reusesSlot: true, lookedUpBy });
+      if (registration && name !== undefined) addFormula(name, registration.site, call, second?.value);
       return NONE;
+    }
     case "register_kernel":
       return withFunction(call, call.argument(2), (last, given) => {
         const registration = registrationOf(call, last, given, "arguments", true);
         if (registration && second?.value.kind === "none") addKernel(registration, { key: EXPLICIT, reusesSlot: true });
-        else if (registration) addKernels(registration, second?.value, "both", { reusesSlot: true });
+        else if (registration)
+          addKernels(registration, second?.value, "both", { reusesSlot: true, isByKey: namesKey(second?.value) });
       });
     case "register_autocast": {
-      const registration = registrationOf(call, call, undefined, undefined);
+      const registration = !refusesAutocastDevice(call, second) && registrationOf(call, call, undefined, undefined);
       if (registration)
-        addKernels(registration, second?.value, "devices", { kernel: method, reusesSlot: true }, "Autocast");
+        addKernels(
+          registration,
+          second?.value,
+          "devices",
+          { kernel: method, reusesSlot: true, lookedUpBy },
+          "Autocast",
+        );
       return NONE;
     }
     default:
       nameOp(call);
       return withFunction(call, call.argument(2), () => undefined);
   }
+}
+
+function namesKey(devices: Value | undefined): true | undefined {
+  const all = devices?.kind === "sequence" ? devices.items : [devices];
+  return all.some((each) => each?.kind === "string" && /^(default|[A-Z]\w*)$/.test(each.text.value)) || undefined;
 }
 
 /** The prototype APIs of PyTorch 2.1 and 2.2 define an op in ways that are not followed. */

@@ -3,6 +3,7 @@ import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/
 import { unreadKey } from "../../model/facts";
 import { TYPE_NAMES } from "./annotations";
 import { defineCustomOp, inferSchemaCall } from "./custom-op";
+import { registerDecomposition } from "./decompositions";
 import { openDispatcher } from "./dispatcher";
 import { define, impl, legacyCustomOp, register } from "./functions";
 import { PROBES } from "./guards";
@@ -39,7 +40,13 @@ function strayMethod(method: string, call: Call, object: Value): void {
 
 export const pythonReader: PythonReader = {
   package: "torch",
-  words: ["_scoped_library", "library.get_kernel", "_register_effectful_op", "utils.lookup_op"],
+  words: [
+    "_scoped_library",
+    "register_decomposition",
+    "library.get_kernel",
+    "_register_effectful_op",
+    "utils.lookup_op",
+  ],
   attributes: [
     ..."Library define impl fallback _register_fake _destroy".split(" "),
     ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
@@ -49,7 +56,7 @@ export const pythonReader: PythonReader = {
     parts: ["brary", "mpl(", "efine(", "_op(", "gister_", "patcher"],
     method: /\.impl\(|[lL][iI][bB]\w*\.define\(|\._?register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b/,
     pattern:
-      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   },
   functions: {
     "torch.library.Library": openLibrary,
@@ -69,6 +76,7 @@ export const pythonReader: PythonReader = {
     "torch._custom_ops.custom_op": legacyCustomOp,
     "torch._python_dispatcher.PythonDispatcher": openDispatcher,
     ...Object.fromEntries(GRAD_MODES.map((name) => [`torch.${name}`, keepSignature])),
+    "torch._decomp.register_decomposition": registerDecomposition,
     ...Object.fromEntries(NAMING_OPS.map((name) => [name, nameOp])),
     ...PROBES,
   },

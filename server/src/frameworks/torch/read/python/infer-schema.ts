@@ -46,8 +46,10 @@ export function inferSchema(signature: Signature, nameSpan: Span, mutates: Argum
   const mutated = mutatedNames(mutates, signature, problems);
   const parts = signature.parameters.map((parameter, index) => {
     const type = typeOfParameter(parameter, problems);
-    const value = parameter.default ? defaultOf(parameter, parameter.default, problems) : "";
     if (type === undefined) return undefined;
+    // Recent releases take a generator as an opaque type, which no schema here can spell.
+    const value =
+      type === "Generator" ? undefined : parameter.default ? defaultOf(parameter, parameter.default, problems) : "";
     const isTensor = type.startsWith("Tensor");
     const naming = mutated === "all" ? undefined : mutated?.get(parameter.name);
     if (naming && !isTensor) {
@@ -86,6 +88,10 @@ function mutatedNames(mutates: Argument | undefined, signature: Signature, probl
     });
     return undefined;
   }
+  if (value.kind === "none") {
+    const repairs = [{ title: "Change to ()", edit: { span, text: "()" } }];
+    return void problems.push({ span, message: "mutates_args is None; it takes a sequence of names", repairs });
+  }
   const mutated = new Map<string, Span>();
   for (const item of itemsOf(value)) {
     if (item.kind !== "string") return undefined;
@@ -116,6 +122,7 @@ function typeOfParameter(parameter: Parameter, problems: Problem[]): string | un
     const repairs = [{ title: `Annotate it as ${guess}`, edit: insertAt(nameSpan.file, nameSpan.end, `: ${guess}`) }];
     return void problems.push({ span: nameSpan, message: `${name} has no annotation`, repairs });
   }
+  if (annotation.hidden !== undefined) return void problems.push(hiddenProblem(annotation, annotation.hidden));
   const value = annotation.value();
   const type = parameterType(value);
   if (type !== false) return type;
@@ -127,6 +134,8 @@ function typeOfParameter(parameter: Parameter, problems: Problem[]): string | un
 
 function defaultOf({ name }: Parameter, written: Written, problems: Problem[]): string | undefined {
   const value = written.value();
+  const [, sign, special] = /^(-?)(?:float\(["'](-?inf|nan)["']\)|(?:math|torch)\.inf)$/.exec(written.text) ?? [];
+  if (sign !== undefined) return `=${sign}${special ?? "inf"}`;
   if (value.kind === "string") return `="${value.text.value}"`;
   if (value.kind === "sequence" || value.kind === "dictionary") {
     const message = `${name} has the default ${oneLine(written.text)}, but only a number, string, dtype, device or None can be one`;
@@ -150,6 +159,15 @@ function typeOfResult({ returns, span }: Signature, nameSpan: Span, problems: Pr
   const repairs = parameterType(withoutTuples(value)) === "Tensor[]" ? [changing(returns, "list[torch.Tensor]")] : [];
   const message = `its result has the unsupported type ${oneLine(returns.text)}`;
   return void problems.push({ span: returns.span, message, repairs });
+}
+
+function hiddenProblem({ span, text }: Written, why: NonNullable<Written["hidden"]>): Problem {
+  const causes = {
+    "type statement": "is an alias from a type statement, which PyTorch does not look into",
+    "type checking": "has a name that is imported only under TYPE_CHECKING",
+    "forward reference": "has a string inside a type from typing, which PyTorch does not resolve",
+  };
+  return { span, message: `the annotation ${oneLine(text)} ${causes[why]}`, repairs: [] };
 }
 
 function changing({ span }: Written, text: string): Repair {

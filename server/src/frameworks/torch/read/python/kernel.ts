@@ -1,12 +1,14 @@
 import type { Fix } from "../../../../core/edit";
 import type { SourceString } from "../../../../core/source-string";
+import { spanKey } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
 import type { TorchKernel } from "../../model/facts";
 import { EXPLICIT } from "../../model/keys";
 import { registerKernel, type KernelDetails, type Site, type TargetLibrary } from "../register";
-import { kernelFunctions } from "./facts";
+import { earlyCalls, kernelFunctions, registeredFunctions, type WrittenFunction } from "./facts";
 import { kernelGuards } from "./guards";
+import { resultsOf, writesOf } from "./kernel-body";
 import { appending, isEditable } from "./site";
 
 const LONGEST_LABEL = 60;
@@ -18,32 +20,51 @@ export interface Registration {
   readonly target: TargetLibrary;
   readonly name: SourceString;
   readonly function: Argument | undefined;
-  /** Whether the dispatcher calls the function with the op's arguments, and with the key set before them. */
-  readonly receives?: "arguments" | "key set";
+  /** Whether the dispatcher calls the function with the op's arguments, with the key set before them, or with those inferred from it. */
+  readonly receives?: "arguments" | "key set" | "own parameters";
 }
 
-export function addKernel(registration: Registration, details: Partial<KernelDetails>): void {
+/** Gives the op, unless PyTorch refuses the call. */
+export function addKernel(registration: Registration, details: Partial<KernelDetails>): string | undefined {
   const { call, site, target, name, receives } = registration;
   const kernel = { ...describeKernel(registration.function, call), ...kernelGuards(call, name), ...details };
   const op = registerKernel(site, target, name, kernel);
+  if (op === undefined) return undefined;
+  const state = details.lookedUpBy === undefined ? undefined : call.loadState();
+  if (state) site.sink.add(earlyCalls, op, { span: site.span, ...state });
+
   const value = registration.function?.value;
-  if (op === undefined || !receives || value?.kind !== "function" || value.decorated) return;
-  const signature = value.signature();
-  if (!signature) return;
+  const written = receives && describeFunction(value);
+  if (!written || value?.kind !== "function") return op;
+  site.sink.add(registeredFunctions, spanKey(written.nameSpan), { span: site.span, op });
   site.sink.add(kernelFunctions, op, {
+    ...written,
     span: site.span,
+    fake: details.fake === true,
+    key: details.key ?? target.key,
+    takesKeySet: receives === "key set",
+    isPrototype: receives === "own parameters" || undefined,
+    results: resultsOf(value),
+    writes: details.fake ? [] : writesOf(value),
+  });
+  return op;
+}
+
+export function describeFunction(value: Value | undefined): WrittenFunction | undefined {
+  const signature = value?.kind === "function" && !value.decorated ? value.signature() : undefined;
+  if (value?.kind !== "function" || !signature) return undefined;
+  return {
     name: value.name,
     nameSpan: value.span,
-    fake: details.fake === true,
-    takesKeySet: receives === "key set",
     list: signature.span,
+    isNested: value.isNested || undefined,
     parameters: signature.parameters.map((each) => ({
       name: each.name,
       kind: each.kind,
       annotation: each.annotation?.text,
       default: each.default?.text,
     })),
-  });
+  };
 }
 
 export function describeKernel(

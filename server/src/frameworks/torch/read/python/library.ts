@@ -18,8 +18,10 @@ import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
 import { isCaught, isGuarded, kernelGuards } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
-import { noteIfLocal, noteIfTemporary } from "./local-library";
+import { noteIfLocal, noteIfReplaced, noteIfTemporary } from "./local-library";
+import { refuseAliasAnalysis, refuseCall, refuseLibrary, refusesImpl } from "./refused-calls";
 import { markComputed, siteOf } from "./site";
+import { aliasingTagOf, refuseTag } from "./tags";
 
 /** The arguments of `Library.impl`, or of the older decorator that calls it. */
 interface Implementation {
@@ -49,7 +51,10 @@ export class LibraryObject implements Native {
       case "ns":
         return namespace === undefined ? this.unknown.namespace : stringOf(computed(namespace, NOWHERE));
       case "define":
-        return registering((call) => this.define(call, call.argument(0, "schema")?.value, receiverOf(call)));
+        return registering((call) => {
+          refuseAliasAnalysis(call, call.argument(1, "alias_analysis"));
+          return this.define(call, call.argument(0, "schema")?.value, receiverOf(call));
+        });
       case "impl":
         return registering((call) => {
           const [name, key] = [call.argument(0, "op_name")?.value, call.argument(2, "dispatch_key")];
@@ -97,15 +102,16 @@ export class LibraryObject implements Native {
       markUnread(site, "definition", gap, "the schema is computed at run time");
     }
     if (!this.isReadable(call, "definition", written, schema)) return UNKNOWN;
-    const details = { guarded: isGuarded(call, written) || undefined };
+    const details = { guarded: isGuarded(call, written) || undefined, tag: aliasingTagOf(call) };
+    const defined = name === undefined ? defineBySchema(site, this.target, written, details) : undefined;
     const op =
-      name === undefined
-        ? defineBySchema(site, this.target, written, details)?.op
-        : registerInferredDefinition(site, this.target, written, undefined, details);
+      name === undefined ? defined?.op : registerInferredDefinition(site, this.target, written, undefined, details);
+    refuseTag(call, details.tag, defined?.schema);
     return op === undefined ? UNKNOWN : stringOf(computed(withoutNamespace(op), site.span));
   }
 
   implement(call: Call, { named, name, key, receiver, function: given }: Implementation): void {
+    if (refusesImpl(call, name, given, key)) return;
     const written = opNameIn(name, call);
     if (!this.isReadable(call, "kernel", written, name)) return;
     const site = siteOf(call, name, { object: this, span: receiver });
@@ -146,6 +152,11 @@ export class LibraryObject implements Native {
 
   private fallback(call: Call): void {
     const key = call.argument(1, "dispatch_key")?.value;
+    const { namespace = "_" } = this.target;
+    if (namespace !== "_")
+      return void refuseCall(call, call.span, `A fallback needs a library for the namespace _, not for ${namespace}`);
+    if (isEmpty(key) && !this.target.key && !this.unknown.key && !this.isRefused)
+      return void refuseCall(call, call.span, "A fallback needs a dispatch key");
     const site = siteOf(call, key, { object: this, span: receiverOf(call) });
     const { kernel, fallthrough } = describeKernel(call.argument(0, "fn"), call);
     for (const each of this.keys(call, site, key, undefined)) {
@@ -202,8 +213,10 @@ export function openLibrary(call: Call): LibraryObject {
     const guarded = (kind === "DEF" && isCaught(call)) || undefined;
     registerLibrary(siteOf(call, name, { object: library }), { ...target, namespace, variable, asFragment, guarded });
   }
+  refuseLibrary(call, namespace, written);
   noteIfLocal(call, library);
   noteIfTemporary(call, library);
+  noteIfReplaced(call, library);
   return library;
 }
 

@@ -50,6 +50,18 @@ export function noteIfTemporary(call: Call, library: Native): void {
   call.add(localLibraries, spanKey(span), { span, topLevel, movable: topLevel === span.start });
 }
 
+/** A global that is given another library lets go of this one, unless something else may have got hold of it. */
+export function noteIfReplaced(call: Call, library: Native): void {
+  const holder = call.holder();
+  if (!holder || holder.local || !/^\w+$/.test(holder.name) || call.topLevelStart() !== holder.statement.start) return;
+  const { name, statement } = holder;
+  const rest = call.text({ ...statement, start: statement.end, end: Infinity });
+  const next = rest.search(new RegExp(String.raw`^${name}\s*=\s*[\w.]*Library\(`, "m"));
+  if (next < 0) return;
+  const between = withoutRegistrations(codeIn(rest, { start: 0, end: next }), name);
+  if (!new RegExp(String.raw`\b${name}\b`).test(between)) call.retire(library);
+}
+
 function withoutRegistrations(code: string, name: string): string {
   const rest = code.replace(new RegExp(`\\b${name}\\.(define|impl|fallback|_register_fake)\\(`, "g"), "(");
   const asArgument = new RegExp(`\\b(impl|define)\\(\\s*${name}\\s*,|\\blib\\s*=\\s*${name}\\s*[,)]`, "g");

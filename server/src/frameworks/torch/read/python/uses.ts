@@ -22,16 +22,16 @@ export const useReader: UseReader = {
   roots: ["torch.ops", "torch._ops.ops"],
   makers: ["custom_op(", "triton_op("],
   runners: [COMPILE],
-  wants: (value) => nameOf(value) !== undefined || (value.kind === "reference" && value.name === COMPILE),
+  wants: (value) => usedName(value) !== undefined || (value.kind === "reference" && value.name === COMPILE),
   read(use, sink) {
-    const name = nameOf(use.value);
+    const name = usedName(use.value);
     if (name === undefined) readCompile(use, sink);
     else readUse(name, use, sink);
   },
 };
 
 /** As a `TorchUse` names it. */
-function nameOf(value: Value): string | undefined {
+export function usedName(value: Value): string | undefined {
   if (value instanceof CustomOp)
     return value.name.value.includes(".") ? value.name.value : `${value.name.value}.default`;
   const [, namespace, name, overload] = (value.kind === "reference" && IN_OPS.exec(value.name)) || [];
