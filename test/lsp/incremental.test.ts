@@ -20,7 +20,7 @@ const PIECES = {
     '#include "b.h"\nREGISTER_SCALE(wrapped)\n',
     `#if FAST\n${kernel("guarded")}#endif\n`,
     "// oplens-ignore torch/no-kernel\n",
-    'REGISTER_OP("Boost").Attr("T: {float, double}").Input("x: T").Output("y: T");\n',
+    'REGISTER_OP("Boost").Attr("T: {float, double}").Input("x: T").Output("y: T").SetShapeFn(Same);\n',
     tfKernel("float"),
     tfKernel("int32"),
     'REGISTER_XLA_OP(Name("Boost"), BoostXlaOp);\n',

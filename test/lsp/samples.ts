@@ -38,7 +38,7 @@ export const EVERY_LANGUAGE = `
   z = torch.ops.aten.add.Tensor(x, y)
   w = tf.raw_ops.Boost(x=x)
   //- boost.cc
-  REGISTER_OP("Boost").Attr("T: {half, float, double}").Input("x: T").Output("y: T");
+  REGISTER_OP("Boost").Attr("T: {half, float, double}").Input("x: T").Output("y: T").SetShapeFn(Same);
   #define REGISTER(T) \\
     REGISTER_KERNEL_BUILDER(Name("Boost").Device(DEVICE_CPU).TypeConstraint<T>("T"), BoostOp<T>);
   TF_CALL_float(REGISTER);

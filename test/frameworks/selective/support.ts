@@ -8,7 +8,7 @@ export function node(op: string, type?: string, more = "") {
 
 /** C++ that defines Taper for three types, with a macro that registers a CPU kernel for one. */
 export function taper(registrations = "TF_CALL_float(REGISTER);") {
-  return `REGISTER_OP("Taper").Input("x: T").Output("y: T").Attr("T: {half, float, double} = DT_FLOAT");
+  return `REGISTER_OP("Taper").Input("x: T").Output("y: T").Attr("T: {half, float, double} = DT_FLOAT").SetShapeFn(Same);
 #define REGISTER(T) REGISTER_KERNEL_BUILDER(Name("Taper").Device(DEVICE_CPU).TypeConstraint<T>("T"), TaperOp<T>);
 ${registrations}
 `;

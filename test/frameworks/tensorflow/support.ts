@@ -10,7 +10,8 @@ export function cc(code: string) {
   return `${indent}//- ops.cc\n${code.replace(/^\n/, "")}`;
 }
 
-export const SCALE = 'REGISTER_OP("Scale").Input("x: T").Output("y: T").Attr("T: {float, double, int32}");';
+export const SCALE =
+  'REGISTER_OP("Scale").Input("x: T").Output("y: T").Attr("T: {float, double, int32}").SetShapeFn(Same);';
 
 export function kernel(calls: string, className = "ScaleOp", op = "Scale") {
   return `REGISTER_KERNEL_BUILDER(Name("${op}").Device(DEVICE_CPU)${calls}, ${className});`;

@@ -7,7 +7,7 @@ const lenses = (editor, name) => editor.request("textDocument/codeLens", { textD
 const hints = (editor, name, range = WHOLE) =>
   editor.request("textDocument/inlayHint", { textDocument: { uri: editor.uri(name) }, range });
 
-const MACROS = `REGISTER_OP("Boost").Attr("T: numbertype").Input("x: T").Output("y: T");
+const MACROS = `REGISTER_OP("Boost").Attr("T: numbertype").Input("x: T").Output("y: T").SetShapeFn(Same);
 #define REGISTER(T) REGISTER_KERNEL_BUILDER(Name("Boost").Device(DEVICE_CPU).TypeConstraint<T>("T"), BoostOp<T>);
 #define FLOATS REGISTER(Eigen::half) REGISTER(float) REGISTER(double) REGISTER(bfloat16)
 FLOATS;

@@ -21,6 +21,8 @@ interface GraphFile extends Fact {
   /** The keys under which its nodes are found. */
   readonly ops: readonly string[];
   readonly functions: readonly string[];
+  /** The graph version of the TensorFlow that wrote it, or 0. */
+  readonly producer: number;
   readonly damaged: boolean;
 }
 

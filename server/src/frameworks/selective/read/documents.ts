@@ -43,7 +43,13 @@ function readGraph(file: string, text: string, sink: FactSink): void {
 
   const [problem] = graph.problems;
   const span = { file, start: 0, end: 0 };
-  sink.add(graphFiles, file, { span, ops: unique(ops), functions: graph.functions, damaged: problem !== undefined });
+  sink.add(graphFiles, file, {
+    span,
+    ops: unique(ops),
+    functions: graph.functions,
+    producer: graph.producer,
+    damaged: problem !== undefined,
+  });
   if (problem) sink.add(unread, file, { span: at(problem), reason: `the graph's text is broken: ${problem.message}` });
 }
 

@@ -31,6 +31,8 @@ import {
 interface TextGraph extends Graph<TextNode> {
   /** Whether the text is a graph at all, and not some other message with a field called `node`. */
   readonly isGraph: boolean;
+  /** From `versions`, or 0. */
+  readonly producer: number;
   readonly problems: readonly TextprotoProblem[];
   /** The first of each name, among the fields that hold nodes or stand in one: a newer TensorFlow's, or typos. */
   readonly unknownFields: readonly Field[];
@@ -123,12 +125,13 @@ export function readTextGraph(text: string): TextGraph {
     ...functions.flatMap((body) => nodesOf(body, "node_def", textNamed(messagesNamed(body, "signature")[0], "name"))),
   ];
 
-  const hasVersions = graphs.some((graph) => messagesNamed(graph, "versions").length > 0);
+  const versions = graphs.flatMap((graph) => messagesNamed(graph, "versions"));
   return {
     nodes,
     // A missing brace can put the library anywhere.
     functions: (problems.length > 0 ? [parseTextProto(text, OPAQUE).root] : libraries).flatMap(functionNamesIn),
-    isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : hasVersions,
+    isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : versions.length > 0,
+    producer: Number(textNamed(versions[0], "producer")) || 0,
     problems,
     unknownFields: uniqueBy(unknownFields, ({ name }) => name),
   };

@@ -18,6 +18,7 @@ export interface TensorFlowDefinition extends MacroRegistration {
   readonly opDef: OpDef;
   /** A spec was refused or could not be evaluated, so `opDef` may lack attrs and arguments. */
   readonly incomplete?: boolean;
+  readonly lacksShapeFunction?: boolean;
   readonly problems?: readonly SpecProblem[];
   /** The attrs' specs as written, in the order of `opDef.attr`. */
   readonly attrSpecs?: readonly SourceString[];

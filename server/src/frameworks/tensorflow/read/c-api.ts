@@ -100,7 +100,8 @@ function opOf(site: MacroCall, name: SourceString) {
     const span = spanOf(step);
     if (verb) return [{ method, span, text: stringOf(first) }];
     if (method === "Deprecated") return [{ method, span, version: numberOf(first), text: stringOf(second) }];
-    return method !== "SetShapeInferenceFunction" && isTrue(first) ? [{ method, span }] : [];
+    if (method === "SetShapeInferenceFunction") return [{ method: "SetShapeFn", span }];
+    return isTrue(first) ? [{ method, span }] : [];
   });
   return defineOp(name, calls);
 }

@@ -58,6 +58,8 @@ function readShim(site: MacroCall, sink: FactSink): void {
         return [unreadSpec(site, name, `its class's ${method}s() is not known without a build`, sink)];
       }
     });
+    // The macro itself adds the class's `ShapeInference`.
+    calls.push({ method: "SetShapeFn", span });
     const base = { op: name.value, span, nameSpan: editableSpan(name) };
     sink.add(definitions, name.value, { ...base, ...defineOp(name, calls) }, flowAt(code, from));
   });

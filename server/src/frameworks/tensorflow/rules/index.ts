@@ -10,6 +10,7 @@ import { gradientCount } from "./gradient-count";
 import { gradientWithoutKernel } from "./gradient-without-kernel";
 import { infeasibleConstraint } from "./infeasible-constraint";
 import { invalidSpec } from "./invalid-spec";
+import { noShapeFunction } from "./no-shape-function";
 import { overriddenKernel } from "./overridden-kernel";
 import { shadowedOp } from "./shadowed-op";
 import { undefinedGradient } from "./undefined-gradient";
@@ -22,6 +23,7 @@ export const ruleSets = [
     duplicateOp,
     shadowedOp,
     invalidSpec,
+    noShapeFunction,
     undefinedOp,
     duplicateKernel,
     overriddenKernel,

@@ -27,7 +27,7 @@ const MAX_REPAIRED_PROBLEMS = 20;
 export function defineOp(
   name: SourceString,
   written: readonly WrittenCall[],
-): Pick<TensorFlowDefinition, "opDef" | "incomplete" | "problems" | "attrSpecs"> {
+): Pick<TensorFlowDefinition, "opDef" | "incomplete" | "lacksShapeFunction" | "problems" | "attrSpecs"> {
   const calls = written.map(({ method, text, version }) => ({ method, text: text?.value, version }));
   const built = buildOpDef(name.value, calls);
   const mends = (changed: readonly BuilderCall[]) => isBetter(buildOpDef(name.value, changed), built);
@@ -54,6 +54,7 @@ export function defineOp(
     opDef: built.opDef,
     attrSpecs: built.attrCalls.flatMap((call) => written[call]?.text ?? []),
     ...((hasUnread || problems.length > 0) && { incomplete: true }),
+    ...(!calls.some(({ method }) => method === "SetShapeFn") && { lacksShapeFunction: true }),
     ...(problems.length > 0 && { problems }),
   };
 }
