@@ -18,8 +18,11 @@ import {
   type TriggerSet,
 } from "./triggers";
 
-/** The source files that may define a name which a header declares, each as a unit of its own. */
-export type FindCompanions = (header: string, name: string) => Iterable<Unit>;
+/** The source files that may define a name which a header declares. Each can be opened as a unit of its own. */
+export type FindCompanions<T extends Unit = Unit> = (
+  header: string,
+  name: string,
+) => Iterable<{ readonly file: SourceFile; readonly open: () => T }>;
 
 const NO_TRIGGERS: TriggerSet = new Set();
 
@@ -83,7 +86,11 @@ export class Unit extends Derivable implements TranslationUnit {
   }
 
   *companionsOf(header: string, name: string): Iterable<Code> {
-    for (const unit of this.findCompanions(header, name)) yield unit.code;
+    for (const { open } of this.findCompanions(header, name)) yield open().code;
+  }
+
+  companionFilesOf(header: string, name: string): SourceFile[] {
+    return Array.from(this.findCompanions(header, name), ({ file }) => file);
   }
 
   protected keepsBody(body: readonly Segment[]): boolean {

@@ -43,4 +43,31 @@ suite(CODE, () => {
     const changed = await applyFix({ "a.cc": `${head}CPU("Flip", bool);` }, CODE);
     assert.equal(changed["a.cc"], head + kernel("", "K<bool>", "Flip"));
   });
+
+  test("a constructor requires what it reads with a check of the status", () =>
+    checkFindings(
+      cc(`
+        ${SCALE}
+        class Base : public OpKernel {
+          explicit Base(OpKernelConstruction* c) : OpKernel(c), a_{1} { TF_CHECK_OK(c->GetAttr("a", &a_)); }
+          //                                                                                   ^^^ error tf/unknown-attr
+        };
+        class ScaleOp : public Base { explicit ScaleOp(tensorflow::OpKernelConstruction*); };
+        ScaleOp::ScaleOp(tensorflow::OpKernelConstruction* ctx) : Base(ctx) {
+          OP_REQUIRES_OK(ctx, ctx->GetAttr("T", &type_));
+          OP_REQUIRES_OK(ctx, ctx->GetAttr("_private", &private_));
+          OP_REQUIRES_OK(ctx, GetNodeAttr(ctx->def(), "b", &b_));
+          //                                          ^^^ error tf/unknown-attr
+          OP_REQUIRES(ctx, ctx->GetAttr("c", &c_).ok(), Error());
+          //                            ^^^ error tf/unknown-attr
+          OP_REQUIRES(ctx, !ctx->GetAttr("d", &d_).ok(), Error());
+          OP_REQUIRES_OK(ctx, GetNodeAttr(other, "e", &e_));
+          ctx->GetAttr("f", &f_).IgnoreError();
+          if (type_string() == "ScaleV2") OP_REQUIRES_OK(ctx, ctx->GetAttr("g", &g_));
+          if (!ctx->HasAttr("h")) return;
+          OP_REQUIRES_OK(ctx, ctx->GetAttr("h", &h_));
+        }
+        ${kernel("")}
+      `),
+    ));
 });

@@ -50,7 +50,15 @@ export interface TensorFlowKernel extends MacroRegistration {
   readonly prioritySpan?: Span;
   /** The text after macro expansion. Empty where the catalog could not name it. */
   readonly className: string;
+  /** Absent where the class was not found, or asks for nothing for sure. */
+  readonly demands?: readonly Demand[];
 }
+
+/** An attr that a kernel's constructor requires, or an index that its `Compute` passes to a method of the context. */
+export type Demand = { readonly span: Span } & (
+  | { readonly kind: "attr"; readonly name: string }
+  | { readonly kind: "input" | "output"; readonly index: number; readonly method: string }
+);
 
 export interface Constraint {
   readonly attr: string;

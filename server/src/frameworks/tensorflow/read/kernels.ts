@@ -6,6 +6,7 @@ import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { kernels, unreadKey, type ArgumentName, type Constraint, type TensorFlowKernel } from "../model/facts";
 import { callSpanOf, listUnread } from "../../../syntax/cpp/macro-calls";
 import { argumentOf, builderMacroCallsOf, readOrList, refuseMethod, registrationOf } from "./site";
+import { demandsOf } from "./kernel-class";
 import { ownBuildersIn } from "./look-alikes";
 import { deviceOf, dtypeOf, dtypesOf, numberOf, stringOf, Unreadable, valuesOf } from "./values";
 
@@ -17,8 +18,9 @@ export function readKernels(code: Code, sink: FactSink): void {
     readOrList(site, "kernel", sink, name, (op) => {
       const { span, nameSpan, via, statement, removal, chainEnd } = registrationOf(site, op, chain);
       const { device, constraints, hostMemory, label, priority, prioritySpan } = readBuilder(calls);
+      const demands = demandsOf(site);
       // prettier-ignore
-      const kernel = { op: op.value, span, nameSpan, via, statement, removal, chainEnd, device, constraints, hostMemory, label, priority, prioritySpan, className };
+      const kernel = { op: op.value, span, nameSpan, via, statement, removal, chainEnd, device, constraints, hostMemory, label, priority, prioritySpan, className, demands };
       sink.add(kernels, op.value, kernel, flowAt(code, site.from));
     });
   }

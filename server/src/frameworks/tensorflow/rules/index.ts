@@ -8,6 +8,7 @@ import { duplicateKernel } from "./duplicate-kernel";
 import { duplicateOp } from "./duplicate-op";
 import { gradientCount } from "./gradient-count";
 import { gradientWithoutKernel } from "./gradient-without-kernel";
+import { indexOutOfRange } from "./index-out-of-range";
 import { infeasibleConstraint } from "./infeasible-constraint";
 import { invalidSpec } from "./invalid-spec";
 import { noShapeFunction } from "./no-shape-function";
@@ -29,6 +30,7 @@ export const ruleSets = [
     overriddenKernel,
     infeasibleConstraint,
     unknownAttr,
+    indexOutOfRange,
     unknownHostMemoryArg,
   ]),
   forEachKey([gradients], itself, [duplicateGradient, undefinedGradient, gradientCount]),

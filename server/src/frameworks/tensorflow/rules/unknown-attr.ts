@@ -2,8 +2,9 @@ import type { Fix } from "../../../core/edit";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
+import { didYouMean } from "../../../core/wording";
 import { checkable, unknownConstraints } from "../dispatch/defects";
-import type { Constraint, TensorFlowKernel } from "../model/facts";
+import type { Constraint, Demand, TensorFlowKernel } from "../model/facts";
 import type { TensorFlowOp } from "../model/op";
 import { attrOf, kindOf, type OpDef } from "../model/op-def";
 import {
@@ -16,12 +17,13 @@ import {
   writingOut,
   type FixTarget,
 } from "./kernel-fixes";
+import { unmetDemands } from "./unmet-demands";
 import { byUse, macroPath, someOf } from "./wording";
 
 export const unknownAttr = rule({
   code: "tf/unknown-attr",
   severity: "error",
-  summary: "A kernel constrains an attr that its op lacks, or has with another kind.",
+  summary: "A kernel constrains or requires an attr that its op lacks, or has with another kind.",
   *check(op: TensorFlowOp, registry: Registry) {
     const faults = checkable(op).flatMap(({ kernel, opDef }) =>
       unknownConstraints(kernel, opDef).map((constraint) => ({ kernel, opDef, constraint })),
@@ -40,8 +42,19 @@ export const unknownAttr = rule({
         fixes: () => fixes(kernel, constraint, opDef, { kernels, defect: "unknown-attr", registry }),
       };
     }
+    yield* unmetDemands(op, explainRequiredAttr);
   },
 });
+
+/** Any node may carry attrs that start with `_`. */
+function explainRequiredAttr(demand: Demand, opDef: OpDef): string | undefined {
+  if (demand.kind !== "attr" || demand.name.startsWith("_") || attrOf(opDef, demand.name)) return undefined;
+  const names = (opDef.attr ?? []).map(({ name }) => name);
+  return (
+    `The kernel's constructor requires the attr ${demand.name}, but ${opDef.name} has ` +
+    `${names.length > 0 ? `only ${someOf(names)}` : "no attrs"}. The first call throws.${didYouMean(nearest(demand.name, names))}`
+  );
+}
 
 export function explainUnknownAttr({ attr, kind }: Constraint, opDef: OpDef): string {
   const declared = attrOf(opDef, attr);

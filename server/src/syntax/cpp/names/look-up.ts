@@ -7,11 +7,12 @@ interface NameBinding {
   readonly declaration: Declaration | undefined;
 }
 
-interface Memo {
-  readonly bindings: Map<string, readonly NameBinding[]>;
-  readonly opened: ReadonlySet<string>;
+/** Anything that is declared in namespaces and classes, outermost first. */
+interface Scoped {
+  readonly scope: readonly string[];
 }
 
+const bindingsByName = () => new Map<string, readonly NameBinding[]>();
 const MOST_IMPORT_STEPS = 8;
 
 /**
@@ -24,10 +25,9 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   if (local) return local;
 
   const scope = at.code.scopeAt(at.from);
-  const { opened } = at.code.derived(memoOf);
-  let best: Match | undefined;
+  let best: Match<Declaration> | undefined;
   for (const code of codesToSearch(at.code, name, [...scope, ...path.slice(0, -1)])) {
-    const match = bestMatch(declarationsOf(code, name), path, scope, opened);
+    const match = bestMatch(declarationsOf(code, name), path, scope, at.code);
     if (match && (!best || match.rank > best.rank)) best = match;
     // Only a header's namespace around the place itself could hide what was found.
     if (best && (code === at.code || best.rank >= scope.length)) break;
@@ -35,6 +35,22 @@ export function lookUp(path: readonly string[], at: TokenRange, steps = 0): read
   const [first] = best?.declarations ?? [];
   if (first?.kind !== "import") return best?.declarations ?? [];
   return steps < MOST_IMPORT_STEPS && first.path.length > 1 ? lookUp(first.path, first, steps + 1) : [];
+}
+
+/** Those of the candidates for a name that it means within `scope` of the code. */
+export function visibleFrom<T extends Scoped>(
+  code: Code,
+  candidates: readonly T[],
+  path: readonly string[],
+  scope: readonly string[],
+): readonly T[] {
+  return bestMatch(candidates, path, scope, code)?.declarations ?? [];
+}
+
+/** The `using` or `typedef` in the code itself that a name means within `scope`. No header is searched. */
+export function aliasIn(code: Code, path: readonly string[], scope: readonly string[]) {
+  const [only, another] = visibleFrom(code, declarationsOf(code, path.at(-1) ?? ""), path, scope);
+  return only?.kind === "alias" && !another ? only : undefined;
 }
 
 /** The declaration that has the value or body, which may stand in a source file beside the declaring header. */
@@ -80,7 +96,7 @@ export function lookUpLocal(name: string, { code, from }: TokenRange): readonly 
 
 /** The places that give the name a value. A parameter or an assignment has no declaration to evaluate. */
 function bindingsOf(code: Code, name: string): readonly NameBinding[] {
-  return ensure(code.derived(memoOf).bindings, name, () =>
+  return ensure(code.derived(bindingsByName), name, () =>
     code.uses(name).flatMap((at) => {
       const declaration = declarationAt(code, at);
       const isAssigned = code.text(at + 1) === "=" && !/^(?:\.|->)$/.test(code.text(at - 1));
@@ -100,10 +116,6 @@ function declarationsOf(code: Code, name: string): readonly Declaration[] {
   return bindingsOf(code, name).flatMap(({ at, declaration }) => (code.functionAround(at) < 0 && declaration) || []);
 }
 
-function memoOf(code: Code): Memo {
-  return { bindings: new Map(), opened: namespacesUsedIn(code) };
-}
-
 /** The parts of the names in `using namespace` directives. */
 function namespacesUsedIn(code: Code): ReadonlySet<string> {
   const names = new Set<string>();
@@ -114,25 +126,25 @@ function namespacesUsedIn(code: Code): ReadonlySet<string> {
   return names;
 }
 
-interface Match {
+interface Match<T> {
   /** How many of the scopes around the place the declarations share; -1 through `using namespace`. */
   readonly rank: number;
-  readonly declarations: Declaration[];
+  readonly declarations: T[];
 }
 
-function bestMatch(
-  candidates: readonly Declaration[],
+function bestMatch<T extends Scoped>(
+  candidates: readonly T[],
   path: readonly string[],
   scope: readonly string[],
-  opened: ReadonlySet<string>,
-): Match | undefined {
-  let best: Match | undefined;
+  code: Code,
+): Match<T> | undefined {
+  let best: Match<T> | undefined;
   for (const candidate of candidates) {
     const split = candidate.scope.length - (path.length - 1);
     if (split < 0 || candidate.scope.slice(split).some((name, at) => name !== path[at])) continue;
     const outer = candidate.scope.slice(0, split);
     const encloses = outer.every((name, at) => name === scope[at]);
-    if (!encloses && !outer.every((name) => opened.has(name) || scope.includes(name))) continue;
+    if (!encloses && !outer.every((name) => scope.includes(name) || code.derived(namespacesUsedIn).has(name))) continue;
     const rank = encloses ? outer.length : -1;
     if (rank === best?.rank) best.declarations.push(candidate);
     else if (!best || rank > best.rank) best = { rank, declarations: [candidate] };

@@ -28,6 +28,8 @@ export interface TranslationUnit extends Derivable {
   headersDeclaring(name: string, classes: readonly string[]): Iterable<Code>;
   /** The code of the source files that may define a name which the header declares: `ops.cc` for `ops.h`. */
   companionsOf(header: string, name: string): Iterable<Code>;
+  /** Those files themselves, which spares preprocessing them. */
+  companionFilesOf(header: string, name: string): readonly SourceFile[];
 }
 
 /**
@@ -77,6 +79,20 @@ export class Code extends Derivable {
   /** The indices of the names that pass the test and that a parenthesis follows. A macro among them was not found. */
   calls(test: (name: string) => boolean): readonly number[] {
     return this.outline.calls.filter((index) => test(this.text(index)));
+  }
+
+  /** The indices of the names that a parenthesis follows directly in a namespace or class, as a function's does. */
+  declaringCalls(): readonly number[] {
+    return this.outline.calls.filter((index) => {
+      const parent = this.parent(index);
+      const kind = parent < 0 ? "namespace" : this.text(parent) === "{" && this.block(parent)?.kind;
+      return kind === "namespace" || kind === "class";
+    });
+  }
+
+  /** The opening braces of its classes. */
+  classBraces(): number[] {
+    return [...this.outline.blocks].flatMap(([open, { kind }]) => (kind === "class" ? [open] : []));
   }
 
   /** The bracket that matches the one at `index`. -1 for any other token, and in half-typed code. */

@@ -1,9 +1,7 @@
 import { ensure } from "../../../core/collections";
-import type { Segment } from "../preprocess/segment";
 import type { SourceFile } from "../preprocess/source-file";
 import { FOLLOWS_NAME, NOT_A_TYPE } from "./declaration";
-import { outline } from "./outline";
-import { DECLARATIONS } from "./segment-source";
+import { writtenDeclarations } from "./written-code";
 
 const MACRO_NAME = /^[A-Z][A-Z\d_]+$/;
 
@@ -18,7 +16,7 @@ export function seemsToDeclare(header: SourceFile, name: string, classes: readon
 
 /** For each name, the classes that may have it as a member. The empty name stands for any namespace. */
 function ownersIn(file: SourceFile): ReadonlyMap<string, readonly string[]> {
-  const { tokens, parents, blocks } = outline(allCodeOf(file), { at: () => undefined }, new Set(), DECLARATIONS);
+  const { tokens, parents, blocks } = writtenDeclarations(file);
   const textAt = (index: number) => tokens[index]?.text ?? "";
   const ownerIn = (open: number) => {
     const block = blocks.get(open);
@@ -35,12 +33,4 @@ function ownersIn(file: SourceFile): ReadonlyMap<string, readonly string[]> {
     if (owner !== undefined && !owners.get(text)?.includes(owner)) ensure(owners, text, () => []).push(owner);
   }
   return owners;
-}
-
-function allCodeOf(file: SourceFile): Segment[] {
-  const inclusion = { file, includer: undefined, depth: 0, origin: 0, isGuess: false, isSkimmed: false, segments: [] };
-  const conditions = { assumes: undefined, off: undefined };
-  return file.directives.flatMap(({ followsCode, start: end }, at) =>
-    followsCode ? [{ inclusion, file, start: file.directives[at - 1]?.end ?? 0, end, moment: 0, conditions }] : [],
-  );
 }

@@ -5,7 +5,7 @@ import type { Preprocessed } from "../preprocess/preprocessor";
 import type { Inclusion, Segment } from "../preprocess/segment";
 import type { SourceFile } from "../preprocess/source-file";
 import type { Triggers, TriggerSet } from "../triggers";
-import { segmentsIn, Unit } from "../unit";
+import { segmentsIn, Unit, type FindCompanions } from "../unit";
 import { IdentifierFilter } from "./identifier-filter";
 import type { KnownMacros, UnitNames } from "./known-macros";
 import { MacroQuestions, pairMoments, type MomentPair } from "./same-configuration";
@@ -15,8 +15,7 @@ export interface SkimmedRun {
   readonly preprocessed: Preprocessed;
   /** Runs it again with nothing skimmed. */
   whole(): Preprocessed;
-  /** See `FindCompanions`. */
-  readonly companions: (header: string, name: string) => Iterable<FilteredUnit>;
+  readonly companions: FindCompanions<FilteredUnit>;
 }
 
 const filterOf = ({ text }: SourceFile) => new IdentifierFilter(text);
@@ -63,10 +62,11 @@ export class FilteredUnit extends Unit {
 
   override *companionsOf(header: string, name: string): Iterable<Code> {
     let position = 0;
-    for (const companion of this.run.companions(header, name)) {
+    for (const { open } of this.run.companions(header, name)) {
+      const companion = open();
       const at = position++;
       this.answers.push((other) => {
-        const theirs = [...other.run.companions(header, name)][at];
+        const theirs = [...other.run.companions(header, name)][at]?.open();
         return theirs !== undefined && companion.readsTheSameAs(theirs);
       });
       yield companion.code;

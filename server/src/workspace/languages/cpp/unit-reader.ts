@@ -5,7 +5,7 @@ import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
 import type { Code } from "../../../syntax/cpp/parse/code";
 import type { CppReader } from "../../../syntax/cpp/reader";
 import type { Triggers } from "../../../syntax/cpp/triggers";
-import { Unit } from "../../../syntax/cpp/unit";
+import { Unit, type FindCompanions } from "../../../syntax/cpp/unit";
 import { collectFacts, type ReadFact, type RecordedFiles } from "../language";
 import { companionsOf } from "./companions";
 import type { Compilation } from "./compilations";
@@ -51,12 +51,12 @@ export class UnitReader {
   }
 
   /** Opens each companion of a file once. */
-  protected companionFinder<T>(file: SourceFile, open: (companion: SourceFile) => T) {
+  protected companionFinder<T extends Unit>(file: SourceFile, open: (companion: SourceFile) => T): FindCompanions<T> {
     const { headers, recorded } = this.task;
     const opened = new Map<SourceFile, T>();
-    return function* (header: string, name: string): Iterable<T> {
+    return function* (header, name) {
       for (const source of companionsOf(header, name, headers, recorded))
-        if (source.path !== file.path) yield ensure(opened, source, () => open(source));
+        if (source.path !== file.path) yield { file: source, open: () => ensure(opened, source, () => open(source)) };
     };
   }
 
