@@ -19,7 +19,6 @@ const INDEXED = new Map<string, readonly [kind: "input" | "output", position: nu
   ["set_output", ["output", 0]],
   ["set_output_ref", ["output", 0]],
   ["allocate_output", ["output", 0]],
-  ["mutable_output", ["output", 0]],
   ["forward_input_or_allocate_output", ["output", 1]],
 ]);
 

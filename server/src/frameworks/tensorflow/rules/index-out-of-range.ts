@@ -18,6 +18,6 @@ function explain(demand: Demand, opDef: OpDef): string | undefined {
   const args = (kind === "input" ? opDef.inputArg : opDef.outputArg) ?? [];
   // Each tensor of a list has an index of its own.
   if (index < args.length || args.some(({ numberAttr, typeListAttr }) => numberAttr ?? typeListAttr)) return undefined;
-  const outcome = method === "allocate_output" ? "Every call fails." : "The first call aborts the process.";
+  const outcome = method.endsWith("allocate_output") ? "Every call fails." : "The first call aborts the process.";
   return `The kernel uses ${kind} ${index}, but ${opDef.name} has ${counted(args.length, kind)}, counted from 0. ${outcome}`;
 }
