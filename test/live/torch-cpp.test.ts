@@ -42,6 +42,7 @@ const PAIRS = [
   ["(Tensor x, ScalarType t) -> ()", "void", "Tensor, int64_t"],
   ["(Tensor x, int t) -> ()", "void", "Tensor, at::ScalarType"],
   ["(Tensor x, Generator? g) -> ()", "void", "Tensor, std::optional<at::Generator>"],
+  ["(Tensor x, Generator g) -> ()", "void", "Tensor, at::Generator"],
   ["(Tensor x, float a) -> ()", "void", "Tensor, const at::Scalar&"],
   ["(Tensor(a!) x, int[2] n) -> ()", "void", "const Tensor&, std::vector<int64_t>"],
   ["(Tensor x) -> SymInt", "int64_t", "Tensor"],

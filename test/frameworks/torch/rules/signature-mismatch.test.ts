@@ -117,6 +117,38 @@ suite(CODE, () => {
     assert.match(fixed["ops.cpp"], /relu\(const at::Tensor& x\)/);
   });
 
+  test("a kernel for an aten op must pass the tensors that it writes to as PyTorch's own do", () =>
+    checkFindings(`
+    //- ops.cpp
+    at::Tensor& by_reference(at::Tensor& x);
+    at::Tensor& by_const(const at::Tensor& x);
+    at::Tensor returns_copy(at::Tensor& x);
+    const at::Tensor& resize(const at::Tensor& x, const at::Tensor& like);
+    at::Tensor& resize_by_reference(at::Tensor& x, const at::Tensor& like);
+    TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
+      m.impl("relu_", by_reference);
+      m.impl("abs_", by_const);
+    //^^^^^^ error torch/signature-mismatch
+      m.impl("neg_", returns_copy);
+    //^^^^^^ error torch/signature-mismatch
+      m.impl("resize_as_sparse_", resize);
+    }
+    TORCH_LIBRARY_IMPL(aten, XLA, m) { m.impl("resize_as_sparse_", resize_by_reference); }
+    //                                 ^^^^^^ error torch/signature-mismatch
+  `));
+
+  test("the fix for an aten op mends the result too", async () => {
+    const block = 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("relu_", relu); }';
+    const fixed = await applyFix({ "ops.cpp": `const at::Tensor& relu(const at::Tensor& x);\n${block}` }, CODE);
+    assert.equal(fixed["ops.cpp"], `at::Tensor& relu(at::Tensor& x);\n${block}`);
+  });
+
+  test("no kernel fits a Generator without a question mark", async () => {
+    const source = (type: string) =>
+      `void f(at::Tensor x, at::Generator g);\nTORCH_LIBRARY(demo, m) { m.def("f(Tensor x, ${type} g) -> ()", f); }`;
+    assert.deepEqual(await applyFix({ "ops.cpp": source("Generator") }, CODE), { "ops.cpp": source("Generator?") });
+  });
+
   test("a schema of the bundled catalog that other releases may have otherwise gives only a hint", () =>
     checkFindings(`
     //- ops.cpp

@@ -1,6 +1,7 @@
 import { UserError } from "../../../core/errors";
 import { joinOpName } from "../model/op-name";
 import { printType, type Schema } from "../schema";
+import { atenParameterType, atenResultType } from "../signature/aten";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
 import type { KernelSignature } from "../signature/types";
 
@@ -49,12 +50,16 @@ export function printStub({ name, schema, key, stable, model }: CppStub): string
     return text;
   };
   const names = schema.arguments.map((argument) => parameterName(argument.name));
-  const parameters = schema.arguments.map(({ type }, index) => {
+  const parameters = schema.arguments.map((argument, index) => {
+    const { type } = argument;
     const own = names[index] ?? "";
-    const text = spell(model?.parameters[index]?.text ?? parameterTypeFor(type), `${printType(type)} ${own}`);
+    const text = spell(
+      model?.parameters[index]?.text ?? atenParameterType(schema, argument) ?? parameterTypeFor(type),
+      `${printType(type)} ${own}`,
+    );
     return `${text} ${names.indexOf(own) === index ? own : own + index}`;
   });
-  const head = `static ${spell(model?.result?.text ?? resultTypeFor(schema.returns), "the result")} ${name}(`;
+  const head = `static ${spell(model?.result?.text ?? atenResultType(schema) ?? resultTypeFor(schema.returns), "the result")} ${name}(`;
   const oneLine = `${head}${parameters.join(", ")}) {`;
   const check = stable ? "STD_TORCH_CHECK" : "TORCH_CHECK_NOT_IMPLEMENTED";
   return [

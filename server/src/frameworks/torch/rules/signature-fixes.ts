@@ -4,6 +4,7 @@ import type { Registry } from "../../../core/registry";
 import type { TorchDefinition, TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
+import { atenParameterType, atenResultType, differenceFromAten } from "../signature/aten";
 import {
   demandedOf,
   fits,
@@ -41,6 +42,14 @@ export function followingKernel(op: TorchOp, kernel: TorchKernel, { written, ori
   return edits ? [{ title: `Rewrite the schema from ${kernel.kernel}`, edits }] : [];
 }
 
+/** Adds the `?` that a `Generator` argument lacks. Every call that passed before still passes. */
+export function makingOptional({ written }: TorchDefinition, argument: string): Fix[] {
+  const type = written && new RegExp(String.raw`\bGenerator(?=\s+${argument}\b)`).exec(written.value);
+  const edits =
+    type && stringEdits(written, [{ start: type.index, end: type.index + type[0].length, text: "Generator?" }]);
+  return edits ? [{ title: `Change to Generator? ${argument}`, edits }] : [];
+}
+
 /** Rewrites the kernel from the schema, or with no schema mends only the types that PyTorch refuses. */
 export function followingSchema(
   op: TorchOp,
@@ -50,32 +59,37 @@ export function followingSchema(
 ): Fix[] {
   const { signature } = kernel;
   if (!signature) return [];
+  const builtIn = op.definitions.some(isBuiltIn) ? schema : undefined;
   const model = op.kernels.find(
     ({ signature: other }) =>
       other &&
       other !== signature &&
       isSymbolic(other) === isSymbolic(signature) &&
       !refusalOf(other) &&
-      fits(schema, other),
+      fits(schema, other) &&
+      !(builtIn && differenceFromAten(builtIn, other)),
   );
   if (model && schema) return followingTypes(kernel, model, registry, schema);
 
   const results = resultsOf(signature) ?? [];
   const shape = schema ?? { arguments: signature.parameters.map(asArgument), returns: results.map(asArgument) };
-  const isAten = op.definitions.some(isBuiltIn);
   const wanted = shape.arguments.map((argument, index): WantedParameter | undefined => {
     const from = positionOf(argument.name, index, signature, shape.arguments.length);
     const own = signature.parameters[from ?? -1];
     const isSymIntReference = own !== undefined && holdsSymInt(own) && !isSymbolic(signature);
     const type = signature.parameters.some(holdsSymInt) ? argument.type : demandedOf(signature, argument.type);
-    const mustBorrow = isAten && isNamed(type, "Tensor") && !isMutated(argument);
+    const atenType = builtIn && atenParameterType(builtIn, argument);
+    const mustBorrow = atenType !== undefined || (builtIn && isNamed(type, "Tensor") && !isMutated(argument));
     if (own && !own.refused && typeFits(own, type) && !mustBorrow && !isSymIntReference)
       return { name: argument.name, from };
-    const text = parameterTypeFor(type);
+    const text = atenType ?? parameterTypeFor(type);
     return text === undefined ? undefined : { name: argument.name, type: text, from };
   });
-  const keepsResult = resultsFit(shape, signature) && !results.some((each) => each.refused);
-  const result = keepsResult ? undefined : resultTypeFor(shape.returns);
+  const atenResult = builtIn && signature.result && atenResultType(builtIn);
+  const keepsResult = atenResult
+    ? atenResult === signature.result?.text
+    : resultsFit(shape, signature) && !results.some((each) => each.refused);
+  const result = keepsResult ? undefined : (atenResult ?? resultTypeFor(shape.returns));
   if (wanted.includes(undefined) || (!keepsResult && result === undefined)) return [];
   return rewriting(
     kernel,

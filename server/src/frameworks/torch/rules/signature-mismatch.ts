@@ -5,11 +5,12 @@ import { rule } from "../../../core/rule";
 import { torchCatalog } from "../model/catalog";
 import { definitions, type TorchDefinition, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
-import { isMutated, isNamed, parsePrinted, type Schema } from "../schema";
+import { isNamed, parsePrinted, type Schema } from "../schema";
+import { differenceFromAten } from "../signature/aten";
 import { boxedDifference } from "../signature/boxed";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
 import type { KernelSignature } from "../signature/types";
-import { followingKernel, followingSchema, followingTypes } from "./signature-fixes";
+import { followingKernel, followingSchema, followingTypes, makingOptional } from "./signature-fixes";
 
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
 export const signatureMismatch = rule({
@@ -46,6 +47,7 @@ export const signatureMismatch = rule({
         yield {
           ...fault(`is taken to have \`Generator? ${generator}\`, but the schema has no \`?\``, "Loading aborts."),
           rival,
+          fixes: () => makingOptional(definition, generator),
         };
         continue;
       }
@@ -131,7 +133,7 @@ function otherRelease(
   return schema.name.startsWith("_") && fitsRequired && !fits(schema, signature) ? release.version : undefined;
 }
 
-/** The generated kernels of every `aten` op take a tensor that they do not write to as `const Tensor&`. */
+/** PyTorch keeps the kernels that take a `SymInt` as `int64_t` apart from its own, and does not compare them. */
 function differenceFromBuiltIn(
   definition: TorchDefinition,
   schema: Schema,
@@ -139,11 +141,5 @@ function differenceFromBuiltIn(
 ): string | undefined {
   if (!isBuiltIn(definition) || schema.namespace !== "aten") return undefined;
   if (!isSymbolic(signature) && definition.schema?.includes("SymInt")) return undefined;
-  const wrong = signature.parameters.find(({ text, schema: known }, index) => {
-    const argument = schema.arguments[index];
-    return (
-      known && argument && isNamed(argument.type, "Tensor") && !isMutated(argument) && text !== "const at::Tensor&"
-    );
-  });
-  return wrong && `takes \`${wrong.text}\` where PyTorch's own kernels take \`const at::Tensor&\``;
+  return differenceFromAten(schema, signature);
 }
