@@ -22,8 +22,11 @@ const INDEXED = new Map<string, readonly [kind: "input" | "output", position: nu
   ["forward_input_or_allocate_output", ["output", 1]],
 ]);
 
+const lastAttr = (text: string) => [...text.matchAll(/Get(?:Node)?Attr\b/g)].at(-1)?.index;
+const lastIndex = (text: string) => [...text.matchAll(/put(?:_ref)?\s*\(\s*[\d{]/g)].at(-1)?.index;
+
 /** The attrs without which a constructor fails. */
-export const requiredAttrs = bodyReader(/Get(?:Node)?Attr\b/g, (body, [context = ""]) => {
+export const requiredAttrs = bodyReader(lastAttr, (body, [context = ""]) => {
   const demands: Demand[] = [];
   for (const statement of statementsForAnyOp(body)) {
     const status = requiredStatus(statement);
@@ -36,7 +39,7 @@ export const requiredAttrs = bodyReader(/Get(?:Node)?Attr\b/g, (body, [context =
 });
 
 /** The constant indices that `Compute` uses. One that is no higher than an earlier one cannot be the first to fail. */
-export const usedIndices = bodyReader(/put(?:_ref)?\s*\(\s*[\d{]/g, (body, [context = ""]) => {
+export const usedIndices = bodyReader(lastIndex, (body, [context = ""]) => {
   const { code } = body;
   const demands: Demand[] = [];
   const highest = { input: -1, output: -1 };

@@ -2,7 +2,7 @@
 // are not matched, so where a name has several definitions, only what all of them ask for counts.
 import { ensure } from "../../../core/collections";
 import { nameAt } from "../../../syntax/cpp/lex/intern";
-import { aliasIn, visibleFrom } from "../../../syntax/cpp/names/look-up";
+import { declaredIn, visibleFrom } from "../../../syntax/cpp/names/look-up";
 import type { ClassDefinition } from "../../../syntax/cpp/parse/classes";
 import { Code } from "../../../syntax/cpp/parse/code";
 import { parseExpression } from "../../../syntax/cpp/parse/expression";
@@ -46,8 +46,8 @@ function demandsOfName(path: readonly string[], scope: readonly string[], code: 
   if (steps > MOST_STEPS || /^(Async)?OpKernel$/.test(path.at(-1) ?? "")) return NOTHING;
   const found = findClass(path, scope, code);
   if (found.length === 0) {
-    const alias = aliasIn(code, path, scope);
-    const type = alias && parseExpression(alias.type);
+    const [alias, another] = declaredIn(code, path, scope);
+    const type = alias?.kind === "alias" && !another ? parseExpression(alias.type) : undefined;
     return alias && type?.kind === "name" ? demandsOfName(type.path, alias.scope, code, steps + 1) : NOTHING;
   }
   const all = found.map((each) => demandsOfClass(each, code, steps));

@@ -1,4 +1,4 @@
-import { ensure, unique } from "../../../core/collections";
+import { ensure } from "../../../core/collections";
 import { areRivals, isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
@@ -10,6 +10,7 @@ import { differenceFromAten } from "../signature/aten";
 import { boxedDifference } from "../signature/boxed";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
 import type { KernelSignature } from "../signature/types";
+import { definitionFor } from "./cpp-kernels";
 import { followingKernel, followingSchema, followingTypes, makingOptional } from "./signature-fixes";
 
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
@@ -104,12 +105,6 @@ function fitsOtherBranch({ op, scope }: TorchDefinition, signature: KernelSignat
       .getAnywhere(definitions, op)
       .some((other) => other.scope.off !== undefined && fits(parsePrinted(other.schema), signature))
   );
-}
-
-/** Undefined where the kernel loads with several that disagree, which have their own finding. */
-function definitionFor(kernel: TorchKernel, op: TorchOp): TorchDefinition | undefined {
-  const loaded = op.definitions.filter((definition) => areRivals(definition, kernel));
-  return unique(loaded.map((definition) => definition.schema)).length === 1 ? loaded[0] : undefined;
 }
 
 /**

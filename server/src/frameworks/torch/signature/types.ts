@@ -10,6 +10,16 @@ export interface KernelSignature {
   readonly declarations: readonly WrittenSignature[];
   /** Whether its definition is among them. */
   readonly defined: boolean;
+  /** Absent where its body was not found, or writes to no parameter. */
+  readonly writes?: readonly ParameterWrite[];
+}
+
+/** The first place where a kernel's body writes to a tensor that it was given. */
+export interface ParameterWrite {
+  readonly position: number;
+  readonly span: Span;
+  /** False for a `mutable_data_ptr` that goes where it is not followed. */
+  readonly isSure: boolean;
 }
 
 export interface CppType {

@@ -47,10 +47,9 @@ export function visibleFrom<T extends Scoped>(
   return bestMatch(candidates, path, scope, code)?.declarations ?? [];
 }
 
-/** The `using` or `typedef` in the code itself that a name means within `scope`. No header is searched. */
-export function aliasIn(code: Code, path: readonly string[], scope: readonly string[]) {
-  const [only, another] = visibleFrom(code, declarationsOf(code, path.at(-1) ?? ""), path, scope);
-  return only?.kind === "alias" && !another ? only : undefined;
+/** What a name means within `scope`, by the code's own declarations. No header is searched. */
+export function declaredIn(code: Code, path: readonly string[], scope: readonly string[]): readonly Declaration[] {
+  return visibleFrom(code, declarationsOf(code, path.at(-1) ?? ""), path, scope);
 }
 
 /** The declaration that has the value or body, which may stand in a source file beside the declaring header. */

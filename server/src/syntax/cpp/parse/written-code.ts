@@ -44,28 +44,27 @@ export function placeOfBody(braces: TokenRange): BodyPlace | undefined {
 
 /**
  * Runs `read` once for each body of a file, however many configurations, includers and registrations ask for it. `read` gets
- * the statements up to the last one in which `sought`, a global pattern, matches. With no match, the result is undefined.
+ * the statements up to the one at the offset that `lastSought` finds in the body's text. With none, nothing is tokenized.
  */
 export function bodyReader<T>(
-  sought: RegExp,
+  lastSought: (text: string, parameters: readonly string[]) => number | undefined,
   read: (body: Body, parameters: readonly string[]) => T,
 ): (place: BodyPlace, parameters: readonly string[], unit: TranslationUnit) => T | undefined {
-  const resultsByOffset = () => new Map<number, T | undefined>();
+  const resultsByOffset = () => new Map<string, T | undefined>();
   return (place, parameters, unit) => {
     if ("code" in place) return read({ ...place, isUnderIf: () => false }, parameters);
-    return ensure(place.file.derived(resultsByOffset), place.start, () => {
-      const cut = endOfLastMatch(place, sought);
-      const body = cut === undefined ? undefined : bodyAt(place, cut, unit);
+    return ensure(place.file.derived(resultsByOffset), `${place.start} ${parameters.join()}`, () => {
+      const last = lastSought(place.file.text.slice(place.start, place.end), parameters);
+      const body = last === undefined ? undefined : bodyAt(place, cutAfter(place, place.start + last), unit);
       return body && read(body, parameters);
     });
   };
 }
 
-/** An offset outside any inner block, comment or literal that lies past the statement with the last match. */
-function endOfLastMatch({ file: { text }, start, end }: Stretch, sought: RegExp): number | undefined {
-  const last = [...text.slice(start, end).matchAll(sought)].at(-1);
-  if (!last) return undefined;
-  const semicolon = text.indexOf(";", start + last.index);
+/** An offset outside any inner block, comment or literal that lies past the statement around `offset`. */
+function cutAfter({ file: { text }, start, end }: Stretch, offset: number): number {
+  const semicolon = text.indexOf(";", offset);
+  if (semicolon < 0) return end - 1;
   let at = start;
   for (let depth = 0; (at = afterPlainCode(text, at)) < end; at = step(text, at)) {
     if (depth === 1 && at > semicolon) break;

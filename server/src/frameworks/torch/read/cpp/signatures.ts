@@ -5,9 +5,9 @@ import type { Declaration } from "../../../../syntax/cpp/parse/declaration";
 import { definitionOf, lookUp } from "../../../../syntax/cpp/names/look-up";
 import type { Signature as Declared } from "../../../../syntax/cpp/parse/signature";
 import { typeText } from "../../../../syntax/cpp/names/type-text";
-import { refusalOf } from "../../signature/compare";
 import { isKnownType, readCppType } from "../../signature/cpp-type";
 import type { KernelSignature, WrittenSignature } from "../../signature/types";
+import { writesIn } from "./writes";
 
 /** Where a function is declared and, unless it is overloaded or a template, its signature. */
 export function lookUpKernel(
@@ -22,13 +22,10 @@ export function lookUpKernel(
   const kernelSpan = spanOf(best);
   if (!wantsSignature || functions.some((each) => each.isTemplate)) return { kernelSpan };
   const signature = signatureOf(functions.map((each) => each.signature));
-  return {
-    kernelSpan,
-    signature: signature && refusalOf(signature) ? withDefinition(signature, functions) : signature,
-  };
+  return { kernelSpan, signature: signature && withDefinition(signature, functions) };
 }
 
-/** Finding a definition means reading other files, which pays only where a fix will surely need it. */
+/** The definition has the body, and the parameters' names that count. It may stand in the source file of a header. */
 function withDefinition(
   signature: KernelSignature,
   declarations: readonly (Declaration & { kind: "function" })[],
@@ -42,14 +39,17 @@ function withDefinition(
 export function signatureOf(declared: readonly Declared[]): KernelSignature | undefined {
   const all = declared.map(typesOf);
   const spellings = new Set(all.map(({ parameters }) => parameters.map(({ text }) => text).join()));
-  const types = all.find(({ parameters }) => parameters.every(({ name }) => name)) ?? all[0];
+  const [definition, rival] = declared.filter(({ body }) => body);
+  const defining = definition && all[declared.indexOf(definition)];
+  const types = defining ?? all.find(({ parameters }) => parameters.every(({ name }) => name)) ?? all[0];
   if (!types || spellings.size > 1 || types.parameters.some(({ text }) => UNCOUNTABLE.test(text))) return undefined;
   const written = declared.map(placesOf);
   const editable = written.includes(undefined) ? [] : written.flatMap((each) => each ?? []);
   return {
     ...types,
     declarations: uniqueBy(editable, ({ list }) => spanKey(list)),
-    defined: declared.some(({ body }) => body),
+    defined: definition !== undefined,
+    writes: definition && !rival ? writesIn(definition, types.parameters) : undefined,
   };
 }
 
