@@ -76,7 +76,7 @@ suite(`${CODE} in C++`, () => {
       //^^^^^ warning ${CODE}
         m.def("read", [](at::Tensor& x) { return x.sum(); });
         m.def("lambda(Tensor x) -> Tensor", [](at::Tensor x) { return x.relu_(); });
-        //                                                            ^^^^^^^ warning ${CODE}
+        //                                                            ^^^^^^^ hint ${CODE}
       }
       at::Tensor copy(const at::Tensor& self, const at::Tensor& dst, bool non_blocking) { return dst.copy_(self); }
       TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("_copy_from", copy); }

@@ -1,12 +1,17 @@
 import { goingTo } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
+import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
 import type { TorchOp } from "../model/op";
 import { fits } from "../signature/compare";
 import { alignedKernels } from "./cpp-kernels";
+import { parameterOrder } from "./parameter-order";
+
+/** The same finding as for Python, among the rules that see every op with a kernel. */
+export const cppParameterOrder = rule({ ...parameterOrder, check: exchangedParameters });
 
 /** The C++ kernels whose parameters have the schema's names in another order. Either side may be right, so no edit is sure. */
-export function* cppParameterOrder(op: TorchOp): Iterable<Fault> {
+function* exchangedParameters(op: TorchOp): Iterable<Fault> {
   for (const { kernel, signature, definition, schema } of alignedKernels(
     op,
     ({ parameters }) => parameters.length > 1,

@@ -20,6 +20,8 @@ import { arityMismatch } from "./arity-mismatch";
 import { backendYamlConflict } from "./backend-yaml-conflict";
 import { callMismatch } from "./call-mismatch";
 import { compositeConflict } from "./composite-conflict";
+import { cppMutation } from "./cpp-mutation";
+import { cppParameterOrder } from "./cpp-parameter-order";
 import { defInImplBlock } from "./def-in-impl-block";
 import { discardedLibrary } from "./discarded-library";
 import { dispatcherRefusalRules } from "./dispatcher-refusal";
@@ -63,6 +65,8 @@ export const ruleSets = [
     noKernel,
     unreachableKernel,
     signatureMismatch,
+    cppMutation,
+    cppParameterOrder,
     usedBeforeDefinition,
     refusedForOp,
   ]),
