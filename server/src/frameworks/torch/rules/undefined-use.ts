@@ -4,6 +4,7 @@ import type { Severity } from "../../../core/finding";
 import { nearest, typoDistanceFrom } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
+import { Stage } from "../../../core/scope";
 import { encloses } from "../../../core/span";
 import { didYouMean, listed } from "../../../core/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
@@ -36,16 +37,22 @@ export const undefinedUse = rule({
       const meant = packet.overloads.length > 0 ? undefined : meantPacket(packet, registry);
       const severity = severityFor(use, packet, isSlip(packet.name, meant), registry);
       if (!severity) continue;
+      const isSure = severity === "error" || packet.overloads.length > 0;
       yield {
         severity,
         op: op.name,
         at: use,
-        message: `${claim(op.name, packet, severity, registry)}, so this ${severity === "error" || packet.overloads.length > 0 ? "raises" : "may raise"} an AttributeError.${advice(packet, meant)}`,
+        message: `${claim(op.name, packet, severity, registry)}, so this ${outcome(use, isSure)}.${advice(packet, meant)}`,
         fixes: () => [...renaming(use, meant, registry), ...choosingOverload(use, packet, registry)],
       };
     }
   },
 });
+
+function outcome({ scope }: TorchUse, isSure: boolean): string {
+  if (scope.stage === Stage.build) return `look-up ${isSure ? "throws" : "may throw"}`;
+  return `${isSure ? "raises" : "may raise"} an AttributeError`;
+}
 
 function mayExist({ name }: TorchUse, packet: Packet): boolean {
   const known = [...packet.overloads, ...packet.others.map(({ op }) => op)];

@@ -6,12 +6,13 @@ import { LAZY_CONVERSIONS, readLazyConversions } from "./lazy-conversions";
 import { LibraryCalls } from "./library-calls";
 import { LIBRARY_INIT, LIBRARY_MAKERS, readLibraryVariables } from "./library-variables";
 import { readRegisterOperators } from "./register-operators";
+import { readSchemaLookUps, SCHEMA_LOOK_UPS } from "./schema-look-ups";
 
 const WRAPPERS = ["TORCH_FN", "TORCH_BOX", "TORCH_SELECTIVE_NAME", "TORCH_SELECTIVE_SCHEMA", "ATEN_FN", "ATEN_FN2"];
 
 export const cppReader: CppReader = {
   triggers: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
-  localTriggers: [LIBRARY_INIT, "Library", "RegisterOperators", ...LAZY_CONVERSIONS],
+  localTriggers: [LIBRARY_INIT, "Library", "RegisterOperators", ...LAZY_CONVERSIONS, ...SCHEMA_LOOK_UPS],
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
   lookAlikes: /TORCH_LIBRARY/,
   buildDefines: extensionDefines,
@@ -23,5 +24,6 @@ export const cppReader: CppReader = {
     readLibraryVariables(code, calls);
     readRegisterOperators(code, sink);
     readLazyConversions(code, sink);
+    readSchemaLookUps(code, sink);
   },
 };
