@@ -14,6 +14,7 @@ export async function newOperator({ server }: Services): Promise<void> {
 
 export const addKernel = (services: Services, given: OpArgument) => addTo(services, "addKernel", "Kernel", given);
 export const addFake = (services: Services, given: OpArgument) => addTo(services, "addFake", "Fake", given);
+export const addAutograd = (services: Services, given: OpArgument) => addTo(services, "addAutograd", "Autograd", given);
 
 async function addTo({ server }: Services, command: GeneratorsParams["command"], what: string, given: OpArgument) {
   const picked = await pickOp(server, `Add ${what}`, given);

@@ -2,12 +2,12 @@ import * as vscode from "vscode";
 import { withoutLinks } from "../prompts";
 import { isRefusal, messageOf } from "../server";
 import { openExamples } from "./examples";
-import { addFake, addKernel, newOperator } from "./generate";
+import { addAutograd, addFake, addKernel, newOperator } from "./generate";
 import { generateHeader, generateOpsList } from "./selection";
 import type { Services } from "./services";
 import { snapshot } from "./snapshot";
 import { selectCatalog, selectConfiguration, showStatusMenu, showUnread } from "./status";
-import { resolveCall, showCoverage, showDispatchTable, whatIfTable } from "./tables";
+import { resolveCall, showCoverage, showDispatchTable, showReadiness, whatIfTable } from "./tables";
 
 type Command = (services: Services, ...args: never[]) => unknown;
 
@@ -16,9 +16,11 @@ const COMMANDS: Record<string, Command> = {
   resolveCall,
   whatIfTable,
   showCoverage,
+  showReadiness,
   newOperator,
   addKernel,
   addFake,
+  addAutograd,
   generateHeader,
   generateOpsList,
   snapshot,

@@ -42,3 +42,8 @@ export async function showCoverage({ server, panels }: Services): Promise<void> 
   const load = () => server.request("oplens/coverage", {});
   panels.showCoverage(await load(), load);
 }
+
+export async function showReadiness({ server, panels }: Services): Promise<void> {
+  const load = () => server.request("oplens/readiness", {});
+  panels.showReadiness(await load(), load);
+}

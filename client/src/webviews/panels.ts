@@ -3,14 +3,16 @@ import type { Server } from "../server";
 import { LivePanel, type Reload } from "./live-panel";
 import type { Contents } from "./messages";
 
-/** One panel for tables and one for coverage, each reused, so that tabs do not pile up. */
+/** One panel each for tables, coverage and readiness, which is reused, so that tabs do not pile up. */
 export class Panels implements vscode.Disposable {
   private readonly page: LivePanel<"page">;
   private readonly coverage: LivePanel<"coverage">;
+  private readonly readiness: LivePanel<"coverage">;
 
   constructor(extensionUri: vscode.Uri, server: Server) {
     this.page = new LivePanel("page", extensionUri, server);
     this.coverage = new LivePanel("coverage", extensionUri, server);
+    this.readiness = new LivePanel("coverage", extensionUri, server);
   }
 
   showPage(page: Contents["page"], reload?: Reload<"page">): void {
@@ -21,8 +23,13 @@ export class Panels implements vscode.Disposable {
     this.coverage.show("Coverage Matrix", { viewColumn: vscode.ViewColumn.Active }, matrices, reload);
   }
 
+  showReadiness(matrices: Contents["coverage"], reload: Reload<"coverage">): void {
+    this.readiness.show("Readiness", { viewColumn: vscode.ViewColumn.Active }, matrices, reload);
+  }
+
   dispose(): void {
     this.page.dispose();
     this.coverage.dispose();
+    this.readiness.dispose();
   }
 }

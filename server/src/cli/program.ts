@@ -6,6 +6,7 @@ import { messageOf, UserError } from "../core/errors";
 import { addCheckCommand } from "./commands/check";
 import { addCoverageCommand } from "./commands/coverage";
 import { addDumpCommand } from "./commands/dump";
+import { addReadinessCommand } from "./commands/readiness";
 import { addResolveCommand } from "./commands/resolve";
 import { addSelectiveCommands } from "./commands/selective";
 import { addSnapshotCommand } from "./commands/snapshot";
@@ -35,6 +36,7 @@ function createProgram(startServer: () => Promise<void>): Command {
   addTableCommand(program);
   addResolveCommand(program);
   addCoverageCommand(program);
+  addReadinessCommand(program);
   addDumpCommand(program);
   addSelectiveCommands(program);
   addSnapshotCommand(program);

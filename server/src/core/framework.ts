@@ -1,7 +1,9 @@
+import type { CallForm } from "./call-form";
 import type { CatalogSection } from "./catalog";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
 import type { OpCall } from "./op-call";
+import type { Verdicts } from "./readiness";
 import type { Registry } from "./registry";
 import type { Detail, Report } from "./report";
 import type { RuleSet } from "./rule";
@@ -32,8 +34,12 @@ export interface Framework<Code extends string = string, Table extends OpTable =
   /** The table of each op that the files define or register for, sorted by op. */
   dump?(registry: Registry, locate: Locate): readonly Table[];
   coverage?(registry: Registry): readonly CoverageRow[];
+  /** For an op that the files define: the columns of `oplens readiness` that this framework answers. */
+  readiness?(op: string, registry: Registry): Verdicts;
 
   readonly uses?: UseIndex;
+  /** The ways to call what a use names, for signature help. */
+  callForms?(name: string, registry: Registry): readonly CallForm[];
   readonly naming?: Naming;
   complete?(cursor: TextCursor, registry: Registry): Completion | undefined;
   /** Edits of a whole file that need no finding, such as sorting a list. */
@@ -110,7 +116,7 @@ export interface Completion {
 /** Writes boilerplate into the user's files. */
 export interface Generator {
   readonly id: string;
-  readonly command: "newOperator" | "addKernel" | "addFake";
+  readonly command: "newOperator" | "addKernel" | "addFake" | "addAutograd";
   /** As it reads in a list of choices: `PyTorch operator in C++`, `XLA lowering`. */
   readonly title: string;
   applies(request: Omit<GenerationRequest, "answer">, registry: Registry): boolean;

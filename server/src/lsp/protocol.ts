@@ -1,6 +1,7 @@
 // What OpLens adds to the Language Server Protocol. Only types and names: the extension imports this file too.
 import type { Location, WorkspaceEdit } from "vscode-languageserver";
 import type { OpCall } from "../core/op-call";
+import type { ReadinessState } from "../core/readiness";
 
 /** The `oplens` section of the editor's settings, for each folder. An empty value leaves `oplens.json` in charge. */
 export interface EditorSettings {
@@ -23,7 +24,7 @@ export interface InitializationOptions {
 }
 
 /** Lenses and code actions call these with one argument, an `OpReference`. */
-export type ClientCommand = "oplens.showDispatchTable" | "oplens.addKernel" | "oplens.addFake";
+export type ClientCommand = "oplens.showDispatchTable" | "oplens.addKernel" | "oplens.addFake" | "oplens.addAutograd";
 
 /**
  * A request that fails through the user's input or files (a refused key, a damaged model) answers with the error
@@ -44,6 +45,8 @@ export interface Requests {
   "oplens/unread": { params: Within; result: readonly UnreadItem[] };
   /** One matrix for each family of frameworks that has ops. */
   "oplens/coverage": { params: Within; result: readonly CoverageMatrix[] };
+  /** The same form for readiness: the columns are `compile`, `backward` and so on, and a cell's `detail` is its reason. */
+  "oplens/readiness": { params: Within; result: readonly CoverageMatrix[] };
   "oplens/generators": { params: GeneratorsParams; result: readonly GeneratorItem[] };
   "oplens/generate": { params: GenerateParams; result: GenerateResult };
   /** Writes nothing: the client opens the text for review. */
@@ -144,6 +147,8 @@ export interface UnreadItem {
 export interface CoverageMatrix {
   /** `PyTorch`, `TensorFlow`. */
   readonly title: string;
+  /** Absent for coverage. */
+  readonly view?: "readiness";
   readonly backends: readonly string[];
   readonly rows: readonly CoverageMatrixRow[];
   /** One line of totals for all rows, then one for each namespace of built-in ops, such as `aten`. */
@@ -159,7 +164,7 @@ export interface CoverageMatrixRow {
 }
 
 export interface CoverageMatrixCell {
-  readonly state: "own" | "inherited" | "none" | "unknown";
+  readonly state: "own" | "inherited" | "none" | ReadinessState;
   /** The kernel's name, or what it is inherited from. */
   readonly detail?: string;
   readonly types?: readonly string[];
@@ -173,11 +178,11 @@ export interface CoverageTotals {
   readonly namespace?: string;
   readonly ops: number;
   /** In the order of `backends`. */
-  readonly counts: readonly Readonly<Record<CoverageMatrixCell["state"], number>>[];
+  readonly counts: readonly Readonly<Partial<Record<CoverageMatrixCell["state"], number>>>[];
 }
 
 export interface GeneratorsParams {
-  readonly command: "newOperator" | "addKernel" | "addFake";
+  readonly command: "newOperator" | "addKernel" | "addFake" | "addAutograd";
   /** The file in the editor. */
   readonly uri: string;
   /** Absent for a new operator. */

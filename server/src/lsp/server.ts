@@ -22,8 +22,9 @@ import { generate, generators } from "./features/generation";
 import { hover } from "./features/hover";
 import { definition, implementation, references, workspaceSymbols } from "./features/navigation";
 import { outlineNodes, status, unread } from "./features/overview";
-import { coverage, opAt, ops, resolve, table, whatIfTable } from "./features/pages";
+import { coverage, opAt, ops, readiness, resolve, table, whatIfTable } from "./features/pages";
 import { prepareRename, rename } from "./features/rename";
+import { SIGNATURE_TRIGGERS, signatureHelp } from "./features/signature-help";
 import { selection, snapshot } from "./features/tools";
 import type { Notifications, Requests } from "./protocol";
 import { Session } from "./session";
@@ -39,6 +40,7 @@ const CAPABILITIES: ServerCapabilities = {
   workspaceSymbolProvider: true,
   renameProvider: { prepareProvider: true },
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
+  signatureHelpProvider: { triggerCharacters: SIGNATURE_TRIGGERS },
   codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
   codeLensProvider: { resolveProvider: true },
   inlayHintProvider: true,
@@ -56,6 +58,7 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
   "oplens/status": status,
   "oplens/unread": unread,
   "oplens/coverage": coverage,
+  "oplens/readiness": readiness,
   "oplens/generators": generators,
   "oplens/generate": generate,
   "oplens/selection": selection,
@@ -117,6 +120,7 @@ function answerRequests(session: Session): void {
   connection.onReferences(ambient(references));
   connection.onWorkspaceSymbol(ambient(workspaceSymbols));
   connection.onCompletion(ambient(completion));
+  connection.onSignatureHelp(ambient(signatureHelp));
   connection.onCodeAction(ambient(codeActions));
   connection.onCodeLens(ambient(codeLenses));
   connection.onCodeLensResolve(async (lens, token) => (await ambient(resolveCodeLens)(lens, token)) ?? lens);

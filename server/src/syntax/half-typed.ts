@@ -1,4 +1,4 @@
-// A rough reading of C++ and Python text, for completion and call sites, which must work on files that do not parse.
+// A rough reading of C++ and Python text, for completion and signature help, which must work on files that do not parse.
 import { isCpp } from "./cpp/file-names";
 
 type SourceLanguage = "cpp" | "python" | "yaml";
@@ -46,6 +46,7 @@ export interface OpenCall {
   readonly callee: string;
   /** Where the callee starts. */
   readonly start: number;
+  readonly parenthesis: number;
   /** The text of each finished argument. */
   readonly arguments: readonly string[];
   /** The name, if the unfinished argument is `name=…`. */
@@ -85,6 +86,7 @@ function callAt(text: string, code: string, callee: string, separators: readonly
   return {
     callee: callee.replace(/\s/g, ""),
     start: first - callee.length,
+    parenthesis: first,
     arguments: separators.slice(0, -1).map((at, index) => text.slice(at + 1, separators[index + 1]).trim()),
     keyword,
     current,

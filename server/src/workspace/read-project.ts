@@ -13,6 +13,11 @@ export async function readWithinProject(options: WorkspaceOptions): Promise<Work
   return context !== undefined && mayLackSomething(workspace) ? readWorkspace({ ...options, context }) : workspace;
 }
 
+/** As `readWithinProject`, for an answer that any other file may change: a fake is often far from its op's definition. */
+export function readWholeProject(options: WorkspaceOptions): Promise<Workspace> {
+  return readWorkspace({ ...options, context: projectAround(options) });
+}
+
 function projectAround({ fileSystem = disk, root, paths }: WorkspaceOptions): string | undefined {
   const given = paths.map((path) => canonicalPath(path, root));
   const holdsAll = (folder: string) => given.every((path) => isWithin(path, folder));

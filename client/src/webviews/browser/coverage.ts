@@ -2,7 +2,7 @@ import type { CoverageMatrix, CoverageMatrixRow } from "../../../../server/src/l
 import type { Contents } from "../messages";
 import { drawMark, formatCount, headerCells, rowCells, totalCells } from "./coverage/cells";
 import { Grid, type GridCell } from "./coverage/grid";
-import { countStates, selectRows, STATES, type Order, type State } from "./coverage/selection";
+import { countStates, selectRows, STATES, viewOf, type Order } from "./coverage/selection";
 import { Toolbar } from "./coverage/toolbar";
 import { element } from "./element";
 import { onContent } from "./host";
@@ -18,17 +18,10 @@ const shown = element("span", { role: "status" });
 const empty = element("p", { class: "empty" });
 const toolbar = new Toolbar(drawFromTop);
 const grid = new Grid("Ops against backends", (cell) => (detail.textContent = cell?.description ?? ""));
-const legend = Object.entries(STATES).map(([state, { meaning }]) =>
-  element("span", {}, drawMark(state as State), meaning),
-);
+const footer = element("footer", {}, detail);
 
 toolbar.element.append(shown);
-document.body.append(
-  toolbar.element,
-  grid.element,
-  empty,
-  element("footer", {}, detail, ...legend, element("span", {}, "* some configurations")),
-);
+document.body.append(toolbar.element, grid.element, empty, footer);
 
 toolbar.search.addEventListener("keydown", (event) => {
   if (event.key !== "ArrowDown" && event.key !== "Enter") return;
@@ -67,6 +60,7 @@ function draw(): void {
 
   const { backends } = matrix;
   fitColumns(matrix);
+  footer.replaceChildren(detail, ...legendOf(matrix));
   shown.textContent = `${formatCount(rows.length)} of ${formatCount(matrix.rows.length)} ops`;
   grid.show({
     head: [headerCells(backends, order, sortBy), ...totalRows(matrix, rows)],
@@ -75,11 +69,17 @@ function draw(): void {
   });
 }
 
-function totalRows({ totals, backends, rows: all }: CoverageMatrix, rows: readonly CoverageMatrixRow[]): GridCell[][] {
-  const lines = totals.map((line) => totalCells(`All ${line.namespace ?? "ops"}`, line, backends));
+function legendOf(matrix: CoverageMatrix): HTMLElement[] {
+  const marks = viewOf(matrix).states.map((state) => element("span", {}, drawMark(state), STATES[state].meaning));
+  return matrix.view ? marks : [...marks, element("span", {}, "* some configurations")];
+}
+
+function totalRows(matrix: CoverageMatrix, rows: readonly CoverageMatrixRow[]): GridCell[][] {
+  const { totals, backends, rows: all } = matrix;
+  const lines = totals.map((line) => totalCells(`All ${line.namespace ?? "ops"}`, line, matrix));
   if (rows.length === all.length && toolbar.filter.type === "") return lines;
   const counts = backends.map((_, column) => countStates(rows, column));
-  return [...lines, totalCells("Shown", { ops: rows.length, counts }, backends)];
+  return [...lines, totalCells("Shown", { ops: rows.length, counts }, matrix)];
 }
 
 function fitColumns({ rows }: CoverageMatrix): void {

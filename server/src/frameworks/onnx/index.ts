@@ -8,6 +8,7 @@ import { symbolics, translations, unregistrations } from "./model/facts";
 import { symbolicGenerator } from "./generate/symbolic";
 import { keysOf, lookUp } from "./model/ops";
 import { pythonReader } from "./read/python";
+import { readiness } from "./dispatch/readiness";
 import { resolve } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
 
@@ -25,6 +26,7 @@ export const onnx = plugin({
   resolve,
   dump,
   coverage,
+  readiness,
   complete,
   generators: [symbolicGenerator],
   python: pythonReader,

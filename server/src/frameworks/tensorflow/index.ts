@@ -1,5 +1,6 @@
 import { plugin } from "../plugin";
 import { tensorflowCatalog, type TensorFlowCatalog } from "./model/catalog";
+import { callForms } from "./editor/call-forms";
 import { complete } from "./editor/complete";
 import { coverageOf } from "./dispatch/coverage";
 import { describeOp, summarizeOp } from "./editor/describe";
@@ -7,12 +8,14 @@ import { dumpOps } from "./dispatch/dump";
 import { definitions, kernels } from "./model/facts";
 import { uses, wrapperName } from "./model/uses";
 import { gradients } from "./model/gradients";
+import { addGradient } from "./generate/gradient";
 import { addKernel } from "./generate/kernel";
 import { newOperator } from "./generate/operator";
 import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
 import { pythonReader } from "./read/python";
 import { helperMacros } from "./read/prelude";
+import { readiness } from "./dispatch/readiness";
 import { resolveCall } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
 
@@ -29,10 +32,12 @@ export const tensorflow = plugin({
   resolve: resolveCall,
   dump: dumpOps,
   coverage: coverageOf,
+  readiness,
+  callForms,
   uses: { topic: uses, keyOf: wrapperName },
   naming,
   complete,
-  generators: [newOperator, addKernel],
+  generators: [newOperator, addKernel, addGradient],
   gapKinds: ["tf/definition", "tf/kernel"],
   cpp: cppReader,
   python: pythonReader,

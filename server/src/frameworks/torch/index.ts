@@ -1,4 +1,6 @@
 import { plugin } from "../plugin";
+import { callForms } from "./editor/call-forms";
+import { addAutograd } from "./generate/autograd";
 import { torchCatalog } from "./model/catalog";
 import { complete } from "./editor/complete";
 import { coverage } from "./dispatch/coverage";
@@ -18,6 +20,7 @@ import { functionListReader } from "./read/yaml/function-list";
 import { patchReader } from "./read/patch";
 import { mentions } from "./read/yaml/facts";
 import { nativeFunctionsReader } from "./read/yaml/native-functions";
+import { readiness } from "./readiness";
 import { resolve } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
 import { whatIf } from "./dispatch/what-if";
@@ -28,7 +31,7 @@ export const torch = plugin({
   family: "torch",
   topics: [definitions, kernels, mentions],
   ruleSets,
-  generators: [newCppOperator, addCppKernel, newPythonOperator, addPythonKernel, addFake],
+  generators: [newCppOperator, addCppKernel, newPythonOperator, addPythonKernel, addFake, addAutograd],
   catalog: torchCatalog,
   lookUp,
   describe,
@@ -37,6 +40,8 @@ export const torch = plugin({
   whatIf,
   dump,
   coverage,
+  readiness,
+  callForms,
   uses: { topic: uses, keyOf: withoutOverload },
   naming,
   complete,

@@ -1,4 +1,5 @@
 import { plugin } from "../plugin";
+import { readiness } from "./dispatch/readiness";
 import { lowerings } from "./model/facts";
 import { addLowering } from "./generate/lowering";
 import { cppReader } from "./read/lowerings";
@@ -22,6 +23,7 @@ export const xla = plugin({
   resolve: resolveLowering,
   dump: dumpLowerings,
   coverage: coverageOfLowerings,
+  readiness,
   generators: [addLowering],
   cpp: cppReader,
 });

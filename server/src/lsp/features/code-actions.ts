@@ -21,6 +21,7 @@ const MOST_FINDINGS = 50;
 const GENERATING = [
   { command: "addKernel", verb: "Add Kernel" },
   { command: "addFake", verb: "Add Fake" },
+  { command: "addAutograd", verb: "Add Autograd" },
 ] as const;
 
 export async function codeActions(

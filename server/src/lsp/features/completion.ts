@@ -4,6 +4,7 @@ import {
   type CompletionItem,
   type CompletionParams,
 } from "vscode-languageserver";
+import { typedCallAt } from "../../workspace/queries/typed-call";
 import { documentOf } from "../document";
 import type { Session } from "../session";
 
@@ -20,8 +21,9 @@ export async function completion(
   const { frameworks, registry } = folder.workspace;
   const cursor = { file, text: registry.text(file) ?? "", offset: document.offsetOf(params.position) };
   const { positions } = folder.converter();
-  const items = frameworks
-    .flatMap((framework) => framework.complete?.(cursor, registry) ?? [])
+  const keywords = typedCallAt(folder.workspace, file, cursor.offset)?.keywords;
+  const items = [...frameworks.map((framework) => framework.complete?.(cursor, registry)), keywords]
+    .filter((completion) => completion !== undefined)
     .flatMap(({ start, items }) => {
       const range = positions.range({ file, start, end: cursor.offset });
       return items.map(({ label, detail }) => ({

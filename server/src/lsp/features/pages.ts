@@ -1,8 +1,10 @@
 import type { CancellationToken, Position } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
 import { parseCall } from "../../core/op-call";
+import { countStates } from "../../core/readiness";
 import { coverageOf } from "../../workspace/queries/coverage";
 import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
+import { readinessOf } from "../../workspace/queries/readiness";
 import { resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
 import { targetAt } from "../../workspace/queries/targets";
 import { documentOf } from "../document";
@@ -68,6 +70,32 @@ export async function coverage(session: Session, { uri }: Within, token: Cancell
         builtIn,
         location: definition && location(definition),
         cells: cells.map(({ link, ...cell }) => ({ ...cell, location: link && location(link) })),
+      })),
+    }));
+  });
+}
+
+export async function readiness(
+  session: Session,
+  { uri }: Within,
+  token: CancellationToken,
+): Promise<CoverageMatrix[]> {
+  const folders = (await session.settledFolders(uri, token)).filter((folder) => folder.hasRegistrations());
+  return folders.flatMap((folder) => {
+    const { location } = folder.converter();
+    return readinessOf(folder.workspace).map((table) => ({
+      title: folders.length > 1 ? `${table.title} (${baseName(folder.path)})` : table.title,
+      view: "readiness" as const,
+      backends: table.needs,
+      totals: [{ ops: table.rows.length, counts: table.needs.map((need) => countStates(table, need)) }],
+      rows: table.rows.map(({ op, definition, verdicts }) => ({
+        op,
+        builtIn: false,
+        location: location(definition),
+        cells: table.needs.map((need) => {
+          const { state = "unknown", reason, link } = verdicts[need] ?? {};
+          return { state, detail: reason, location: link && location(link) };
+        }),
       })),
     }));
   });

@@ -3,6 +3,7 @@ import { unread, type Unread } from "../../core/fact";
 import { code, type Line, type Report } from "../../core/report";
 import { covers, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
+import { readinessLine } from "./readiness";
 import { describeOp } from "./reports";
 import { targetAt, type CursorTarget } from "./targets";
 
@@ -34,7 +35,11 @@ function describeTarget(workspace: Workspace, target: CursorTarget): Report | un
     ({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? [],
   );
   const report = own[0] ?? (op && describeOp(workspace, op, "brief"));
-  const notes = [...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []), ...whyOff(target)];
+  const notes = [
+    ...(op && !own[0] ? readinessLine(workspace, op) : []),
+    ...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []),
+    ...whyOff(target),
+  ];
   if (report) return withNotes(report, notes);
   return op && notes.length > 0 ? { title: op.name, sections: [{ notes }] } : undefined;
 }

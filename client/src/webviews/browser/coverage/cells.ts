@@ -1,8 +1,13 @@
-import type { CoverageMatrixCell, CoverageMatrixRow, CoverageTotals } from "../../../../../server/src/lsp/protocol";
+import type {
+  CoverageMatrix,
+  CoverageMatrixCell,
+  CoverageMatrixRow,
+  CoverageTotals,
+} from "../../../../../server/src/lsp/protocol";
 import { element } from "../element";
 import { openSource } from "../host";
 import type { GridCell } from "./grid";
-import { STATES, type Order, type State } from "./selection";
+import { STATES, viewOf, type Order, type State } from "./selection";
 
 export const formatCount = (count: number): string => count.toLocaleString("en");
 
@@ -22,23 +27,21 @@ export function headerCells(backends: readonly string[], order: Order, sortBy: (
   });
 }
 
-export function totalCells(label: string, { ops, counts }: CoverageTotals, backends: readonly string[]): GridCell[] {
+export function totalCells(label: string, { ops, counts }: CoverageTotals, matrix: CoverageMatrix): GridCell[] {
+  const { states, done, counted } = viewOf(matrix);
   const title = `${label} (${formatCount(ops)})`;
-  const cells = counts.map((count, column): GridCell => {
-    const covered = count.own + count.inherited;
+  const cells = counts.map((byState, column): GridCell => {
+    const count = (state: State) => byState[state] ?? 0;
+    const covered = done.reduce((sum, state) => sum + count(state), 0);
     // Rounded down, so that only a backend with no gap shows 100%.
     const share = `${ops === 0 ? 0 : Math.floor((100 * covered) / ops)}%`;
-    const parts = Object.entries(STATES).map(
-      ([state, { meaning }]) => `${formatCount(count[state as State])} ${meaning}`,
-    );
+    const parts = states.map((state) => `${formatCount(count(state))} ${STATES[state].meaning}`);
     return {
       content: [
-        element("strong", {}, count.unknown > 0 ? `≥${share}` : share),
-        ...(["own", "inherited"] as const).flatMap((state) =>
-          count[state] > 0 ? [" ", drawMark(state), formatCount(count[state])] : [],
-        ),
+        element("strong", {}, count("unknown") > 0 ? `≥${share}` : share),
+        ...counted.flatMap((state) => (count(state) > 0 ? [" ", drawMark(state), formatCount(count(state))] : [])),
       ],
-      description: `${backends[column]}, ${title}: ${parts.join(", ")}`,
+      description: `${matrix.backends[column]}, ${title}: ${parts.join(", ")}`,
     };
   });
   return [{ content: [title], description: title }, ...cells];
@@ -58,7 +61,7 @@ export function rowCells({ op, builtIn, location, cells }: CoverageMatrixRow, ba
 function stateCell({ state, detail, types, only, location }: CoverageMatrixCell, subject: string): GridCell {
   const facts = [STATES[state].meaning, detail, types?.join(", "), only && `only in ${only.join(", ")}`];
   return {
-    content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : state],
+    content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : state.replace("-", " ")],
     description: `${subject}: ${facts.filter(Boolean).join(" · ")}`,
     class: state,
     activate: location && (() => openSource(location)),

@@ -2,13 +2,51 @@ import type { CoverageMatrix, CoverageMatrixCell, CoverageMatrixRow } from "../.
 
 export type State = CoverageMatrixCell["state"];
 
-/** In the order of sorting. Each has a mark and a word, so that colour is never the only sign. */
+/** Each has a mark and a word, so that colour is never the only sign. */
 export const STATES: Record<State, { readonly mark: string; readonly meaning: string }> = {
   own: { mark: "●", meaning: "own kernel" },
   inherited: { mark: "○", meaning: "inherited" },
   unknown: { mark: "?", meaning: "unknown" },
   none: { mark: "–", meaning: "none" },
+  ok: { mark: "✓", meaning: "ok" },
+  fails: { mark: "✗", meaning: "fails" },
+  unsafe: { mark: "!", meaning: "runs, and may be wrong" },
+  "not-needed": { mark: "–", meaning: "not needed" },
 };
+
+/** What differs between the matrix's two views. */
+export interface View {
+  /** What a column is called. */
+  readonly column: string;
+  /** In the order of sorting. */
+  readonly states: readonly State[];
+  /** The states that count as done in the totals, and those whose counts stand beside the share. */
+  readonly done: readonly State[];
+  readonly counted: readonly State[];
+  /** Someone who picks a column most often looks for its gaps. */
+  readonly gap: State;
+}
+
+const VIEWS: Record<"coverage" | "readiness", View> = {
+  coverage: {
+    column: "backend",
+    states: ["own", "inherited", "unknown", "none"],
+    done: ["own", "inherited"],
+    counted: ["own", "inherited"],
+    gap: "none",
+  },
+  readiness: {
+    column: "need",
+    states: ["fails", "unsafe", "unknown", "ok", "not-needed"],
+    done: ["ok", "not-needed"],
+    counted: ["fails", "unsafe"],
+    gap: "fails",
+  },
+};
+
+export function viewOf(matrix: CoverageMatrix | undefined): View {
+  return VIEWS[matrix?.view ?? "coverage"];
+}
 
 export interface Filter {
   /** Words that an op's name must all hold. */
@@ -26,7 +64,6 @@ export interface Order {
   readonly descending: boolean;
 }
 
-const RANKS = Object.keys(STATES);
 const collator = new Intl.Collator("en", { numeric: true });
 
 export function selectRows(matrix: CoverageMatrix, filter: Filter, order: Order): CoverageMatrixRow[] {
@@ -39,7 +76,7 @@ export function selectRows(matrix: CoverageMatrix, filter: Filter, order: Order)
 
   const sorted = order.backend === undefined ? -1 : matrix.backends.indexOf(order.backend);
   const sign = order.descending ? -1 : 1;
-  const rank = ({ cells }: CoverageMatrixRow) => RANKS.indexOf(cells[sorted]?.state ?? "none");
+  const rank = ({ cells }: CoverageMatrixRow) => viewOf(matrix).states.indexOf(cells[sorted]?.state ?? "none");
   return rows.sort((a, b) => (sorted < 0 ? sign * byName(a, b) : sign * (rank(a) - rank(b)) || byName(a, b)));
 }
 
@@ -58,8 +95,8 @@ export function typesOf({ rows }: CoverageMatrix): string[] {
   return [...new Set(rows.flatMap(({ cells }) => cells.flatMap(({ types }) => types ?? [])))].sort(collator.compare);
 }
 
-export function countStates(rows: readonly CoverageMatrixRow[], column: number): Record<State, number> {
-  const counts = { own: 0, inherited: 0, unknown: 0, none: 0 };
-  for (const { cells } of rows) counts[cells[column]?.state ?? "none"]++;
+export function countStates(rows: readonly CoverageMatrixRow[], column: number): Partial<Record<State, number>> {
+  const counts: Partial<Record<State, number>> = {};
+  for (const { state } of rows.flatMap(({ cells }) => cells[column] ?? [])) counts[state] = (counts[state] ?? 0) + 1;
   return counts;
 }

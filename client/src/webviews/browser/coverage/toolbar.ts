@@ -1,6 +1,6 @@
 import type { CoverageMatrix } from "../../../../../server/src/lsp/protocol";
 import { element } from "../element";
-import { STATES, typesOf, type Filter } from "./selection";
+import { STATES, typesOf, viewOf, type Filter } from "./selection";
 
 /** Chooses the framework, and which of its rows show. */
 export class Toolbar {
@@ -12,9 +12,6 @@ export class Toolbar {
   readonly element = element("header", {}, this.framework, this.search, this.backend, this.state, this.type);
 
   constructor(onChange: () => void) {
-    this.state.append(...Object.entries(STATES).map(([state, { meaning }]) => new Option(`is: ${meaning}`, state)));
-    // Someone who picks a backend most often looks for its gaps.
-    this.state.value = "none";
     this.element.addEventListener("input", onChange);
   }
 
@@ -29,7 +26,12 @@ export class Toolbar {
       matrices.map(({ title }) => title),
     );
     const matrix = matrices[this.framework.selectedIndex];
-    offer(this.backend, matrix?.backends ?? [], "Any backend");
+    const { column, states, gap } = viewOf(matrix);
+    if (this.state.length === 0 && matrix)
+      this.state.append(
+        ...states.map((state) => new Option(`is: ${STATES[state].meaning}`, state, false, state === gap)),
+      );
+    offer(this.backend, matrix?.backends ?? [], `Any ${column}`);
     offer(this.type, matrix ? typesOf(matrix) : [], "Any type");
     this.state.hidden = this.backend.value === "";
     return matrix;

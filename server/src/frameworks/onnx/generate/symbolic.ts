@@ -4,7 +4,8 @@ import { UserError } from "../../../core/errors";
 import type { GenerationRequest, Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { parameterName } from "../../torch/generate/python-signature";
-import { adding, freshName, indentUnit } from "../../torch/generate/python-text";
+import { adding, freshName, indentUnit } from "../../../syntax/python/edit/module-text";
+import { missingImports } from "../../torch/generate/python-imports";
 import { knownSchema } from "../../torch/generate/schemas";
 import { schemaOf } from "../../torch/model/known-ops";
 import { splitOpName } from "../../torch/model/op-name";
@@ -60,7 +61,8 @@ function generate({ file: current, op = "", answer }: GenerationRequest, registr
     "",
     `torch.onnx.register_custom_op_symbolic("${name}", ${fn}, ${opset})`,
   ];
-  return adding(file, text, `${lines.join("\n")}\n`);
+  const code = `${lines.join("\n")}\n`;
+  return adding(file, text, code, { imports: missingImports(text, code) });
 }
 
 /** From C++ or YAML, the code goes where the namespace's other symbolics are, or else into a new module. */

@@ -1,6 +1,7 @@
 import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
 import type { SourceString } from "../../../core/source-string";
 import type { Span } from "../../../core/span";
+import type { Arity } from "./exports";
 import { opsetsLabel } from "./opsets";
 
 /** At one opset a custom function hides the base one, whichever came first. */
@@ -20,6 +21,8 @@ export interface Symbolic extends OpFact {
   /** The name of the `def` that a decorator stands on, where that very function is what it registers. */
   readonly decorated?: Span;
   readonly descriptors?: Descriptors;
+  /** Of a function that is written out, and under no decorator that could change its arguments. */
+  readonly arity?: Arity;
   /** It stands in one of the exporter's own modules, as in an installed package. */
   readonly isOwnSource?: boolean;
   /** PyTorch's own, from a module that it loads only at the first export. */
@@ -80,6 +83,9 @@ export const translations: OpTopic<Translation> = {
 };
 
 export const refusedNames: Topic<RefusedName> = { name: "onnx/refused-name" };
+
+/** The key in `unread` for a translation of any op. */
+export const UNREAD_TRANSLATION = "onnx/translation";
 
 /** The key in `unread` for a registration that may concern this name: `?` where even that is unknown. */
 export function unreadKey(name = "?"): string {

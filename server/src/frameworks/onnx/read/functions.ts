@@ -1,5 +1,7 @@
+import type { Span } from "../../../core/span";
 import type { Argument, Call } from "../../../syntax/python/reader";
-import { callable, UNKNOWN, type Native, type Value } from "../../../syntax/python/values/values";
+import { callable, UNKNOWN, type Native, type Parameter, type Value } from "../../../syntax/python/values/values";
+import type { Arity } from "../model/exports";
 import type { Descriptors } from "../model/facts";
 
 /** What `parse_args` leaves on a function. */
@@ -32,6 +34,28 @@ export function quantizedArgs(): Value {
 export function descriptorsOf(fn: Value): Descriptors | undefined {
   if (fn.kind !== "function" || fn.decorated) return undefined;
   return fn.marks?.findLast((mark) => mark instanceof ParsedArguments)?.descriptors;
+}
+
+export function arityOfSymbolic(fn: Value): Arity | undefined {
+  const signature = fn.kind === "function" && !fn.decorated ? fn.signature() : undefined;
+  return fn.kind === "function" && signature ? arityOf(signature.parameters, fn.span, 1) : undefined;
+}
+
+/** Without the `leading` parameters. The exporter gives `_outputs` by keyword. */
+export function arityOf(
+  parameters: readonly (Pick<Parameter, "name" | "kind"> & { readonly default?: unknown })[],
+  nameSpan: Span,
+  leading: number,
+): Arity {
+  const positional = parameters.filter(
+    ({ kind, name }) => (kind === "ordinary" || kind === "positional-only") && name !== "_outputs",
+  );
+  const least = Math.max(0, positional.filter((each) => !each.default).length - leading);
+  return {
+    least,
+    most: parameters.some(({ kind }) => kind === "*") ? undefined : positional.length - leading,
+    nameSpan,
+  };
 }
 
 /** A name to show for the function that is registered. One that a factory made goes by the factory's. */

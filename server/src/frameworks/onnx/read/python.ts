@@ -1,4 +1,6 @@
 import type { PythonReader } from "../../../syntax/python/reader";
+import { exportReader } from "./exports";
+import { readFunctionClasses } from "./function-classes";
 import { parseArgs, quantizedArgs } from "./functions";
 import {
   onnxSymbolic,
@@ -25,8 +27,10 @@ export const pythonReader: PythonReader = {
   attributes: ["registry"],
   // Many projects have a registry of their own.
   marker: {
-    parts: ["x_symb", "gister_", "x_impl", "m_trans", "x._int"],
-    pattern: new RegExp([...WORDS, String.raw`onnx\._internal[^]{0,200}?registration`].join("|")),
+    parts: ["x_symb", "gister_", "x_impl", "m_trans", "x._int", "f symbolic("],
+    pattern: new RegExp(
+      [...WORDS, String.raw`def symbolic\(`, String.raw`onnx\._internal[^]{0,200}?registration`].join("|"),
+    ),
   },
   functions: {
     ...within(["torch.onnx", "torch.onnx.utils", `${MOVED}.utils`], {
@@ -46,6 +50,8 @@ export const pythonReader: PythonReader = {
     "torch.onnx._internal.exporter._torchlib._torchlib_registry.onnx_impl": onnxImpl,
     "torch.onnx.export": exportModel,
   },
+  uses: exportReader,
+  readText: readFunctionClasses,
   unparsedKey: unreadKey(),
 };
 

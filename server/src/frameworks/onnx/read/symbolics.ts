@@ -4,7 +4,7 @@ import type { Argument, Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, NONE, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";
 import { refusedNames, symbolics, unreadKey, unregistrations, type Layer, type Symbolic } from "../model/facts";
 import { publicRefusal, registryRefusal, withDefaultDomain } from "../model/names";
-import { descriptorsOf, functionName } from "./functions";
+import { arityOfSymbolic, descriptorsOf, functionName } from "./functions";
 
 const EXPORTER_MODULE = /\/torch\/onnx\/(.*\/)?symbolic_\w+\.py$/;
 
@@ -88,6 +88,7 @@ function register(call: Call, registration: Registration): void {
     opsetSpan: isOwn ? opset.span : undefined,
     decorated: isDecorator && !isFactory && fn.value.kind === "function" ? fn.value.span : undefined,
     descriptors: isFactory ? undefined : descriptorsOf(fn.value),
+    arity: isFactory ? undefined : arityOfSymbolic(fn.value),
   });
 }
 

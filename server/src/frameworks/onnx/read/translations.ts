@@ -1,11 +1,10 @@
 import type { Unscoped } from "../../../core/fact";
 import type { Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";
-import { translations, type Translation } from "../model/facts";
+import { translations, UNREAD_TRANSLATION, type Translation } from "../model/facts";
 import { callableTranslations } from "../model/callable-translations";
 import { functionName } from "./functions";
 
-const UNREAD_KEY = "onnx/translation";
 const DEFAULT_OPSET = 18;
 
 type Details = Omit<Unscoped<Translation>, "op" | "nameSpan">;
@@ -19,7 +18,7 @@ export function onnxImpl(call: Call): Value {
     const fn = apply.argument(0);
     if (!target || !fn || isPrivate) return fn?.value ?? UNKNOWN;
     if (opset.kind !== "number" || complex === undefined || isPrivate === undefined) {
-      apply.unread(UNREAD_KEY, "an argument of onnx_impl is computed at run time", opset);
+      apply.unread(UNREAD_TRANSLATION, "an argument of onnx_impl is computed at run time", opset);
       return fn.value;
     }
     const details = { function: functionName(apply, fn), span: apply.place(target), introduced: opset.value, complex };
@@ -32,7 +31,7 @@ export function exportModel(call: Call): Value {
   const table = call.keywords.get("custom_translation_table");
   if (!table || table.value.kind === "none") return UNKNOWN;
   if (table.value.kind !== "dictionary" || table.value.open) {
-    call.unread(UNREAD_KEY, "the custom_translation_table is built at run time", table.value);
+    call.unread(UNREAD_TRANSLATION, "the custom_translation_table is built at run time", table.value);
   }
   for (const [target, given] of table.value.kind === "dictionary" ? table.value.entries : []) {
     const span =
@@ -48,7 +47,7 @@ export function exportModel(call: Call): Value {
 
 function translate(call: Call, target: Value, details: Details): void {
   if (target.kind !== "reference" && target.kind !== "function") {
-    return call.unread(UNREAD_KEY, "the target of an ONNX translation is computed at run time", target);
+    return call.unread(UNREAD_TRANSLATION, "the target of an ONNX translation is computed at run time", target);
   }
   const [, namespace, name, overload] = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)(?:\.(\w+))?$/.exec(target.name) ?? [];
   if (target.kind === "function" || name === undefined || namespace === "higher_order") {

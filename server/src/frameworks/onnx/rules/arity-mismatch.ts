@@ -14,7 +14,7 @@ import type { SymbolicGroup } from "../dispatch/table";
 export const arityMismatch = rule({
   code: "onnx/arity-mismatch",
   severity: "error",
-  summary: "parse_args has fewer descriptors than the op has arguments.",
+  summary: "A symbolic, or its parse_args, cannot take the op's arguments.",
   *check(group: SymbolicGroup, registry: Registry) {
     const described = group.symbolics.filter((symbolic) => symbolic.descriptors);
     if (described.length === 0) return;

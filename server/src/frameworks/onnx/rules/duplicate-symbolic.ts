@@ -4,7 +4,8 @@ import { areRivals, compareLoadOrder, isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { sameSpan } from "../../../core/span";
-import { adding } from "../../torch/generate/python-text";
+import { adding } from "../../../syntax/python/edit/module-text";
+import { missingImports } from "../../torch/generate/python-imports";
 import type { Symbolic } from "../model/facts";
 import { publicRefusal } from "../model/names";
 import { opsetsLabel } from "../model/opsets";
@@ -67,6 +68,10 @@ function asCustom({ op, opsets, layer, removal, decorated, function: name }: Sym
   const text = registry.text(removal.file) ?? "";
   if (indentationAt(text, decorated.start) !== "") return [];
   const calls = opsets.map((opset) => `torch.onnx.register_custom_op_symbolic("${op}", ${name}, ${opset})\n`);
-  const edits = [...adding(removal.file, text, calls.join(""), decorated.start), deletion(removal, registry)];
+  const code = calls.join("");
+  const edits = [
+    ...adding(removal.file, text, code, { after: decorated.start, imports: missingImports(text, code) }),
+    deletion(removal, registry),
+  ];
   return [{ title: "Use register_custom_op_symbolic", edits }];
 }

@@ -1,13 +1,24 @@
-import { forEachGroup, forEachKey } from "../../../core/rule";
+import { forEachFact, forEachGroup, forEachKey } from "../../../core/rule";
 import { gatherGroup } from "../dispatch/table";
+import { misfitSymbolics } from "../model/exports";
 import { refusedNames, symbolics } from "../model/facts";
 import { arityMismatch } from "./arity-mismatch";
 import { duplicateSymbolic } from "./duplicate-symbolic";
 import { invalidName } from "./invalid-name";
 import { overriddenSymbolic } from "./overridden-symbolic";
 import { shadowedSymbolic } from "./shadowed-symbolic";
+import { functionSymbolic, symbolicParameters } from "./symbolic-parameters";
+import { wrongExporter } from "./wrong-exporter";
 
 export const ruleSets = [
-  forEachKey([symbolics], gatherGroup, [duplicateSymbolic, overriddenSymbolic, shadowedSymbolic, arityMismatch]),
+  forEachKey([symbolics], gatherGroup, [
+    duplicateSymbolic,
+    overriddenSymbolic,
+    shadowedSymbolic,
+    arityMismatch,
+    symbolicParameters,
+    wrongExporter,
+  ]),
+  forEachFact(misfitSymbolics, [functionSymbolic]),
   forEachGroup(refusedNames, [invalidName]),
 ];

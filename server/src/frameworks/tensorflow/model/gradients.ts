@@ -1,5 +1,7 @@
 import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
 import type { Span } from "../../../core/span";
+import type { OpDef } from "./op-def";
 
 /** A `RegisterGradient` or `no_gradient`. Its `op` is the name that it is given, which need not be an op's. */
 export interface Gradient extends OpFact {
@@ -31,3 +33,15 @@ export const gradientOverrides: Topic = { name: "tf/gradient-override" };
 
 /** The key in `unread` for a gradient whose name is not known. */
 export const UNREAD_GRADIENT = "tf/gradient:?";
+
+/** The `return`s that do not give one value for each input. Nothing is claimed for an op with a list among its inputs. */
+export function miscountedResults(
+  { results = [], functionKey = "" }: Gradient,
+  { inputArg }: OpDef,
+  registry: Registry,
+) {
+  if (!inputArg || inputArg.some(({ numberAttr, typeListAttr }) => numberAttr ?? typeListAttr)) return [];
+  const wrong = results.filter(({ count }) => count !== undefined && count !== inputArg.length);
+  // A function that serves several ops may choose its `return` by the op.
+  return wrong.length < results.length && registry.get(gradientFunctions, functionKey).length > 1 ? [] : wrong;
+}

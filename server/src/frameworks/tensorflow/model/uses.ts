@@ -9,8 +9,11 @@ export const WRAPPER_PREFIX = "op_library.";
 
 /** Keyed by `wrapperName`. Its `name` is the op's, or that of its Python function after `WRAPPER_PREFIX`. */
 export interface TensorFlowUse extends OpUse {
-  /** For a call that every run of a Python function makes: the `spanKey` of that function's name. */
-  readonly surelyCalledBy?: string;
+  /** The `spanKey` of the name of the Python function that it stands in. */
+  readonly within?: string;
+  /** It is a call, every run of that function makes it, and nothing catches its failure. */
+  readonly isSure?: boolean;
+  readonly isInCustomGradient?: boolean;
 }
 
 export const uses: Topic<TensorFlowUse> = { name: "tf/use" };

@@ -1,7 +1,7 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { counted, listed } from "../../../core/wording";
-import { gradientFunctions, gradients, type Gradient } from "../model/gradients";
+import { gradients, miscountedResults } from "../model/gradients";
 import { definitionFor, gatherOp } from "../model/op";
 
 export const gradientCount = rule({
@@ -11,12 +11,9 @@ export const gradientCount = rule({
   *check(name: string, registry: Registry) {
     const op = gatherOp(name, registry);
     for (const gradient of registry.get(gradients, name)) {
-      const inputs = definitionFor(op, gradient)?.opDef.inputArg;
-      if (!inputs || inputs.some(({ numberAttr, typeListAttr }) => numberAttr ?? typeListAttr)) continue;
-      const wrong = (gradient.results ?? []).filter(({ count }) => count !== undefined && count !== inputs.length);
-      // A function that serves several ops may choose its `return` by the op.
-      if (wrong.length < (gradient.results?.length ?? 0) && isShared(gradient, registry)) continue;
-      for (const { span, count = 0 } of wrong) {
+      const opDef = definitionFor(op, gradient)?.opDef;
+      const inputs = opDef?.inputArg ?? [];
+      for (const { span, count = 0 } of opDef ? miscountedResults(gradient, opDef, registry) : []) {
         yield {
           op: name,
           at: gradient,
@@ -29,7 +26,3 @@ export const gradientCount = rule({
     }
   },
 });
-
-function isShared({ functionKey }: Gradient, registry: Registry): boolean {
-  return functionKey !== undefined && registry.get(gradientFunctions, functionKey).length > 1;
-}

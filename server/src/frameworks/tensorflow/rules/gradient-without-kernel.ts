@@ -15,7 +15,7 @@ export const gradientWithoutKernel = rule({
   severity: "warning",
   summary: "A gradient calls an op that has no kernel on a device where the forward op has one.",
   *check(use: TensorFlowUse, registry: Registry) {
-    const owners = use.surelyCalledBy === undefined ? [] : registry.get(gradientFunctions, use.surelyCalledBy);
+    const owners = use.within && use.isSure ? registry.get(gradientFunctions, use.within) : [];
     const name = owners.length > 0 ? opOfUse(use, registry) : undefined;
     if (name === undefined) return;
     const called = gatherOp(name, registry);

@@ -14,7 +14,8 @@ import { isParameterType, isResultType } from "../read/python/annotations";
 import { aliasOf, isDispatchedOn, isMutated, printType, type Schema } from "../schema";
 import { parameterName } from "./python-signature";
 import { printStub } from "./python-stub";
-import { adding, freshName, indentUnit } from "./python-text";
+import { adding, freshName, indentUnit } from "../../../syntax/python/edit/module-text";
+import { missingImports } from "./python-imports";
 import { firstKeyFor, knownSchema, newSchema } from "./schemas";
 
 const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", EXPLICIT];
@@ -36,7 +37,8 @@ export const newPythonOperator: Generator = {
       .replace(/^[^(]*/, "")
       .replace(/\s+/g, " ")
       .replace(/\) ?-> ?/, ") -> ");
-    return adding(file, text, printOperator(schema, JSON.stringify(written), text));
+    const code = printOperator(schema, JSON.stringify(written), text);
+    return adding(file, text, code, { imports: missingImports(text, code) });
   },
 };
 
@@ -79,13 +81,7 @@ export const addFake: Generator = {
   generate({ file, op = "" }, registry) {
     const refusal = refusalOfKernel(op, "Meta", registry);
     if (refusal !== undefined) throw new UserError(refusal);
-    return addFunction(
-      moduleForFake(file, op, registry),
-      op,
-      `@torch.library.register_fake("${op}")`,
-      "fake",
-      registry,
-    );
+    return addFunction(moduleBeside(file, op, registry), op, `@torch.library.register_fake("${op}")`, "fake", registry);
   },
 };
 
@@ -135,7 +131,7 @@ function isInferable(schema: Schema): boolean {
   return isPlain && schema.returns.every(({ name, type }) => name === "" && isResultType(printType(type)));
 }
 
-function functionName({ name, overload }: Schema): string {
+export function functionName({ name, overload }: Schema): string {
   return overload ? `${name}_${overload}` : name;
 }
 
@@ -150,10 +146,18 @@ function addFunction(file: string, op: string, decorator: string, role: string, 
     fake: role === "fake" || role === "Meta",
     indent: indentUnit(text),
   });
+  return addBesideRegistrations(file, op, code, registry);
+}
+
+export function addBesideRegistrations(file: string, op: string, code: string, registry: Registry): readonly Edit[] {
+  const text = registry.text(file) ?? "";
   // What stands in a function or a branch may run at any later time, so only the module's end surely follows it.
   const starts = registrationsOf(op, registry).flatMap(({ span }) => (span.file === file ? [span.start] : []));
   const isPlain = starts.length > 0 && starts.every((start) => indentationAt(text, start) === "");
-  return adding(file, text, code, isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined);
+  return adding(file, text, code, {
+    after: isPlain ? starts.reduce((a, b) => Math.max(a, b)) : undefined,
+    imports: missingImports(text, code),
+  });
 }
 
 function registrationsOf(op: string, registry: Registry): (TorchDefinition | TorchKernel)[] {
@@ -165,17 +169,23 @@ function definingModule(op: string, registry: Registry): string | undefined {
   return file !== undefined && isPython(file) ? file : undefined;
 }
 
-/** Beside the op's Python definition, or else with the most fakes of its namespace, or else in a new module. */
-function moduleForFake(current: string, op: string, registry: Registry): string {
-  const chosen = definingModule(op, registry) ?? (isPython(current) ? current : undefined);
-  if (chosen !== undefined) return chosen;
+/**
+ * A fake or a formula counts only if its module is imported. So it goes beside the op's Python definition, or else with the
+ * other registrations of its namespace. Only where there are none does it go into the open file, or a new module.
+ */
+export function moduleBeside(current: string, op: string, registry: Registry): string {
+  const defining = definingModule(op, registry);
+  if (defining !== undefined) return defining;
   const { namespace } = splitOpName(op);
   const inPython = startingWith(`${namespace}::`, registry.keys(kernels))
     .flatMap((each) => registry.get(kernels, each))
     .filter((kernel) => isPython(kernel.span.file) && isShipped(kernel));
   const fakes = inPython.filter((kernel) => kernel.fake);
+  const own = fakes.find((kernel) => kernel.op === op) ?? inPython.find(({ span }) => span.file === current);
+  if (own) return own.span.file;
   const byFile = groupBy(fakes.length > 0 ? fakes : inPython, ({ span }) => span.file);
   const [best] = [...byFile].sort(([, a], [, b]) => b.length - a.length);
+  if (!best && isPython(current)) return current;
   return best?.[0] ?? `${posix.dirname(current).replace(/\/csrc(\/.*)?$/, "")}/${namespace}_fakes.py`;
 }
 

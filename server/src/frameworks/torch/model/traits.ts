@@ -12,16 +12,19 @@ export interface TorchTraits {
   readonly forbidsReplacing: boolean;
   /** A backward formula may end in more `None`s than the op has arguments, as in 2.7. */
   readonly mayIgnoreExtraGradients: boolean;
+  /** `torch.onnx.export` uses the exporter that is built on `torch.export`, unless it is told otherwise. */
+  readonly exportsWithDynamo: boolean;
   /** Whether the user's PyTorch may have this op, although the catalog does not. */
   mayAlsoDefine(op: string): boolean;
 }
 
-/** With no release pinned, whatever one of 2.7 to 2.14 accepts is no fault. */
+/** With no release pinned, a registration that one of 2.7 to 2.14 accepts is no fault. Gradients and exports go by 2.14. */
 export const ANY_RELEASE: TorchTraits = {
   keySpace: KEY_SPACE,
   pythonKeys: PYTHON_KEYS,
   forbidsReplacing: false,
   mayIgnoreExtraGradients: false,
+  exportsWithDynamo: true,
   mayAlsoDefine: isNamedTensorOp,
 };
 
@@ -31,6 +34,7 @@ export function traitsOf(release: Release, keySpace: KeySpace, pythonKeys: reado
     pythonKeys: new Set(pythonKeys),
     forbidsReplacing: isBefore(release, 2, 8),
     mayIgnoreExtraGradients: isBefore(release, 2, 14),
+    exportsWithDynamo: !isBefore(release, 2, 9),
     mayAlsoDefine: () => false,
   };
 }

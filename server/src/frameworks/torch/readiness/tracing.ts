@@ -20,10 +20,10 @@ export function fakeOf(op: TorchOp, registry: Registry): "own" | "generated" | "
   const all = kernelsInAnyBuild(op, registry);
   // The implied Meta kernel of a `triton_op` is its function, and that of a `custom_op` is an empty slot.
   if (all.some(({ key, implied, kernel }) => key === "Meta" && !(implied && kernel === "custom_op"))) return "own";
+  // A `custom_op` has a Meta kernel from the start, so fake tensors never get to its composite one.
+  if (op.definition?.origin !== "custom_op" && all.some(({ key }) => key.startsWith("Composite"))) return "composite";
   if (needsNoFake(op)) return "generated";
-  if (registry.get(decompositions, withoutOverload(op.name)).length > 0) return "composite";
-  if (op.definition?.origin === "custom_op") return undefined;
-  return all.some(({ key }) => key.startsWith("Composite")) ? "composite" : undefined;
+  return registry.get(decompositions, withoutOverload(op.name)).length > 0 ? "composite" : undefined;
 }
 
 /** Completes "It …", where the compiler cannot rewrite the op's calls into functional ones. */

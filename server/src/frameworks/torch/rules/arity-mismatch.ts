@@ -3,7 +3,7 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
 import { mayBeOmitted, parametersOf, printParameters } from "../generate/python-signature";
-import { importsFor } from "../generate/python-text";
+import { importsFor } from "../generate/python-imports";
 import type { TorchOp } from "../model/op";
 import type { KernelFunction, KernelParameter } from "../read/python/facts";
 import type { Schema } from "../schema";

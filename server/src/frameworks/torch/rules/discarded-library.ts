@@ -1,7 +1,7 @@
 import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { freshName } from "../generate/python-text";
+import { freshName } from "../../../syntax/python/edit/module-text";
 import { isShipped } from "../model/op";
 import { localLibraries, type LocalLibrary } from "../read/python/facts";
 

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { importsFor } from "../generate/python-text";
+import { importsFor } from "../generate/python-imports";
 import { customOpProblems } from "../read/python/facts";
 
 /** `custom_op` infers the schema from the function's annotations, and raises where it cannot. */

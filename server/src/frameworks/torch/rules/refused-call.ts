@@ -41,7 +41,10 @@ export const refusedForOp = rule({
   },
 });
 
-export function refusalOf({ key, origin, isByKey }: TorchKernel, schema: Schema): string | undefined {
+export function refusalOf(
+  { key, origin, isByKey }: Pick<TorchKernel, "key" | "origin" | "isByKey">,
+  schema: Schema,
+): string | undefined {
   const isCustomOp = origin === "custom_op";
   if (isByKey && isCustomOp) return "For a custom_op, register_kernel takes device types, or None for all of them";
   const api = key === "Autograd" ? "register_autograd" : key === "FuncTorchBatched" ? "register_vmap" : undefined;

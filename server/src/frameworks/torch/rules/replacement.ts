@@ -26,7 +26,7 @@ export function judgeReplacement(
   registry: Registry,
 ): { severity: Severity; outcome: string } {
   const bothPython = isFromPython(earlier) && isFromPython(later);
-  if (later.allowOverride === false && (bothPython || later.fake)) {
+  if (later.allowOverride === false && later.origin !== "custom_op" && (bothPython || later.fake)) {
     return { severity: "error", outcome: "with allow_override=False the import raises" };
   }
   if (bothPython && later.origin === "python" && traitsIn(registry).forbidsReplacing) {

@@ -17,7 +17,10 @@ export const resultMismatch = rule({
       const [[definition], [schema]] = [definitions, schemas];
       for (const result of misfitResults(kernel, schemas, registry)) {
         const outcome = kernel.fake ? "Compiling a call raises" : "A call raises, or gives wrong results";
+        const isEmptyTuple = result.shape?.kind === "tuple" && result.shape.length + schema.returns.length === 0;
         yield {
+          // The count is right there, and only the form is not: PyTorch wants `None`.
+          severity: isEmptyTuple ? ("warning" as const) : undefined,
           op: op.name,
           at: kernel,
           span: beside(kernel, result.span),

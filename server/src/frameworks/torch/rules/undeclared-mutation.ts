@@ -10,7 +10,7 @@ import { isMutated, isNamed, required, type Schema, type SchemaArgument } from "
 import { argumentFor, beside, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 import { stringEdits } from "./string-edits";
 
-/** PyTorch's own ops write to these without a mark, and its compiler knows. */
+/** PyTorch's own ops write to these without a mark, as do some internal ones such as `_copy_from`. */
 const UNMARKED_STATE = /^(running_mean|running_var|noise)$/;
 
 /** The compiler believes the schema, so it drops or reorders a write that is not declared there. */
@@ -43,7 +43,9 @@ export function undeclaredWrites(kernel: KernelFunction, schema: Schema) {
   return uniqueBy(isOpaque ? kernel.writes : [], ({ parameter }) => parameter).flatMap(({ parameter, span }) => {
     const argument = argumentFor(parameter, kernel, schema);
     if (!argument || !isNamed(required(argument.type), "Tensor") || isMutated(argument)) return [];
-    return schema.namespace === "aten" && UNMARKED_STATE.test(argument.name) ? [] : [{ span, argument }];
+    const isByDesign =
+      schema.namespace === "aten" && (schema.name.startsWith("_") || UNMARKED_STATE.test(argument.name));
+    return isByDesign ? [] : [{ span, argument }];
   });
 }
 

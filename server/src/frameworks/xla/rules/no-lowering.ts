@@ -8,7 +8,7 @@ export const noLowering = rule({
   severity: "error",
   summary: "A function with jit_compile=True calls an op that XLA cannot lower.",
   *check(use: TensorFlowUse, registry: Registry) {
-    const [compiler] = use.surelyCalledBy === undefined ? [] : registry.get(compiledFunctions, use.surelyCalledBy);
+    const [compiler] = use.within && use.isSure ? registry.get(compiledFunctions, use.within) : [];
     const op = compiler && opOfUse(use, registry);
     if (!compiler || op === undefined || hasLowering(op, registry) !== false) return;
     yield {

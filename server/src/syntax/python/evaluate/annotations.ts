@@ -1,6 +1,7 @@
 import { editableSpan } from "../../../core/source-string";
 import type { PythonModule } from "../modules/module";
 import type { Expression } from "../parse/ast";
+import { boundName } from "../parse/imports";
 import { BUILT_IN_NAMES } from "../values/builtins";
 import { UNKNOWN, type Value, type Written } from "../values/values";
 import type { Scope } from "./scope";
@@ -28,7 +29,12 @@ export function whyHidden(annotation: string, module: PythonModule): Written["hi
     if (!binder || second || BUILT_IN_NAMES.has(name)) continue;
     if (binder.keyword === "" && /^type\s+\w/.test(module.slice(binder.head))) return "type statement";
     const isForCheckers = binder.parent && /^if\s+(\w+\.)?TYPE_CHECKING$/.test(module.slice(binder.parent.head));
-    if (isForCheckers && !module.hasStarImport()) return "type checking";
+    if (
+      isForCheckers &&
+      !module.hasStarImport() &&
+      module.imports.filter((each) => boundName(each) === name).length === 1
+    )
+      return "type checking";
   }
   return undefined;
 }

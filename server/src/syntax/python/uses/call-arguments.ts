@@ -1,3 +1,4 @@
+import type { PythonModule } from "../modules/module";
 import type { Expression, ExpressionOf } from "../parse/ast";
 import type { CallArguments, Literal } from "./use";
 
@@ -12,6 +13,12 @@ export function argumentsOf({ items, end }: ExpressionOf<"call">): CallArguments
     hasStarArgs: star >= 0 || undefined,
     hasStarKeywords: items.some(({ spread }) => spread === "**") || undefined,
   };
+}
+
+/** Undefined where the last argument stands in parentheses, which its range leaves out. */
+export function lastArgumentEnd({ items, end }: ExpressionOf<"call">, { text }: PythonModule): number | undefined {
+  const last = items.at(-1)?.value.end;
+  return last !== undefined && /^(?:[\s,]|#.*)*\)$/.test(text.slice(last, end)) ? last : undefined;
 }
 
 function literalOf(expression: Expression): Literal {

@@ -12,7 +12,7 @@ import { definedName } from "../parse/names";
 import { ownerOf, type Statement } from "../parse/outline";
 import { namesBoundIn, partsOf } from "../parse/walk";
 import { UNKNOWN, type Value } from "../values/values";
-import { argumentsOf } from "./call-arguments";
+import { argumentsOf, lastArgumentEnd } from "./call-arguments";
 import { dottedNameAt, spellingsOf } from "./handles";
 import { reachedFrom } from "./reached";
 import { StatementScopes } from "./statement-scopes";
@@ -128,6 +128,7 @@ class UseReading {
         nameSpans: [steps[index - 1]?.nameSpan, step.nameSpan],
         form: reflected ?? (ownCall ? "call" : isWhole && isTarget ? "store" : "mention"),
         call: ownCall && argumentsOf(ownCall),
+        lastArgumentEnd: ownCall && lastArgumentEnd(ownCall, module),
         within: owner?.keyword === "def" ? module.span(definedName(module.text, owner)) : undefined,
         isSure: () => isSure(statement, chain, module),
         isCaught: () => isCaught(statement, module),

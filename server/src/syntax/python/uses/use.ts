@@ -28,6 +28,8 @@ export interface Use {
   /** A `probe` is a `hasattr`, or a `getattr` with a default. A `store` replaces the attribute. */
   readonly form: "call" | "mention" | "probe" | "store";
   readonly call?: CallArguments;
+  /** Where one more keyword argument can be put in. */
+  readonly lastArgumentEnd?: number;
   /** The name of the `def` that it stands in. */
   readonly within?: Span;
   /** Every call of that function gets to it. */

@@ -38,14 +38,16 @@ function readUse(written: string, use: Use, sink: FactSink): void {
   const last = use.nameSpans.at(-1);
   const known = value.kind === "reference" ? value.spans?.at(-1) : undefined;
   const isSpelled = typeof last === "object" && known !== undefined && spanKey(last) === spanKey(known);
-  const isSureCall = within && use.form === "call" && use.isSure() && !use.isCaught();
+  const isSureCall = use.form === "call" && use.isSure() && !use.isCaught();
   sink.add(uses, isOpName ? wrapperName(written) : written, {
     span,
     name: isOpName ? written : WRAPPER_PREFIX + written,
     nameSpan: isSpelled ? last : undefined,
     // With no place at all, an import statement spells the name.
     isComputed: known === undefined || undefined,
-    surelyCalledBy: isSureCall ? spanKey(within) : undefined,
+    within: within && spanKey(within),
+    isSure: isSureCall || undefined,
+    isInCustomGradient: use.surroundings().some((header) => /^@.*custom_gradient/m.test(header)) || undefined,
   });
 }
 

@@ -57,6 +57,12 @@ export interface Formula extends Fact {
   };
 }
 
+export interface RegisteredFunction extends Fact {
+  readonly op: string;
+  /** Autograd records the ops that it calls. */
+  readonly isComposite?: boolean;
+}
+
 /** A `register_…` call that looks its op up at once, and that runs before any library is loaded. Keyed by op. */
 export interface EarlyCall extends Fact, LoadState {}
 
@@ -105,7 +111,7 @@ export interface LocalLibrary extends Fact {
 export const kernelFunctions: Topic<KernelFunction> = { name: "torch/kernel-function" };
 export const formulas: Topic<Formula> = { name: "torch/formula" };
 /** The op of each kernel, fake and autograd function, keyed by the `spanKey` of the function's name. */
-export const registeredFunctions: Topic<Fact & { readonly op: string }> = { name: "torch/registered-function" };
+export const registeredFunctions: Topic<RegisteredFunction> = { name: "torch/registered-function" };
 export const earlyCalls: Topic<EarlyCall> = { name: "torch/early-call" };
 export const decompositions: Topic<Decomposition> = { name: "torch/decomposition" };
 export const refusedCalls: Topic<RefusedCall> = { name: "torch/refused-call" };

@@ -34,12 +34,21 @@ export function writesOf(given: PythonFunction): ArgumentWrite[] {
   const body = given.body();
   if (!body) return [];
   const reading = new BodyReading(given, body);
-  return body.expressions(MAY_WRITE).flatMap((expression) =>
+  const writes = body.expressions(MAY_WRITE).flatMap((expression) =>
     targetsOf(expression, body).flatMap((target) => {
       const parameter = reading.viewedArgument(target);
       return parameter === undefined ? [] : [{ parameter, span: body.span(expression) }];
     }),
   );
+  const restored = new Set(writes.filter((write) => isRestoring(write, body)).map(({ parameter }) => parameter));
+  return writes.filter(({ parameter }) => !restored.has(parameter));
+}
+
+/** Whether a write puts back what was saved earlier, as `x[i] = saved` does after `saved = x[i].clone()`. */
+function isRestoring({ parameter, span }: ArgumentWrite, body: FunctionBody): boolean {
+  const source = /(?:=\s*|\.copy_\()(\w+)\)?$/.exec(body.text(span))?.[1];
+  const saving = new RegExp(String.raw`^${source}\s*=\s*${parameter}(\[.*\])?\.clone\(\)$`);
+  return source !== undefined && body.expressions(saving).length > 0;
 }
 
 /** The tensors that an expression or assignment writes to, if they are tensors. */

@@ -4,7 +4,7 @@ import { spanKey } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
 import type { TorchKernel } from "../../model/facts";
-import { EXPLICIT } from "../../model/keys";
+import { EXPLICIT, IMPLICIT } from "../../model/keys";
 import { registerKernel, type KernelDetails, type Site, type TargetLibrary } from "../register";
 import { earlyCalls, kernelFunctions, registeredFunctions, type WrittenFunction } from "./facts";
 import { kernelGuards } from "./guards";
@@ -36,12 +36,14 @@ export function addKernel(registration: Registration, details: Partial<KernelDet
   const value = registration.function?.value;
   const written = receives && describeFunction(value);
   if (!written || value?.kind !== "function") return op;
-  site.sink.add(registeredFunctions, spanKey(written.nameSpan), { span: site.span, op });
+  const key = details.key ?? target.key;
+  const isComposite = key === undefined || key === IMPLICIT || undefined;
+  site.sink.add(registeredFunctions, spanKey(written.nameSpan), { span: site.span, op, isComposite });
   site.sink.add(kernelFunctions, op, {
     ...written,
     span: site.span,
     fake: details.fake === true,
-    key: details.key ?? target.key,
+    key,
     takesKeySet: receives === "key set",
     isPrototype: receives === "own parameters" || undefined,
     results: resultsOf(value),

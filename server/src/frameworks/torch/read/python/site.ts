@@ -3,7 +3,8 @@ import { encloses, type Span } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
 import type { Native, Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
-import { freshName, importsFor } from "../../generate/python-text";
+import { freshName } from "../../../../syntax/python/edit/module-text";
+import { importsFor } from "../../generate/python-imports";
 import type { Site, TargetLibrary } from "../register";
 
 /** The `Library` object of a call, and where the call names it. */

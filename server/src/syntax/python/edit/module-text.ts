@@ -1,27 +1,9 @@
+// Where and how new code goes into the text of a Python module.
 import { insertAt, nextLineStart, type Edit } from "../../../core/edit";
-import { boundName, parseImports } from "../../../syntax/python/parse/imports";
-import { outermostOf, outline, type Statement } from "../../../syntax/python/parse/outline";
-
-const FROM_TYPING = ["Optional", "Sequence"];
-
-/** The edit that imports what `code` names and the module does not have yet. */
-export function importsFor(file: string, text: string, code: string): Edit[] {
-  const lines = missingImports(text, code);
-  return lines === "" ? [] : [insertAt(file, importOffset(text), lines)];
-}
-
-function missingImports(text: string, code: string): string {
-  const imports = outline(text).imports.filter(({ parent }) => !parent);
-  const bound = new Set(imports.flatMap(({ head }) => parseImports(text.slice(head.start, head.end)).map(boundName)));
-  const lacks = (name: string) => !bound.has(name) && new RegExp(`(?<![\\w.])${name}[.[]`).test(code);
-  const typing = FROM_TYPING.filter(lacks);
-  return (
-    (typing.length > 0 ? `from typing import ${typing.join(", ")}\n` : "") + (lacks("torch") ? "import torch\n" : "")
-  );
-}
+import { outermostOf, outline, type Statement } from "../parse/outline";
 
 /** Before the first import that may have others before it, or else after the docstring. */
-function importOffset(text: string): number {
+export function importOffset(text: string): number {
   const isPreamble = ({ start }: Statement) => /^([ru]?["']|from __future__)/i.test(text.slice(start, start + 15));
   const { body } = outline(text);
   const first = body.find((statement) => !isPreamble(statement));
@@ -42,10 +24,15 @@ export function indentUnit(text: string): string {
 }
 
 /**
- * Adds definitions to a module with what they import: after the module-level statement at `after`, or else at the end
+ * Adds definitions to a module, with the lines of `imports`: after the module-level statement at `after`, or else at the end
  * but before a script's `__main__` block.
  */
-export function adding(file: string, text: string, code: string, after?: number): Edit[] {
+export function adding(
+  file: string,
+  text: string,
+  code: string,
+  { after, imports: lines = "" }: { after?: number; imports?: string },
+): Edit[] {
   const { body, all } = outline(text);
   const anchor = after === undefined ? undefined : all.findLast(({ start }) => start <= after);
   const main = body.findIndex(({ head }) => /^if __name__ ==/.test(text.slice(head.start, head.end)));
@@ -58,7 +45,7 @@ export function adding(file: string, text: string, code: string, after?: number)
   const rest = text.slice(offset);
   const blankLines = /^(\r?\n){0,2}/.exec(rest)?.[0].split("\n").length ?? 1;
   const trailer = rest.trim() === "" ? "" : "\n".repeat(3 - blankLines);
-  const imports = importsFor(file, text, code);
+  const imports = lines === "" ? [] : [insertAt(file, importOffset(text), lines)];
   const inPlace = imports.filter(({ span }) => span.start >= offset);
   const head = lineBreak + inPlace.map((edit) => edit.text).join("");
   const gap = before === "" && head === "" ? "" : "\n\n";

@@ -1,0 +1,60 @@
+// The TorchScript exporter calls the `symbolic` of an `autograd.Function` with `g` and whatever `apply` was given.
+import type { FactSink } from "../../../core/fact";
+import { spanKey, type Span } from "../../../core/span";
+import { FunctionBody } from "../../../syntax/python/modules/function-body";
+import type { PythonModule } from "../../../syntax/python/modules/module";
+import { definedName } from "../../../syntax/python/parse/names";
+import type { Statement } from "../../../syntax/python/parse/outline";
+import { dottedName } from "../../../syntax/python/parse/walk";
+import { misfitSymbolics, takes, type Arity } from "../model/exports";
+import { arityOf } from "./functions";
+
+const KEEPS_ARGUMENTS = /^\s*(staticmethod|(\w+\.)*(parse_args|custom_fwd))\b/;
+
+export function readFunctionClasses(module: PythonModule, sink: FactSink): void {
+  if (!module.text.includes("def symbolic(")) return;
+  for (const type of module.outline.all) {
+    if (type.keyword !== "class" || !/Function\s*\)/.test(module.slice(type.head))) continue;
+    const arity = arityOfMethod(module, type, "symbolic", 1);
+    if (!arity) continue;
+    const className = definedName(module.text, type).name;
+    const misfit =
+      callsOfApply(module, className).find(({ given }) => !takes(arity, given)) ?? misfitForward(module, type, arity);
+    if (misfit)
+      sink.add(misfitSymbolics, spanKey(arity.nameSpan), { span: arity.nameSpan, className, arity, ...misfit });
+  }
+}
+
+function arityOfMethod(module: PythonModule, type: Statement, name: string, leading: number): Arity | undefined {
+  const [method, second] = module.names(type).binders.get(name) ?? [];
+  const decorators = method?.decorators.map((range) => module.slice(range)) ?? [];
+  if (method?.keyword !== "def" || second || !decorators.every((each) => KEEPS_ARGUMENTS.test(each))) return undefined;
+  const syntax = module.syntax(method);
+  const nameSpan = module.span(definedName(module.text, method));
+  return syntax?.kind === "function" ? arityOf(syntax.parameters, nameSpan, leading) : undefined;
+}
+
+function callsOfApply(module: PythonModule, className: string): { given: number; givenAt: Span }[] {
+  const callee = `${className}.apply`;
+  const roots = module.outline.all.flatMap(
+    (each) => (module.slice(each.head).includes(callee) && module.syntax(each)) || [],
+  );
+  return roots
+    .flatMap((root) => new FunctionBody(module, root).expressions(/./))
+    .flatMap((each) =>
+      each.kind === "call" &&
+      dottedName(each.callee) === callee &&
+      each.items.every((item) => !item.spread && !item.keyword)
+        ? [{ given: each.items.length, givenAt: module.span(each) }]
+        : [],
+    );
+}
+
+/** Any call of `apply` that works gives `forward` what it takes. */
+function misfitForward(module: PythonModule, type: Statement, symbolic: Arity) {
+  const takesContext = !module.names(type).binders.has("setup_context");
+  const forward = arityOfMethod(module, type, "forward", Number(takesContext));
+  if (!forward) return undefined;
+  const nearest = Math.min(Math.max(symbolic.least, forward.least), forward.most ?? Infinity);
+  return takes(symbolic, nearest) ? undefined : { given: nearest, givenAt: forward.nameSpan };
+}
