@@ -33,7 +33,7 @@ async function main() {
     await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
     const workbench = new Workbench(page);
     await workbench.statusItem.waitFor();
-    for (const [name, arrange] of Object.entries({ hover, operators, coverage })) {
+    for (const [name, arrange] of Object.entries({ hover, operators, coverage, readiness })) {
       await arrange(workbench);
       // Fades and lenses have no signal for being done.
       await page.waitForTimeout(2000);
@@ -83,6 +83,12 @@ async function coverage(workbench: Workbench) {
   await workbench.runFromPalette("OpLens: Show Coverage Matrix");
   const matrix = await workbench.webview("[role=rowheader]");
   await matrix.getByTitle("demo::rms_norm on CUDA").click();
+}
+
+async function readiness(workbench: Workbench) {
+  await workbench.runFromPalette("OpLens: Show Readiness");
+  const matrix = await workbench.webview("[role=rowheader]");
+  await matrix.getByTitle("demo::rms_norm on onnx").click();
 }
 
 void main();

@@ -5,6 +5,9 @@ import { applyEdits, assertMended, lineOf, openFolder, scratchFolder } from "./s
 
 const CASES = path.join(__dirname, "cases");
 const isLoud = ({ severity }) => severity === "error" || severity === "warning";
+/** Only the author can say how these are mended, and the other party is the framework itself or a missing kernel. */
+const WITHOUT_FIX = /duplicate-(gradient|decomposition)|gradient-without-kernel|no-lowering/;
+const needsFix = (finding) => isLoud(finding) && !WITHOUT_FIX.test(finding.code);
 
 /** Each case is a reported fault, with `broken/` and `fixed/` files and what the real framework did with them. */
 suite("cases", () => {
@@ -41,7 +44,7 @@ suite("cases", () => {
       const first = (await open("broken")).workspace;
       const count = offers(first).length;
       assert.ok(
-        count > 0 || !wanted.some(isLoud) || first.findings().some((each) => each.fixes?.().length),
+        count > 0 || !wanted.some(needsFix) || first.findings().some((each) => each.fixes?.().length),
         "no fix is offered",
       );
       for (let index = 0; index < count; index++) {

@@ -2,23 +2,7 @@ import assert from "node:assert/strict";
 import { addCppKernel, newCppOperator } from "../../server/src/frameworks/torch/generate/cpp";
 import { applyEdits, lineOf, openFixtureOnDisk } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
-
-/** Compiles each source into a library and loads it. `torch.utils.cpp_extension.load` would need ninja. */
-const BUILD = `
-import ctypes, json, os, subprocess, sys, torch
-from torch.utils import cpp_extension
-
-def build(source):
-    library = os.path.abspath(source + ".so")
-    subprocess.run(
-        [os.environ.get("CXX", "c++"), "-std=c++20", "-shared", "-fPIC", "-Werror=return-type", source, "-o", library,
-         f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
-         *("-isystem" + path for path in [*cpp_extension.include_paths(), sys.prefix + "/include"]),
-         *("-L" + path for path in cpp_extension.library_paths()), "-lc10", "-ltorch_cpu"],
-        check=True)
-    torch.ops.load_library(library)
-    return library
-`;
+import { BUILD } from "./torch-support";
 
 const SCHEMAS = [
   "blend(Tensor x, Tensor? y=None, float weight=0.5, *, str mode='mean', bool exact=False) -> Tensor",

@@ -2,7 +2,7 @@
 export function everythingIn(workspace) {
   const { registry, frameworks } = workspace;
   const facts = frameworks
-    .flatMap(({ topics }) => topics)
+    .flatMap(({ topics, uses }) => [...topics, ...(uses ? [uses.topic] : [])])
     .flatMap((topic) =>
       registry
         .keys(topic)

@@ -1,3 +1,5 @@
+import type { Framework } from "../core/framework";
+import type { Registry } from "../core/registry";
 import { disk } from "./files/disk";
 import { ancestry, canonicalPath, childOf, isWithin } from "./files/paths";
 import { readWorkspace } from "./open";
@@ -36,12 +38,15 @@ function mayLackSomething(workspace: Workspace): boolean {
       definitions?.some((topic) => registry.getAnywhere(topic, op).length > 0) || naming?.isBuiltIn(op, registry);
     return naming && kernels?.some((topic) => !registry.keys(topic).every(isDefined));
   });
-  const usesUnknownOp = frameworks.some(
-    ({ uses, lookUp }) =>
-      uses &&
-      registry
-        .keys(uses.topic)
-        .some((key) => registry.get(uses.topic, key).some(({ name }) => lookUp?.(name, registry).length === 0)),
+  return (
+    lacksDefinition ||
+    frameworks.some((framework) => usesUnknownOp(framework, registry)) ||
+    workspace.findings().length > 0
   );
-  return lacksDefinition || usesUnknownOp || workspace.findings().length > 0;
+}
+
+function usesUnknownOp(framework: Framework, registry: Registry): boolean {
+  const topic = framework.uses?.topic;
+  const all = topic ? registry.keys(topic).flatMap((key) => registry.get(topic, key)) : [];
+  return [...new Set(all.map(({ name }) => name))].some((name) => framework.lookUp?.(name, registry).length === 0);
 }

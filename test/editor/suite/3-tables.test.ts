@@ -95,4 +95,22 @@ suite("Tables:", () => {
     await matrix.getByTitle(/^Squash on CPU/).click();
     await assertCursorOn("tensorflow/ops.cc", /SquashOp<float>/);
   });
+
+  test("Show Readiness says why an op is not ready, and filters by a need", async () => {
+    await workbench.runFromPalette("OpLens: Show Readiness");
+    const matrix = await workbench.webview("[role=rowheader]");
+    await assertShows(matrix.getByRole("grid"), /compile\s+backward/, /demo::shift/);
+    await matrix.getByTitle(/^demo::shift on backward: runs, and may be wrong · It has no autograd kernel/).waitFor();
+    await matrix.getByLabel("Backend").selectOption("vmap");
+    await matrix.getByText("No op matches the filter.").waitFor();
+  });
+
+  test("typing a call of an op shows its schema", async () => {
+    const editor = await open("pytorch/glue.py");
+    const end = editor.document.positionAt(Infinity);
+    await editor.edit((edit) => edit.insert(end, "\ntorch.ops.demo.shift"));
+    await executeCommand("cursorBottom");
+    await workbench.page.keyboard.type("(");
+    await assertShows(workbench.page.locator(".parameter-hints-widget"), /demo::shift\(Tensor/);
+  });
 });

@@ -116,8 +116,8 @@ suite("code actions", () => {
     const editor = await openEditor(EVERY_LANGUAGE, { init: { clientCommands: true } });
     const [{ command }, ...others] = await editor.actions("boost.cc", "Boost");
     assert.deepEqual(
-      [command.command, command.arguments, others],
-      ["oplens.addKernel", [{ uri: editor.uri("boost.cc"), op: "Boost" }], []],
+      [command.command, command.arguments, others.map(({ title }) => title)],
+      ["oplens.addKernel", [{ uri: editor.uri("boost.cc"), op: "Boost" }], ["Add Autograd for Boost…"]],
     );
   });
 });

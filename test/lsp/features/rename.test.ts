@@ -24,11 +24,12 @@ suite("rename", () => {
 
   test("follows a TensorFlow op to the Python function that is generated for it", async () => {
     const calls = (op, wrapper) => `import tensorflow as tf
+from lab import gen_lab_ops, gen_model
 lib = tf.load_op_library(path)
 lazy = LazyLibrary("ops/_lab.so")
 lib.${wrapper}(x), lazy.ops.${wrapper}(x), gen_lab_ops.${wrapper}(x)
-tf.no_gradient("${op}"), tf.RegisterGradient('${op}'), print("Lab>TopKV2")
-other.lab_top_kv2(x), lib.lab_top_kv2_grad(x)
+tf.no_gradient("${op}"), tf.RegisterGradient('${op}')(f), print("Lab>TopKV2")
+other.lab_top_kv2(x), gen_model.lab_top_kv2(x), lib.lab_top_kv2_grad(x)
 `;
     const editor = await openEditor({
       "ops.cc": 'REGISTER_OP("Lab>TopKV2");\n',

@@ -40,7 +40,7 @@ export class MacroBodies {
 function sameFaultKey(graded: GradedFault): unknown {
   const { finding, fault } = graded;
   const { span, nameSpan } = fault.at as OpFact;
-  const isInBody = nameSpan !== undefined && !encloses(span, nameSpan) && !finding.twin;
+  const isInBody = "op" in fault.at && nameSpan !== undefined && !encloses(span, nameSpan) && !finding.twin;
   return isInBody
     ? [finding.code, finding.severity, spanKey(nameSpan), fault.message.replace(MACRO_PATH, "")].join("\n")
     : graded;

@@ -11,7 +11,15 @@ const DIFFERENTIABLE = /^DT_(B?FLOAT|HALF|DOUBLE|COMPLEX|VARIANT)/;
 
 export function readiness(name: string, registry: Registry): Verdicts {
   const { definition } = gatherOp(name, registry);
-  return definition ? { backward: backwardVerdict(definition, registry) } : {};
+  return definition ? { backward: backwardVerdict(definition, registry), shapes: shapesVerdict(definition) } : {};
+}
+
+function shapesVerdict({ opDef, incomplete, lacksShapeFunction }: TensorFlowDefinition): Verdict {
+  if (incomplete) return verdict("unknown", "A part of its definition could not be read.");
+  if (!opDef.outputArg) return verdict("not-needed", "It has no output.");
+  return lacksShapeFunction
+    ? verdict("fails", "It has no shape function, so its outputs have unknown rank in a tf.function. Add SetShapeFn.")
+    : verdict("ok", "It has a shape function.");
 }
 
 function backwardVerdict(definition: TensorFlowDefinition, registry: Registry): Verdict {

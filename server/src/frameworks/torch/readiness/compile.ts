@@ -1,6 +1,7 @@
 import { verdict, type Verdict } from "../../../core/readiness";
 import { aliasedResults } from "../rules/aliased-result";
 import { problemWith } from "../rules/arity-mismatch";
+import { unmarkedWrites } from "../rules/cpp-mutation";
 import { kernelFunctionsOf } from "../rules/python-functions";
 import { misfitResults } from "../rules/result-mismatch";
 import { undeclaredWrites } from "../rules/undeclared-mutation";
@@ -39,6 +40,9 @@ function faultInFunctions({ op, registry }: Subject): Verdict | undefined {
     const [aliased] = aliasedResults(op, kernel, schemas[0]);
     if (aliased) return verdict("fails", "Its kernel returns an argument, which a custom_op may not.", aliased.span);
   }
-  const [write] = all.flatMap(({ kernel, schemas }) => undeclaredWrites(kernel, schemas[0]));
+  const [write] = [
+    ...all.flatMap(({ kernel, schemas }) => undeclaredWrites(kernel, schemas[0])),
+    ...[...unmarkedWrites(op, registry)].filter(({ severity }) => severity === undefined),
+  ];
   return write && verdict("unsafe", "Its kernel writes to an argument that the schema does not mark.", write.span);
 }

@@ -65,7 +65,7 @@ export function problemWith({ parameters, takesKeySet }: KernelFunction, schema:
 }
 
 /** The function's own names and annotations stay, since its body uses them. */
-function copyingParameters(kernel: KernelFunction, schema: Schema, registry: Registry): Fix[] {
+export function copyingParameters(kernel: KernelFunction, schema: Schema, registry: Registry): Fix[] {
   const { list, parameters, takesKeySet } = kernel;
   if (!list) return [];
   const keySet = parameters.slice(0, takesKeySet ? 1 : 0);

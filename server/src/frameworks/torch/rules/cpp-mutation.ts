@@ -11,7 +11,7 @@ import { declaringMutation, undeclaredMutation } from "./undeclared-mutation";
 /** The same finding as for Python, among the rules that see every op with a kernel. */
 export const cppMutation = rule({ ...undeclaredMutation, check: unmarkedWrites });
 
-function* unmarkedWrites(op: TorchOp, registry: Registry): Iterable<Fault> {
+export function* unmarkedWrites(op: TorchOp, registry: Registry): Iterable<Fault> {
   for (const { kernel, signature, definition, schema } of alignedKernels(op, ({ writes }) => writes !== undefined)) {
     // PyTorch's own schemas leave some writes unmarked on purpose, as in `native_batch_norm` and `_copy_from`.
     if (definition.origin === "catalog" || definition.origin === "native_yaml") continue;

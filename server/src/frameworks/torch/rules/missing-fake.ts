@@ -1,3 +1,4 @@
+import { goingTo } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { kernels } from "../model/facts";
@@ -20,6 +21,7 @@ export const missingFake = rule({
         at: use,
         message: `${op.name} has no fake, so torch.compile cannot trace this call. Add one with register_fake.`,
         related: [{ span: compiler.span, message: "Compiled here." }],
+        fixes: () => (op.definition ? goingTo("Go to the definition, where Add Fake is offered", op.definition) : []),
       };
     }
   },

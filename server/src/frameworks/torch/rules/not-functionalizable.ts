@@ -1,4 +1,5 @@
 import { uniqueBy } from "../../../core/collections";
+import { goingTo } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import type { Packet } from "../model/packet";
@@ -19,6 +20,7 @@ export const notFunctionalizable = rule({
         at: op.definition,
         message: `${op.name} ${reason}, so torch.compile raises for the function that calls it.`,
         related: [{ span: use.span, message: "The call that is compiled." }],
+        fixes: () => goingTo("Go to the call that is compiled", use),
       };
     }
   },

@@ -46,7 +46,7 @@ suite("custom_op", () => {
     assert.deepEqual(await kernelsOf(mutating), [...slots, "ADInplaceOrView custom_op", "CompositeExplicitAutograd k"]);
     const factory =
       'torch.library.custom_op("t::f", k, mutates_args=(), device_types="cpu", schema="(Device device) -> Tensor")';
-    assert.deepEqual(await kernelsOf(factory), [...slots, "BackendSelect custom_op", "CPU k"]);
+    assert.deepEqual(await kernelsOf(factory), [...slots, "CPU k", "BackendSelect custom_op"]);
   });
 
   test("a triton_op's function is its fake too", async () => {

@@ -14,7 +14,8 @@ export const pythonReader: PythonReader = {
   attributes: ["gradient_override_map"],
   marker: {
     parts: ["erGradient", "no_gradient", "NoGradient", "NotDiff", "t_override_map"],
-    pattern: new RegExp([...WORDS, "gradient_override_map"].join("|")),
+    pattern: new RegExp(WORDS.join("|")),
+    method: /\.gradient_override_map\(/,
   },
   functions: Object.fromEntries([
     ...WITH_GRADIENTS.map((module) => [`${module}.RegisterGradient`, registerGradient] as const),

@@ -2,7 +2,7 @@ import { computed, type SourceString } from "../../../../core/source-string";
 import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/parse/code";
 import type { Expression } from "../../../../syntax/cpp/parse/expression";
-import type { TorchGapSubject } from "../../model/facts";
+import type { AliasingTag, TorchGapSubject } from "../../model/facts";
 import { joinOpName } from "../../model/op-name";
 import { parseOpName } from "../../schema";
 import { inferShape } from "../../signature/compare";
@@ -29,18 +29,25 @@ export function defineWithKernels(
   library: TargetLibrary,
   written: SourceString,
   kernels: readonly { readonly details: KernelDetails; readonly removal?: Span }[],
-  mayInfer: boolean,
+  { mayInfer, tag }: { readonly mayInfer: boolean; readonly tag?: AliasingTag },
 ): void {
   const signature = kernels.find(({ details }) => details.signature)?.details.signature;
   const op =
     mayInfer && !written.value.includes("(")
-      ? registerInferredDefinition(site, library, written, signature && inferShape(signature))
-      : registerDefinition(site, library, written)?.op;
+      ? registerInferredDefinition(site, library, written, signature && inferShape(signature), { tag })
+      : registerDefinition(site, library, written, { tag })?.op;
   if (op === undefined) return;
   const spelled = { ...written, value: written.value.replace(/\s*\([^]*/, "") };
   const name = parseOpName(spelled.value).value ? spelled : computed(op, written.span);
   if (parseOpName(name.value).problem) return;
   for (const { details, removal } of kernels) registerKernel({ ...site, removal }, library, name, details);
+}
+
+/** Of the arguments that follow a schema in `def`. Tags in a variable are not looked into. */
+export function aliasingTagIn(options: readonly Expression[]): AliasingTag | undefined {
+  const text = options.map(textOf).join();
+  const tag = /\bTag\s*::\s*(inplace|out)\b/.exec(text)?.[1];
+  return tag === "inplace" || tag === "out" ? tag : /\w*tags\b/i.test(text) ? "unknown" : undefined;
 }
 
 /** For a name or schema that goes where it is not followed, so that an op of that name is not called undefined. */

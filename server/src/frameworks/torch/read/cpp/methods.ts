@@ -17,7 +17,7 @@ import {
   type TargetLibrary,
 } from "../register";
 import { isUnresolved, ownSpan, type LibraryVariable } from "./binding";
-import { defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
+import { aliasingTagIn, defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
 import { readKernelFunction } from "./kernel-function";
 import { stringOf, stringsInLoop } from "./values";
 
@@ -63,7 +63,7 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
         flow: site.flow,
         span: name.span.file === site.span.file ? name.span : site.span,
       };
-      if (what === "definition") defineWithKernels(item, targetFor(name, library), name, [], false);
+      if (what === "definition") defineWithKernels(item, targetFor(name, library), name, [], { mayInfer: false });
       else if (details) registerKernel(item, targetFor(name, library), name, details);
     }
     return;
@@ -71,7 +71,10 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
   const target = targetFor(written, library);
   if (what === "definition") {
     const kernels = details && given ? [besideSchema(method, given, { ...details, call }, written)] : [];
-    defineWithKernels(site, target, written, kernels, given !== undefined);
+    defineWithKernels(site, target, written, kernels, {
+      mayInfer: given !== undefined,
+      tag: aliasingTagIn(method.args.slice(1)),
+    });
   } else if (details) {
     registerKernel(site, target, written, { ...details, call });
   } else if (kernel) {

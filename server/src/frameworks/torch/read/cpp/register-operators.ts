@@ -54,7 +54,7 @@ function readOp(args: readonly Expression[], site: Site): void {
   const kernels = given
     .flatMap((kernel) => keyedKernel(kernel, site, () => ({ namespace })) ?? [])
     .map((details) => ({ details }));
-  defineWithKernels(site, { kind: "FRAGMENT", origin: "cpp" }, written, kernels, given.length > 0);
+  defineWithKernels(site, { kind: "FRAGMENT", origin: "cpp" }, written, kernels, { mayInfer: given.length > 0 });
 }
 
 function lastName(head: Expression | undefined): string {

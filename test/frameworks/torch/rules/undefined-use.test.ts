@@ -1,0 +1,68 @@
+import { checkFindings } from "../../../support/fixture";
+import { checkFix, checkModule } from "../python-module";
+
+suite("torch/undefined-op, for a use", () => {
+  test("an op or overload that the namespace lacks", () =>
+    checkModule(`
+      lib.define("scale(Tensor x) -> Tensor")
+      torch.ops.demo.shift(x)
+      #^^^^^^^^^^^^^^^^^^^^^ error torch/undefined-op
+      torch.ops.demo.scale.out(x)
+      #^^^^^^^^^^^^^^^^^^^^^^^^^ error torch/undefined-op
+      torch.ops.aten.relu.Tensor(x)
+      #^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/undefined-op
+      torch.ops.elsewhere.shift(x), torch.ops.demo.scale.overloads(), torch.ops.aten.len(x)
+    `));
+
+  test("nothing where any file asks whether it exists", () =>
+    checkFindings(`
+      //- ops.py
+      import torch
+      torch.library.define("demo::scale", "(Tensor x) -> Tensor")
+      torch.library.impl("demo::scale", "cpu", f)
+      FAST = hasattr(torch.ops.demo, "fast")
+      try:
+          faster = torch.ops.demo.faster
+      except AttributeError:
+          faster = None
+      //- use.py
+      import torch
+      def run(x):
+          return torch.ops.demo.fast(x), torch.ops.demo.faster(x)
+    `));
+
+  test("only a hint in a namespace that another package fills too", () =>
+    checkModule(`
+      torch.library.define("vllm::mine", "(Tensor x) -> Tensor")
+      torch.ops.vllm.all_reduce(x)
+      #^^^^^^^^^^^^^^^^^^^^^^^^^^ hint torch/undefined-op
+      torch.library.define("big::mine", "(Tensor x) -> Tensor")
+      torch.ops.big.one(x)
+      #^^^^^^^^^^^^^^^^^^ hint torch/undefined-op
+      torch.ops.big.two(x)
+      #^^^^^^^^^^^^^^^^^^ hint torch/undefined-op
+      torch.ops.big.three(x)
+      #^^^^^^^^^^^^^^^^^^^^ hint torch/undefined-op
+    `));
+
+  test("the fix takes the nearest name", () =>
+    checkFix(
+      `
+      lib.define("scale(Tensor x) -> Tensor")
+      torch.ops.demo.scael(x)
+    `,
+      "torch/undefined-op",
+      "torch.ops.demo.scale(x)",
+    ));
+
+  test("the fix takes the one overload that fits", () =>
+    checkFix(
+      `
+      lib.define("scale(Tensor x) -> Tensor")
+      lib.define("scale.by(Tensor x, int by) -> Tensor")
+      torch.ops.demo.scale.Tensor(x, 2)
+    `,
+      "torch/undefined-op",
+      "torch.ops.demo.scale.by(x, 2)",
+    ));
+});
