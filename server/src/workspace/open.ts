@@ -182,7 +182,7 @@ class OpenWorkspace implements Workspace {
       this.started = true;
       for (const file of this.files.list.sources) this.readings.outdated.add(file);
     } else if (changes.length > 0) {
-      for (const { file } of changes) this.findingList.forget(file);
+      for (const change of changes) this.findingList.forget(change);
       this.readings.noteChanges(changes);
       if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider()) this.rules.outdateAll();
     }

@@ -107,6 +107,11 @@ export class SourceList {
     return this.walkUnlisted(folder, { takesAll: true });
   }
 
+  /** Files of any kind below a folder, but for those that git ignores. Walks the folder at each call. */
+  filesBelow(folder: string, wanted: PathTest): string[] {
+    return walk(folder, { ...this.walkOptions, wanted, isExcluded: () => false, most: MOST_ENTRIES_BESIDE, log() {} });
+  }
+
   private findWithSuffix(suffix: string): readonly string[] {
     const name = baseName(suffix);
     if (!this.walkOptions.wanted(name)) return [];

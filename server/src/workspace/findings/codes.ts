@@ -3,9 +3,10 @@ import { FRAMEWORKS, type FrameworkCode } from "../../frameworks";
 import { brokenCompileCommands } from "./rules/broken-compile-commands";
 import { limit } from "./rules/limit";
 import { separateTargets } from "./rules/separate-targets";
+import { unbuiltSource } from "./rules/unbuilt-source";
 
 /** These look at files and at other findings, and so belong to no framework's rule sets. */
-const WORKSPACE_RULES = [separateTargets, limit, brokenCompileCommands];
+const WORKSPACE_RULES = [separateTargets, unbuiltSource, limit, brokenCompileCommands];
 
 /** The union of all finding codes. */
 export type FindingCode = FrameworkCode | (typeof WORKSPACE_RULES)[number]["code"];

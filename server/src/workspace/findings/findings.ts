@@ -9,19 +9,24 @@ import { BuildLists } from "./build-lists";
 import type { FindingCode } from "./codes";
 import type { FactIndex } from "../index/fact-index";
 import type { Files } from "../files/files";
+import { isWithin } from "../files/paths";
 import type { GradedFault } from "./rule-runner";
 import { databaseFinding } from "./rules/broken-compile-commands";
 import { limitFinding } from "./rules/limit";
 import { withSeparateTargets } from "./rules/separate-targets";
+import { unbuiltSources } from "./rules/unbuilt-source";
+import type { FileChange } from "../languages/language";
 import type { Settings } from "../settings/settings";
 import { isContext } from "../settings/scopes";
 import { MacroBodies } from "./macro-bodies";
 import { Suppressions } from "./suppressions";
+import { UnlistedSources } from "./unlisted-sources";
 
 export class FindingList {
   private readonly suppressions: Suppressions;
   private readonly macroBodies = new MacroBodies();
   private readonly buildLists: BuildLists;
+  private readonly unlisted: UnlistedSources;
   /** The editor resends a diagnostic when its finding is a new object, so an adjusted finding is made only once. */
   private readonly adjusted = new WeakMap<Finding, Map<string | undefined, Finding<FindingCode>>>();
 
@@ -33,6 +38,8 @@ export class FindingList {
     const textOf = (file: string) => files.textIfSmall(file);
     this.suppressions = new Suppressions(textOf);
     this.buildLists = new BuildLists(settings.root, textOf);
+    const outside = settings.folders.filter((folder) => !isWithin(folder, settings.root));
+    this.unlisted = new UnlistedSources([settings.root, ...outside], files);
   }
 
   of(graded: readonly GradedFault[], limits: ReadonlyMap<string, string>): Finding<FindingCode>[] {
@@ -47,6 +54,7 @@ export class FindingList {
         files,
         isDefinition,
       }),
+      ...unbuiltSources(this.index, this.unlisted),
       ...[...limits]
         .filter(([file]) => !isContext(file, settings))
         .map(([file, limit]) => limitFinding(file, limit, settings.settingsFile, files)),
@@ -56,9 +64,10 @@ export class FindingList {
       .sort((a, b) => compareSpans(a.span, b.span) || compareText(a.code, b.code) || compareText(a.message, b.message));
   }
 
-  forget(file: string): void {
-    this.suppressions.forget(file);
-    this.buildLists.forget(file);
+  forget(change: FileChange): void {
+    this.suppressions.forget(change.file);
+    this.buildLists.forget(change.file);
+    this.unlisted.forget(change);
   }
 
   private adjust(finding: Finding<FindingCode>): Finding<FindingCode> | undefined {

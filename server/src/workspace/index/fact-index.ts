@@ -111,6 +111,11 @@ export class FactIndex {
     return isWanted ? topicIndex.keys.filter(isWanted) : topicIndex.keys;
   }
 
+  /** Those that have facts. */
+  units(): string[] {
+    return [...this.byUnit.keys()];
+  }
+
   factsIn(file: string): readonly IndexedFact[] {
     const units = [file, ...[...(this.includingUnits.get(file) ?? [])].sort()];
     const inFile = ({ fact }: IndexedFact) => fact.span.file === file || (fact as OpFact).nameSpan?.file === file;
