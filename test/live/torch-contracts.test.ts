@@ -103,7 +103,7 @@ const SHAPES = [
 const op = fc.record({
   shape: fc.constantFrom(...SHAPES),
   inCpp: fc.boolean(),
-  fake: fc.constantFrom("none", "right", "right", "too many"),
+  fake: fc.constantFrom("none", "right", "right", "wrong"),
   gradients: fc.constantFrom(0, 1, 2, 2, 2, 3),
   unpacked: fc.constantFrom("x, n", "x, n", "x, n", "x,"),
   extraParameter: fc.constantFrom("", "", "", ", other"),
@@ -113,12 +113,14 @@ function sourcesOf({ shape, inCpp, fake, gradients, unpacked, extraParameter }, 
   const name = `"${namespace}::f"`;
   const incoming = ["grad", "second"].slice(0, shape.results).join(", ");
   const first = shape.schema.endsWith("[]") ? "grad[0]" : "grad";
+  // Another number of values than two would corrupt PyTorch's stack, and a list takes any.
+  const wrong = shape.results === 2 ? "None" : shape.schema.endsWith("[]") ? shape.python : "x + 1, x + 2";
   const python = [
     "import torch",
     !inCpp &&
       `torch.library.define(${name}, "${shape.schema}")\ntorch.library.impl(${name}, "cpu", lambda x, n: (${shape.python}))`,
     fake !== "none" &&
-      `torch.library.register_fake(${name}, lambda x, n: (${fake === "right" ? shape.python : "x + 1, x + 2, x + 3"}))`,
+      `torch.library.register_fake(${name}, lambda x, n: (${fake === "right" ? shape.python : wrong}))`,
     gradients > 0 &&
       shape.results > 0 &&
       `def setup(ctx, inputs, output):\n    ${unpacked} = inputs
@@ -179,7 +181,7 @@ liveSuite("torch", "Calls, readiness and gradients in PyTorch", (python) => {
       Object.entries(outcomes[op]).flatMap(([need, state]) =>
         [state, "not-needed"].includes(verdicts[need].state)
           ? []
-          : [`${op} ${need}: ${state}, but "${verdicts[need].reason}"`],
+          : [`${modules[op.replace("::f", ".py")]}${need}: ${state}, but "${verdicts[need].reason}"`],
       ),
     );
     assert.deepEqual([rows.length, wrong], [sources.length, []]);

@@ -106,7 +106,7 @@ suite("Tables:", () => {
   });
 
   test("typing a call of an op shows its schema", async () => {
-    const editor = await open("pytorch/glue.py");
+    const editor = await open("pytorch/ops.py");
     const end = editor.document.positionAt(Infinity);
     await editor.edit((edit) => edit.insert(end, "\ntorch.ops.demo.shift"));
     await executeCommand("cursorBottom");

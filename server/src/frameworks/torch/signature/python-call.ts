@@ -1,7 +1,7 @@
 // How PyTorch binds the arguments of a `torch.ops` call to a schema: `createStackForSchema` and `toIValue`.
 import { counted, listed } from "../../../core/wording";
 import type { CallArguments, Literal } from "../../../syntax/python/uses/use";
-import { printPlainType, type Schema, type SchemaType } from "../schema";
+import { isNamed, printPlainType, required, type Schema, type SchemaType } from "../schema";
 
 const NUMBERS = ["bool", "int", "float"];
 /** The literals that each type takes. Of a type that is not here, nothing is claimed. */
@@ -69,14 +69,16 @@ function takes(type: SchemaType, literal: Literal, isLenient: boolean): boolean 
     if (typeof literal !== "string") return false;
     return TAKEN[type.name]?.includes(literal) || (isLenient && type.name === "Tensor" && NUMBERS.includes(literal));
   }
-  if (typeof literal !== "string") return literal.every((item) => takes(type.element, item, isLenient));
+  const element = required(type.element);
+  const name = element.kind === "named" ? element.name : "";
+  if (typeof literal !== "string") {
+    const hasMissingTensor = isNamed(type.element, "Tensor") && literal.includes("None");
+    return !hasMissingTensor && literal.every((item) => takes(type.element, item, isLenient));
+  }
   // A string is a list of its letters, and one number fills a list of fixed length.
-  const element = type.element.kind === "named" ? type.element.name : "";
-  if (literal === "str") return element === "str" || !Object.hasOwn(TAKEN, element);
+  if (literal === "str") return name === "str" || !Object.hasOwn(TAKEN, name);
   if (type.size === undefined) return false;
-  return element === "float"
-    ? literal === "float"
-    : /^(Sym)?[iI]nt$/.test(element) && takes(type.element, literal, false);
+  return name === "float" ? literal === "float" : /^(Sym)?[iI]nt$/.test(name) && takes(type.element, literal, false);
 }
 
 function describe(literal: Literal): string {
