@@ -35,12 +35,10 @@ function describeTarget(workspace: Workspace, target: CursorTarget): Report | un
     ({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? [],
   );
   const report = own[0] ?? (op && describeOp(workspace, op, "brief"));
-  const notes = [
-    ...(op && !own[0] ? readinessLine(workspace, op) : []),
-    ...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []),
-    ...whyOff(target),
-  ];
-  if (report) return withNotes(report, notes);
+  const notes = [...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []), ...whyOff(target)];
+  // Above the table, whose end an editor hides behind a scroll bar.
+  const readiness = op && !own[0] ? readinessLine(workspace, op) : [];
+  if (report) return withNotes({ ...report, sections: [{ notes: readiness }, ...report.sections] }, notes);
   return op && notes.length > 0 ? { title: op.name, sections: [{ notes }] } : undefined;
 }
 
