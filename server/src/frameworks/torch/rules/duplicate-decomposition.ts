@@ -4,7 +4,8 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { torchCatalog } from "../model/catalog";
 import { overloadsOf } from "../model/known-ops";
-import { decompositions, type Decomposition } from "../read/python/facts";
+import { decompositionRemovals, decompositions, type Decomposition } from "../read/python/facts";
+import { serves } from "./evidence";
 
 /** A packet stands for all its overloads, and the first that the table has raises "duplicate registrations". */
 export const duplicateDecomposition = rule({
@@ -13,7 +14,10 @@ export const duplicateDecomposition = rule({
   summary: "register_decomposition names an overload that its table has already.",
   *check(packet: string, registry: Registry) {
     const catalog = registry.catalog(torchCatalog);
-    const written = registry.get(decompositions, packet).filter(({ mayBeFree }) => !mayBeFree);
+    const removals = registry.get(decompositionRemovals, "");
+    const written = registry
+      .get(decompositions, packet)
+      .filter((each) => !removals.some((removal) => serves(removal, each)));
     const reported = new Set<Decomposition>();
     for (const op of written.length > 0 ? overloadsOf(packet, registry) : []) {
       const own = written.filter(({ name }) => name === packet || name.replace(/\.default$/, "") === op);

@@ -1,16 +1,22 @@
-import type { TextQuery } from "../../../../core/files";
+import type { FactSink } from "../../../../core/fact";
+import type { PythonModule } from "../../../../syntax/python/modules/module";
 import type { Call } from "../../../../syntax/python/reader";
 import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
 import { withoutOverload } from "../../model/op-name";
-import { decompositions } from "./facts";
+import { decompositionRemovals, decompositions } from "./facts";
 import { usedName } from "./uses";
 
 /** A backend that replaces PyTorch's decompositions first takes those out of the table. */
-const REMOVALS: TextQuery = {
-  isWanted: (file) => file.endsWith(".py"),
-  pattern:
-    /\bdel\s+[\w.]*decomposition_table\b|decomposition_table(?:\[[^\]]*\])?\.(?:pop|clear)\(|remove_decompositions\([\w.\s]*decomposition_table/g,
-};
+const REMOVAL =
+  /\bdel\s+[\w.]*decomposition_table\b|decomposition_table(?:\[[^\]]*\])?\.(?:pop|clear)\(|remove_decompositions\([\w.\s]*decomposition_table/;
+
+export function readRemovals(module: PythonModule, sink: FactSink): void {
+  const found = module.text.includes("decomposition_table") ? REMOVAL.exec(module.text) : null;
+  if (found)
+    sink.add(decompositionRemovals, "", {
+      span: module.span({ start: found.index, end: found.index + found[0].length }),
+    });
+}
 
 export function registerDecomposition(call: Call): Value {
   const target = call.argument(0, "aten_op")?.value ?? UNKNOWN;
@@ -20,11 +26,10 @@ export function registerDecomposition(call: Call): Value {
   return callable((apply) => {
     const given = apply.argument(0)?.value ?? UNKNOWN;
     if (table === undefined || (registry && registry.kind !== "none") || apply.tests().length > 0) return given;
-    const mayBeFree = apply.files.search(REMOVALS).length > 0 || undefined;
     for (const each of target.kind === "sequence" ? target.items : [target]) {
       const name = usedName(each);
       if (name === undefined) continue;
-      apply.add(decompositions, withoutOverload(name), { span: apply.place(each), name, table, mayBeFree });
+      apply.add(decompositions, withoutOverload(name), { span: apply.place(each), name, table });
     }
     return given;
   });

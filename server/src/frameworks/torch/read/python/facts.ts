@@ -71,8 +71,6 @@ export interface Decomposition extends Fact {
   /** As a `TorchUse` names it. */
   readonly name: string;
   readonly table: string;
-  /** The files take entries out of PyTorch's tables. */
-  readonly mayBeFree?: boolean;
 }
 
 /** A call of `torch.library` that raises for its arguments alone. Keyed by its place. */
@@ -114,6 +112,8 @@ export const formulas: Topic<Formula> = { name: "torch/formula" };
 export const registeredFunctions: Topic<RegisteredFunction> = { name: "torch/registered-function" };
 export const earlyCalls: Topic<EarlyCall> = { name: "torch/early-call" };
 export const decompositions: Topic<Decomposition> = { name: "torch/decomposition" };
+/** The places that take entries out of those tables. All have the empty key. */
+export const decompositionRemovals: Topic = { name: "torch/decomposition-removal" };
 export const refusedCalls: Topic<RefusedCall> = { name: "torch/refused-call" };
 export const customOpProblems: Topic<CustomOpProblem> = { name: "torch/custom-op-problem" };
 export const localLibraries: Topic<LocalLibrary> = { name: "torch/local-library" };

@@ -3,7 +3,7 @@ import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/
 import { unreadKey } from "../../model/facts";
 import { TYPE_NAMES } from "./annotations";
 import { defineCustomOp, inferSchemaCall } from "./custom-op";
-import { registerDecomposition } from "./decompositions";
+import { readRemovals, registerDecomposition } from "./decompositions";
 import { openDispatcher } from "./dispatcher";
 import { define, impl, legacyCustomOp, register } from "./functions";
 import { PROBES } from "./guards";
@@ -53,10 +53,10 @@ export const pythonReader: PythonReader = {
     ...BY_OP,
   ],
   marker: {
-    parts: ["brary", "mpl(", "efine(", "_op(", "gister_", "patcher"],
+    parts: ["brary", "mpl(", "efine(", "_op(", "gister_", "patcher", "n_table"],
     method: /\.impl\(|[lL][iI][bB]\w*\.define\(|\._?register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b/,
     pattern:
-      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|decomposition_table|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   },
   functions: {
     "torch.library.Library": openLibrary,
@@ -86,6 +86,7 @@ export const pythonReader: PythonReader = {
     "torch._ops.ops",
   ],
   uses: useReader,
+  readText: readRemovals,
   strayMethod,
   wrapperNames: WRAPPER_NAMES,
   strayCall: outsideWrapperCall,
