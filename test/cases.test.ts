@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { offeredFixes } from "../server/src/workspace/queries/fixes";
 import { applyEdits, assertMended, lineOf, openFolder, scratchFolder } from "./support/fixture";
 
 const CASES = path.join(__dirname, "cases");
@@ -39,7 +40,9 @@ suite("cases", () => {
           .findings()
           .filter(isLoud)
           .flatMap((finding) =>
-            (finding.fixes?.() ?? []).filter((fix) => fix.edits.length > 0).map((fix) => ({ finding, fix })),
+            offeredFixes(workspace, finding)
+              .filter((fix) => fix.edits.length > 0)
+              .map((fix) => ({ finding, fix })),
           );
       const first = (await open("broken")).workspace;
       const count = offers(first).length;

@@ -27,6 +27,7 @@ export async function ask(question: vscode.InputBoxOptions): Promise<string | un
 export async function askUntilAccepted<T>(
   question: Pick<vscode.InputBoxOptions, "title" | "prompt" | "value">,
   use: (answer: string) => Promise<T>,
+  refusal?: Error,
 ): Promise<T | undefined> {
   await settledFocus();
   const box = vscode.window.createInputBox();
@@ -34,9 +35,10 @@ export async function askUntilAccepted<T>(
   box.prompt = question.prompt;
   box.value = question.value ?? "";
   box.ignoreFocusOut = true;
+  box.validationMessage = refusal && withoutLinks(messageOf(refusal));
 
   return new Promise<T | undefined>((resolve, reject) => {
-    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidChangeValue((value) => value === question.value || (box.validationMessage = undefined));
     box.onDidHide(() => resolve(undefined));
     box.onDidAccept(() => {
       if (box.busy) return;

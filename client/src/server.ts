@@ -35,6 +35,7 @@ export class Server {
         documentSelector: [
           ...LANGUAGES.map((language) => ({ scheme: "file", language })),
           ...PATTERNS.map((pattern) => ({ scheme: "file", pattern })),
+          { scheme: "untitled", language: "tensorflow-ops-list" },
         ],
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,

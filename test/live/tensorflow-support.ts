@@ -22,16 +22,20 @@ export function buildFlags(python: string) {
   return (known ??= runPythonJson(python, FLAGS));
 }
 
+export function tensorflowFlags(python: string) {
+  const { compile, link, prefix } = buildFlags(python);
+  // A conda build keeps the headers of Abseil and protobuf in its prefix.
+  const headers = [`-I${prefix}/include`, "-idirafter", writeFixture(MISSING_HEADERS)];
+  return { compile: ["-std=c++17", "-DNDEBUG", ...compile, ...headers], link: [...link, "-l:libtensorflow_cc.so.2"] };
+}
+
 /** Compiles one file of a folder into `library.so`, and gives that path. */
 export function compile(python: string, folder: string, source: string): string {
-  const { compile, link, prefix } = buildFlags(python);
+  const { compile, link } = tensorflowFlags(python);
   const library = `${folder}/library.so`;
-  // A conda build keeps the headers of Abseil and protobuf in its prefix.
-  const flags = ["-std=c++17", "-shared", "-fPIC", "-w", "-DNDEBUG", ...compile, `-I${prefix}/include`];
-  execFileSync(
-    "g++",
-    [...flags, "-idirafter", writeFixture(MISSING_HEADERS), source, "-o", library, ...link, "-l:libtensorflow_cc.so.2"],
-    { cwd: folder, stdio: "pipe" },
-  );
+  execFileSync("g++", ["-shared", "-fPIC", "-w", ...compile, source, "-o", library, ...link], {
+    cwd: folder,
+    stdio: "pipe",
+  });
   return library;
 }

@@ -8,9 +8,15 @@ import { URI } from "vscode-uri";
 import { OPLENS } from "./command";
 import { writeFiles, writeFixture } from "./fixture";
 
-const CAPABILITIES = {
+export const CAPABILITIES = {
+  textDocument: {
+    rename: { prepareSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } },
+  },
   window: { workDoneProgress: true, showDocument: { support: true } },
   workspace: {
+    applyEdit: true,
+    workspaceEdit: { documentChanges: true, resourceOperations: ["create"] },
     configuration: true,
     workspaceFolders: true,
     codeLens: { refreshSupport: true },

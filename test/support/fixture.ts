@@ -7,6 +7,7 @@ import path from "node:path";
 import { openWorkspace } from "../../server/src/workspace/open";
 import { disk } from "../../server/src/workspace/files/disk";
 import { canonicalPath, isWithin } from "../../server/src/workspace/files/paths";
+import { offeredFixes } from "../../server/src/workspace/queries/fixes";
 import { MemoryFileSystem } from "./memory-file-system";
 
 const MARKER = /^\s*(?:\/\/|#)\s*(\^+) (error|warning|info|hint) (\S+)\s*$/;
@@ -170,7 +171,9 @@ export async function applyEdits(workspace, root, edits) {
 export async function applyFix(fixture, code, title = /./, options = {}) {
   const { workspace, root } = await openFixture(fixture, options);
   const before = workspace.findings();
-  const fixes = before.filter((finding) => finding.code === code).flatMap((finding) => finding.fixes?.() ?? []);
+  const fixes = before
+    .filter((finding) => finding.code === code)
+    .flatMap((finding) => offeredFixes(workspace, finding));
   const fix = fixes.find((each) => each.edits.length > 0 && each.title.match(title));
   assert.ok(fix, `no fix ${title} for ${code} among: ${fixes.map((each) => each.title).join("; ")}`);
   const changed = await applyEdits(workspace, root, fix.edits);

@@ -1,7 +1,7 @@
-import type { GenerateResult, GeneratorItem, GeneratorsParams } from "../../../server/src/lsp/protocol";
+import type { GeneratorItem, GeneratorsParams, Question } from "../../../server/src/lsp/protocol";
 import { activeFile, reveal } from "../editor";
-import { askUntilAccepted, pickOne, pickOrType } from "../prompts";
-import type { Server } from "../server";
+import { askUntilAccepted, pickOne, pickOrType, pickSeveral } from "../prompts";
+import { isRefusal, type Server } from "../server";
 import { pickOp, type OpArgument } from "./pick-op";
 import type { Services } from "./services";
 
@@ -23,7 +23,7 @@ async function addTo({ server }: Services, command: GeneratorsParams["command"],
   const files = given ? [picked.uri, activeFile()?.toString()] : [activeFile()?.toString(), picked.uri];
   const places = files.flatMap((uri) => (uri ? [{ command, uri, op: picked.op }] : []));
   const offer = await findGenerators(server, places);
-  if (!offer) throw new Error(`No ${what.toLowerCase()} can be added to ${picked.op} in this file or in the op's own.`);
+  if (!offer) throw new Error(await server.request("oplens/refusal", places[0] ?? { command, uri: "", op: picked.op }));
   await generate(server, `Add ${what} to ${picked.op}`, offer);
 }
 
@@ -46,23 +46,42 @@ async function generate(server: Server, title: string, { place, generators }: Of
   if (!chosen) return;
 
   const { id, question } = chosen.generator;
-  const result = await answer(title, question, (text) =>
-    server.request("oplens/generate", { uri: place.uri, op: place.op, id, answer: text }),
-  );
+  const request = { uri: place.uri, op: place.op, id };
+  const generated = (answer: string, picked?: readonly string[]) =>
+    server.request("oplens/generate", { ...request, answer, picked });
+  const first = await answer(title, question, async (text) => {
+    const next = await server.request("oplens/followUp", { ...request, answer: text });
+    return { text, next, result: next ? undefined : await generated(text) };
+  });
+  const picked = first?.next && (await pick(title, first.next));
+  const result = first && picked ? await generated(first.text, picked) : first?.result;
   if (!result) return;
   if (!(await server.applyEdit(result.edit))) throw new Error("The edit could not be applied to the file.");
   if (result.reveal) await reveal(result.reveal);
 }
 
-async function answer(
+async function answer<T>(
   title: string,
-  question: GeneratorItem["question"],
-  use: (answer: string) => Promise<GenerateResult>,
-): Promise<GenerateResult | undefined> {
+  question: Question | undefined,
+  use: (answer: string) => Promise<T>,
+): Promise<T | undefined> {
   if (!question) return use("");
-  if (!question.choices) return askUntilAccepted({ title, prompt: question.prompt, value: question.example }, use);
-  const items = question.choices.map((label) => ({ label }));
-  const choice = await pickOrType({ title, placeHolder: question.prompt }, items);
-  if (choice === undefined) return undefined;
-  return use(typeof choice === "string" ? choice : choice.label);
+  const { prompt, choices, example } = question;
+  if (!choices) return askUntilAccepted({ title, prompt, value: example }, use);
+  const choice = await pickOrType(
+    { title, placeHolder: prompt },
+    choices.map((label) => ({ label })),
+  );
+  if (typeof choice !== "string") return choice && use(choice.label);
+  return use(choice).catch((error: unknown) => {
+    if (isRefusal(error)) return askUntilAccepted({ title, prompt, value: choice }, use, error);
+    throw error;
+  });
+}
+
+async function pick(title: string, { prompt, choices = [], takesSeveral }: Question): Promise<string[] | undefined> {
+  const [items, options] = [choices.map((label) => ({ label })), { title, placeHolder: prompt }];
+  if (takesSeveral) return (await pickSeveral(items, options))?.map(({ label }) => label);
+  const choice = await pickOne(items, options);
+  return choice && [choice.label];
 }

@@ -8,9 +8,11 @@ const MODEL_PATTERNS = ["**/*.{pb,pbtxt,meta,ops_list}", "**/*ops_list*.{json,tx
 /** A SavedModel keeps these beside its graph. */
 const NOT_MODELS = /\/(fingerprint|keras_metadata)\.pb$/;
 
+const GRAPH = /\.(pb|pbtxt|meta)$/;
+
 const OUTPUTS = {
-  header: { name: "header", title: "Generate Selective Registration Header", language: "cpp" },
-  opsList: { name: "ops list", title: "Generate Ops List", language: "tensorflow-ops-list" },
+  header: { name: "header", title: "Generate Selective Registration Header", file: "ops_to_register.h" },
+  opsList: { name: "ops list", title: "Generate Ops List", file: "models.ops_list" },
 } as const;
 
 /** The explorer's menu passes the file that was clicked, and then all that are selected. */
@@ -24,19 +26,40 @@ async function generate(
   output: SelectionParams["output"],
   [clicked, selected]: ExplorerArguments,
 ): Promise<void> {
-  const { name, title, language } = OUTPUTS[output];
+  const { name, title, file } = OUTPUTS[output];
   const models = selected?.length ? selected : clicked ? [clicked] : await pickModels(title);
-  if (!models?.length) return;
+  const first = models?.[0];
+  if (!first) return;
 
   const { text, leftOut, notes } = await withProgress(`Generating the ${name}…`, (token) =>
     server.request("oplens/selection", { output, models: models.map(String) }, token),
   );
-  // An untitled document replaces nothing until the user saves it.
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language, content: text }));
+  const isOneGraph = output === "opsList" && models.length === 1 && GRAPH.test(first.path);
+  const folder = (await isFolder(first)) ? first : vscode.Uri.joinPath(first, "..");
+  await showUnsaved(
+    isOneGraph ? first.with({ path: first.path.replace(GRAPH, ".ops_list") }) : vscode.Uri.joinPath(folder, file),
+    text,
+  );
   const sections = Object.entries({ "Left out": leftOut, Notes: notes })
     .filter(([, sentences]) => sentences.length > 0)
     .map(([title, sentences]) => ({ title, notes: sentences.map((sentence) => [{ text: sentence }]) }));
-  if (sections.length > 0) panels.showPage({ title: `About the ${name}`, sections });
+  const about = `About the ${name}`;
+  if (sections.length > 0) panels.showPage({ title: about, sections });
+  else panels.closePage(about);
+}
+
+/** Nothing on the disk is replaced until the user saves it. */
+async function showUnsaved(uri: vscode.Uri, text: string): Promise<void> {
+  const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
+  const document = await vscode.workspace.openTextDocument(exists ? uri : uri.with({ scheme: "untitled" }));
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  await vscode.workspace.applyEdit(edit);
+  await vscode.window.showTextDocument(document, { preview: false, selection: new vscode.Range(0, 0, 0, 0) });
+}
+
+async function isFolder(uri: vscode.Uri): Promise<boolean> {
+  return ((await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) !== 0;
 }
 
 async function pickModels(title: string): Promise<readonly vscode.Uri[] | undefined> {

@@ -13,10 +13,11 @@ export async function showDispatchTable({ server, panels }: Services, given: OpA
 export async function resolveCall({ server, panels }: Services, given: OpArgument): Promise<void> {
   const picked = await pickOp(server, "Resolve a Call", given);
   if (!picked) return;
+  const value = await server.request("oplens/exampleCall", { op: picked.op, uri: picked.uri });
   const question = {
     title: `Resolve a Call of ${picked.op}`,
-    prompt: 'The device and what else decides: "CUDA requires_grad", "GPU T=half", or "opset=17" for an ONNX export.',
-    value: "CPU",
+    prompt: `The device and what else decides${picked.op.includes("::") ? ', or "opset=17" for an ONNX export' : ", such as each type attr"}.`,
+    value,
   };
   const shown = await askUntilAccepted(question, async (call) => {
     const load = () => server.request("oplens/resolve", { op: picked.op, uri: picked.uri, call });

@@ -43,7 +43,7 @@ export class OperatorsView implements vscode.TreeDataProvider<OutlineNode>, vsco
   getTreeItem(node: OutlineNode): vscode.TreeItem {
     const item = new vscode.TreeItem(node.label, this.stateOf(node));
     item.id = node.id;
-    item.contextValue = node.kind;
+    item.contextValue = node.kind === "op" ? `op.${node.framework}` : node.kind;
     item.iconPath = iconOf(node);
     item.description = [findingsOf(node), node.description].filter(Boolean).join(" · ");
     item.tooltip = [node.label, item.description].filter(Boolean).join("\n");

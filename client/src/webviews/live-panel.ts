@@ -21,6 +21,7 @@ export class LivePanel<Name extends keyof Contents> implements vscode.Disposable
 
   constructor(
     private readonly name: Name,
+    private readonly viewType: string,
     private readonly extensionUri: vscode.Uri,
     private readonly server: Server,
   ) {}
@@ -29,7 +30,8 @@ export class LivePanel<Name extends keyof Contents> implements vscode.Disposable
     this.shown = { content, reload };
     this.isOutdated = false;
     if (!this.panel) {
-      this.panel = this.create(title, placement);
+      // The filter and the place in a long table outlast a visit to the source.
+      this.adopt(vscode.window.createWebviewPanel(this.viewType, title, placement, { retainContextWhenHidden: true }));
       return;
     }
     this.panel.title = title;
@@ -37,19 +39,30 @@ export class LivePanel<Name extends keyof Contents> implements vscode.Disposable
     this.post({ type: "show", content });
   }
 
+  /** Fills the panel again when the window is reloaded with it open. */
+  restoring(reload: Reload<Name>): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(this.viewType, {
+      deserializeWebviewPanel: async (panel) => {
+        const content = await reload();
+        if (this.panel) return void panel.dispose();
+        this.shown = { content, reload };
+        this.adopt(panel);
+      },
+    });
+  }
+
+  get title(): string | undefined {
+    return this.panel?.title;
+  }
+
   dispose(): void {
     this.panel?.dispose();
   }
 
-  private create(title: string, placement: Placement): vscode.WebviewPanel {
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
     const folder = vscode.Uri.joinPath(this.extensionUri, "dist", "webviews");
-    const panel = vscode.window.createWebviewPanel(`oplens.${this.name}`, title, placement, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [folder],
-      // The filter and the place in a long table outlast a visit to the source.
-      retainContextWhenHidden: true,
-    });
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, "media", "icon.png");
     const subscriptions = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
@@ -65,7 +78,6 @@ export class LivePanel<Name extends keyof Contents> implements vscode.Disposable
     });
     const base = panel.webview.asWebviewUri(vscode.Uri.joinPath(folder, this.name));
     panel.webview.html = webviewHtml(base.toString(), panel.webview.cspSource);
-    return panel;
   }
 
   private receive(message: FromWebview): void {

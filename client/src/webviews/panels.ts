@@ -8,11 +8,20 @@ export class Panels implements vscode.Disposable {
   private readonly page: LivePanel<"page">;
   private readonly coverage: LivePanel<"coverage">;
   private readonly readiness: LivePanel<"coverage">;
+  private readonly restorers: vscode.Disposable;
 
   constructor(extensionUri: vscode.Uri, server: Server) {
-    this.page = new LivePanel("page", extensionUri, server);
-    this.coverage = new LivePanel("coverage", extensionUri, server);
-    this.readiness = new LivePanel("coverage", extensionUri, server);
+    this.page = new LivePanel("page", "oplens.page", extensionUri, server);
+    this.coverage = new LivePanel("coverage", "oplens.coverage", extensionUri, server);
+    this.readiness = new LivePanel("coverage", "oplens.readiness", extensionUri, server);
+    this.restorers = vscode.Disposable.from(
+      this.coverage.restoring(() => server.request("oplens/coverage", {})),
+      this.readiness.restoring(() => server.request("oplens/readiness", {})),
+    );
+  }
+
+  closePage(title: string): void {
+    if (this.page.title === title) this.page.dispose();
   }
 
   showPage(page: Contents["page"], reload?: Reload<"page">): void {
@@ -28,8 +37,7 @@ export class Panels implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.page.dispose();
-    this.coverage.dispose();
-    this.readiness.dispose();
+    // The panels stay, so that a reload finds them.
+    this.restorers.dispose();
   }
 }

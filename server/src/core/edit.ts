@@ -13,6 +13,8 @@ export interface Fix {
   /** Empty for a fix that only leads somewhere. */
   readonly edits: readonly Edit[];
   readonly goTo?: Span;
+  /** The function whose parameters it changes. The fix is offered only where no other code names that function. */
+  readonly changesFunction?: string;
 }
 
 export function insertAt(file: string, offset: number, text: string): Edit {

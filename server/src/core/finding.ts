@@ -2,6 +2,7 @@ import type { Fix } from "./edit";
 import { isBuiltIn, type Fact } from "./fact";
 import { sharedConfigurations } from "./scope";
 import { sameSpan, type Span } from "./span";
+import { withShortFloats } from "./wording";
 
 export const SEVERITIES = ["error", "warning", "info", "hint"] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -82,13 +83,14 @@ export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Cod
   if (ifSet !== undefined) remarks.push(`This holds when ${ifSet} is set.`);
   if (only) remarks.push(`(Configuration: ${only.join(", ")}.)`);
   const message = other === rival && fault.rival ? fault.rival.message : "The other registration.";
+  const related = [...(other ? [{ span: other.span, message }] : []), ...(fault.related ?? [])];
   return {
     code: fault.code,
     severity: isHint ? "hint" : fault.severity,
     op: fault.op,
-    message: remarks.join(" "),
+    message: withShortFloats(remarks.join(" ")),
     span: home === fault.at ? (fault.span ?? home.span) : home.span,
-    related: [...(other ? [{ span: other.span, message }] : []), ...(fault.related ?? [])],
+    related: related.map((each) => ({ ...each, message: withShortFloats(each.message) })),
     // A test's conflict is the test's business: the main file stays clean.
     twin: other && (other.scope.role === home.scope.role || !acrossFiles) ? other.span : undefined,
     // An edit of a text that is included twice changes both parties. One for a branch that is off may not suit its `#else`.

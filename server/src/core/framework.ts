@@ -29,6 +29,8 @@ export interface Framework<Code extends string = string, Table extends OpTable =
   summarize?(op: string, registry: Registry): readonly string[];
   /** Undefined where the call is another framework's to answer. Throws `UserError` for a malformed call. */
   resolve?(op: string, call: OpCall, registry: Registry): Report | undefined;
+  /** A call of the op that `resolve` answers, as a person would type it. */
+  exampleCall?(op: string, registry: Registry): string | undefined;
   /** The table that kernels at these keys would give. Throws `UserError` where the framework refuses them. */
   whatIf?(keys: readonly string[], rows: readonly string[] | undefined, registry: Registry): Report;
   /** The table of each op that the files define or register for, sorted by op. */
@@ -96,6 +98,8 @@ export interface Naming {
   refuse(base: string): string | undefined;
   /** Whether the catalog defines the op, whose name is then taken. */
   isBuiltIn(op: string, registry: Registry): boolean;
+  /** Whether C++ text alone shows that the op's name stands between `before` and the character `next`. */
+  isRegisteredAfter(op: string, before: string, next: string): boolean;
   /** The other spelling that a call may give a base name, as `zero_out` for `ZeroOut`. */
   calledAs?(base: string): string;
 }
@@ -122,6 +126,10 @@ export interface Generator {
   applies(request: Omit<GenerationRequest, "answer">, registry: Registry): boolean;
   /** What to ask first: a schema, a backend, an opset. */
   question?(request: Omit<GenerationRequest, "answer">, registry: Registry): Question;
+  /** What to ask once that is answered, if anything: the types, or the file. */
+  followUp?(request: GenerationRequest, registry: Registry): Question | undefined;
+  /** Why it does not apply to an op. */
+  refusal?(op: string, registry: Registry): string | undefined;
   /** The first edit holds the code that the user fills in next. Throws `UserError` for an answer that it cannot use. */
   generate(request: GenerationRequest, registry: Registry): readonly Edit[];
 }
@@ -132,11 +140,15 @@ export interface GenerationRequest {
   /** Absent for a new operator. */
   readonly op?: string;
   readonly answer: string;
+  /** The choices taken in the follow-up. Without them, the generator takes the likeliest. */
+  readonly picked?: readonly string[];
 }
 
-interface Question {
+export interface Question {
   readonly prompt: string;
   /** Without these, the answer is typed. */
   readonly choices?: readonly string[];
   readonly example?: string;
+  /** Any number of the choices may be ticked. */
+  readonly takesSeveral?: boolean;
 }

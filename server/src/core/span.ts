@@ -29,3 +29,8 @@ export function compareSpans(a: Span, b: Span): number {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Where a link leads. With `body`, the editor leads to that C++ function's definition instead, if it finds it. */
+export interface Link extends Span {
+  readonly body?: { readonly name: string; readonly isMethod?: boolean; readonly parameters?: number };
+}

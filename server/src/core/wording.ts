@@ -12,3 +12,11 @@ export function listed(words: readonly string[], conjunction: "and" | "or" = "an
 export function didYouMean(meant: string | undefined): string {
   return meant ? ` Did you mean ${meant}?` : "";
 }
+
+/** PyTorch prints the default `1e-6` as `9.9999999999999995e-07`. This gives each such number as people write it. */
+export function withShortFloats(text: string): string {
+  return text.replace(/(?<![\w."])\d+\.\d{10,}(?:e[-+]\d+)?/g, (long) => {
+    const value = Number(long);
+    return value < 1e-4 ? value.toExponential() : String(value);
+  });
+}

@@ -6,9 +6,9 @@ import type { Finding } from "../core/finding";
 import { openWorkspace } from "../workspace/open";
 import { isWithin } from "../workspace/files/paths";
 import { hasRegistrations } from "../workspace/queries/ops";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace, WorkspaceOptions } from "../workspace/workspace";
 import { logFault } from "./answer";
-import { Converter } from "./convert";
+import { Converter, type EditedBy } from "./convert";
 import { IndexProgress } from "./progress";
 import type { EditorSettings } from "./protocol";
 import { indexOptions } from "./settings";
@@ -24,7 +24,7 @@ const MANY_FILES = 1500;
 /** The `path` of a stand-in folder with no files, which lets an empty window answer from the catalog. */
 export const NO_FILES = "";
 
-export interface FolderHost {
+export interface FolderHost extends EditedBy {
   readonly connection: Connection;
   /** The text of each open document, by file. */
   openTexts(): Iterable<readonly [string, string]>;
@@ -67,7 +67,15 @@ export class Folder {
   }
 
   converter(): Converter {
-    return new Converter(this.workspace.registry, this.root, (file) => this.host.uriOf(file));
+    return new Converter(this.workspace, this.root, (file) => this.host.uriOf(file), this.host);
+  }
+
+  /** Code that is generated must suit the configurations that are not being shown, too. */
+  async inAllConfigurations(): Promise<Workspace> {
+    if (this.workspace.registry.configurations.length >= this.workspace.configurations.length) return this.workspace;
+    const workspace = this.openWith({ configuration: undefined, catalog: this.workspace.catalog });
+    await workspace.refresh();
+    return workspace;
   }
 
   configure(settings: EditorSettings): void {
@@ -118,20 +126,25 @@ export class Folder {
 
   /** `damagedCatalog` says why the chosen catalog failed when it was first used. The bundled one then stands in. */
   private open(damagedCatalog?: string): Workspace {
+    const workspace = this.openWith(damagedCatalog === undefined ? {} : { catalog: "bundled" });
+    // The damaged catalog stays among them, so that mending it is noticed.
+    this.settingsFiles = damagedCatalog === undefined ? workspace.settingsFiles : this.settingsFiles;
+    this.problem =
+      [...workspace.problems, ...(damagedCatalog === undefined ? [] : [damagedCatalog])].join("; ") || undefined;
+    this.isFirstIndex = true;
+    this.outdate(this.path);
+    return workspace;
+  }
+
+  private openWith(options: Partial<WorkspaceOptions>): Workspace {
     const workspace = openWorkspace({
       root: this.root,
       paths: this.path === NO_FILES ? [] : [this.path],
       log: (line) => this.host.connection.console.warn(line),
       ...indexOptions(this.settings),
-      ...(damagedCatalog !== undefined && { catalog: "bundled" }),
+      ...options,
     });
-    // The damaged catalog stays among them, so that mending it is noticed.
-    this.settingsFiles = damagedCatalog === undefined ? workspace.settingsFiles : this.settingsFiles;
-    this.problem =
-      [...workspace.problems, ...(damagedCatalog === undefined ? [] : [damagedCatalog])].join("; ") || undefined;
     for (const [file, text] of this.host.openTexts()) workspace.setText(file, text);
-    this.isFirstIndex = true;
-    this.outdate(this.path);
     return workspace;
   }
 

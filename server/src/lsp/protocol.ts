@@ -38,6 +38,8 @@ export interface Requests {
   /** `op` may be any name that a person types, a built-in op's included. */
   "oplens/table": { params: OpReference; result: Page };
   "oplens/resolve": { params: OpReference & CallParams; result: Page };
+  /** A `call` that `oplens/resolve` answers for the op. */
+  "oplens/exampleCall": { params: OpReference; result: string };
   "oplens/whatIf": { params: Within & { keys: readonly string[]; rows?: readonly string[] }; result: Page };
   /** One level of the Operators view: the children of the node with that id, or the top level. */
   "oplens/outline": { params: { parent?: string }; result: readonly OutlineNode[] };
@@ -48,6 +50,10 @@ export interface Requests {
   /** The same form for readiness: the columns are `compile`, `backward` and so on, and a cell's `detail` is its reason. */
   "oplens/readiness": { params: Within; result: readonly CoverageMatrix[] };
   "oplens/generators": { params: GeneratorsParams; result: readonly GeneratorItem[] };
+  /** Why `oplens/generators` has none for an op. */
+  "oplens/refusal": { params: GeneratorsParams; result: string };
+  /** Checks the answer, and gives what to ask next. */
+  "oplens/followUp": { params: GenerateParams; result: Question | null };
   "oplens/generate": { params: GenerateParams; result: GenerateResult };
   /** Writes nothing: the client opens the text for review. */
   "oplens/selection": { params: SelectionParams; result: SelectionResult };
@@ -116,6 +122,8 @@ export interface OutlineNode {
   readonly description?: string;
   readonly hasChildren: boolean;
   readonly location?: Location;
+  /** `torch` or `tensorflow`. A folder has none. */
+  readonly framework?: string;
   /** On an op and its registrations. */
   readonly op?: OpReference;
   /** The findings at or below it. */
@@ -192,14 +200,25 @@ export interface GeneratorsParams {
 export interface GeneratorItem {
   readonly id: string;
   readonly title: string;
-  /** What to ask first. Without `choices`, the answer is typed. */
-  readonly question?: { readonly prompt: string; readonly choices?: readonly string[]; readonly example?: string };
+  /** What to ask first. */
+  readonly question?: Question;
+}
+
+export interface Question {
+  readonly prompt: string;
+  /** Without these, the answer is typed. */
+  readonly choices?: readonly string[];
+  readonly example?: string;
+  /** Any number of the choices may be ticked. */
+  readonly takesSeveral?: boolean;
 }
 
 export interface GenerateParams extends Omit<GeneratorsParams, "command"> {
   readonly id: string;
   /** Empty where there was no question. */
   readonly answer: string;
+  /** The choices taken in the follow-up. Without them: every missing type, or the likeliest file. */
+  readonly picked?: readonly string[];
 }
 
 export interface GenerateResult {

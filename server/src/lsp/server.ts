@@ -5,9 +5,12 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   createConnection,
   DidChangeConfigurationNotification,
+  ErrorCodes,
+  ResponseError,
   TextDocuments,
   TextDocumentSyncKind,
   type CancellationToken,
+  type ClientCapabilities,
   type Connection,
   type InitializeParams,
   type ServerCapabilities,
@@ -18,11 +21,11 @@ import { codeLenses, inlayHints, resolveCodeLens } from "./features/annotations"
 import { CODE_ACTION_KINDS, codeActions } from "./features/code-actions";
 import { executeCommand, SERVER_COMMANDS } from "./features/commands";
 import { completion, TRIGGER_CHARACTERS } from "./features/completion";
-import { generate, generators } from "./features/generation";
+import { followUp, generate, generators, refusal } from "./features/generation";
 import { hover } from "./features/hover";
 import { definition, implementation, references, workspaceSymbols } from "./features/navigation";
 import { outlineNodes, status, unread } from "./features/overview";
-import { coverage, opAt, ops, readiness, resolve, table, whatIfTable } from "./features/pages";
+import { coverage, exampleCall, opAt, ops, readiness, resolve, table, whatIfTable } from "./features/pages";
 import { prepareRename, rename } from "./features/rename";
 import { SIGNATURE_TRIGGERS, signatureHelp } from "./features/signature-help";
 import { selection, snapshot } from "./features/tools";
@@ -38,10 +41,8 @@ const CAPABILITIES: ServerCapabilities = {
   implementationProvider: true,
   referencesProvider: true,
   workspaceSymbolProvider: true,
-  renameProvider: { prepareProvider: true },
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   signatureHelpProvider: { triggerCharacters: SIGNATURE_TRIGGERS },
-  codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
   codeLensProvider: { resolveProvider: true },
   inlayHintProvider: true,
   executeCommandProvider: { commands: Object.values(SERVER_COMMANDS) },
@@ -53,6 +54,7 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
   "oplens/opAt": opAt,
   "oplens/table": table,
   "oplens/resolve": resolve,
+  "oplens/exampleCall": exampleCall,
   "oplens/whatIf": whatIfTable,
   "oplens/outline": outlineNodes,
   "oplens/status": status,
@@ -60,6 +62,8 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
   "oplens/coverage": coverage,
   "oplens/readiness": readiness,
   "oplens/generators": generators,
+  "oplens/refusal": refusal,
+  "oplens/followUp": followUp,
   "oplens/generate": generate,
   "oplens/selection": selection,
   "oplens/snapshot": snapshot,
@@ -68,13 +72,33 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
 export function startServer(): void {
   const connection = createConnection(process.stdin, process.stdout);
   process.on("unhandledRejection", (error) => logFault(connection, error));
+  let session: Session | undefined;
+  connection.onRequest((method) => {
+    if (!session) return new ResponseError(ErrorCodes.ServerNotInitialized, "The first request must be initialize.");
+    return session.isShutDown ? shutDown() : new ResponseError(ErrorCodes.MethodNotFound, `Unhandled method ${method}`);
+  });
   connection.onInitialize((params) => {
-    const session = new Session(connection, params);
+    session = new Session(connection, params);
     followEditor(session, params);
     answerRequests(session);
-    return { capabilities: CAPABILITIES, serverInfo: { name: "OpLens", version } };
+    return { capabilities: capabilitiesFor(params.capabilities), serverInfo: { name: "OpLens", version } };
   });
   connection.listen();
+}
+
+/** The protocol allows these options only for a client that declares them. */
+function capabilitiesFor({ textDocument }: ClientCapabilities): ServerCapabilities {
+  return {
+    ...CAPABILITIES,
+    renameProvider: textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
+    codeActionProvider: textDocument?.codeAction?.codeActionLiteralSupport
+      ? { codeActionKinds: CODE_ACTION_KINDS }
+      : true,
+  };
+}
+
+function shutDown(): ResponseError {
+  return new ResponseError(ErrorCodes.InvalidRequest, "The server has been shut down.");
 }
 
 function followEditor(session: Session, { workspaceFolders, rootUri }: InitializeParams): void {
@@ -82,7 +106,7 @@ function followEditor(session: Session, { workspaceFolders, rootUri }: Initializ
   const urisOf = (folders: readonly { uri: string }[]) => folders.map(({ uri }) => uri);
   connection.onInitialized(() => {
     const { workspace } = session.capabilities;
-    session.changeFolders(workspaceFolders ? urisOf(workspaceFolders) : rootUri ? [rootUri] : [], []);
+    session.changeFolders(workspaceFolders?.length ? urisOf(workspaceFolders) : rootUri ? [rootUri] : [], []);
     if (workspace?.workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) =>
         session.changeFolders(urisOf(added), urisOf(removed)),
@@ -92,6 +116,7 @@ function followEditor(session: Session, { workspaceFolders, rootUri }: Initializ
       void connection.client.register(DidChangeConfigurationNotification.type, { section: "oplens" });
     }
   });
+  connection.onShutdown(() => void (session.isShutDown = true));
   connection.onDidChangeConfiguration(({ settings }) =>
     session.changeSettings((settings as { oplens?: unknown } | null)?.oplens),
   );
@@ -110,10 +135,12 @@ function followEditor(session: Session, { workspaceFolders, rootUri }: Initializ
 
 function answerRequests(session: Session): void {
   const connection: Connection = session.connection;
-  const ambient = <P, R>(feature: Feature<P, R>) =>
-    orNothing(connection, (params: P, token) => feature(session, params, token));
-  const asked = <P, R>(feature: Feature<P, R>) =>
-    orFail(connection, (params: P, token) => feature(session, params, token));
+  const handlerOf =
+    <P, R>(feature: Feature<P, R>) =>
+    (params: P, token: CancellationToken) =>
+      session.isShutDown ? Promise.reject(shutDown()) : feature(session, params, token);
+  const ambient = <P, R>(feature: Feature<P, R>) => orNothing(connection, handlerOf(feature));
+  const asked = <P, R>(feature: Feature<P, R>) => orFail(connection, handlerOf(feature));
   connection.onHover(ambient(hover));
   connection.onDefinition(ambient(definition));
   connection.onImplementation(ambient(implementation));

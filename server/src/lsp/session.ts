@@ -24,6 +24,7 @@ export class Session implements FolderHost {
   readonly capabilities: ClientCapabilities;
   readonly hasClientCommands: boolean;
   isTrusted: boolean;
+  isShutDown = false;
   private readonly roots = new Set<string>();
   private readonly documents = new Map<string, TextDocument>();
   private readonly folders = new Map<string, Folder>();
@@ -126,6 +127,10 @@ export class Session implements FolderHost {
 
   problemOf(folder: Folder): string | undefined {
     return this.heedsSettings(folder) ? folder.problem : undefined;
+  }
+
+  isOpen(file: string): boolean {
+    return this.documents.has(file);
   }
 
   openTexts(): Iterable<readonly [string, string]> {

@@ -3,9 +3,9 @@ import { URI } from "vscode-uri";
 import { UserError } from "../core/errors";
 import { canonicalPath } from "../workspace/files/paths";
 
-/** Undefined for what is no file: an untitled document, a revision in version control. */
+/** Undefined for what is no file: an untitled document that has no path yet, a revision in version control. */
 export function fileOf(uri: string, platform: path.PlatformPath = path): string | undefined {
-  return /^file:/i.test(uri) ? canonicalPath(URI.parse(uri).fsPath, ".", platform) : undefined;
+  return /^(file:|untitled:\/)/i.test(uri) ? canonicalPath(URI.parse(uri).fsPath, ".", platform) : undefined;
 }
 
 export function requireFile(uri: string): string {

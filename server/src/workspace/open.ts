@@ -2,7 +2,7 @@
 // and `findings/` runs the rules on that. `workspace.ts` has the interface that the command and the server use.
 import { setImmediate } from "node:timers/promises";
 import { ensure } from "../core/collections";
-import type { TextQuery } from "../core/files";
+import type { TextMatch, TextQuery } from "../core/files";
 import { isCpp } from "../syntax/cpp/file-names";
 import type { Fact, Topic } from "../core/fact";
 import { UserError } from "../core/errors";
@@ -89,6 +89,18 @@ class OpenWorkspace implements Workspace {
 
   claims(file: string): boolean {
     return this.files.list.sources.has(file);
+  }
+
+  sources(): readonly string[] {
+    return [...this.files.list.sources];
+  }
+
+  everyFile(): readonly string[] {
+    return [...this.files.list.sources, ...this.files.list.others()];
+  }
+
+  search(query: TextQuery): readonly TextMatch[] {
+    return this.files.search.matches(query);
   }
 
   async refresh(onProgress?: (done: number, total: number) => void): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Fact, Topic } from "../core/fact";
+import type { TextMatch, TextQuery } from "../core/files";
 import type { Finding } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
@@ -46,6 +47,12 @@ export interface Workspace {
 
   /** Whether the file is one of those that it reads. */
   claims(file: string): boolean;
+  /** Those files. */
+  sources(): readonly string[];
+  /** The sources, and every other small file beside them, such as documents. It searches the folders again. */
+  everyFile(): readonly string[];
+  /** Every match in the sources. The result is kept by the query, which must be one lasting object. */
+  search(query: TextQuery): readonly TextMatch[];
   /** Reads what is new or outdated, files with unsaved text first, and lets other work run meanwhile. */
   refresh(onProgress?: (done: number, total: number) => void): Promise<void>;
   /** Brings one file up to date at once, even while `refresh` is under way. */

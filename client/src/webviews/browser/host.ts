@@ -6,6 +6,15 @@ declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void }
 
 const editor = acquireVsCodeApi();
 
+// Coming back from the source, the editor gives the focus to the page as a whole.
+let lastFocused: HTMLElement | undefined;
+document.addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLElement && target !== document.body) lastFocused = target;
+});
+window.addEventListener("focus", () => {
+  if (document.activeElement === document.body) lastFocused?.focus({ preventScroll: true });
+});
+
 /** Calls `show` with the first content, and again whenever the extension has newer. */
 export function onContent<Content>(show: (content: Content) => void): void {
   const notice = element("p", { class: "outdated", role: "alert" });

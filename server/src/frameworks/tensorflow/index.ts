@@ -15,6 +15,7 @@ import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
 import { pythonReader } from "./read/python";
 import { helperMacros } from "./read/prelude";
+import { exampleCall } from "./dispatch/call";
 import { readiness } from "./dispatch/readiness";
 import { resolveCall } from "./dispatch/resolve";
 import { ruleSets } from "./rules";
@@ -35,6 +36,7 @@ export const tensorflow = plugin({
   readiness,
   callForms,
   uses: { topic: uses, keyOf: wrapperName },
+  exampleCall,
   naming,
   complete,
   generators: [newOperator, addKernel, addGradient],

@@ -43,6 +43,7 @@ export const torch = plugin({
   readiness,
   callForms,
   uses: { topic: uses, keyOf: withoutOverload },
+  exampleCall: () => "cpu requires_grad",
   naming,
   complete,
   gapKinds: ["torch/definition", "torch/kernel"],

@@ -1,8 +1,16 @@
-import { CodeActionKind, type CancellationToken, type CodeAction, type CodeActionParams } from "vscode-languageserver";
+import {
+  CodeActionKind,
+  type CancellationToken,
+  type CodeAction,
+  type CodeActionParams,
+  type Command,
+} from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
 import type { Fix } from "../../core/edit";
+import { UserError } from "../../core/errors";
 import { encloses, type Span } from "../../core/span";
 import { definitionsIn } from "../../workspace/queries/annotations";
+import { namingOtherFiles, offeredFixes } from "../../workspace/queries/fixes";
 import { generatorsFor } from "../../workspace/queries/generators";
 import { ignoreFix } from "../../workspace/queries/ignore-fix";
 import { logFault } from "../answer";
@@ -28,7 +36,7 @@ export async function codeActions(
   session: Session,
   params: CodeActionParams,
   token: CancellationToken,
-): Promise<CodeAction[]> {
+): Promise<(CodeAction | Command)[]> {
   const document = await documentOf(session, params.textDocument, token);
   if (!document) return [];
   const { folder, file } = document;
@@ -50,7 +58,8 @@ export async function codeActions(
       (framework) =>
         [
           CodeActionKind.RefactorRewrite,
-          () => (framework.actions?.(file, registry) ?? []).map((fix) => actionOf(fix, convert)),
+          () =>
+            (framework.actions?.(file, registry) ?? []).map((fix) => actionOf(namingOtherFiles(fix, file), convert)),
         ] as const,
     ),
   ];
@@ -64,7 +73,21 @@ export async function codeActions(
         return [];
       }
     });
-  return uniqueBy(actions, ({ title, edit, command }) => JSON.stringify([title, edit, command]));
+  return asDeclared(
+    session,
+    uniqueBy(actions, ({ title, edit, command }) => JSON.stringify([title, edit, command])),
+  );
+}
+
+/** A client that knows no code action literals gets commands, and the server then sends it the edit. */
+function asDeclared({ capabilities }: Session, actions: CodeAction[]): (CodeAction | Command)[] {
+  const support = capabilities.textDocument?.codeAction;
+  const shown = actions.filter(({ disabled }) => !disabled || support?.disabledSupport);
+  if (support?.codeActionLiteralSupport) return shown;
+  return shown.flatMap(({ title, edit, command }): Command | [] => {
+    if (!edit) return command ?? [];
+    return capabilities.workspace?.applyEdit ? { title, command: SERVER_COMMANDS.applyEdit, arguments: [edit] } : [];
+  });
 }
 
 function quickFixes(folder: Folder, underline: Underline, convert: Converter): CodeAction[] {
@@ -74,17 +97,25 @@ function quickFixes(folder: Folder, underline: Underline, convert: Converter): C
     span !== finding.span && fix.goTo && encloses(fix.goTo, span) && fix.edits.length === 0
       ? { title: "Go to the other registration", edits: [], goTo: finding.span }
       : fix;
-  const fixes = [...(finding.fixes?.() ?? []).map(fromHere), ...ignoreFix(folder.workspace, finding.code, span)];
+  const fixes = [
+    ...offeredFixes(folder.workspace, finding, span.file).map(fromHere),
+    ...ignoreFix(folder.workspace, finding.code, span),
+  ];
   const diagnostics = [diagnosticOf(underline, convert)];
   return fixes.map((fix) => ({ ...actionOf(fix, convert), diagnostics }));
 }
 
 function actionOf({ title, edits, goTo }: Fix, convert: Converter): CodeAction {
-  return {
-    title,
-    edit: edits.length > 0 ? convert.workspaceEdit(edits) : undefined,
-    command: goTo && { title, command: SERVER_COMMANDS.goTo, arguments: [convert.location(goTo)] },
-  };
+  try {
+    return {
+      title,
+      edit: edits.length > 0 ? convert.workspaceEdit(edits) : undefined,
+      command: goTo && { title, command: SERVER_COMMANDS.goTo, arguments: [convert.location(goTo)] },
+    };
+  } catch (error) {
+    if (error instanceof UserError) return { title, disabled: { reason: error.message } };
+    throw error;
+  }
 }
 
 function generating(session: Session, { workspace }: Folder, range: Span): CodeAction[] {
@@ -100,6 +131,7 @@ function generating(session: Session, { workspace }: Folder, range: Span): CodeA
     if (generators.length === 0) return [];
     if (session.hasClientCommands)
       return [running(`${verb} for ${op.name}…`, `oplens.${command}` satisfies ClientCommand, reference)];
+    if (!session.capabilities.workspace?.applyEdit) return [];
     return generators.map(({ id, title }) =>
       running(`${verb} for ${op.name}: ${title}`, SERVER_COMMANDS.generate, {
         ...reference,

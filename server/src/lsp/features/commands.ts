@@ -6,6 +6,7 @@ import {
   type CancellationToken,
   type ExecuteCommandParams,
   type Location,
+  type WorkspaceEdit,
 } from "vscode-languageserver";
 import { UserError } from "../../core/errors";
 import { reportsAsText } from "../../render/report-text";
@@ -15,12 +16,13 @@ import { tablesOf } from "../../workspace/queries/reports";
 import type { GenerateParams, OpReference } from "../protocol";
 import type { Session } from "../session";
 import { requireFile, uriOf } from "../uris";
-import { generate } from "./generation";
+import { followUp, generate } from "./generation";
 
 export const SERVER_COMMANDS = {
   goTo: "oplens.server.goTo",
   showTable: "oplens.server.showTable",
   generate: "oplens.server.generate",
+  applyEdit: "oplens.server.applyEdit",
 } as const;
 
 export type GenerateArgument = Omit<GenerateParams, "answer">;
@@ -38,6 +40,8 @@ export async function executeCommand(
   else if (params.command === SERVER_COMMANDS.showTable) await showTable(session, argument as OpReference, token);
   else if (params.command === SERVER_COMMANDS.generate)
     await askAndGenerate(session, argument as GenerateArgument, token);
+  else if (params.command === SERVER_COMMANDS.applyEdit)
+    await session.connection.workspace.applyEdit(argument as WorkspaceEdit);
   else throw new UserError(`There is no command ${params.command}.`);
   return null;
 }
@@ -70,7 +74,16 @@ async function askAndGenerate(session: Session, argument: GenerateArgument, toke
     ? (await session.connection.window.showInformationMessage(question.prompt, ...choices))?.title
     : "";
   if (answer === undefined) return;
-  const { edit, reveal } = await generate(session, { ...argument, answer }, token);
+  // Nor can it have several choices ticked, so such a follow-up is left to its default.
+  const next = await followUp(session, { ...argument, answer }, token);
+  const options = next?.takesSeveral ? undefined : next?.choices?.map((title) => ({ title }));
+  const choice = next && options && (await session.connection.window.showInformationMessage(next.prompt, ...options));
+  if (options && !choice) return;
+  const { edit, reveal } = await generate(
+    session,
+    { ...argument, answer, picked: choice ? [choice.title] : undefined },
+    token,
+  );
   const { applied } = await session.connection.workspace.applyEdit(edit);
   if (applied && reveal && canShowDocuments(session)) await goTo(session, reveal);
 }

@@ -16,7 +16,8 @@ export async function completion(
   token: CancellationToken,
 ): Promise<CompletionItem[] | null> {
   const document = await documentOf(session, params.textDocument, token);
-  if (!document?.folder.workspace.claims(document.file)) return null;
+  const isUnsaved = params.textDocument.uri.startsWith("untitled:");
+  if (!document || !(isUnsaved || document.folder.workspace.claims(document.file))) return null;
   const { file, folder } = document;
   const { frameworks, registry } = folder.workspace;
   const cursor = { file, text: registry.text(file) ?? "", offset: document.offsetOf(params.position) };

@@ -2,9 +2,9 @@ import type { CancellationToken, Location } from "vscode-languageserver";
 import type { Edit } from "../../core/edit";
 import { UserError } from "../../core/errors";
 import { Positions } from "../../render/positions";
-import { generatorsFor, generatorWithId } from "../../workspace/queries/generators";
+import { generatorsFor, generatorWithId, refusalOf } from "../../workspace/queries/generators";
 import type { Folder } from "../folder";
-import type { GenerateParams, GenerateResult, GeneratorItem, GeneratorsParams } from "../protocol";
+import type { GenerateParams, GenerateResult, GeneratorItem, GeneratorsParams, Question } from "../protocol";
 import type { Session } from "../session";
 import { requireFile } from "../uris";
 
@@ -13,7 +13,8 @@ export async function generators(
   { command, uri, op }: GeneratorsParams,
   token: CancellationToken,
 ): Promise<GeneratorItem[]> {
-  const [{ workspace }] = await session.settledFolders(uri, token);
+  const [folder] = await session.settledFolders(uri, token);
+  const workspace = await folder.inAllConfigurations();
   const request = { file: requireFile(uri), op };
   return generatorsFor(workspace, command, request).map((generator) => ({
     id: generator.id,
@@ -22,15 +23,34 @@ export async function generators(
   }));
 }
 
-export async function generate(
+export async function refusal(
+  session: Session,
+  { command, uri, op = "" }: GeneratorsParams,
+  token: CancellationToken,
+): Promise<string> {
+  const [folder] = await session.settledFolders(uri, token);
+  return refusalOf(await folder.inAllConfigurations(), command, op);
+}
+
+export async function followUp(
   session: Session,
   { id, uri, op, answer }: GenerateParams,
   token: CancellationToken,
+): Promise<Question | null> {
+  const [folder] = await session.settledFolders(uri, token);
+  const workspace = await folder.inAllConfigurations();
+  return generatorWithId(workspace, id).followUp?.({ file: requireFile(uri), op, answer }, workspace.registry) ?? null;
+}
+
+export async function generate(
+  session: Session,
+  { id, uri, op, answer, picked }: GenerateParams,
+  token: CancellationToken,
 ): Promise<GenerateResult> {
   const [folder] = await session.settledFolders(uri, token);
-  const { registry } = folder.workspace;
+  const { registry } = await folder.inAllConfigurations();
   const generator = generatorWithId(folder.workspace, id);
-  const request = { file: requireFile(uri), op, answer };
+  const request = { file: requireFile(uri), op, answer, picked };
   if (!generator.applies(request, registry)) throw new UserError(`"${generator.title}" does not apply here.`);
   const edits = generator.generate(request, registry);
   return { edit: folder.converter().workspaceEdit(edits), reveal: startOfFirst(folder, edits) };

@@ -66,6 +66,7 @@ function childrenOf(session: Session, folder: Folder, trail: readonly string[]):
   return outline(folder.workspace, trail, folder.findings).map(({ kind, label, description, span, op, ...item }) => ({
     id: JSON.stringify([folder.path, ...item.trail]),
     kind,
+    framework: item.trail[0],
     label,
     description,
     hasChildren: kind === "framework" || kind === "namespace" || kind === "op",

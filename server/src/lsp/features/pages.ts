@@ -5,7 +5,7 @@ import { countStates } from "../../core/readiness";
 import { coverageOf } from "../../workspace/queries/coverage";
 import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
 import { readinessOf } from "../../workspace/queries/readiness";
-import { resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
+import { exampleCallOf, resolveCall, tablesOf, whatIf } from "../../workspace/queries/reports";
 import { targetAt } from "../../workspace/queries/targets";
 import { documentOf } from "../document";
 import type { Folder } from "../folder";
@@ -35,6 +35,10 @@ export async function opAt(
 export async function table(session: Session, params: OpReference, token: CancellationToken): Promise<Page> {
   const folder = await folderWithOp(session, params, token);
   return folder.converter().page(params.op, tablesOf(folder.workspace, params.op));
+}
+
+export async function exampleCall(session: Session, params: OpReference, token: CancellationToken): Promise<string> {
+  return exampleCallOf((await folderWithOp(session, params, token)).workspace, params.op);
 }
 
 export async function resolve(

@@ -11,6 +11,14 @@ export async function selection(
 ): Promise<SelectionResult> {
   const { selectKernels } = await import("../../frameworks/selective/generate/header-tool");
   const [{ workspace }] = await session.settledFolders(params.models[0], token);
+  const { fileSystem } = workspace;
+  const open = new Map(session.openTexts());
+  // A binary graph that is open in the editor is not its text.
+  const textOf = (file: string) => (/\.(pb|meta)$/.test(file) ? undefined : open.get(file));
+  const read = (file: string) => {
+    const text = textOf(file);
+    return text === undefined ? fileSystem.read(file) : Buffer.from(text);
+  };
   return selectKernels(
     {
       models: params.models.map(requireFile),
@@ -18,7 +26,7 @@ export async function selection(
       output: params.output === "header" ? "header" : "ops-list",
     },
     workspace.registry,
-    workspace.fileSystem,
+    { stat: (path) => fileSystem.stat(path), list: (folder) => fileSystem.list(folder), read },
   );
 }
 

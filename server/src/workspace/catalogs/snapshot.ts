@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import path from "node:path";
+import { homedir } from "node:os";
 import { promisify } from "node:util";
 import { UserError } from "../../core/errors";
 import { listed } from "../../core/wording";
@@ -39,7 +40,11 @@ async function runProbe({ python, imports = [], signal }: SnapshotOptions, draft
   const probe = packagedFile("server/catalogs/probe");
   const args = ["-B", probe, `--out=${draft}`, ...imports.map((module) => `--import=${module}`)];
   try {
-    const running = promisify(execFile)(python, args, { signal, maxBuffer: Infinity, windowsHide: true });
+    const running = promisify(execFile)(python.replace(/^~(?=[\\/])/, homedir), args, {
+      signal,
+      maxBuffer: Infinity,
+      windowsHide: true,
+    });
     running.child.stdin?.end();
     return [...(await running).stderr.matchAll(/^oplens: (.*)$/gm)].map(([, remark = ""]) => remark);
   } catch (error) {

@@ -9,6 +9,7 @@ import { ENVIRONMENT_MARKERS, walk, type WalkOptions } from "./walk";
 /** The working directory may be a whole home folder, and is searched only for headers and modules. */
 const MOST_ENTRIES_BESIDE = 100_000;
 const MOST_FOCI = 5;
+const LARGEST_OTHER_BYTES = 2 ** 20;
 
 /** Which files there are: those to read, and those that an include or import may find by suffix. */
 export class SourceList {
@@ -54,6 +55,14 @@ export class SourceList {
   /** The other files of the working directory, which are not read, but may be included or imported. */
   get beside(): readonly string[] {
     return (this.foundBeside ??= this.coversRoot ? [] : this.searchBeside());
+  }
+
+  /** The small files of any kind that lie among the sources. */
+  others(): string[] {
+    const { folders, fileSystem } = this.settings;
+    const wanted = (file: string) =>
+      !this.sources.has(file) && (fileSystem.stat(file)?.size ?? 0) < LARGEST_OTHER_BYTES;
+    return folders.flatMap((folder) => this.walkUnlisted(folder, { wanted }));
   }
 
   /** Finds the sources afresh, and tells of each on the way. */

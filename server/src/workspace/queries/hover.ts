@@ -34,10 +34,14 @@ function describeTarget(workspace: Workspace, target: CursorTarget): Report | un
   const own = uniqueBy(target.facts, ({ topic }) => topic).flatMap(
     ({ topic, fact }) => topic.describe?.(fact, workspace.registry) ?? [],
   );
-  const report = own[0] ?? (op && describeOp(workspace, op, "brief"));
+  // On an ONNX symbolic, the opsets matter more than the dispatch table.
+  const leading = workspace.frameworks.find(({ topics }) =>
+    target.facts.some(({ topic }) => topics.some((own) => own === topic)),
+  );
+  const report = own[0] ?? (op && describeOp(workspace, op, "brief", leading));
   const notes = [...(others.length > 0 ? [alsoHere(others.map(({ name }) => name))] : []), ...whyOff(target)];
   // Above the table, whose end an editor hides behind a scroll bar.
-  const readiness = op && !own[0] ? readinessLine(workspace, op) : [];
+  const readiness = op && !own[0] && (leading ?? op.family) === op.family ? readinessLine(workspace, op) : [];
   if (report) return withNotes({ ...report, sections: [{ notes: readiness }, ...report.sections] }, notes);
   return op && notes.length > 0 ? { title: op.name, sections: [{ notes }] } : undefined;
 }

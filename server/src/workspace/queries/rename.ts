@@ -11,7 +11,7 @@ import { registrationsIn, type CursorTarget } from "./targets";
 /** Says where a span is, for a refusal. */
 type DescribePlace = (span: Span) => string;
 
-interface Renaming {
+export interface Renaming {
   readonly op: OpIdentity;
   /** The name without namespace or overload. */
   readonly base: string;

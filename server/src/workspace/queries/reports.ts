@@ -1,15 +1,20 @@
 import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
+import type { Framework } from "../../core/framework";
 import type { OpCall } from "../../core/op-call";
 import type { Detail, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
 import { membersOf, requireOps, type OpIdentity } from "./ops";
 
 /** What all the frameworks of its family say about an op, as one report. */
-export function describeOp(workspace: Workspace, op: OpIdentity, detail: Detail): Report | undefined {
-  const reports = membersOf(workspace, op.family).flatMap(
-    (member) => member.describe?.(op.name, detail, workspace.registry) ?? [],
-  );
+export function describeOp(
+  workspace: Workspace,
+  op: OpIdentity,
+  detail: Detail,
+  leading?: Framework,
+): Report | undefined {
+  const members = membersOf(workspace, op.family).toSorted((a, b) => Number(b === leading) - Number(a === leading));
+  const reports = members.flatMap((member) => member.describe?.(op.name, detail, workspace.registry) ?? []);
   const [first] = reports;
   if (!first || reports.length === 1) return first;
   return {
@@ -38,6 +43,11 @@ export function resolveCall(workspace: Workspace, name: string, call: OpCall): R
   throw new UserError(
     call.device === undefined ? `A call of ${name} needs a device.` : `${name} cannot be resolved for such a call.`,
   );
+}
+
+export function exampleCallOf(workspace: Workspace, name: string): string {
+  const [op] = requireOps(workspace, name);
+  return op?.family.exampleCall?.(op.name, workspace.registry) ?? "";
 }
 
 export function whatIf(workspace: Workspace, keys: readonly string[], rows: readonly string[] | undefined): Report {

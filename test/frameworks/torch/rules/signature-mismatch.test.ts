@@ -53,9 +53,9 @@ suite(CODE, () => {
     ["f(Tensor x) -> float", "float f(const Tensor& x);", /use `double`/],
     ["f(Tensor x) -> Tensor", "void f();", /takes 0 arguments/],
   ] as const) {
-    test(`${declaration} is refused for ${schema}, and can be rewritten`, async () => {
+    test(`${declaration} is refused for ${schema}, and a declaration alone is not rewritten`, async () => {
       assert.match(await messages(op(schema, declaration)), expected);
-      await applyFix(op(schema, declaration), CODE, /types/);
+      await assert.rejects(applyFix(op(schema, declaration), CODE, /types/), /no fix/);
     });
   }
 
@@ -89,7 +89,7 @@ suite(CODE, () => {
   const pair = `
     //- ops.cpp
     at::Tensor on_cpu(const at::Tensor& x, int64_t n);
-    at::Tensor on_cuda(at::Tensor x, const int64_t n);
+    at::Tensor on_cuda(at::Tensor x, const int64_t n) { return x; }
     at::Tensor on_meta(at::Tensor x, c10::SymInt n);
     TORCH_LIBRARY(demo, m) {
       m.def("f(Tensor x, SymInt n) -> Tensor");
@@ -109,7 +109,7 @@ suite(CODE, () => {
     const fixed = await applyFix(
       `
     //- ops.cpp
-    at::Tensor relu(at::Tensor x);
+    at::Tensor relu(at::Tensor x) { return x; }
     TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("relu", relu); }
   `,
       CODE,
@@ -139,8 +139,11 @@ suite(CODE, () => {
 
   test("the fix for an aten op mends the result too", async () => {
     const block = 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("relu_", relu); }';
-    const fixed = await applyFix({ "ops.cpp": `const at::Tensor& relu(const at::Tensor& x);\n${block}` }, CODE);
-    assert.equal(fixed["ops.cpp"], `at::Tensor& relu(at::Tensor& x);\n${block}`);
+    const fixed = await applyFix(
+      { "ops.cpp": `const at::Tensor& relu(const at::Tensor& x) { return x; }\n${block}` },
+      CODE,
+    );
+    assert.equal(fixed["ops.cpp"], `at::Tensor& relu(at::Tensor& x) { return x; }\n${block}`);
   });
 
   test("no kernel fits a Generator without a question mark", async () => {

@@ -6,6 +6,7 @@ import type { Registry } from "../../../core/registry";
 import { headerFor, headerForAll } from "./header";
 import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../model/pairs";
 import { readModel, type Model, type ModelFormat } from "../read/model";
+import { isOpsListFile } from "../read/ops-list";
 import { select } from "./selection";
 
 /** What a SavedModel's folder may hold, the preferred first. */
@@ -15,12 +16,13 @@ export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
 export interface ModelFiles {
   /** Undefined for a missing path. */
   stat(path: string): { readonly kind: "file" | "folder" | "other" } | undefined;
+  list(folder: string): readonly { readonly name: string }[];
   /** Throws `UserError` for a file that cannot be read. */
   read(file: string): Buffer;
 }
 
 export interface SelectionRequest {
-  /** Files, or SavedModel folders. Messages name them as they are given here. */
+  /** Files, SavedModel folders, or folders of graphs. Messages name them as they are given here. */
   readonly models: readonly string[];
   /** Without it, each file's format is told from its content. */
   readonly format?: ModelFormat;
@@ -44,7 +46,7 @@ export interface SelectionOutput {
 export function selectKernels(request: SelectionRequest, registry: Registry, files: ModelFiles): SelectionOutput {
   const { defaultOps = DEFAULT_OPS, explain = [] } = request;
   const defaults = parseDefaultOps(defaultOps);
-  const models = request.models.map((model) => loadModel(files, model, request.format));
+  const models = request.models.flatMap((model) => loadModels(files, model, request.format));
   const { pairs, leftOut, explanations } = select(models, defaults, explain, registry);
 
   const notes = [...models.flatMap(({ warnings = [] }) => warnings), ...explanations];
@@ -53,10 +55,16 @@ export function selectKernels(request: SelectionRequest, registry: Registry, fil
   return { text: request.output === "header" ? headerFor(pairs) : formatOpsList(pairs), leftOut, notes };
 }
 
-function loadModel(files: ModelFiles, given: string, format: ModelFormat | undefined): Model {
-  if (files.stat(given)?.kind !== "folder") return readModel(given, files.read(given), format);
-  const file = SAVED_MODEL_FILES.map((name) => path.join(given, name)).find((each) => files.stat(each));
-  if (!file) throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}.`);
-  // `format` describes the files that the user named, and this is not one of them.
-  return readModel(file, files.read(file), undefined);
+function loadModels(files: ModelFiles, given: string, format: ModelFormat | undefined): Model[] {
+  if (files.stat(given)?.kind !== "folder") return [readModel(given, files.read(given), format)];
+  const names = files
+    .list(given)
+    .map(({ name }) => name)
+    .sort();
+  const saved = SAVED_MODEL_FILES.find((name) => names.includes(name));
+  const chosen = saved ? [saved] : names.filter((name) => /\.(pb|pbtxt|meta)$/.test(name) || isOpsListFile(name));
+  if (chosen.length === 0)
+    throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}, and no graph or ops list.`);
+  // `format` describes the files that the user named, and these are not among them.
+  return chosen.map((name) => path.join(given, name)).map((file) => readModel(file, files.read(file), undefined));
 }

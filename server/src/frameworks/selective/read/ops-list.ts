@@ -44,6 +44,8 @@ export function readOpsList(file: string, text: string): OpsList {
   checkDepth(text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
+  const unclosed = errors.length > 0 ? unclosedEntry(file, text) : undefined;
+  if (unclosed) return { entries: [], problems: [unclosed] };
   const problems = jsonProblems(file, text, errors);
   // After a fault that has no repair, the tree is a guess.
   const trustedEnd = problems.find(({ fixes }) => fixes.length === 0)?.span.start ?? Infinity;
@@ -70,6 +72,15 @@ function checkDepth(text: string): void {
     depth = "[{".includes(mark) ? depth + 1 : Math.max(0, depth - 1);
     if (depth > MAX_DEPTH) throw new LimitError(`its brackets are nested more than ${MAX_DEPTH} deep`);
   }
+}
+
+/** JSON's parser would take all later entries into this one, and complain only at the end of the file. */
+function unclosedEntry(file: string, text: string): ListProblem | undefined {
+  const match = /(?<=[[,]\s*)\[\s*"[^"\n]*"\s*,\s*"[^"\n]*"(?=\s*,?\s*\[|[\s,]*\n\s*\]\s*$)/.exec(text);
+  if (!match) return undefined;
+  const span = { file, start: match.index, end: match.index + match[0].length };
+  const fixes = replacing("Insert ]", { ...span, start: span.end }, "]");
+  return { message: "This entry has no closing bracket.", span, fixes };
 }
 
 function toEntry(file: string, item: Node): ListEntry | undefined {

@@ -1,11 +1,13 @@
-import { unique } from "../../../core/collections";
+import { unique, uniqueBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import type { OpCall } from "../../../core/op-call";
 import { nearest } from "../../../core/nearest";
+import type { Registry } from "../../../core/registry";
 import { didYouMean, listed } from "../../../core/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../model/device";
 import { dtypeOfSpecName, isDType } from "../model/dtypes";
 import type { TensorFlowKernel } from "../model/facts";
+import { gatherOp } from "../model/op";
 import type { KernelQuery } from "./lookup";
 import {
   allowedValuesOf,
@@ -24,9 +26,10 @@ import { attrSpec } from "../model/signature";
 /** The type of a device as a person gives it: `GPU`, `gpu`, `GPU:0` or `/device:GPU:0`. */
 export function deviceOfCall({ device = "CPU" }: Pick<OpCall, "device">): string {
   const bare = /^([A-Za-z]\w*)(?::\d+)?$/.exec(device)?.[1];
-  const type = bare?.replace(/^[cgt]pu$/, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
+  const type = bare?.replace(/^[cgt]pu$/i, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
   if (!type) throw new UserError(`"${device}" names no device type. Write GPU or /device:GPU:0.`);
-  if (type === "cuda") throw new UserError(`"${device}" is PyTorch's name. TensorFlow calls that device GPU.`);
+  if (type.toLowerCase() === "cuda")
+    throw new UserError(`"${device}" is PyTorch's name. TensorFlow calls that device GPU.`);
   return type;
 }
 
@@ -66,6 +69,19 @@ export function queryOf(call: OpCall, opDef: OpDef | undefined, kernels: readonl
     throw new UserError(`The kernel depends on ${listed(missing)}. Give each a value, such as ${missing[0]}=${value}.`);
   }
   return { device, attrs };
+}
+
+/** The device of the op's first kernel, and a value for each attr that the kernels there depend on. */
+export function exampleCall(name: string, registry: Registry): string {
+  const { kernels } = gatherOp(name, registry);
+  const device = (kernels.find((kernel) => kernel.device === "CPU") ?? kernels[0])?.device ?? "CPU";
+  const constraints = kernels
+    .filter((kernel) => kernel.device === device || kernel.device === DEFAULT_DEVICE)
+    .flatMap((kernel) => kernel.constraints);
+  const attrs = uniqueBy(constraints, ({ attr }) => attr).map(
+    ({ attr, kind, values: [value = "DT_FLOAT"] }) => `${attr}=${showScalar(kind, value)}`,
+  );
+  return [device === DEFAULT_DEVICE ? "CPU" : device, ...attrs].join(" ");
 }
 
 function scalarOf(attr: string, kind: AttrKind | undefined, text: string): AttrScalar {

@@ -23,5 +23,6 @@ export const naming: Naming = {
   split: (op) => ({ namespace: op.slice(0, Math.max(op.lastIndexOf(">"), 0)), base: op }),
   refuse: (base) => refuseOpName(base) ?? (/^[\w>]+$/.test(base) ? undefined : "Use only letters, digits, _ and >."),
   isBuiltIn: (op, registry) => registry.catalog(tensorflowCatalog)?.defines(op) ?? false,
+  isRegisteredAfter: (_op, before, next) => next === '"' && /\b(Name|REGISTER_OP)\(\s*"$/.test(before.slice(-200)),
   calledAs: wrapperName,
 };

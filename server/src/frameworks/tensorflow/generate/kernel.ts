@@ -2,17 +2,18 @@ import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
+import { listed } from "../../../core/wording";
 import { isSource } from "../../../syntax/cpp/file-names";
 import { deviceOfCall } from "../dispatch/call";
 import { cppDeviceOf, cppTypeOf } from "../model/cpp-names";
 import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
-import { dtypes } from "../model/dtypes";
-import type { TensorFlowKernel } from "../model/facts";
+import { dtypes, isDType } from "../model/dtypes";
+import { kernels as kernelFacts, type TensorFlowKernel } from "../model/facts";
 import { allKernels, gatherOp, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import { allowedValuesOf, attrOf, isList, type OpDef, type AttrScalar } from "../model/op-def";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr } from "../model/support";
 import { isListArg, kernelClass, type KernelKind } from "./kernel-class";
-import { className, placed } from "./place";
+import { className, lastKernelOn, placed } from "./place";
 
 export const KERNEL_HEADER = "tensorflow/core/framework/op_kernel.h";
 
@@ -54,7 +55,13 @@ function gapOn(device: string, kernels: readonly TensorFlowKernel[], opDef: OpDe
 }
 
 /** A class and its registrations, for the types that the device lacks. */
-export function kernelCode(name: string, opDef: OpDef, device: string, op?: TensorFlowOp): string {
+export function kernelCode(
+  name: string,
+  opDef: OpDef,
+  device: string,
+  op?: TensorFlowOp,
+  picked?: readonly string[],
+): string {
   const gap = gapOn(device, op?.kernels ?? [], opDef);
   if (!gap) throw new UserError(`${opDef.name} already has ${device} kernels for its types.`);
   // Another build of TensorFlow may have GPU kernels that the catalog does not know.
@@ -62,18 +69,40 @@ export function kernelCode(name: string, opDef: OpDef, device: string, op?: Tens
   const builder = `Name("${opDef.name}").Device(${cppDeviceOf(device)})${mayClash ? ".Priority(1)" : ""}`;
   const definition = kernelClass(name, opDef, KERNEL);
   if (gap.attr === undefined) return `${definition}\n\nREGISTER_KERNEL_BUILDER(${builder}, ${name});`;
+  const types = gap.types.map(typeLabel).filter((type) => picked?.includes(type) ?? true);
+  if (types.length === 0) throw new UserError("No type was ticked, so nothing was generated.");
   const macro = `REGISTER_${name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase()}`;
   return [
     `template <typename T>\n${definition}\n`,
     `#define ${macro}(T) \\`,
     `  REGISTER_KERNEL_BUILDER(${builder}.TypeConstraint<T>("${gap.attr}"), ${name}<T>)`,
-    ...gap.types.map((type) => `${macro}(${cppTypeOf(String(type))});`),
+    ...types.map((type) => `${macro}(${type});`),
     `#undef ${macro}`,
   ].join("\n");
 }
 
-function freeDevices(name: string, registry: Registry): string[] {
+function typeLabel(type: AttrScalar): string {
+  return cppTypeOf(String(type));
+}
+
+/** With the kernels of branches that are off: another build has them, and would then have them twice. */
+function inAnyBuild(name: string, registry: Registry): TensorFlowOp {
   const op = gatherOp(name, registry);
+  return { ...op, kernels: unique([...op.kernels, ...registry.getAnywhere(kernelFacts, name)]) };
+}
+
+/** A device that no file has is taken only in capitals, as plug-ins name theirs. A type's name is a slip. */
+function deviceOf(answer: string, name: string, registry: Registry): string {
+  const typed = deviceOfCall({ device: answer.trim() });
+  if (isXlaBackend(typed)) throw new UserError(`${typed} is an XLA backend: add an XLA lowering for it.`);
+  const free = freeDevices(name, registry);
+  const device = free.find((each) => each.toLowerCase() === typed.toLowerCase()) ?? typed;
+  if (free.includes(device) || (/^[A-Z][A-Z\d_]+$/.test(device) && !isDType(device))) return device;
+  throw new UserError(`"${answer}" is not a device. Choose ${listed(free, "or")}; the types are asked for next.`);
+}
+
+function freeDevices(name: string, registry: Registry): string[] {
+  const op = inAnyBuild(name, registry);
   const opDef = wholeOpDef(op);
   const inFiles = withoutTests(allKernels(registry));
   return unique([...devicesOf(inFiles), DEFAULT_DEVICE]).filter((device) => opDef && gapOn(device, op.kernels, opDef));
@@ -89,18 +118,27 @@ export const addKernel: Generator = {
     prompt: `The device for the new kernel of ${op}`,
     choices: freeDevices(op, registry),
   }),
-  generate({ file, op: name = "", answer }, registry) {
-    const op = gatherOp(name, registry);
+  followUp({ op: name = "", answer }, registry) {
+    const op = inAnyBuild(name, registry);
+    const [opDef, device] = [wholeOpDef(op), deviceOf(answer, name, registry)];
+    const gap = opDef && gapOn(device, op.kernels, opDef);
+    if (gap?.attr === undefined) return undefined;
+    const prompt = `The values of ${gap.attr} that ${device} lacks. Tick those to register`;
+    return { prompt, choices: gap.types.map(typeLabel), takesSeveral: true };
+  },
+  refusal(op, registry) {
+    if (!wholeOpDef(gatherOp(op, registry))) return `The definition of ${op} is not known in full.`;
+    return freeDevices(op, registry).length === 0 ? `${op} has kernels for its types on every device.` : undefined;
+  },
+  generate({ file: current, op: name = "", answer, picked }, registry) {
+    const op = inAnyBuild(name, registry);
     const opDef = wholeOpDef(op);
     if (!opDef) throw new UserError(`The definition of ${name} is not known in full.`);
-    const device = deviceOfCall({ device: answer.trim() });
-    if (isXlaBackend(device)) throw new UserError(`${device} is an XLA backend: add an XLA lowering for it.`);
+    const device = deviceOf(answer, name, registry);
     const suffix = device.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
-    return placed(
-      file,
-      kernelCode(className(name, suffix, file, registry), opDef, device, op),
-      [KERNEL_HEADER],
-      registry,
-    );
+    const after = lastKernelOn(device, op.kernels, current, registry);
+    const file = after?.file ?? current;
+    const code = kernelCode(className(name, suffix, file, registry), opDef, device, op, picked);
+    return placed(file, code, [KERNEL_HEADER], registry, after);
   },
 };

@@ -85,7 +85,7 @@ function cellOf(
   const listed = dispatch.active.find((kernel) => kernel.key === autogradKeyOf(key) && backendServedBy(kernel) === key);
   if (listed && entry?.label !== "kernel") return { state: "own", detail: `at ${listed.key}`, link: placeOf(listed) };
   if (!entry || lacksMetaKernel(op, entry)) return undefined;
-  const { text, link } = linked(entry.source);
+  const { text, link } = linked(entry.source, op);
   if (entry.label === "kernel") return { state: "own", detail: text, link };
   return { state: "inherited", detail: entry.label === "backend fallback" ? entry.label : entry.source.key, link };
 }

@@ -32,7 +32,7 @@ type Sentence = (string | Phrase)[];
 /** Walks a call's keys from the highest down, and ends with the kernel that runs or the error that PyTorch raises. */
 export function resolve(name: string, call: OpCall, registry: Registry): Report | undefined {
   if (call.device === undefined) return undefined;
-  const device = parseDevice(call.device);
+  const device = parseDevice(call.device.toLowerCase().replace("privateuse1", "privateuseone"));
   if ("problem" in device) throw new UserError(device.problem);
   const op = gatherOp(name, registry);
   const signature = op.definition?.schema ?? schemaOf(name, registry);

@@ -1,3 +1,4 @@
+import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import { nearest } from "../../../core/nearest";
 import type { Registry } from "../../../core/registry";
@@ -39,7 +40,7 @@ export function whatIf(
   const keys = typedKeys.map(parseKey);
   const [clash] = clashes(keys);
   if (clash) throw new UserError(clash.message);
-  const rows = typedRows?.map(parseRow) ?? DISPATCHER_ROWS;
+  const rows = typedRows?.map(parseRow) ?? unique([...DISPATCHER_ROWS, ...keys.flatMap(rowsOf)]);
 
   const fallbacks = gatherFallbacks(registry).filter(isShipped);
   const table = computeTable<{ key: string }>(
@@ -65,6 +66,12 @@ export function whatIf(
       },
     ],
   };
+}
+
+function rowsOf(key: string): string[] {
+  if (isAlias(key)) return [];
+  const autograd = `Autograd${key}`;
+  return ALL_KEYS.has(autograd) ? [key, autograd] : [key];
 }
 
 function kernelName({ label, source }: DispatchEntry<{ key: string }>): string {

@@ -1,5 +1,6 @@
 import { callForm, type CallForm } from "../../../core/call-form";
 import type { Registry } from "../../../core/registry";
+import { withShortFloats } from "../../../core/wording";
 import { lookUp, schemaOf } from "../model/known-ops";
 import { parsePrinted, printSchema, printType } from "../schema";
 
@@ -14,7 +15,7 @@ export function callForms(name: string, registry: Registry): CallForm[] {
       const written = schema.arguments.map(({ name, type, keywordOnly, default: value }) => ({
         name,
         keywordOnly,
-        text: `${printType(type)} ${name}${value === undefined ? "" : `=${value}`}`,
+        text: `${printType(type)} ${name}${value === undefined ? "" : `=${withShortFloats(value)}`}`,
       }));
       return [callForm(op, written, printSchema({ ...schema, arguments: [] }).replace(/^[^)]*\)/, ""))];
     });

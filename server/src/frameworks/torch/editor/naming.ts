@@ -18,5 +18,11 @@ export const naming: Naming = {
       ? `"${base}" is a Python keyword, so torch.ops could not reach the op.`
       : undefined;
   },
+  isRegisteredAfter(op, before, next) {
+    const { namespace } = splitOpName(op);
+    const call = /\.(?:def|impl)\(\s*(?:TORCH_SELECTIVE_\w+\(\s*)?"(?:(\w+)::)?$/.exec(before.slice(-200));
+    const block = () => [...before.matchAll(/\bTORCH_LIBRARY\w*\(\s*(\w+)/g)].at(-1)?.[1];
+    return call !== null && /["(.]/.test(next) && (call[1] ?? block()) === namespace;
+  },
   isBuiltIn: (op, registry) => registry.catalog(torchCatalog)?.definition(op) !== undefined,
 };

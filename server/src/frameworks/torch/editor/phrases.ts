@@ -1,13 +1,22 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import { code, type Phrase } from "../../../core/report";
+import type { Link } from "../../../core/span";
 import { listed } from "../../../core/wording";
 import { UNNAMED, type TorchCatalog } from "../model/catalog";
+import { shapeOf, type TorchOp } from "../model/op";
 import { isEmptySlot, type KernelOrFallback } from "../dispatch/dispatch";
 
 /** A kernel or fallback by name, leading to its function where that was found, and else to its registration. */
-export function linked(registration: KernelOrFallback): Phrase {
-  const declared = "kernelSpan" in registration ? registration.kernelSpan : undefined;
-  return { ...registered(registration), link: declared ?? placeOf(registration) };
+export function linked(registration: KernelOrFallback, op?: TorchOp): Phrase {
+  const phrase = registered(registration);
+  if (!("op" in registration) || !phrase.link) return phrase;
+  const { kernel, kernelSpan = phrase.link, isPrototype, origin, signature } = registration;
+  const isMethod = origin === "backend_yaml";
+  const parameters = () => signature?.parameters.length ?? shapeOf(op?.definition)?.arguments.length;
+  const name = /[\w:]+(?=\)*$)/.exec(kernel)?.[0];
+  const body = name && (isMethod || isPrototype) ? { name, isMethod, parameters: parameters() } : undefined;
+  const link: Link = { ...kernelSpan, body };
+  return { ...phrase, link };
 }
 
 /** The same, always leading to the registration. */

@@ -139,7 +139,7 @@ function entryCells(
     label === "backend fallback" && layerOf(key) === 1 && isBuiltIn(source) ? "no gradient" : undefined,
   ];
   return {
-    kernel: [linked(source), ...shown, ...more],
+    kernel: [linked(source, op), ...shown, ...more],
     why: [reasonFor(entry), ...remarks.filter((remark) => remark !== undefined)].join(", "),
   };
 }

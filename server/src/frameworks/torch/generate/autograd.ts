@@ -18,13 +18,18 @@ export const addAutograd: Generator = {
   command: "addAutograd",
   title: "PyTorch backward formula",
   applies: ({ op }, registry) => op !== undefined && differentiableSchema(op, registry) !== undefined,
+  refusal,
   generate({ file, op = "" }, registry) {
     const schema = differentiableSchema(op, registry);
-    if (!schema) throw new UserError(`${op} has autograd already, or PyTorch takes no backward formula for it.`);
+    if (!schema) throw new UserError(refusal(op));
     const module = moduleBeside(file, op, registry);
     return addBesideRegistrations(module, op, printFormula(op, schema, registry.text(module) ?? ""), registry);
   },
 };
+
+function refusal(op: string): string {
+  return `${op} has autograd already, or PyTorch takes no backward formula for it.`;
+}
 
 /** Undefined where `register_autograd` would raise, would replace something, or has nothing to differentiate. */
 function differentiableSchema(name: string, registry: Registry): Schema | undefined {

@@ -1,7 +1,7 @@
 import { indentationAt, insertAt, lineStart, type Edit } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { libraries, type CppBlock, type Library } from "../model/facts";
-import { conditionsBetween } from "./cpp-conditions";
+import { conditionsBetween } from "../../../syntax/cpp/conditions-text";
 
 type WrittenLibrary = Library & { readonly block: CppBlock };
 

@@ -1,7 +1,7 @@
 import { deletion, indentationAt, insertAt, nextLineStart, textAt, type Edit } from "../../../core/edit";
 import type { Span } from "../../../core/span";
 import type { CppBlock, CppCall } from "../model/facts";
-import { conditionsBetween, underConditions } from "./cpp-conditions";
+import { conditionsBetween, underConditions } from "../../../syntax/cpp/conditions-text";
 
 /** A block to write. One with no key is a fragment. */
 type BlockHead = Pick<CppBlock, "namespace" | "key" | "variable" | "stable">;

@@ -1,15 +1,18 @@
+import { posix } from "node:path";
+import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import type { Generator } from "../../../core/framework";
+import type { Generator, Question } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../model/catalog";
 import { libraries } from "../model/facts";
-import { cppKey, EXPLICIT, IMPLICIT } from "../model/keys";
+import { cppKey, DEVICE_TYPES, EXPLICIT, IMPLICIT } from "../model/keys";
 import { schemaOf } from "../model/known-ops";
 import { gatherOp } from "../model/op";
 import { joinOpName, withoutNamespace } from "../model/op-name";
 import { parsePrinted, type Schema } from "../schema";
 import { fits, refusalOf } from "../signature/compare";
 import { CppFile } from "./cpp-file";
+import { backendOfFile, definitionHomes, kernelHomes } from "./cpp-home";
 import { printBlock } from "./cpp-move";
 import { printStub, stubName } from "./cpp-stub";
 import { firstKeyFor, knownSchema, newSchema } from "./schemas";
@@ -26,14 +29,23 @@ export const newCppOperator: Generator = {
     prompt: "The new operator's schema",
     example: `${ownNamespace(new CppFile(file, registry), registry) ?? "demo"}::blend(Tensor x, Tensor y, float weight=0.5) -> Tensor`,
   }),
-  generate({ file: path, answer }, registry) {
-    const file = new CppFile(path, registry);
-    const schema = newSchema(answer, ownNamespace(file, registry), registry);
-    const { namespace } = schema;
-    addKernel(file, schema, firstKeyFor(schema), registry);
-    addDefinition(file, namespace, answer.trim().replace(/^\w+\s*::\s*/, ""), registry);
-    file.include();
-    return file.edits;
+  followUp({ file, answer }, registry) {
+    const { namespace } = newSchema(answer, ownNamespace(new CppFile(file, registry), registry), registry);
+    return askingForFile("The file for the definition", definitionHomes(file, namespace, registry), file);
+  },
+  generate({ file: path, answer, picked }, registry) {
+    const current = new CppFile(path, registry);
+    const schema = newSchema(answer, ownNamespace(current, registry), registry);
+    const homePath = chosenFile(definitionHomes(path, schema.namespace, registry), path, picked);
+    const home = homePath === path ? current : new CppFile(homePath, registry);
+    const key = firstKeyFor(schema);
+    const backend = key === EXPLICIT ? undefined : backendOfFile(path);
+    if (backend !== undefined) addKernel(current, schema, backend, registry);
+    if (backend === undefined || home !== current) addKernel(home, schema, key, registry);
+    addDefinition(home, schema.namespace, answer.trim().replace(/^\w+\s*::\s*/, ""), registry);
+    const changed = unique([current, home]).filter((file) => file.edits.length > 0);
+    for (const file of changed) file.include();
+    return changed.flatMap((file) => file.edits);
   },
 };
 
@@ -47,18 +59,38 @@ export const addCppKernel: Generator = {
     prompt: `The backend for the new kernel of ${op}`,
     choices: freeKeys(op, registry),
   }),
-  generate({ file: path, op = "", answer }, registry) {
+  followUp: ({ file, op = "", answer }, registry) =>
+    askingForFile("The file for the new kernel", kernelHomes(file, op, freeKey(answer, op, registry), registry), file),
+  refusal: (op, registry) => (schemaOf(op, registry) === undefined ? `The schema of ${op} is not known.` : undefined),
+  generate({ file: path, op = "", answer, picked }, registry) {
     const schema = knownSchema(op, registry);
-    const key = cppKey(answer.trim());
-    if (!key) throw new UserError(`"${answer}" is not a dispatch key.`);
-    if (gatherOp(op, registry).kernels.some((kernel) => kernel.key === key))
-      throw new UserError(`${op} already has a ${key} kernel.`);
-    const file = new CppFile(path, registry);
+    const key = freeKey(answer, op, registry);
+    const file = new CppFile(chosenFile(kernelHomes(path, op, key, registry), path, picked), registry);
     addKernel(file, schema, key, registry);
     file.include();
     return file.edits;
   },
 };
+
+function freeKey(answer: string, op: string, registry: Registry): string {
+  const key = cppKey(DEVICE_TYPES.get(answer.trim().toLowerCase()) ?? answer.trim());
+  if (!key) throw new UserError(`"${answer}" is not a dispatch key.`);
+  if (gatherOp(op, registry).kernels.some((kernel) => kernel.key === key))
+    throw new UserError(`${op} already has a ${key} kernel.`);
+  return key;
+}
+
+function askingForFile(prompt: string, files: readonly string[], current: string): Question | undefined {
+  return files.length > 1 ? { prompt, choices: files.map((file) => labelOf(file, current)) } : undefined;
+}
+
+function chosenFile(files: readonly string[], current: string, picked: readonly string[] = []): string {
+  return files.find((file) => picked.includes(labelOf(file, current))) ?? files[0] ?? current;
+}
+
+function labelOf(file: string, current: string): string {
+  return posix.relative(posix.dirname(current), file);
+}
 
 function freeKeys(op: string, registry: Registry): string[] {
   const taken = new Set(gatherOp(op, registry).kernels.map((kernel) => kernel.key));

@@ -1,3 +1,4 @@
+import { withShortFloats } from "../../../core/wording";
 import type { KernelParameter } from "../read/python/facts";
 import { innermost, isNamed, type SchemaArgument, type Schema } from "../schema";
 
@@ -20,8 +21,9 @@ export function parameterName({ name }: SchemaArgument): string {
 
 /** An argument's default as Python writes it. */
 function pythonDefault(argument: SchemaArgument): string | undefined {
-  const { default: printed, type } = argument;
-  if (printed === undefined || printed === "None") return printed;
+  if (argument.default === undefined || argument.default === "None") return argument.default;
+  const { type } = argument;
+  const printed = withShortFloats(argument.default);
   const base = innermost(type);
   const member = base.kind === "named" ? ENUMERATIONS[base.name]?.[Number(printed)] : undefined;
   if (member !== undefined) return `torch.${member}`;

@@ -18,7 +18,10 @@ import { adding, freshName, indentUnit } from "../../../syntax/python/edit/modul
 import { missingImports } from "./python-imports";
 import { firstKeyFor, knownSchema, newSchema } from "./schemas";
 
+const NEVER_IMPORTED = /\/(setup|conftest|test_\w*|\w*_test)\.py$|\/(tests?|benchmarks?)\/[^/]*$/;
 const OFFERED_KEYS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "PrivateUse1", EXPLICIT];
+const NAMES_IN_STUBS =
+  /^(torch|int|float|bool|str|list|tuple|Optional|Sequence|NotImplementedError|as|del|is|not|with|class|global|import|raise|assert)$/;
 
 export const newPythonOperator: Generator = {
   id: "torch/python-operator",
@@ -31,6 +34,11 @@ export const newPythonOperator: Generator = {
   }),
   generate({ file, answer }, registry) {
     const schema = newSchema(answer, ownNamespace(file, registry), registry);
+    const hidden = NAMES_IN_STUBS.test(functionName(schema))
+      ? functionName(schema)
+      : schema.arguments.find(({ name }) => name === "torch")?.name;
+    if (hidden !== undefined)
+      throw new UserError(`The generated code needs Python's own ${hidden}. Choose another name.`);
     const text = registry.text(file) ?? "";
     const written = answer
       .trim()
@@ -52,7 +60,7 @@ export const addPythonKernel: Generator = {
     choices: OFFERED_KEYS.filter((key) => refusalOfKernel(op, key, registry) === undefined),
   }),
   generate({ file, op = "", answer }, registry) {
-    const key = DEVICE_TYPES.get(answer.trim()) ?? answer.trim();
+    const key = DEVICE_TYPES.get(answer.trim().toLowerCase()) ?? answer.trim();
     const refusal = PYTHON_KEYS.has(key) ? refusalOfKernel(op, key, registry) : `"${answer}" is not a dispatch key.`;
     if (refusal !== undefined) throw new UserError(refusal);
     // Only `register_kernel` fills a slot of a `custom_op`, and it takes devices.
@@ -78,6 +86,8 @@ export const addFake: Generator = {
   title: "PyTorch fake",
   applies: ({ op }, registry) =>
     op !== undefined && schemaOf(op, registry) !== undefined && refusalOfKernel(op, "Meta", registry) === undefined,
+  refusal: (op, registry) =>
+    schemaOf(op, registry) === undefined ? `The schema of ${op} is not known.` : refusalOfKernel(op, "Meta", registry),
   generate({ file, op = "" }, registry) {
     const refusal = refusalOfKernel(op, "Meta", registry);
     if (refusal !== undefined) throw new UserError(refusal);
@@ -185,8 +195,9 @@ export function moduleBeside(current: string, op: string, registry: Registry): s
   if (own) return own.span.file;
   const byFile = groupBy(fakes.length > 0 ? fakes : inPython, ({ span }) => span.file);
   const [best] = [...byFile].sort(([, a], [, b]) => b.length - a.length);
-  if (!best && isPython(current)) return current;
-  return best?.[0] ?? `${posix.dirname(current).replace(/\/csrc(\/.*)?$/, "")}/${namespace}_fakes.py`;
+  if (!best && isPython(current) && !NEVER_IMPORTED.test(current)) return current;
+  const near = isPython(current) ? (gatherOp(op, registry).definition?.span.file ?? "") || current : current;
+  return best?.[0] ?? `${posix.dirname(near).replace(/\/csrc(\/.*)?$/, "")}/${namespace}_fakes.py`;
 }
 
 function ownNamespace(file: string, registry: Registry): string | undefined {

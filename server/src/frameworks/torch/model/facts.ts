@@ -50,6 +50,8 @@ export interface TorchKernel extends OpFact {
   readonly kernel: string;
   /** Where that function is declared, if found. */
   readonly kernelSpan?: Span;
+  /** `kernelSpan` is a declaration without a body. */
+  readonly isPrototype?: boolean;
   /** The op's name as written, with whatever namespace and overload it was given. */
   readonly written?: SourceString;
   readonly fallthrough?: boolean;

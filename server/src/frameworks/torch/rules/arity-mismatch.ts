@@ -1,12 +1,11 @@
-import { indentationAt, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { listed } from "../../../core/wording";
-import { mayBeOmitted, parametersOf, printParameters } from "../generate/python-signature";
-import { importsFor } from "../generate/python-imports";
+import { mayBeOmitted } from "../generate/python-signature";
 import type { TorchOp } from "../model/op";
 import type { KernelFunction, KernelParameter } from "../read/python/facts";
 import type { Schema } from "../schema";
+import { copyingParameters } from "./copy-parameters";
 import { beside, isPositional, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 
 /** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */
@@ -62,29 +61,4 @@ export function problemWith({ parameters, takesKeySet }: KernelFunction, schema:
   ];
   if (omitted.length === 0) return undefined;
   return `has no default for ${names(omitted)}: PyTorch leaves out an argument that equals the schema's default, and that call raises a TypeError`;
-}
-
-/** The function's own names and annotations stay, since its body uses them. */
-export function copyingParameters(kernel: KernelFunction, schema: Schema, registry: Registry): Fix[] {
-  const { list, parameters, takesKeySet } = kernel;
-  if (!list) return [];
-  const keySet = parameters.slice(0, takesKeySet ? 1 : 0);
-  const own = parameters.slice(keySet.length).filter(({ kind }) => !kind.startsWith("*"));
-  const wanted = parametersOf(schema);
-  const renamed = own.filter((each) => isPositional(each) && !wanted.some(({ name }) => name === each.name));
-  const copied = wanted.map((parameter) => {
-    const same =
-      own.find(({ name }) => name === parameter.name) ?? (isPositional(parameter) ? renamed.shift() : undefined);
-    return { ...parameter, name: same?.name ?? parameter.name, annotation: same?.annotation };
-  });
-
-  const text = registry.text(list.file) ?? "";
-  const printed = printParameters([...keySet, ...copied]);
-  const indent = /^\r?\n([ \t]*)/.exec(text.slice(list.start, list.end))?.[1];
-  const code =
-    indent === undefined
-      ? printed.join(", ")
-      : `${printed.map((each) => `\n${indent}${each},`).join("")}\n${indentationAt(text, list.start)}`;
-  const edits = [{ span: list, text: code }, ...importsFor(list.file, text, code)];
-  return [{ title: "Copy the parameters and defaults from the schema", edits }];
 }

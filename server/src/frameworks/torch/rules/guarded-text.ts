@@ -1,7 +1,7 @@
 import type { Registry } from "../../../core/registry";
 import type { Span } from "../../../core/span";
 import { libraries } from "../model/facts";
-import { conditionsBetween, type Condition } from "../generate/cpp-conditions";
+import { conditionsBetween, type Condition } from "../../../syntax/cpp/conditions-text";
 import { withoutNamespace } from "../model/op-name";
 import type { TorchOp } from "../model/op";
 

@@ -5,7 +5,7 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { kernels, UNRESOLVED_NAMESPACE, type TorchDefinition } from "../model/facts";
 import { addCppKernel } from "../generate/cpp";
-import { underConditions } from "../generate/cpp-conditions";
+import { underConditions } from "../../../syntax/cpp/conditions-text";
 import { addPythonKernel } from "../generate/python";
 import { firstKeyFor } from "../generate/schemas";
 import type { TorchOp } from "../model/op";

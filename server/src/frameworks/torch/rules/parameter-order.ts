@@ -4,7 +4,8 @@ import { rule } from "../../../core/rule";
 import type { TorchOp } from "../model/op";
 import type { KernelFunction } from "../read/python/facts";
 import type { Schema } from "../schema";
-import { copyingParameters, problemWith } from "./arity-mismatch";
+import { problemWith } from "./arity-mismatch";
+import { copyingParameters } from "./copy-parameters";
 import { beside, isPositional, isShared, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 
 /** Arguments bind by position, so a parameter in the wrong place silently gets its neighbour's value. */
@@ -31,7 +32,7 @@ export const parameterOrder = rule({
         message: `In the ${titleOf(kernel)} of ${op.name}, ${problems[0]}.`,
         related: schemaNote(definitions[0]),
         fixes: () => [
-          ...(mayReorder(kernel, schemas[0], registry) && definitions[0].schema
+          ...(hasSchemasNames(kernel, schemas[0]) && definitions[0].schema
             ? copyingParameters(kernel, schemas[0], registry)
             : []),
           ...goingTo("Show the schema", definitions[0]),
@@ -41,18 +42,13 @@ export const parameterOrder = rule({
   },
 });
 
-/** Only a function with just the schema's names, and that nothing but PyTorch calls. */
-function mayReorder({ name, nameSpan, parameters }: KernelFunction, schema: Schema, registry: Registry): boolean {
+function hasSchemasNames({ parameters }: KernelFunction, schema: Schema): boolean {
   const names = (list: readonly { name: string }[]) =>
     list
       .map((each) => each.name)
       .sort()
       .join();
-  const calls = () => (registry.text(nameSpan.file) ?? "").split(new RegExp(String.raw`\b${name}\(`)).length - 2;
-  return (
-    names(parameters) === names(schema.arguments) &&
-    (/^(_|<lambda>)$/.test(name) || (name.startsWith("_") && calls() === 0))
-  );
+  return names(parameters) === names(schema.arguments);
 }
 
 function misplaced(parameters: readonly string[], schema: Schema): string | undefined {

@@ -18,7 +18,8 @@ import {
 } from "../signature/compare";
 import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
 import { schemaChangeFor } from "../signature/to-schema";
-import type { CppType, KernelSignature, WrittenSignature } from "../signature/types";
+import { areAlike, mayRetype, mentions } from "../signature/retyping";
+import type { CppKernelParameter, CppType, KernelSignature, WrittenSignature } from "../signature/types";
 import { isFromPython } from "./evidence";
 import { stringEdits } from "./string-edits";
 
@@ -73,8 +74,12 @@ export function followingSchema(
 
   const results = resultsOf(signature) ?? [];
   const shape = schema ?? { arguments: signature.parameters.map(asArgument), returns: results.map(asArgument) };
+  const positions = positionsOf(
+    shape.arguments.map(({ name }) => name),
+    signature,
+  );
   const wanted = shape.arguments.map((argument, index): WantedParameter | undefined => {
-    const from = positionOf(argument.name, index, signature, shape.arguments.length);
+    const from = positions[index];
     const own = signature.parameters[from ?? -1];
     const isSymIntReference = own !== undefined && holdsSymInt(own) && !isSymbolic(signature);
     const type = signature.parameters.some(holdsSymInt) ? argument.type : demandedOf(signature, argument.type);
@@ -106,9 +111,10 @@ export function followingTypes(kernel: TorchKernel, model: TorchKernel, registry
   if (!ours || !theirs) return [];
   const differs = (own: CppType | undefined, other: CppType) =>
     !own || (!!own.schema && !!other.schema && !sameType(own, other));
+  const names = theirs.parameters.map(({ name }, index) => schema?.arguments[index]?.name ?? name ?? `arg${index}`);
+  const positions = positionsOf(names, ours);
   const wanted = theirs.parameters.map((parameter, index): WantedParameter => {
-    const name = schema?.arguments[index]?.name ?? parameter.name ?? `arg${index}`;
-    const from = positionOf(name, index, ours, theirs.parameters.length);
+    const [name = "", from] = [names[index], positions[index]];
     return { name, from, type: differs(ours.parameters[from ?? -1], parameter) ? parameter.text : undefined };
   });
   const result = ours.result && theirs.result && !sameType(ours.result, theirs.result) ? theirs.result.text : undefined;
@@ -120,13 +126,21 @@ function asArgument({ schema }: CppType) {
   return { name: "", type: schema ?? named("Any") };
 }
 
-/** By position where the counts agree, else by name. */
-function positionOf(name: string, index: number, { parameters }: KernelSignature, count: number): number | undefined {
-  const position = parameters.length === count ? index : parameters.findIndex((parameter) => parameter.name === name);
-  if (position >= 0) return position;
-  return index < parameters.length && parameters.length > count ? index : undefined;
+/** The kernel's parameter for each argument: the one of its name, else the next that no argument names. */
+function positionsOf(names: readonly string[], { parameters }: KernelSignature): (number | undefined)[] {
+  const byName = names.map((name) => parameters.findIndex((parameter) => parameter.name === name));
+  // In `(input, self)` for `(self, other)` a name has only shifted, and means something else to the kernel.
+  const isShifted = byName.some((from, index) => from >= 0 && from !== index && byName[from] === -1);
+  if (parameters.length === names.length && isShifted) return [...names.keys()];
+  const others = [...parameters.keys()].filter((position) => !byName.includes(position));
+  return byName.map((from) => (from >= 0 ? from : others.shift()));
 }
 
+function keepsPositions(wanted: readonly WantedParameter[], { parameters }: KernelSignature): boolean {
+  return wanted.length === parameters.length && wanted.every(({ from }, index) => from === index);
+}
+
+/** No fix without the body: a changed declaration alone leaves an undefined symbol. */
 function rewriting(
   kernel: TorchKernel,
   signature: KernelSignature,
@@ -134,14 +148,34 @@ function rewriting(
   result: string | undefined,
   registry: Registry,
 ): Fix[] {
+  const { body, declarations } = signature;
+  if (!body || !keepsBody(textAt(registry.text(body.file) ?? "", body), signature, wanted, result)) return [];
   const edits: Edit[] = [];
-  for (const declaration of signature.declarations) {
+  for (const declaration of declarations) {
     if (result !== undefined && !declaration.result) return [];
     if (result !== undefined && declaration.result) edits.push({ span: declaration.result, text: result });
     edits.push(...parameterEdits(declaration, signature, wanted, registry.text(declaration.list.file) ?? ""));
   }
-  const what = signature.defined ? kernel.kernel : `the declaration of ${kernel.kernel}`;
-  return edits.length > 0 ? [{ title: `Give ${what} the types that PyTorch demands`, edits }] : [];
+  const isReordering = wanted.length === signature.parameters.length && !keepsPositions(wanted, signature);
+  const title = `Give ${kernel.kernel} the ${isReordering ? "order and types" : "types"} that PyTorch demands`;
+  return edits.length > 0 ? [{ title, edits, changesFunction: /^[\w:]*?(\w+)$/.exec(kernel.kernel)?.[1] }] : [];
+}
+
+function keepsBody(
+  body: string,
+  { parameters, result: oldResult }: KernelSignature,
+  wanted: readonly WantedParameter[],
+  result: string | undefined,
+): boolean {
+  const keepsParameter = ({ name, text }: CppKernelParameter, position: number) => {
+    const now = wanted.find(({ from }) => from === position);
+    return now ? now.type === undefined || mayRetype(body, name, text, now.type) : !mentions(body, name);
+  };
+  const hidesName = ({ name, from }: WantedParameter) => from === undefined && mentions(body, parameterName(name));
+  const keepsResult =
+    result === undefined ||
+    (!!oldResult && areAlike(oldResult.text, result) && (!result.endsWith("&") || oldResult.text.endsWith("&")));
+  return keepsResult && parameters.every(keepsParameter) && !wanted.some(hidesName);
 }
 
 function parameterEdits(
@@ -150,7 +184,7 @@ function parameterEdits(
   wanted: readonly WantedParameter[],
   text: string,
 ): Edit[] {
-  if (wanted.length === types.length) {
+  if (keepsPositions(wanted, signature)) {
     return types.flatMap((span, index) => {
       const type = wanted[index]?.type;
       return type === undefined || type === signature.parameters[index]?.text

@@ -10,6 +10,7 @@ export interface KernelSignature {
   readonly declarations: readonly WrittenSignature[];
   /** Whether its definition is among them. */
   readonly defined: boolean;
+  readonly body?: Span;
   /** Absent where its body was not found, or writes to no parameter. */
   readonly writes?: readonly ParameterWrite[];
 }

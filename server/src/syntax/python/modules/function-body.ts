@@ -29,6 +29,12 @@ export class FunctionBody {
     if (!("kind" in source)) source.body.forEach(add);
   }
 
+  /** All that follows the colon. */
+  whole(): Span {
+    const { source } = this;
+    return this.span("kind" in source ? source : { start: source.head.end, end: source.end });
+  }
+
   span(range: Range): Span {
     return this.module.span(range);
   }

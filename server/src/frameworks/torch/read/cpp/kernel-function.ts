@@ -5,7 +5,10 @@ import type { TorchKernel } from "../../model/facts";
 import { lookUpKernel, signatureOf } from "./signatures";
 
 export interface CppKernelFunction {
-  readonly details: Pick<TorchKernel, "kernel" | "kernelSpan" | "fallthrough" | "signature" | "boxedSignature">;
+  readonly details: Pick<
+    TorchKernel,
+    "kernel" | "kernelSpan" | "isPrototype" | "fallthrough" | "signature" | "boxedSignature"
+  >;
   /** The first argument of a `torch::dispatch` around it. */
   readonly key?: Expression;
 }
@@ -34,8 +37,7 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
       const held = expression.path.length === 1 ? heldKernel(expression) : undefined;
       if (held) return inner(held);
       const isPlain = checked && expression.typeArguments.length === 0;
-      const { kernelSpan, signature } = lookUpKernel(expression.path, expression, isPlain);
-      return { details: { kernel: shortText(expression), kernelSpan, signature } };
+      return { details: { kernel: shortText(expression), ...lookUpKernel(expression.path, expression, isPlain) } };
     }
     case "call": {
       const name = nameOf(expression) ?? "";

@@ -14,24 +14,25 @@ export function lookUpKernel(
   path: readonly string[],
   at: TokenRange,
   wantsSignature: boolean,
-): { kernelSpan?: Span; signature?: KernelSignature } {
+): { kernelSpan?: Span; isPrototype?: boolean; signature?: KernelSignature } {
   const declarations = lookUp(path, at);
   const functions = declarations.filter((each) => each.kind === "function");
-  const best = functions.find((each) => each.signature.body) ?? functions[0];
-  if (!best || functions.length < declarations.length) return {};
-  const kernelSpan = spanOf(best);
-  if (!wantsSignature || functions.some((each) => each.isTemplate)) return { kernelSpan };
+  const [first] = functions;
+  if (!first || functions.length < declarations.length) return {};
+  const definition = functions.find((each) => each.signature.body) ?? definitionOf(functions);
+  const place = { kernelSpan: spanOf(definition ?? first), isPrototype: definition ? undefined : true };
+  if (!wantsSignature || functions.some((each) => each.isTemplate)) return place;
   const signature = signatureOf(functions.map((each) => each.signature));
-  return { kernelSpan, signature: signature && withDefinition(signature, functions) };
+  return { ...place, signature: signature && withDefinition(signature, functions, definition) };
 }
 
 /** The definition has the body, and the parameters' names that count. It may stand in the source file of a header. */
 function withDefinition(
   signature: KernelSignature,
   declarations: readonly (Declaration & { kind: "function" })[],
+  definition: Declaration | undefined,
 ): KernelSignature {
-  const definition = signature.defined ? undefined : definitionOf(declarations);
-  if (definition?.kind !== "function") return signature;
+  if (signature.defined || definition?.kind !== "function") return signature;
   return signatureOf([...declarations, definition].map((each) => each.signature)) ?? signature;
 }
 
@@ -49,6 +50,7 @@ export function signatureOf(declared: readonly Declared[]): KernelSignature | un
     ...types,
     declarations: uniqueBy(editable, ({ list }) => spanKey(list)),
     defined: definition !== undefined,
+    body: definition?.body && !rival ? spanOf(definition.body) : undefined,
     writes: definition && !rival ? writesIn(definition, types.parameters) : undefined,
   };
 }

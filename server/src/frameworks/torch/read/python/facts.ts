@@ -24,6 +24,7 @@ export interface KernelFunction extends Fact, WrittenFunction {
   readonly takesKeySet: boolean;
   /** The schema was inferred from its parameters, so they cannot differ. */
   readonly isPrototype?: boolean;
+  readonly body?: Span;
   readonly results: readonly FunctionResult[];
   readonly writes: readonly ArgumentWrite[];
 }

@@ -46,6 +46,7 @@ export function addKernel(registration: Registration, details: Partial<KernelDet
     key,
     takesKeySet: receives === "key set",
     isPrototype: receives === "own parameters" || undefined,
+    body: value.body()?.whole(),
     results: resultsOf(value),
     writes: details.fake ? [] : writesOf(value),
   });

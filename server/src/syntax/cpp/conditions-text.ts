@@ -1,4 +1,4 @@
-import { lineStart } from "../../../core/edit";
+import { lineStart } from "../../core/edit";
 
 /** An `#if` that is open at some place. */
 export interface Condition {

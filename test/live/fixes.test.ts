@@ -1,0 +1,134 @@
+// Applies each edit that is offered on the cases and the examples, and hands the result to the real framework.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { offeredFixes } from "../../server/src/workspace/queries/fixes";
+import { applyEdits, openFolder, scratchFolder } from "../support/fixture";
+import { liveSuite, runPythonJson } from "./support";
+import { tensorflowFlags } from "./tensorflow-support";
+
+const CASES = path.join(__dirname, "../cases");
+const EXAMPLES = path.join(__dirname, "../../examples");
+
+const TORCH_FLAGS = `
+import json, sys, torch
+from torch.utils import cpp_extension as extension
+print(json.dumps({
+    "compile": ["-std=c++20", f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
+                *("-isystem" + path for path in [*extension.include_paths(), sys.prefix + "/include"]),
+                "-isystem" + __import__("sysconfig").get_paths()["include"]],
+    "link": [*("-L" + path for path in extension.library_paths()), "-lc10", "-ltorch_cpu"]}))`;
+
+const FRAMEWORKS = {
+  torch: {
+    cases: ["torch", "onnx"],
+    examples: ["pytorch", "onnx"],
+    flags: (python) => runPythonJson(python, TORCH_FLAGS),
+    load: "import torch; load = torch.ops.load_library",
+  },
+  tensorflow: {
+    cases: ["tensorflow", "xla"],
+    examples: ["tensorflow"],
+    flags: tensorflowFlags,
+    load: "import tensorflow; load = tensorflow.load_op_library",
+  },
+} as const;
+
+const IMPORT = `
+import importlib, sys
+library, *modules = sys.argv[1:]
+sys.path.insert(0, ".")
+if library: load(library)
+for module in modules: importlib.import_module(module)`;
+
+const filesIn = (root, pattern) =>
+  readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((name) => pattern.test(name))
+    .sort();
+const offers = (workspace) =>
+  workspace
+    .findings()
+    .flatMap((finding) =>
+      offeredFixes(workspace, finding).flatMap((fix) => (fix.edits.length > 0 ? [{ finding, fix }] : [])),
+    );
+
+for (const [name, framework] of Object.entries(FRAMEWORKS)) {
+  liveSuite(name as keyof typeof FRAMEWORKS, `offered fixes in ${name}`, (python) => {
+    const objects = scratchFolder();
+    let flags;
+
+    /** Most sources are the same after every fix, so each text is compiled once. */
+    function objectOf(root, source, args) {
+      const texts = [source, ...filesIn(root, /\.(h|inc)$/)].map((file) => readFileSync(path.join(root, file), "utf8"));
+      const object = `${objects}/${createHash("sha1")
+        .update(JSON.stringify([args, texts]))
+        .digest("hex")}.o`;
+      const command = [...(flags ??= framework.flags(python)).compile, "-w", "-fPIC", "-I.", ...args, "-c", source];
+      if (!existsSync(object)) execFileSync("g++", [...command, "-o", object], { cwd: root, stdio: "pipe" });
+      return object;
+    }
+
+    /** Throws for code that does not compile. Gives why it does not load, if it does not. */
+    function buildAndLoad(root, args) {
+      const built = filesIn(root, /\.(cc|cpp)$/).map((source) => objectOf(root, source, args));
+      const library = built.length > 0 ? `${root}/library.so` : "";
+      if (library) execFileSync("g++", ["-shared", ...built, "-o", library, ...flags.link], { stdio: "pipe" });
+      const scripts = filesIn(root, /(?<!setup)\.py$/);
+      if (scripts.length > 0) execFileSync(python, ["-m", "py_compile", ...scripts], { cwd: root, stdio: "pipe" });
+      const modules = scripts.map((file) => file.replace(/(\/__init__)?\.py$/, "").replaceAll("/", "."));
+      const run = spawnSync(python, ["-c", framework.load + IMPORT, library, ...modules], {
+        cwd: root,
+        encoding: "utf8",
+      });
+      return run.status === 0 ? undefined : run.stderr.trim().split("\n").slice(-3).join("\n");
+    }
+
+    const cases = framework.cases.flatMap((kind) =>
+      readdirSync(path.join(CASES, kind)).map((each) => path.join(CASES, kind, each)),
+    );
+    const projects = [
+      ...cases
+        .filter((folder) => existsSync(`${folder}/broken`))
+        .map((folder) => ({
+          folder: `${folder}/broken`,
+          control: `${folder}/fixed`,
+          args: JSON.parse(readFileSync(`${folder}/expect.json`, "utf8")).args ?? [],
+        })),
+      ...framework.examples.map((example) => ({ folder: path.join(EXAMPLES, example), control: undefined, args: [] })),
+    ];
+
+    for (const { folder, control, args } of projects) {
+      test(path.relative(path.join(__dirname, "../.."), folder), async function () {
+        const copyOf = (source) => {
+          const root = scratchFolder();
+          cpSync(source, root, { recursive: true });
+          return root;
+        };
+        const valuesOf = (flag) => args.filter((_, index) => args[index - 1] === flag);
+        const open = async () => {
+          const root = copyOf(folder);
+          const options = { defines: valuesOf("-D"), undefines: valuesOf("-U"), includePaths: valuesOf("-I") };
+          return { root, workspace: await openFolder(root, options) };
+        };
+        const count = offers((await open()).workspace).length;
+        if (count === 0) this.skip();
+        for (let index = 0; index < count; index++) {
+          const { root, workspace } = await open();
+          const { fix } = offers(workspace)[index];
+          await applyEdits(workspace, root, fix.edits);
+          // The other faults would stop the load too, so each gets its own first fix.
+          const nextError = () => offers(workspace).find(({ finding }) => finding.severity === "error");
+          for (let left = count; left > 0 && nextError(); left--)
+            await applyEdits(workspace, root, nextError().fix.edits);
+          const failure = buildAndLoad(root, args);
+          const hasError = workspace.findings().some(({ severity }) => severity === "error");
+          // A case whose own `fixed/` does not load this way, for want of a device or a package, is only compiled.
+          if (failure !== undefined && !hasError && !(control && buildAndLoad(copyOf(control), args)))
+            assert.fail(`after "${fix.title}": ${failure}`);
+        }
+      });
+    }
+  });
+}
