@@ -33,6 +33,12 @@ suite("rename: places that the index does not prove", () => {
     ]);
   });
 
+  test("so is a docstring's mention", async () => {
+    const editor = await openEditor({ "ops.cpp": DEFINITION, "doc.py": '"""\nscale(x) doubles x.\n"""\nscale = 2\n' });
+    await rename(editor);
+    assert.match(editor.sent("window/showMessage")[0].message, /: doc\.py:2\.$/);
+  });
+
   test("an editor that cannot ask is told of them", async () => {
     const editor = await openEditor(files);
     assert.deepEqual(Object.keys((await rename(editor)).changes).map(editor.nameOf), ["ops.cpp"]);

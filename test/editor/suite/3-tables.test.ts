@@ -94,6 +94,14 @@ suite("Tables:", () => {
     await matrix.getByLabel("Framework").selectOption("TensorFlow (tensorflow)");
     await matrix.getByTitle(/^Squash on CPU/).click();
     await assertCursorOn("tensorflow/ops.cc", /SquashOp<float>/);
+
+    const activeCell = () => matrix.getByRole("grid").getAttribute("aria-activedescendant");
+    const before = await activeCell();
+    await executeCommand("workbench.action.openPreviousRecentlyUsedEditor");
+    await eventually(async () => {
+      await workbench.page.keyboard.press("ArrowLeft");
+      assert.notEqual(await activeCell(), before);
+    }, 10_000);
   });
 
   test("Show Readiness says why an op is not ready, and filters by a need", async () => {

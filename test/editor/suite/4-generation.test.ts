@@ -24,10 +24,10 @@ async function assertGenerates(document: vscode.TextDocument, generate: () => Pr
   await eventually(() => assert.equal(document.getText(), before));
 }
 
-function untitledText(language: string): Promise<string> {
+function untitledText(language: string, path: string): Promise<string> {
   return eventually(() => {
     const { document } = vscode.window.visibleTextEditors.find(({ document }) => document.isUntitled);
-    assert.equal(document.languageId, language);
+    assert.deepEqual([document.languageId, document.uri.path], [language, fixture(path).path]);
     return document.getText();
   });
 }
@@ -62,6 +62,20 @@ suite("Generation:", () => {
     );
   });
 
+  test("Add Kernel for TensorFlow refuses a type as the device, and then has the missing types ticked", async () => {
+    const { document } = await open("tensorflow/ops.cc");
+    const generate = async () => {
+      await workbench.runFromPalette("OpLens: Add Kernel");
+      await workbench.pick("Pick an op", "Squash");
+      await workbench.pick("Add Kernel to Squash", "TensorFlow kernel");
+      await workbench.answer("The device for the new kernel", "double");
+      await workbench.answer(/"double" is not a device/, "default");
+      await workbench.pick("Tick those to register", /^float$/);
+      await workbench.pressOk();
+    };
+    await assertGenerates(document, generate, /\n(?!.*double)REGISTER_SQUASH_DEFAULT_OP\(float\);\n#undef/);
+  });
+
   test("Add Fake works from the palette, and as a code action on the definition", async () => {
     const { document } = await open("pytorch/ops.py", "glue::blend");
     const fromPalette = async () => {
@@ -79,16 +93,29 @@ suite("Generation:", () => {
     await workbench.pick("Tick the graphs", "lossy.pbtxt");
     await workbench.pressOk();
 
-    assert.match(await untitledText("cpp"), /SHOULD_REGISTER_OP[^]*Softmax|Softmax[^]*SHOULD_REGISTER_OP/);
+    assert.match(
+      await untitledText("cpp", "selective/ops_to_register.h"),
+      /SHOULD_REGISTER_OP[^]*Softmax|Softmax[^]*SHOULD_REGISTER_OP/,
+    );
     await assertPageShows(/Left out/, /strange/, /NeverHeardOf/);
     assert.ok(!existsSync(fixture("selective/ops_to_register.h").fsPath));
+
+    await executeCommand("oplens.generateHeader", fixture("selective/small.pbtxt"));
+    const tabs = () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
+    await eventually(() => assert.ok(!tabs().includes("About the header")));
   });
 
   test("Generate Ops List works from the palette", async () => {
     await workbench.runFromPalette("OpLens: Generate Ops List");
     await workbench.pick("Tick the graphs", "small.pbtxt");
     await workbench.pressOk();
-    const pairs = JSON.parse(await untitledText("tensorflow-ops-list"));
+    await eventually(async () => {
+      const { uri, positionAt, getText } = vscode.window.activeTextEditor.document;
+      const at = positionAt(getText().indexOf("Softmax") + 4);
+      const { items } = await executeCommand("vscode.executeCompletionItemProvider", uri, at);
+      assert.ok(items.some(({ label }) => label === "Softplus"));
+    });
+    const pairs = JSON.parse(await untitledText("tensorflow-ops-list", "selective/small.ops_list"));
     assert.match(new Map(pairs).get("Softmax"), /SoftmaxOp<.*float>/);
   });
 
@@ -97,6 +124,6 @@ suite("Generation:", () => {
     await workbench.treeItem("small.pbtxt").click({ button: "right" });
     await workbench.page.getByRole("menuitem", { name: "Generate Selective Registration Header" }).waitFor();
     await workbench.pickFromMenu("Generate Ops List");
-    assert.match(await untitledText("tensorflow-ops-list"), /"Softmax"/);
+    assert.match(await untitledText("tensorflow-ops-list", "selective/small.ops_list"), /"Softmax"/);
   });
 });

@@ -6,7 +6,6 @@ import {
   type CancellationToken,
   type ExecuteCommandParams,
   type Location,
-  type WorkspaceEdit,
 } from "vscode-languageserver";
 import { UserError } from "../../core/errors";
 import { reportsAsText } from "../../render/report-text";
@@ -40,8 +39,7 @@ export async function executeCommand(
   else if (params.command === SERVER_COMMANDS.showTable) await showTable(session, argument as OpReference, token);
   else if (params.command === SERVER_COMMANDS.generate)
     await askAndGenerate(session, argument as GenerateArgument, token);
-  else if (params.command === SERVER_COMMANDS.applyEdit)
-    await session.connection.workspace.applyEdit(argument as WorkspaceEdit);
+  else if (params.command === SERVER_COMMANDS.applyEdit) await session.connection.workspace.applyEdit(argument);
   else throw new UserError(`There is no command ${params.command}.`);
   return null;
 }

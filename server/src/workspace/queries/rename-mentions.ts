@@ -26,6 +26,7 @@ export function furtherEdits(workspace: Workspace, { op, base }: Renaming, name:
       isCpp(span.file) &&
       written === base &&
       !isInComment(span.file, lineBefore(text, span.start)) &&
+      !isInLongText(span.file, text.slice(0, span.start)) &&
       naming?.isRegisteredAfter(op.name, text.slice(0, span.start), text.charAt(span.end));
     (isSure ? sure : doubtful).push({ span, text: spellings.get(written) ?? name });
   }
@@ -35,9 +36,16 @@ export function furtherEdits(workspace: Workspace, { op, base }: Renaming, name:
 /** In code, a bare name is a function or a variable, and the op's rename leaves those. */
 function mayNameOp({ span: { file, start }, text }: Mention): boolean {
   const before = lineBefore(text, start);
+  if (isInLongText(file, text.slice(0, start))) return true;
   if (isCpp(file)) return isInString(before) ? !/^\s*#\s*include/.test(before) : isInComment(file, before);
   if (!/\.pyi?$/.test(file)) return !text.includes("\0");
   return /(\.|::)$/.test(before) || isInString(before) || isInComment(file, before) || isImport(before);
+}
+
+/** A block comment or a docstring, which may have begun on an earlier line. */
+function isInLongText(file: string, before: string): boolean {
+  if (isCpp(file)) return before.lastIndexOf("/*") > before.lastIndexOf("*/");
+  return /\.pyi?$/.test(file) && before.split(/"""|'''/).length % 2 === 0;
 }
 
 function namesAnotherOp(workspace: Workspace, span: Span, ownKey: string): boolean {
