@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { offeredFixes } from "../server/src/workspace/queries/fixes";
+import { offeredFixes } from "../server/src/workspace/queries/edits/fixes";
 import { applyEdits, assertMended, lineOf, openFolder, scratchFolder } from "./support/fixture";
 
 const CASES = path.join(__dirname, "cases");

@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { offeredFixes } from "../../server/src/workspace/queries/fixes";
+import { offeredFixes } from "../../server/src/workspace/queries/edits/fixes";
 import { applyEdits, openFolder, scratchFolder } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
 import { tensorflowFlags } from "./tensorflow-support";

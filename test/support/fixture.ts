@@ -7,7 +7,7 @@ import path from "node:path";
 import { openWorkspace } from "../../server/src/workspace/open";
 import { disk } from "../../server/src/workspace/files/disk";
 import { canonicalPath, isWithin } from "../../server/src/workspace/files/paths";
-import { offeredFixes } from "../../server/src/workspace/queries/fixes";
+import { offeredFixes } from "../../server/src/workspace/queries/edits/fixes";
 import { MemoryFileSystem } from "./memory-file-system";
 
 const MARKER = /^\s*(?:\/\/|#)\s*(\^+) (error|warning|info|hint) (\S+)\s*$/;

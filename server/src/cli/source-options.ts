@@ -1,5 +1,5 @@
 import { Argument, InvalidArgumentError, type Command } from "commander";
-import { counted } from "../core/wording";
+import { counted } from "../core/text/wording";
 import { Positions } from "../render/positions";
 import { disk } from "../workspace/files/disk";
 import { readWorkspace } from "../workspace/open";

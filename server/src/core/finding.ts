@@ -2,7 +2,7 @@ import type { Fix } from "./edit";
 import { isBuiltIn, type Fact } from "./fact";
 import { sharedConfigurations } from "./scope";
 import { sameSpan, type Span } from "./span";
-import { withShortFloats } from "./wording";
+import { withShortFloats } from "./text/wording";
 
 export const SEVERITIES = ["error", "warning", "info", "hint"] as const;
 export type Severity = (typeof SEVERITIES)[number];

@@ -2,7 +2,7 @@ import { unique } from "../core/collections";
 import type { Coverage, Totals } from "../core/coverage";
 import type { CoverageCell } from "../core/framework";
 import type { Span } from "../core/span";
-import { counted } from "../core/wording";
+import { counted } from "../core/text/wording";
 import { versionedJson } from "./json";
 import { escapeMarkdown, markdownTable } from "./markdown";
 import type { Positions } from "./positions";

@@ -2,7 +2,7 @@ import { groupBy } from "../core/collections";
 import type { Unread } from "../core/fact";
 import { SEVERITIES, type Finding, type ReadingSummary } from "../core/finding";
 import type { Span } from "../core/span";
-import { counted, listed } from "../core/wording";
+import { counted, listed } from "../core/text/wording";
 import type { Positions } from "./positions";
 import { printable, widthOf, type Palette } from "./terminal";
 

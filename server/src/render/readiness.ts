@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections";
 import { countStates, NEEDS, READINESS_STATES, type Readiness, type ReadinessState } from "../core/readiness";
-import { counted } from "../core/wording";
+import { counted } from "../core/text/wording";
 import { versionedJson } from "./json";
 import { escapeMarkdown, markdownTable } from "./markdown";
 import type { Positions } from "./positions";

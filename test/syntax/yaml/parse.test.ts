@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LimitError } from "../../../server/src/core/errors";
-import { editableSpan } from "../../../server/src/core/source-string";
+import { editableSpan } from "../../../server/src/core/text/source-string";
 import { fieldNamed, fieldsOf, itemsOf, textOf } from "../../../server/src/syntax/yaml/node";
 import { parseYaml } from "../../../server/src/syntax/yaml/parse";
 import { fuzzRuns } from "../../support/fuzz";

@@ -2,7 +2,7 @@ import path from "node:path";
 import { Option, type Command } from "commander";
 import { unique } from "../../core/collections";
 import { UserError } from "../../core/errors";
-import { counted } from "../../core/wording";
+import { counted } from "../../core/text/wording";
 import { DEFAULT_OPS } from "../../frameworks/selective/model/pairs";
 import { disk } from "../../workspace/files/disk";
 import type { SelectionRequest } from "../../frameworks/selective/generate/header-tool";

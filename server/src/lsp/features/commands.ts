@@ -10,7 +10,7 @@ import {
 import { UserError } from "../../core/errors";
 import { reportsAsText } from "../../render/report-text";
 import { disk, temporaryFolder } from "../../workspace/files/disk";
-import { generatorWithId } from "../../workspace/queries/generators";
+import { generatorWithId } from "../../workspace/queries/edits/generators";
 import { tablesOf } from "../../workspace/queries/reports";
 import type { GenerateParams, OpReference } from "../protocol";
 import type { Session } from "../session";

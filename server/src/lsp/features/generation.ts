@@ -2,7 +2,7 @@ import type { CancellationToken, Location } from "vscode-languageserver";
 import type { Edit } from "../../core/edit";
 import { UserError } from "../../core/errors";
 import { Positions } from "../../render/positions";
-import { generatorsFor, generatorWithId, refusalOf } from "../../workspace/queries/generators";
+import { generatorsFor, generatorWithId, refusalOf } from "../../workspace/queries/edits/generators";
 import type { Folder } from "../folder";
 import type { GenerateParams, GenerateResult, GeneratorItem, GeneratorsParams, Question } from "../protocol";
 import type { Session } from "../session";

@@ -9,8 +9,8 @@ import {
 import { unique, uniqueBy } from "../../core/collections";
 import type { Edit } from "../../core/edit";
 import { spanKey } from "../../core/span";
-import { renameEdits, renamingOf } from "../../workspace/queries/rename";
-import { furtherEdits } from "../../workspace/queries/rename-mentions";
+import { renameEdits, renamingOf } from "../../workspace/queries/edits/rename";
+import { furtherEdits } from "../../workspace/queries/edits/rename-mentions";
 import { withoutLinks } from "../answer";
 import type { Session } from "../session";
 import { nameUnderCursor } from "./navigation";

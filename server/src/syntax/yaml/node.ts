@@ -1,4 +1,4 @@
-import type { SourceString } from "../../core/source-string";
+import type { SourceString } from "../../core/text/source-string";
 import type { Span } from "../../core/span";
 
 /** An alias is the node that it names, so one node may stand in several places. */

@@ -11,7 +11,7 @@ import {
 } from "js-yaml";
 import { lineStart } from "../../core/edit";
 import { LimitError } from "../../core/errors";
-import { computed, verbatim } from "../../core/source-string";
+import { computed, verbatim } from "../../core/text/source-string";
 import type { Span } from "../../core/span";
 import { fieldsOf, itemsOf, type YamlField, type YamlNode, type YamlScalar } from "./node";
 

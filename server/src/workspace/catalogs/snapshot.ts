@@ -3,7 +3,7 @@ import path from "node:path";
 import { homedir } from "node:os";
 import { promisify } from "node:util";
 import { UserError } from "../../core/errors";
-import { listed } from "../../core/wording";
+import { listed } from "../../core/text/wording";
 import { readCatalogFile } from "./catalogs";
 import { disk, temporaryFolder } from "../files/disk";
 import { packagedFile } from "../files/paths";

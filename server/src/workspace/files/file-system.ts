@@ -1,5 +1,5 @@
 // The workspace reaches every file through a `FileSystem`. `disk.ts` is the real one, and the tests have one in memory.
-import { decode } from "../../core/decode";
+import { decode } from "../../core/text/decode";
 import { messageOf, UserError } from "../../core/errors";
 
 /** A method that fails throws a `UserError` that names the path and the cause. */

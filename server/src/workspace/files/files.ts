@@ -1,5 +1,5 @@
 import { ensure, uniqueBy } from "../../core/collections";
-import { decode } from "../../core/decode";
+import { decode } from "../../core/text/decode";
 import { LimitError, messageOf } from "../../core/errors";
 import type { FileAccess } from "../../core/files";
 import type { FileSystem } from "./file-system";

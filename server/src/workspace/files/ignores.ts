@@ -1,4 +1,4 @@
-import { decode } from "../../core/decode";
+import { decode } from "../../core/text/decode";
 import type { FileSystem } from "./file-system";
 import { ancestry, below, childOf } from "./paths";
 import { ignoreTest, type IgnoreTest } from "./patterns";

@@ -1,4 +1,4 @@
-import { decode } from "../../core/decode";
+import { decode } from "../../core/text/decode";
 import { messageOf } from "../../core/errors";
 import type { FileSystem, FolderEntry } from "./file-system";
 import { Ignores, VENDORED } from "./ignores";

@@ -1,6 +1,6 @@
 import { groupBy, unique, uniqueBy } from "../../core/collections";
 import { encloses, spanKey, type Span } from "../../core/span";
-import { counted } from "../../core/wording";
+import { counted } from "../../core/text/wording";
 import { isCpp } from "../../syntax/cpp/file-names";
 import type { Workspace } from "../workspace";
 import { opsOfKey, type OpIdentity, type OpRegistration } from "./ops";

@@ -2,9 +2,9 @@ import { unique, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import { unread, type OpFact, type OpTopic } from "../../core/fact";
 import type { Framework } from "../../core/framework";
-import { nearest } from "../../core/nearest";
+import { nearest } from "../../core/text/nearest";
 import { compareText } from "../../core/span";
-import { didYouMean } from "../../core/wording";
+import { didYouMean } from "../../core/text/wording";
 import type { Workspace } from "../workspace";
 
 export interface OpIdentity {

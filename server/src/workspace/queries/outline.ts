@@ -3,7 +3,7 @@ import type { OpTopic } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";
 import { compareSpans, compareText, encloses, type Span } from "../../core/span";
-import { counted } from "../../core/wording";
+import { counted } from "../../core/text/wording";
 import { baseName } from "../files/paths";
 import type { Workspace } from "../workspace";
 import { focusOf } from "./navigation";

@@ -2,7 +2,7 @@
 // Each command's flags are worked out as the compiler would; the tests hold them to `g++ -E`.
 import * as z from "zod/mini";
 import { ensure, unique } from "../../core/collections";
-import { decode } from "../../core/decode";
+import { decode } from "../../core/text/decode";
 import { UserError } from "../../core/errors";
 import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import { readJson, type FileSystem } from "../files/file-system";

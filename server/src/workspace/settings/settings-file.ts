@@ -11,8 +11,8 @@ import {
 import english from "zod/v4/locales/en.js";
 import type { Fix } from "../../core/edit";
 import { messageOf } from "../../core/errors";
-import { nearest } from "../../core/nearest";
-import { decode } from "../../core/decode";
+import { nearest } from "../../core/text/nearest";
+import { decode } from "../../core/text/decode";
 import type { FileSystem } from "../files/file-system";
 import { settingsSchema, targetSchema, type SettingsFile } from "./settings-schema";
 

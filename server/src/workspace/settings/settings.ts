@@ -2,7 +2,7 @@
 // A mistake in any of them costs only the value that it stands in, and comes back among `problems`.
 import { UserError } from "../../core/errors";
 import type { Severity } from "../../core/finding";
-import { listed } from "../../core/wording";
+import { listed } from "../../core/text/wording";
 import type { Defines } from "../../syntax/cpp/preprocess/environment";
 import { disk } from "../files/disk";
 import type { FileSystem } from "../files/file-system";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { editableSpan } from "../../../../server/src/core/source-string";
+import { editableSpan } from "../../../../server/src/core/text/source-string";
 import { tokenize } from "../../../../server/src/syntax/cpp/lex/lexer";
 import { stringValue } from "../../../../server/src/syntax/cpp/lex/literals";
 

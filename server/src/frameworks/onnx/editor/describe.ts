@@ -1,7 +1,7 @@
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Line, type Phrase, type Report, type Section } from "../../../core/report";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { isShipped } from "../../torch/model/op";
 import { withoutOverload } from "../../torch/model/op-name";
 import { onnxCatalog } from "../model/catalog";

@@ -1,5 +1,5 @@
 import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import type { Arity } from "./exports";
 import { opsetsLabel } from "./opsets";

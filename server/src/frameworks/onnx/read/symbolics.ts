@@ -1,4 +1,4 @@
-import { editableSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, type SourceString } from "../../../core/text/source-string";
 import { encloses, type Span } from "../../../core/span";
 import type { Argument, Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, NONE, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";

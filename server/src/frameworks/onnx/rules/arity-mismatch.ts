@@ -1,7 +1,7 @@
 import { insertAt, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { joinOpName } from "../../torch/model/op-name";
 import { isIncomplete } from "../../torch/rules/evidence";
 import type { Schema } from "../../torch/schema";

@@ -2,7 +2,7 @@ import { unique } from "../../../core/collections";
 import { replacing } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan, visibleSpan } from "../../../core/source-string";
+import { editableSpan, visibleSpan } from "../../../core/text/source-string";
 import { encloses } from "../../../core/span";
 import { lookUp } from "../../torch/model/known-ops";
 import { withoutOverload } from "../../torch/model/op-name";

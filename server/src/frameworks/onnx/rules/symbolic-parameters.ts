@@ -1,6 +1,6 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { joinOpName } from "../../torch/model/op-name";
 import { gatherPacket } from "../../torch/model/packet";
 import { isIncomplete } from "../../torch/rules/evidence";

@@ -1,6 +1,6 @@
 import { ensure, groupBy, unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../../tensorflow/model/device";
 import type { TensorFlowKernel } from "../../tensorflow/model/facts";
 import { LABEL_ATTR, lookUpKernel, type KernelQuery } from "../../tensorflow/dispatch/lookup";

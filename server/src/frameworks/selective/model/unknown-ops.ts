@@ -1,5 +1,5 @@
 import type { Registry } from "../../../core/registry";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { definitions } from "../../tensorflow/model/facts";
 import { isSurelyUndefined, type TensorFlowOp } from "../../tensorflow/model/op";

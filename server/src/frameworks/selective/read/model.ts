@@ -1,4 +1,4 @@
-import { decode } from "../../../core/decode";
+import { decode } from "../../../core/text/decode";
 import { LimitError, UserError } from "../../../core/errors";
 import type { Graph } from "../model/graph";
 import type { Pair } from "../model/pairs";

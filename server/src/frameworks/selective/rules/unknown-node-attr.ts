@@ -1,9 +1,9 @@
 import type { Release } from "../../../core/catalog";
 import { deletion, replacing, type Fix } from "../../../core/edit";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { definitionFor, type TensorFlowOp } from "../../tensorflow/model/op";
 import { allowedValuesOf, attrOf, isList, kindOf, type AttrValue, type OpDef } from "../../tensorflow/model/op-def";
 import { graphFiles, type NodeFact } from "../model/facts";

@@ -1,5 +1,5 @@
 import { replacing, type Fix } from "../../../core/edit";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { nearestOp } from "../../tensorflow/model/op";

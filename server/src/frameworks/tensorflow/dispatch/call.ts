@@ -1,9 +1,9 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import type { OpCall } from "../../../core/op-call";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
-import { didYouMean, listed } from "../../../core/wording";
+import { didYouMean, listed } from "../../../core/text/wording";
 import { DEFAULT_DEVICE, deviceTypeOf } from "../model/device";
 import { dtypeOfSpecName, isDType } from "../model/dtypes";
 import type { TensorFlowKernel } from "../model/facts";

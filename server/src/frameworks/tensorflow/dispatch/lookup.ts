@@ -1,5 +1,5 @@
 import { areRivals, isBuiltIn } from "../../../core/fact";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
 import type { Constraint, TensorFlowKernel } from "../model/facts";
 import { showAttrValue, showScalar, type AttrValue } from "../model/op-def";

@@ -1,7 +1,7 @@
 import { unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import type { Detail, Line, Report } from "../../../core/report";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { kernels as kernelTopic, type TensorFlowKernel } from "../model/facts";
 import { gatherOp, withoutTests, type TensorFlowOp } from "../model/op";
 import { signatureOf } from "../model/signature";

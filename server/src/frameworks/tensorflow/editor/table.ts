@@ -2,7 +2,7 @@ import { ensure, groupBy, isSameData, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { muted, phrasesOf, type Detail, type Line, type Phrase, type Section } from "../../../core/report";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { feasibleValues, intersected, showValues, valuesAllowedFor } from "../model/constraints";
 import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps, unknownConstraints } from "../dispatch/defects";

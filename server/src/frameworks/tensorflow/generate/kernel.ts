@@ -2,7 +2,7 @@ import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { isSource } from "../../../syntax/cpp/file-names";
 import { deviceOfCall } from "../dispatch/call";
 import { cppDeviceOf, cppTypeOf } from "../model/cpp-names";

@@ -1,5 +1,5 @@
 import type { OpFact, OpTopic, Topic } from "../../../core/fact";
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { showScalar, type OpDef, type AttrScalar } from "./op-def";
 

@@ -1,6 +1,6 @@
 import { unique } from "../../../core/collections";
 import { isBuiltIn, unread, type Fact } from "../../../core/fact";
-import { nearest, typoDistanceFrom } from "../../../core/nearest";
+import { nearest, typoDistanceFrom } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { linksWith } from "../../../core/scope";
 import { tensorflowCatalog, type TensorFlowCatalog } from "./catalog";

@@ -1,5 +1,5 @@
 import { unread, type FactSink } from "../../../core/fact";
-import { editableSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, type SourceString } from "../../../core/text/source-string";
 import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
 import { parseOperand, type Expression } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";

@@ -1,5 +1,5 @@
 import type { FactSink } from "../../../core/fact";
-import { editableSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, type SourceString } from "../../../core/text/source-string";
 import { spanOf, type Code } from "../../../syntax/cpp/parse/code";
 import type { MethodCall } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";

@@ -1,5 +1,5 @@
 import type { FactSink } from "../../../core/fact";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import { spanOf, spelledSpan, type Code } from "../../../syntax/cpp/parse/code";
 import { parseOperand, unchain, type MethodCall } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";

@@ -1,6 +1,6 @@
 import { ensure } from "../../../core/collections";
 import type { FactSink, Unscoped } from "../../../core/fact";
-import { editableSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, type SourceString } from "../../../core/text/source-string";
 import { removalOf, spanOf, textOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/code";
 import {
   nameOf,

@@ -1,4 +1,4 @@
-import { computed, type SourceString } from "../../../core/source-string";
+import { computed, type SourceString } from "../../../core/text/source-string";
 import { spanOf, textOf, type TokenRange, type TranslationUnit } from "../../../syntax/cpp/parse/code";
 import { evaluate, type Constant, type Knowledge } from "../../../syntax/cpp/names/constant";
 import { nameOf, type Expression } from "../../../syntax/cpp/parse/expression";

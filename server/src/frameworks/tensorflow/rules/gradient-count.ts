@@ -1,6 +1,6 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { counted, listed } from "../../../core/wording";
+import { counted, listed } from "../../../core/text/wording";
 import { gradients, miscountedResults } from "../model/gradients";
 import { definitionFor, gatherOp } from "../model/op";
 

@@ -2,7 +2,7 @@ import { unique } from "../../../core/collections";
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { DEFAULT_DEVICE } from "../model/device";
 import { kernels } from "../model/facts";
 import { gradientFunctions } from "../model/gradients";

@@ -1,5 +1,5 @@
 import { rule } from "../../../core/rule";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import type { Demand } from "../model/facts";
 import type { TensorFlowOp } from "../model/op";
 import type { OpDef } from "../model/op-def";

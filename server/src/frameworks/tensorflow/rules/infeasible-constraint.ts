@@ -3,7 +3,7 @@ import type { Edit, Fix } from "../../../core/edit";
 import type { Severity } from "../../../core/finding";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import { spanKey } from "../../../core/span";
 import { showValues, valuesAllowedFor } from "../model/constraints";
 import { cppTypeOf } from "../model/cpp-names";

@@ -1,7 +1,7 @@
 import { replacing } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { tensorflowCatalog } from "../model/catalog";
 import { definitions } from "../model/facts";
 import { gradientOverrides, gradients } from "../model/gradients";

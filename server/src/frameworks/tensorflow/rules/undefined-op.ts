@@ -1,7 +1,7 @@
 import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { isSurelyUndefined, nearestOp, type TensorFlowOp } from "../model/op";
 import { editing, isAt, replacement } from "./kernel-fixes";
 import { byUse } from "./wording";

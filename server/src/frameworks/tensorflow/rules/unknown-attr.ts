@@ -1,8 +1,8 @@
 import type { Fix } from "../../../core/edit";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { checkable, unknownConstraints } from "../dispatch/defects";
 import type { Constraint, Demand, TensorFlowKernel } from "../model/facts";
 import type { TensorFlowOp } from "../model/op";

@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { deletion, type Fix } from "../../../core/edit";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { spanKey } from "../../../core/span";

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../../core/collections";
 import type { Fact } from "../../../core/fact";
 import { spanKey } from "../../../core/span";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { showValues } from "../model/constraints";
 import type { Constraint, MacroRegistration } from "../model/facts";
 

@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import { dtypeOfSpecName } from "../model/dtypes";
 import type { ArgDef, AttrDef } from "../model/op-def";
 import { dtypeMeantBy } from "./attr";

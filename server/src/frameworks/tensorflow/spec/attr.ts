@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import { DTYPES, dtypeOfSpecName, specName, TYPE_CLASSES, type DType } from "../model/dtypes";
 import { allowedValuesOf, ATTR_KINDS, decodeAttrValue, showScalar, type AttrDef, type AttrKind } from "../model/op-def";
 import { readDefault } from "./default-value";

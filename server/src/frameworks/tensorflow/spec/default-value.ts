@@ -1,5 +1,5 @@
 import { LimitError } from "../../../core/errors";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import { DTYPES, dtypeOfNumber, dtypeOfSpecName, isDType } from "../model/dtypes";
 import { VALUE_FIELDS, type AttrKind, type AttrValueMessage } from "../model/op-def";
 import { int64, SpecError, refuseWord, type SpecScanner } from "./scanner";

@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { ArgDef, OpDef } from "../model/op-def";
 import { parseArg, resolveArg } from "./arg";
 import { checkDefault, parseAttr, type ParsedAttr } from "./attr";

@@ -1,4 +1,4 @@
-import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, visibleSpan, type SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import type { TensorFlowDefinition, SpecRepair, SpecProblem } from "../model/facts";
 import {

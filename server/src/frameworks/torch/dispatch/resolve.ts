@@ -4,7 +4,7 @@ import { isBuiltIn, unread } from "../../../core/fact";
 import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import type { Line, Phrase, Report, Section } from "../../../core/report";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { torchCatalog } from "../model/catalog";
 import { definitionNotes, gapNotes } from "../editor/describe";
 import { parseDevice, printDevice, type Device } from "../model/device";

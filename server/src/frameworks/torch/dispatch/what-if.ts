@@ -1,9 +1,9 @@
 import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import type { Report } from "../../../core/report";
-import { didYouMean, listed } from "../../../core/wording";
+import { didYouMean, listed } from "../../../core/text/wording";
 import { ALIAS_KEYS, ALL_KEYS, EXPLICIT, IMPLICIT, backendOf, currentKey, isAlias } from "../model/keys";
 import { gatherFallbacks, isShipped, keySpaceIn } from "../model/op";
 import { computeTable, type DispatchEntry } from "./table";

@@ -1,6 +1,6 @@
 import { callForm, type CallForm } from "../../../core/call-form";
 import type { Registry } from "../../../core/registry";
-import { withShortFloats } from "../../../core/wording";
+import { withShortFloats } from "../../../core/text/wording";
 import { lookUp, schemaOf } from "../model/known-ops";
 import { parsePrinted, printSchema, printType } from "../schema";
 

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../../core/collections";
 import type { Completion, TextCursor } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { traitsIn } from "../model/catalog";
 import { slotAt, type CompletionSlot } from "./completion-slots";
 import { libraries } from "../model/facts";

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { code, type Detail, type Line, type Phrase, type Report, type Section } from "../../../core/report";
-import { counted, withShortFloats } from "../../../core/wording";
+import { counted, withShortFloats } from "../../../core/text/wording";
 import { torchCatalog, type BuiltInKernel } from "../model/catalog";
 import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch } from "../dispatch/dispatch";
 import { UNRESOLVED_NAMESPACE, definitions, kernels, unreadKey, type TorchKernel } from "../model/facts";

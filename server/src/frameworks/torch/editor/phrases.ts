@@ -1,7 +1,7 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import { code, type Phrase } from "../../../core/report";
 import type { Link } from "../../../core/span";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { UNNAMED, type TorchCatalog } from "../model/catalog";
 import { shapeOf, type TorchOp } from "../model/op";
 import { isEmptySlot, type KernelOrFallback } from "../dispatch/dispatch";

@@ -1,4 +1,4 @@
-import { withShortFloats } from "../../../core/wording";
+import { withShortFloats } from "../../../core/text/wording";
 import type { KernelParameter } from "../read/python/facts";
 import { innermost, isNamed, type SchemaArgument, type Schema } from "../schema";
 

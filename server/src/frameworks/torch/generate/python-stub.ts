@@ -1,4 +1,4 @@
-import { annotationFor, isParameterType, isResultType } from "../read/python/annotations";
+import { annotationFor, isParameterType, isResultType } from "../read/python/custom-op/annotations";
 import { aliasOf, isNamed, printPlainType, type SchemaArgument, type Schema, type SchemaType } from "../schema";
 import { parameterName, parametersOf, printParameters } from "./python-signature";
 

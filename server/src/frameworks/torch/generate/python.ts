@@ -10,7 +10,7 @@ import { DEVICE_TYPES, deviceTypeOf, EXPLICIT, IMPLICIT, PYTHON_KEYS } from "../
 import { schemaOf, startingWith } from "../model/known-ops";
 import { gatherOp, isShipped } from "../model/op";
 import { joinOpName, splitOpName } from "../model/op-name";
-import { isParameterType, isResultType } from "../read/python/annotations";
+import { isParameterType, isResultType } from "../read/python/custom-op/annotations";
 import { aliasOf, isDispatchedOn, isMutated, printType, type Schema } from "../schema";
 import { parameterName } from "./python-signature";
 import { printStub } from "./python-stub";

@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import { DEVICE_TYPES, PLUGIN_DEVICES } from "./keys";
 
 /** A `c10::Device`. */

@@ -1,6 +1,6 @@
 import type { Fix } from "../../../core/edit";
 import { gapKey, type Fact, type Gap, type OpFact, type OpTopic, type Topic } from "../../../core/fact";
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import type { SchemaProblem, TextChange } from "../schema";
 import type { KernelSignature } from "../signature/types";

@@ -1,7 +1,7 @@
 import type { Edit, Fix } from "../../../core/edit";
 import { gapKey, unread, unreadFact, type FactSink, type Unscoped } from "../../../core/fact";
 import type { Flow } from "../../../core/scope";
-import { editableSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, type SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { definitions, fallbacks, kernels, libraries, refusals, torchGap, unkeyedKernels } from "../model/facts";
 import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal, TorchGapSubject } from "../model/facts";

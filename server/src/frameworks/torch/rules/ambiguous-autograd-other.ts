@@ -8,7 +8,7 @@ import { backendOf, EXPLICIT, IMPLICIT, OTHER_BACKEND_KEYS } from "../model/keys
 import type { TorchOp } from "../model/op";
 import { withoutNamespace } from "../model/op-name";
 import { isIncomplete } from "./evidence";
-import { rekeying } from "./rekey";
+import { rekeying } from "./fixes/rekey";
 
 /** Many backends share AutogradOther, so PyTorch cannot tell there whether to decompose or to call their kernel. */
 export const ambiguousAutogradOther = rule({

@@ -1,11 +1,11 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { mayBeOmitted } from "../generate/python-signature";
 import type { TorchOp } from "../model/op";
 import type { KernelFunction, KernelParameter } from "../read/python/facts";
 import type { Schema } from "../schema";
-import { copyingParameters } from "./copy-parameters";
+import { copyingParameters } from "./fixes/copy-parameters";
 import { beside, isPositional, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 
 /** PyTorch never compares a Python kernel with the schema, so a call that it cannot take raises a TypeError. */

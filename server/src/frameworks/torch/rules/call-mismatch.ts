@@ -1,9 +1,9 @@
 import { replacing, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { codeIn } from "../../../syntax/python/parse/outline";
 import type { CallArguments } from "../../../syntax/python/uses/use";
 import { torchCatalog } from "../model/catalog";

@@ -5,7 +5,7 @@ import { rule } from "../../../core/rule";
 import { EXPLICIT, IMPLICIT } from "../model/keys";
 import type { TorchOp } from "../model/op";
 import { kernelsApartFromRepeats } from "./evidence";
-import { rekeying } from "./rekey";
+import { rekeying } from "./fixes/rekey";
 
 /** The two composite keys fill the same rows, and what calls reach depends on which was registered first. */
 export const compositeConflict = rule({

@@ -1,7 +1,7 @@
 import { goingTo } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import type { TorchOp } from "../model/op";
 import { fits } from "../signature/compare";
 import { alignedKernels } from "./cpp-kernels";

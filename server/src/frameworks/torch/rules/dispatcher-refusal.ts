@@ -1,10 +1,10 @@
 import { uniqueBy } from "../../../core/collections";
 import { replacing, type Fix } from "../../../core/edit";
 import type { Fault } from "../../../core/finding";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan, visibleSpan, type SourceString } from "../../../core/source-string";
+import { editableSpan, visibleSpan, type SourceString } from "../../../core/text/source-string";
 import { currentKey } from "../model/keys";
 import type { DispatcherCall } from "../read/python/dispatcher";
 import { DISPATCHER_KEYS, dispatcherRefusals, type KeyRefusal } from "../dispatch/what-if";

@@ -2,7 +2,7 @@ import { goingTo, insertAt, removing, type Edit, type Fix } from "../../../core/
 import { isBuiltIn, rivals } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import { definitions, type TorchDefinition, type TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";
 import { splitOpName } from "../model/op-name";

@@ -5,7 +5,7 @@ import { rule } from "../../../core/rule";
 import { EXPLICIT, IMPLICIT } from "../model/keys";
 import type { TorchOp } from "../model/op";
 import { isFromPython, kernelsApartFromRepeats } from "./evidence";
-import { rekeying } from "./rekey";
+import { rekeying } from "./fixes/rekey";
 
 /** Python refuses a Meta kernel for an op that already decomposes. C++ does not, nor does the other order. */
 export const fakeOnComposite = rule({

@@ -1,7 +1,7 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import type { Span } from "../../../core/span";
-import { counted, listed } from "../../../core/wording";
+import { counted, listed } from "../../../core/text/wording";
 import type { TorchOp } from "../model/op";
 import { formulas, type Formula, type WrittenFunction } from "../read/python/facts";
 import type { Schema } from "../schema";

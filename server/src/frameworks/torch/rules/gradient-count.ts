@@ -1,7 +1,7 @@
 import { insertAt, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { counted, listed } from "../../../core/wording";
+import { counted, listed } from "../../../core/text/wording";
 import { traitsIn } from "../model/catalog";
 import type { TorchOp } from "../model/op";
 import { formulas, type Formula, type FunctionResult } from "../read/python/facts";

@@ -1,10 +1,10 @@
 import type { Fix } from "../../../core/edit";
 import { rule } from "../../../core/rule";
-import { visibleSpan } from "../../../core/source-string";
-import { counted } from "../../../core/wording";
+import { visibleSpan } from "../../../core/text/source-string";
+import { counted } from "../../../core/text/wording";
 import type { Refusal } from "../model/facts";
 import type { TextChange } from "../schema";
-import { stringEdits } from "./string-edits";
+import { stringEdits } from "./fixes/string-edits";
 
 /** PyTorch parses a schema, and the name given to `impl`, while the library loads. */
 export const invalidSchema = rule({

@@ -1,7 +1,7 @@
 import { replacing } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import type { Refusal } from "../model/facts";
 import { overloadsOf } from "../model/known-ops";
 import { joinOpName, splitOpName, withoutOverload } from "../model/op-name";

@@ -5,7 +5,7 @@ import type { TorchOp } from "../model/op";
 import type { KernelFunction } from "../read/python/facts";
 import type { Schema } from "../schema";
 import { problemWith } from "./arity-mismatch";
-import { copyingParameters } from "./copy-parameters";
+import { copyingParameters } from "./fixes/copy-parameters";
 import { beside, isPositional, isShared, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
 
 /** Arguments bind by position, so a parameter in the wrong place silently gets its neighbour's value. */

@@ -1,6 +1,6 @@
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import type { TorchOp } from "../model/op";
 import type { FunctionResult, KernelFunction } from "../read/python/facts";
 import { isNamed, required, type Schema } from "../schema";

@@ -11,7 +11,7 @@ import { boxedDifference } from "../signature/boxed";
 import { clashBetween, differenceFrom, fits, isSymbolic, refusalOf } from "../signature/compare";
 import type { KernelSignature } from "../signature/types";
 import { definitionFor } from "./cpp-kernels";
-import { followingKernel, followingSchema, followingTypes, makingOptional } from "./signature-fixes";
+import { followingKernel, followingSchema, followingTypes, makingOptional } from "./fixes/signature-fixes";
 
 /** PyTorch infers a schema from each unboxed kernel, and calls all of an op's kernels through one C++ type. */
 export const signatureMismatch = rule({

@@ -8,7 +8,7 @@ import type { TorchOp } from "../model/op";
 import type { KernelFunction } from "../read/python/facts";
 import { isMutated, isNamed, required, type Schema, type SchemaArgument } from "../schema";
 import { argumentFor, beside, kernelFunctionsOf, schemaNote, titleOf } from "./python-functions";
-import { stringEdits } from "./string-edits";
+import { stringEdits } from "./fixes/string-edits";
 
 /** PyTorch's own ops write to these without a mark, as do some internal ones such as `_copy_from`. */
 const UNMARKED_STATE = /^(running_mean|running_var|noise)$/;

@@ -1,12 +1,12 @@
 import { deletion, indentationAt, insertAt, replacing, textAt, type Fix } from "../../../core/edit";
 import { isBuiltIn } from "../../../core/fact";
 import type { Severity } from "../../../core/finding";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import { encloses, type Span } from "../../../core/span";
-import { didYouMean, listed } from "../../../core/wording";
+import { didYouMean, listed } from "../../../core/text/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
 import {
   definitions,

@@ -1,12 +1,12 @@
 import { unique } from "../../../core/collections";
 import { replacing, type Fix } from "../../../core/edit";
 import type { Severity } from "../../../core/finding";
-import { nearest, typoDistanceFrom } from "../../../core/nearest";
+import { nearest, typoDistanceFrom } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { Stage } from "../../../core/scope";
 import { encloses } from "../../../core/span";
-import { didYouMean, listed } from "../../../core/wording";
+import { didYouMean, listed } from "../../../core/text/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
 import { definitions, kernels, UNRESOLVED_NAMESPACE } from "../model/facts";
 import { namesDefinedIn, overloadsOf, schemaOf } from "../model/known-ops";

@@ -1,9 +1,9 @@
 import { replacing } from "../../../core/edit";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { editableSpan, visibleSpan } from "../../../core/source-string";
-import { didYouMean } from "../../../core/wording";
+import { editableSpan, visibleSpan } from "../../../core/text/source-string";
+import { didYouMean } from "../../../core/text/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
 import type { Refusal } from "../model/facts";
 import { cppDeviceKey, currentKey, DEVICE_TYPES, deviceTypeOf, PLUGIN_DEVICES } from "../model/keys";

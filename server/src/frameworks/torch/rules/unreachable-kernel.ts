@@ -6,7 +6,7 @@ import { EXPLICIT, IMPLICIT, isBackendKey, NON_FUNCTIONAL } from "../model/keys"
 import type { TorchOp } from "../model/op";
 import { parsePrinted, printPlainType } from "../schema";
 import { isIncomplete, serves } from "./evidence";
-import { rekeying } from "./rekey";
+import { rekeying } from "./fixes/rekey";
 
 /** The keys that a call with no tensor can reach. */
 const TENSORLESS_KEYS = [IMPLICIT, EXPLICIT, NON_FUNCTIONAL, "BackendSelect", "ADInplaceOrView", "Undefined"];

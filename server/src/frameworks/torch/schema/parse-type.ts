@@ -1,5 +1,5 @@
 import { LimitError } from "../../../core/errors";
-import { nearest } from "../../../core/nearest";
+import { nearest } from "../../../core/text/nearest";
 import { refuse, type SchemaTokens } from "./tokens";
 import { isNamed, named, type Alias, type SchemaType } from "./types";
 

@@ -1,4 +1,4 @@
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { innermost, printType, type Schema, type SchemaType } from "../schema";
 import { resultsOf } from "./compare";
 import type { CppType, KernelSignature } from "./types";

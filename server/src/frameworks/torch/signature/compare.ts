@@ -1,4 +1,4 @@
-import { counted } from "../../../core/wording";
+import { counted } from "../../../core/text/wording";
 import { innermost, isNamed, named, printPlainType, printType, type Schema, type SchemaType } from "../schema";
 import { parameterTypeFor, resultTypeFor } from "./for-schema";
 import type { CppType, KernelSignature } from "./types";

@@ -1,5 +1,5 @@
 // How PyTorch binds the arguments of a `torch.ops` call to a schema: `createStackForSchema` and `toIValue`.
-import { counted, listed } from "../../../core/wording";
+import { counted, listed } from "../../../core/text/wording";
 import type { CallArguments, Literal } from "../../../syntax/python/uses/use";
 import { isNamed, printPlainType, required, type Schema, type SchemaType } from "../schema";
 

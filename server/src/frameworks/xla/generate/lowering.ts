@@ -2,7 +2,7 @@ import { unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import type { Generator } from "../../../core/framework";
 import type { Registry } from "../../../core/registry";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { isSource } from "../../../syntax/cpp/file-names";
 import { cppDeviceOf } from "../../tensorflow/model/cpp-names";
 import { isListArg, kernelClass, type KernelKind } from "../../tensorflow/generate/kernel-class";

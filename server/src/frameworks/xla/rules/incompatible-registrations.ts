@@ -3,7 +3,7 @@ import { goingTo, type Fix } from "../../../core/edit";
 import { areRivals, rivals } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import type { Lowering, Setting } from "../model/facts";
 import { outcomeOn, targetsOf, type XlaOp } from "../model/op";
 import { appending, deleting } from "./edits";

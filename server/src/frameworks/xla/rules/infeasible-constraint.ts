@@ -1,7 +1,7 @@
 import { replacing, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { showValues, valuesAllowedFor } from "../../tensorflow/model/constraints";
 import { definitionFor } from "../../tensorflow/model/op";
 import type { OpDef } from "../../tensorflow/model/op-def";

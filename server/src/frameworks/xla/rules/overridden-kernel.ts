@@ -1,7 +1,7 @@
 import { goingTo } from "../../../core/edit";
 import { areRivals } from "../../../core/fact";
 import { rule } from "../../../core/rule";
-import { listed } from "../../../core/wording";
+import { listed } from "../../../core/text/wording";
 import { showValues } from "../../tensorflow/model/constraints";
 import type { Lowering } from "../model/facts";
 import { outcomeOn, type XlaOp } from "../model/op";

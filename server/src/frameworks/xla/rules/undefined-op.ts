@@ -1,7 +1,7 @@
 import { insertAt, lineStart, replacing, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
-import { didYouMean } from "../../../core/wording";
+import { didYouMean } from "../../../core/text/wording";
 import { unknownConstraints } from "../../tensorflow/dispatch/defects";
 import { isSurelyUndefined, nearestOp } from "../../tensorflow/model/op";
 import { refuseOpName } from "../../tensorflow/spec/definition";

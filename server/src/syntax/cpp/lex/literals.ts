@@ -1,4 +1,4 @@
-import { computed, concatenate, verbatim, type SourceString } from "../../../core/source-string";
+import { computed, concatenate, verbatim, type SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { isRawString } from "./lexer";
 import type { Token } from "./token";

@@ -1,4 +1,4 @@
-import { concatenate, type SourceString } from "../../../core/source-string";
+import { concatenate, type SourceString } from "../../../core/text/source-string";
 import { spanOf, textOf, type TokenRange } from "../parse/code";
 import type { Declaration } from "../parse/declaration";
 import { nameOf, parseExpression, type Expression } from "../parse/expression";

@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import { spanOf, tokensOf, type Code, type TokenRange } from "./code";
 import { checkNesting } from "../limits";
 import { closingAngle, findOutsideGroups, itemsIn, splitAtCommas } from "./lists";

@@ -1,4 +1,4 @@
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import type { PythonModule } from "../modules/module";
 import type { Expression } from "../parse/ast";
 import { boundName } from "../parse/imports";

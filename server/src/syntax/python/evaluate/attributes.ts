@@ -1,4 +1,4 @@
-import { computed } from "../../../core/source-string";
+import { computed } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { containerMethod } from "../values/containers";
 import { parseImports, boundName, topPackage, type Import } from "../parse/imports";

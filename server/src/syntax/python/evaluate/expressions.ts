@@ -1,4 +1,4 @@
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import type { Clause, Expression, ExpressionOf, Item } from "../parse/ast";
 import { attributeOf, surelyRuns } from "./attributes";
 import { CallSite, type Arguments } from "./call";

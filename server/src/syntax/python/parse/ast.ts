@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Range } from "./outline";
 import type { Parameter, Value } from "../values/values";
 

@@ -1,4 +1,4 @@
-import { computed, verbatim, type SourceString } from "../../../core/source-string";
+import { computed, verbatim, type SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { UNKNOWN, type Value } from "../values/values";
 

@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Expression } from "./ast";
 import { stringRuns } from "./literals";
 import { UNKNOWN } from "../values/values";

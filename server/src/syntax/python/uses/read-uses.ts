@@ -1,6 +1,6 @@
 import { LimitError } from "../../../core/errors";
 import type { FactSink } from "../../../core/fact";
-import { editableSpan } from "../../../core/source-string";
+import { editableSpan } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { attributeOf } from "../evaluate/attributes";
 import { Evaluation } from "../evaluate/evaluation";

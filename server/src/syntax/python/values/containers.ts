@@ -1,4 +1,4 @@
-import { computed } from "../../../core/source-string";
+import { computed } from "../../../core/text/source-string";
 import { printed } from "../parse/literals";
 import { MUTATORS } from "../parse/names";
 import type { Call } from "../reader";

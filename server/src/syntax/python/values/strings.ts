@@ -1,4 +1,4 @@
-import { computed, concatenate, editableSpan, verbatim, type SourceString } from "../../../core/source-string";
+import { computed, concatenate, editableSpan, verbatim, type SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import { printed } from "../parse/literals";
 import type { Call } from "../reader";

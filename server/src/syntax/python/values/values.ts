@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../core/source-string";
+import type { SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
 import type { FunctionBody } from "../modules/function-body";
 import type { Call } from "../reader";

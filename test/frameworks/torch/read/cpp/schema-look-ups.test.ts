@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { hoverAt } from "../../../../../server/src/workspace/queries/hover";
-import { renameEdits, renamingOf } from "../../../../../server/src/workspace/queries/rename";
+import { renameEdits, renamingOf } from "../../../../../server/src/workspace/queries/edits/rename";
 import { targetAt } from "../../../../../server/src/workspace/queries/targets";
 import { applyEdits, checkFindings, openFixture } from "../../../../support/fixture";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { renameEdits, renamingOf } from "../../../../../server/src/workspace/queries/rename";
+import { renameEdits, renamingOf } from "../../../../../server/src/workspace/queries/edits/rename";
 import { targetAt } from "../../../../../server/src/workspace/queries/targets";
 import { applyEdits, applyFix, checkFindings, openFixture } from "../../../../support/fixture";
 import { readYaml } from "./support";

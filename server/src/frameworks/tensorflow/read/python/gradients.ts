@@ -1,4 +1,4 @@
-import { editableSpan } from "../../../../core/source-string";
+import { editableSpan } from "../../../../core/text/source-string";
 import { spanKey } from "../../../../core/span";
 import type { FunctionBody } from "../../../../syntax/python/modules/function-body";
 import type { Expression } from "../../../../syntax/python/parse/ast";

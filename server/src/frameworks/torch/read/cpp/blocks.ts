@@ -1,6 +1,6 @@
 import type { Fix } from "../../../../core/edit";
 import type { FactSink } from "../../../../core/fact";
-import { computed, verbatim } from "../../../../core/source-string";
+import { computed, verbatim } from "../../../../core/text/source-string";
 import { spanOf, textOf, type Code, type TokenRange } from "../../../../syntax/cpp/parse/code";
 import { isWrittenInUnit } from "../../../../syntax/cpp/macro-calls";
 import { itemsIn } from "../../../../syntax/cpp/parse/lists";

@@ -1,4 +1,4 @@
-import { computed, type SourceString } from "../../../../core/source-string";
+import { computed, type SourceString } from "../../../../core/text/source-string";
 import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/parse/code";
 import type { Expression } from "../../../../syntax/cpp/parse/expression";

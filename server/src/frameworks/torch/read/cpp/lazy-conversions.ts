@@ -1,6 +1,6 @@
 import type { Edit } from "../../../../core/edit";
 import type { FactSink } from "../../../../core/fact";
-import { editableSpan } from "../../../../core/source-string";
+import { editableSpan } from "../../../../core/text/source-string";
 import { spanOf, textOf, type Code } from "../../../../syntax/cpp/parse/code";
 import { evaluate } from "../../../../syntax/cpp/names/constant";
 import type { Declaration } from "../../../../syntax/cpp/parse/declaration";

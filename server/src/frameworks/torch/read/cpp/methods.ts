@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import type { Span } from "../../../../core/span";
 import { textOf } from "../../../../syntax/cpp/parse/code";
 import { nameOf, type Expression, type MethodCall } from "../../../../syntax/cpp/parse/expression";

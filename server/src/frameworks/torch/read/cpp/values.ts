@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import { evaluate, type Knowledge } from "../../../../syntax/cpp/names/constant";
 import { valuesInLoop } from "../../../../syntax/cpp/names/loops";
 import { nameOf, type Expression } from "../../../../syntax/cpp/parse/expression";

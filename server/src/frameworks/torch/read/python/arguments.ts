@@ -1,8 +1,8 @@
 import { unique } from "../../../../core/collections";
 import type { TextQuery } from "../../../../core/files";
 import { isCpp } from "../../../../syntax/cpp/file-names";
-import { nearest } from "../../../../core/nearest";
-import { computed, concatenate, verbatim, type SourceString } from "../../../../core/source-string";
+import { nearest } from "../../../../core/text/nearest";
+import { computed, concatenate, verbatim, type SourceString } from "../../../../core/text/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { itemsOf, type Unknown, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";

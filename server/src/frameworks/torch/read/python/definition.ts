@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import { substring } from "../../../../syntax/python/values/strings";
 import type { TorchDefinition } from "../../model/facts";
 import { parseSchema } from "../../schema";

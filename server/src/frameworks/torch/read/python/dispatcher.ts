@@ -1,7 +1,7 @@
 import { unique } from "../../../../core/collections";
 import { UserError } from "../../../../core/errors";
 import type { Fact, Topic } from "../../../../core/fact";
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import { spanKey } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
 import { callable, itemsOf, NONE, UNKNOWN, type Value } from "../../../../syntax/python/values/values";

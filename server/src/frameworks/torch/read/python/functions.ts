@@ -1,4 +1,4 @@
-import { concatenate, type SourceString } from "../../../../core/source-string";
+import { concatenate, type SourceString } from "../../../../core/text/source-string";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { substring } from "../../../../syntax/python/values/strings";
 import { callable, NONE, UNKNOWN, unknownFrom, type Value } from "../../../../syntax/python/values/values";
@@ -7,14 +7,14 @@ import { splitOpName } from "../../model/op-name";
 import { refuse, registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
 import { addFormula } from "./autograd";
-import { CustomOp } from "./custom-op";
+import { CustomOp } from "./custom-op/custom-op";
 import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
 import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
 import { refuseNone, refusesAutocastDevice, refusesKeywords, refusesOpObject, refusesPacket } from "./refused-calls";
 import { markComputed, siteOf } from "./site";
-import { aliasingTagOf, refuseTag } from "./tags";
+import { aliasingTagOf, refuseTag } from "./custom-op/tags";
 import { nameOp } from "./uses";
 
 /** What the functions of `torch.library` register with when they are given no `lib`. */

@@ -1,4 +1,4 @@
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { outcomeOf, type Test, type Value } from "../../../../syntax/python/values/values";
 import type { TorchKernel } from "../../model/facts";

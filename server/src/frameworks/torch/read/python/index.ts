@@ -1,8 +1,8 @@
 import type { Call, PythonReader } from "../../../../syntax/python/reader";
 import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
-import { TYPE_NAMES } from "./annotations";
-import { defineCustomOp, inferSchemaCall } from "./custom-op";
+import { TYPE_NAMES } from "./custom-op/annotations";
+import { defineCustomOp, inferSchemaCall } from "./custom-op/custom-op";
 import { readRemovals, registerDecomposition } from "./decompositions";
 import { openDispatcher } from "./dispatcher";
 import { define, impl, legacyCustomOp, register } from "./functions";

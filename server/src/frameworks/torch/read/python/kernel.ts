@@ -1,5 +1,5 @@
 import type { Fix } from "../../../../core/edit";
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import { spanKey } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { callable, truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";

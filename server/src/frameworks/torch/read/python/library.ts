@@ -1,5 +1,5 @@
 import { replacing } from "../../../../core/edit";
-import { computed, editableSpan, type SourceString } from "../../../../core/source-string";
+import { computed, editableSpan, type SourceString } from "../../../../core/text/source-string";
 import type { Span } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/values/strings";
@@ -21,7 +21,7 @@ import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./
 import { noteIfLocal, noteIfReplaced, noteIfTemporary } from "./local-library";
 import { refuseAliasAnalysis, refuseCall, refuseLibrary, refusesImpl } from "./refused-calls";
 import { markComputed, siteOf } from "./site";
-import { aliasingTagOf, refuseTag } from "./tags";
+import { aliasingTagOf, refuseTag } from "./custom-op/tags";
 
 /** The arguments of `Library.impl`, or of the older decorator that calls it. */
 interface Implementation {

@@ -1,10 +1,10 @@
 // Wrappers of `torch.library` that are imported from an installed package, whose source is not among the files.
-import { computed, concatenate } from "../../../../core/source-string";
+import { computed, concatenate } from "../../../../core/text/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/values/strings";
 import { callable, NONE, sequenceOf, unknownFrom, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
-import { inferred } from "./custom-op";
+import { inferred } from "./custom-op/custom-op";
 import { LibraryObject } from "./library";
 import { markComputed } from "./site";
 

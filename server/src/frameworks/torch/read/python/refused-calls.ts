@@ -1,6 +1,6 @@
 // Arguments for which a function of `torch.library` raises, whatever else is registered.
 import { replacing, type Fix } from "../../../../core/edit";
-import { editableSpan } from "../../../../core/source-string";
+import { editableSpan } from "../../../../core/text/source-string";
 import { spanKey, type Span } from "../../../../core/span";
 import type { Argument, Call } from "../../../../syntax/python/reader";
 import type { Value } from "../../../../syntax/python/values/values";

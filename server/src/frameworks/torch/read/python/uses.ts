@@ -6,7 +6,7 @@ import { truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/v
 import { withoutOverload } from "../../model/op-name";
 import { compiledFunctions, NOT_NAMESPACES, uses } from "../../model/uses";
 import { nameSpanOf } from "../register";
-import { CustomOp } from "./custom-op";
+import { CustomOp } from "./custom-op/custom-op";
 
 const COMPILE = "torch.compile";
 const IN_OPS = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)(?:\.(\w+))?$/;

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../../core/collections";
 import type { FactSink } from "../../../../core/fact";
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import type { Span } from "../../../../core/span";
 import { fieldNamed, fieldsOf, isTrue, itemsOf, textOf, type YamlNode } from "../../../../syntax/yaml/node";
 import { parseYaml } from "../../../../syntax/yaml/parse";

@@ -1,7 +1,7 @@
 /** What `native_functions.yaml` and a backend's own `func:` entries have in common. */
 import type { FactSink } from "../../../../core/fact";
 import type { Flow } from "../../../../core/scope";
-import { editableSpan, verbatim, computed, type SourceString } from "../../../../core/source-string";
+import { editableSpan, verbatim, computed, type SourceString } from "../../../../core/text/source-string";
 import type { Span } from "../../../../core/span";
 import { fieldNamed, fieldsOf, textOf, type YamlField, type YamlNode } from "../../../../syntax/yaml/node";
 import type { YamlProblem } from "../../../../syntax/yaml/parse";

@@ -1,5 +1,5 @@
 import type { FactSink } from "../../../../core/fact";
-import type { SourceString } from "../../../../core/source-string";
+import type { SourceString } from "../../../../core/text/source-string";
 import { itemsOf, type YamlNode } from "../../../../syntax/yaml/node";
 import { parseYaml } from "../../../../syntax/yaml/parse";
 import type { DocumentReader } from "../../../plugin";

@@ -1,6 +1,6 @@
-import type { Edit } from "../../../core/edit";
-import { editableSpan, type SourceString } from "../../../core/source-string";
-import type { TextChange } from "../schema";
+import type { Edit } from "../../../../core/edit";
+import { editableSpan, type SourceString } from "../../../../core/text/source-string";
+import type { TextChange } from "../../schema";
 
 /** The edits that make these changes to a string's value. Undefined where one touches text that no literal spells. */
 export function stringEdits(written: SourceString, changes: readonly TextChange[]): Edit[] | undefined {

@@ -1,7 +1,7 @@
-import type { Call } from "../../../../syntax/python/reader";
-import type { AliasingTag } from "../../model/facts";
-import { aliasOf, isMutated, isNamed, type Schema, type SchemaArgument } from "../../schema";
-import { refuseCall } from "./refused-calls";
+import type { Call } from "../../../../../syntax/python/reader";
+import type { AliasingTag } from "../../../model/facts";
+import { aliasOf, isMutated, isNamed, type Schema, type SchemaArgument } from "../../../schema";
+import { refuseCall } from "../refused-calls";
 
 /** Of a definition's `tags=`, the one that says how its results alias its arguments. */
 export function aliasingTagOf(call: Call): AliasingTag | undefined {

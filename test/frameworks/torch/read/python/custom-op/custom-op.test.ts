@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { gatherOp } from "../../../../../server/src/frameworks/torch/model/op";
-import { applyFix, checkFindings, openFixture } from "../../../../support/fixture";
-import { module, registrations } from "./support";
+import { gatherOp } from "../../../../../../server/src/frameworks/torch/model/op";
+import { applyFix, checkFindings, openFixture } from "../../../../../support/fixture";
+import { module, registrations } from "../support";
 
 async function kernelsOf(code: string) {
   const { registry } = await openFixture(module(code));

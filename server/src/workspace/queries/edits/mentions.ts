@@ -1,8 +1,8 @@
 // Where a name stands in the files, by their text alone. An edit asks this to learn what it could not prove.
-import { lineStart } from "../../core/edit";
-import type { Span } from "../../core/span";
-import { isCpp } from "../../syntax/cpp/file-names";
-import type { Workspace } from "../workspace";
+import { lineStart } from "../../../core/edit";
+import type { Span } from "../../../core/span";
+import { isCpp } from "../../../syntax/cpp/file-names";
+import type { Workspace } from "../../workspace";
 
 export interface Mention {
   readonly span: Span;

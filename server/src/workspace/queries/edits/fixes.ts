@@ -1,12 +1,12 @@
 // Which of a finding's fixes are offered. A rule sees only its own op, so what a fix would do to other code is judged here.
-import { unique } from "../../core/collections";
-import { lineStart, nextLineStart, type Edit, type Fix } from "../../core/edit";
-import type { Finding } from "../../core/finding";
-import { encloses, type Span } from "../../core/span";
-import { listed } from "../../core/wording";
-import { isCpp } from "../../syntax/cpp/file-names";
-import { baseName } from "../files/paths";
-import type { Workspace } from "../workspace";
+import { unique } from "../../../core/collections";
+import { lineStart, nextLineStart, type Edit, type Fix } from "../../../core/edit";
+import type { Finding } from "../../../core/finding";
+import { encloses, type Span } from "../../../core/span";
+import { listed } from "../../../core/text/wording";
+import { isCpp } from "../../../syntax/cpp/file-names";
+import { baseName } from "../../files/paths";
+import type { Workspace } from "../../workspace";
 import { isImport, isInComment, isInString, lineBefore, mentionsOf } from "./mentions";
 
 const STRING = String.raw`(?:"[^"\n]*"|'[^'\n]*')`;

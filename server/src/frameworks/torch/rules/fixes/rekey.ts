@@ -1,9 +1,9 @@
-import type { Fix } from "../../../core/edit";
-import type { Registry } from "../../../core/registry";
-import type { TorchKernel } from "../model/facts";
-import { rekeyCall } from "../generate/cpp-rekey";
-import { EXPLICIT } from "../model/keys";
-import type { TorchOp } from "../model/op";
+import type { Fix } from "../../../../core/edit";
+import type { Registry } from "../../../../core/registry";
+import type { TorchKernel } from "../../model/facts";
+import { rekeyCall } from "../../generate/cpp-rekey";
+import { EXPLICIT } from "../../model/keys";
+import type { TorchOp } from "../../model/op";
 
 /** The fix that registers a kernel for another key, where the op has none for that key yet. */
 export function rekeying(op: TorchOp, kernel: TorchKernel, key: typeof EXPLICIT | "CPU", registry: Registry): Fix[] {

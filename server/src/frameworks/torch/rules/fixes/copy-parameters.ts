@@ -1,10 +1,10 @@
-import { indentationAt, textAt, type Fix } from "../../../core/edit";
-import type { Registry } from "../../../core/registry";
-import { importsFor } from "../generate/python-imports";
-import { parametersOf, printParameters } from "../generate/python-signature";
-import type { KernelFunction, KernelParameter } from "../read/python/facts";
-import type { Schema } from "../schema";
-import { isPositional } from "./python-functions";
+import { indentationAt, textAt, type Fix } from "../../../../core/edit";
+import type { Registry } from "../../../../core/registry";
+import { importsFor } from "../../generate/python-imports";
+import { parametersOf, printParameters } from "../../generate/python-signature";
+import type { KernelFunction, KernelParameter } from "../../read/python/facts";
+import type { Schema } from "../../schema";
+import { isPositional } from "../python-functions";
 
 /** Gives a Python function the schema's parameters. No fix where its body would lose a name that it uses. */
 export function copyingParameters(kernel: KernelFunction, schema: Schema, registry: Registry): Fix[] {

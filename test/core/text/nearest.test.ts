@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { nearest } from "../../server/src/core/nearest";
+import { nearest } from "../../../server/src/core/text/nearest";
 
 suite("nearest", () => {
   test("case costs nothing, and a swap less than any other slip", () => {

@@ -1,8 +1,8 @@
 // The places that have an op's name, and that the index does not tie to the op.
-import type { Edit } from "../../core/edit";
-import { spanKey, type Span } from "../../core/span";
-import { isCpp } from "../../syntax/cpp/file-names";
-import type { Workspace } from "../workspace";
+import type { Edit } from "../../../core/edit";
+import { spanKey, type Span } from "../../../core/span";
+import { isCpp } from "../../../syntax/cpp/file-names";
+import type { Workspace } from "../../workspace";
 import { isImport, isInComment, isInString, lineBefore, mentionsOf, type Mention } from "./mentions";
 import type { Renaming } from "./rename";
 

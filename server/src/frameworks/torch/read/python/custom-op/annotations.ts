@@ -1,5 +1,5 @@
-import { unique } from "../../../../core/collections";
-import type { Value } from "../../../../syntax/python/values/values";
+import { unique } from "../../../../../core/collections";
+import type { Value } from "../../../../../syntax/python/values/values";
 
 /** Stands for a part that no schema type answers to. */
 const UNSUPPORTED = "!";

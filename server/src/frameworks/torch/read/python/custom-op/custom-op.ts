@@ -1,7 +1,7 @@
-import { computed, concatenate, type SourceString } from "../../../../core/source-string";
-import { encloses } from "../../../../core/span";
-import type { Argument, Call } from "../../../../syntax/python/reader";
-import { stringOf } from "../../../../syntax/python/values/strings";
+import { computed, concatenate, type SourceString } from "../../../../../core/text/source-string";
+import { encloses } from "../../../../../core/span";
+import type { Argument, Call } from "../../../../../syntax/python/reader";
+import { stringOf } from "../../../../../syntax/python/values/strings";
 import {
   callable,
   NONE,
@@ -9,13 +9,13 @@ import {
   type Native,
   type PythonFunction,
   type Value,
-} from "../../../../syntax/python/values/values";
-import { EXPLICIT } from "../../model/keys";
-import { splitOpName } from "../../model/op-name";
-import { aliasOf, hasTensorArgument, isMutated, parseSchema, printSchema, type Schema } from "../../schema";
-import { registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../register";
-import { keysIn, qualifiedNameIn } from "./arguments";
-import { addFormula } from "./autograd";
+} from "../../../../../syntax/python/values/values";
+import { EXPLICIT } from "../../../model/keys";
+import { splitOpName } from "../../../model/op-name";
+import { aliasOf, hasTensorArgument, isMutated, parseSchema, printSchema, type Schema } from "../../../schema";
+import { registerInferredDefinition, type KernelDetails, type TargetLibrary } from "../../register";
+import { keysIn, qualifiedNameIn } from "../arguments";
+import { addFormula } from "../autograd";
 import {
   refuseKeywordTensors,
   refuseMissingDevice,
@@ -23,13 +23,13 @@ import {
   refuseOtherMutations,
   report,
 } from "./custom-op-problems";
-import { defineBySchema } from "./definition";
-import { isGuarded } from "./guards";
+import { defineBySchema } from "../definition";
+import { isGuarded } from "../guards";
 import { inferSchema } from "./infer-schema";
-import { addKernel, withFunction, type Registration } from "./kernel";
-import { LibraryObject } from "./library";
-import { refusesAutocastDevice, refusesKeywords } from "./refused-calls";
-import { isEditable, siteOf } from "./site";
+import { addKernel, withFunction, type Registration } from "../kernel";
+import { LibraryObject } from "../library";
+import { refusesAutocastDevice, refusesKeywords } from "../refused-calls";
+import { isEditable, siteOf } from "../site";
 import { aliasingTagOf, refuseTag, withAliasedResults } from "./tags";
 
 const TARGET: TargetLibrary = { kind: "FRAGMENT", origin: "custom_op" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { offeredFixes } from "../../../server/src/workspace/queries/fixes";
-import { applyEdits, openFixture } from "../../support/fixture";
+import { offeredFixes } from "../../../../server/src/workspace/queries/edits/fixes";
+import { applyEdits, openFixture } from "../../../support/fixture";
 
 /** The files after the first edit with such a title, or undefined where none is offered. */
 async function fixed(files, title: RegExp) {

@@ -1,7 +1,7 @@
-import { UserError } from "../../core/errors";
-import type { GenerationRequest, Generator } from "../../core/framework";
-import type { Workspace } from "../workspace";
-import { families, lookUpOps, membersOf } from "./ops";
+import { UserError } from "../../../core/errors";
+import type { GenerationRequest, Generator } from "../../../core/framework";
+import type { Workspace } from "../../workspace";
+import { families, lookUpOps, membersOf } from "../ops";
 
 /** Those that can serve a command here. For an op, only the generators of its own family are asked. */
 export function generatorsFor(

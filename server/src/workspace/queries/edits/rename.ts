@@ -1,12 +1,12 @@
-import { unique, uniqueBy } from "../../core/collections";
-import type { Edit } from "../../core/edit";
-import { UserError } from "../../core/errors";
-import type { Framework } from "../../core/framework";
-import { spanKey, type Span } from "../../core/span";
-import type { Workspace } from "../workspace";
-import { usesOf } from "./navigation";
-import { lookUpOps, membersOf, opsOfKey, splitName, type OpIdentity, type OpRegistration } from "./ops";
-import { registrationsIn, type CursorTarget } from "./targets";
+import { unique, uniqueBy } from "../../../core/collections";
+import type { Edit } from "../../../core/edit";
+import { UserError } from "../../../core/errors";
+import type { Framework } from "../../../core/framework";
+import { spanKey, type Span } from "../../../core/span";
+import type { Workspace } from "../../workspace";
+import { usesOf } from "../navigation";
+import { lookUpOps, membersOf, opsOfKey, splitName, type OpIdentity, type OpRegistration } from "../ops";
+import { registrationsIn, type CursorTarget } from "../targets";
 
 /** Says where a span is, for a refusal. */
 type DescribePlace = (span: Span) => string;

@@ -1,10 +1,10 @@
-import { textAt, type Edit, type Fix } from "../../../core/edit";
-import { isBuiltIn } from "../../../core/fact";
-import type { Registry } from "../../../core/registry";
-import type { TorchDefinition, TorchKernel } from "../model/facts";
-import type { TorchOp } from "../model/op";
-import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../schema";
-import { atenParameterType, atenResultType, differenceFromAten } from "../signature/aten";
+import { textAt, type Edit, type Fix } from "../../../../core/edit";
+import { isBuiltIn } from "../../../../core/fact";
+import type { Registry } from "../../../../core/registry";
+import type { TorchDefinition, TorchKernel } from "../../model/facts";
+import type { TorchOp } from "../../model/op";
+import { hasTensorArgument, isMutated, isNamed, named, parseSchema, type Schema } from "../../schema";
+import { atenParameterType, atenResultType, differenceFromAten } from "../../signature/aten";
 import {
   demandedOf,
   fits,
@@ -15,12 +15,12 @@ import {
   resultsOf,
   sameType,
   typeFits,
-} from "../signature/compare";
-import { parameterName, parameterTypeFor, resultTypeFor } from "../signature/for-schema";
-import { schemaChangeFor } from "../signature/to-schema";
-import { areAlike, mayRetype, mentions } from "../signature/retyping";
-import type { CppKernelParameter, CppType, KernelSignature, WrittenSignature } from "../signature/types";
-import { isFromPython } from "./evidence";
+} from "../../signature/compare";
+import { parameterName, parameterTypeFor, resultTypeFor } from "../../signature/for-schema";
+import { schemaChangeFor } from "../../signature/to-schema";
+import { areAlike, mayRetype, mentions } from "../../signature/retyping";
+import type { CppKernelParameter, CppType, KernelSignature, WrittenSignature } from "../../signature/types";
+import { isFromPython } from "../evidence";
 import { stringEdits } from "./string-edits";
 
 /** A parameter as it should be. Without a `type` it stays as written at `from`. */

@@ -1,13 +1,13 @@
-import { unique } from "../../../../core/collections";
-import type { SourceString } from "../../../../core/source-string";
-import { spanKey } from "../../../../core/span";
-import { listed } from "../../../../core/wording";
-import type { Argument, Call } from "../../../../syntax/python/reader";
-import { itemsOf, type PythonFunction, type Value } from "../../../../syntax/python/values/values";
-import { hasTensorArgument, isDispatchedOn, isMutated, isNamed, type Schema } from "../../schema";
-import { customOpProblems } from "./facts";
+import { unique } from "../../../../../core/collections";
+import type { SourceString } from "../../../../../core/text/source-string";
+import { spanKey } from "../../../../../core/span";
+import { listed } from "../../../../../core/text/wording";
+import type { Argument, Call } from "../../../../../syntax/python/reader";
+import { itemsOf, type PythonFunction, type Value } from "../../../../../syntax/python/values/values";
+import { hasTensorArgument, isDispatchedOn, isMutated, isNamed, type Schema } from "../../../schema";
+import { customOpProblems } from "../facts";
 import type { Problem } from "./infer-schema";
-import { appending, isEditable } from "./site";
+import { appending, isEditable } from "../site";
 
 export function refuseMissingMutations(call: Call, op: SourceString): void {
   const edit = appending(call, "mutates_args=()");

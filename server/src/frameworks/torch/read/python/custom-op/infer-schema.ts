@@ -1,18 +1,18 @@
-import { insertAt } from "../../../../core/edit";
-import { nearest } from "../../../../core/nearest";
-import { editableSpan, visibleSpan } from "../../../../core/source-string";
-import type { Span } from "../../../../core/span";
-import { printed } from "../../../../syntax/python/parse/literals";
-import type { Argument } from "../../../../syntax/python/reader";
+import { insertAt } from "../../../../../core/edit";
+import { nearest } from "../../../../../core/text/nearest";
+import { editableSpan, visibleSpan } from "../../../../../core/text/source-string";
+import type { Span } from "../../../../../core/span";
+import { printed } from "../../../../../syntax/python/parse/literals";
+import type { Argument } from "../../../../../syntax/python/reader";
 import {
   itemsOf,
   type Parameter,
   type Signature,
   type Value,
   type Written,
-} from "../../../../syntax/python/values/values";
+} from "../../../../../syntax/python/values/values";
 import { annotationFor, parameterType, resultType, withoutTuples } from "./annotations";
-import type { Repair } from "./facts";
+import type { Repair } from "../facts";
 
 const DTYPE_SYNONYMS: Readonly<Record<string, string>> = {
   float: "float32",

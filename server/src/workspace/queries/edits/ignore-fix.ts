@@ -1,8 +1,8 @@
-import { indentationAt, insertAt, lineStart, nextLineStart, type Edit, type Fix } from "../../core/edit";
-import { encloses, type Span } from "../../core/span";
-import { isOpsListFile } from "../../frameworks/selective/read/ops-list";
-import { isCpp } from "../../syntax/cpp/file-names";
-import type { Workspace } from "../workspace";
+import { indentationAt, insertAt, lineStart, nextLineStart, type Edit, type Fix } from "../../../core/edit";
+import { encloses, type Span } from "../../../core/span";
+import { isOpsListFile } from "../../../frameworks/selective/read/ops-list";
+import { isCpp } from "../../../syntax/cpp/file-names";
+import type { Workspace } from "../../workspace";
 
 /** Silences a code at one place with a comment, which cannot stand in an ops list or a string of several lines. */
 export function ignoreFix(workspace: Workspace, code: string, span: Span): Fix[] {

@@ -1,4 +1,4 @@
-import type { Span } from "./span";
+import type { Span } from "../span";
 
 /** A string's value, with the places where its characters were written. */
 export interface SourceString {
