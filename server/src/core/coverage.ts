@@ -1,5 +1,30 @@
-import type { CoverageCell } from "./framework";
 import type { Span } from "./span";
+
+/** How a backend runs an op. */
+export const HOWS = ["native", "decomposes", "falls-back", "raises", "unknown"] as const;
+
+export type How = (typeof HOWS)[number];
+
+/** Rows that frameworks of one family give for one op become one row. */
+export interface CoverageRow {
+  readonly op: string;
+  readonly definition?: Span;
+  /** The catalog defines it. Listing all ops of such a namespace gives the share of `aten` that a backend covers. */
+  readonly builtIn: boolean;
+  readonly cells: Readonly<Record<string, CoverageCell>>;
+}
+
+export interface CoverageCell {
+  readonly state: "own" | "inherited" | "none" | "unknown";
+  /** Where a framework leaves it out, any kernel is `native`, and none `raises`. */
+  readonly how?: How;
+  /** The kernel's name, or what it is inherited from. */
+  readonly detail?: string;
+  readonly types?: readonly string[];
+  readonly link?: Span;
+  /** The configurations that have it, where not all do. */
+  readonly only?: readonly string[];
+}
 
 /** The ops of one family against its backends. */
 export interface Coverage {

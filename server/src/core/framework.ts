@@ -1,5 +1,6 @@
 import type { CallForm } from "./call-form";
 import type { CatalogSection } from "./catalog";
+import type { CoverageRow } from "./coverage";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
 import type { OpCall } from "./op-call";
@@ -64,25 +65,6 @@ export type Locate = (fact: Pick<OpFact, "span" | "scope">) => Place;
 
 /** Leaves the places out of tables, so that two are equal as data wherever their registrations are written. */
 export const nowhere: Locate = () => ({ file: null, line: null });
-
-/** Rows that frameworks of one family give for one op become one row. */
-export interface CoverageRow {
-  readonly op: string;
-  readonly definition?: Span;
-  /** The catalog defines it. Listing all ops of such a namespace gives the share of `aten` that a backend covers. */
-  readonly builtIn: boolean;
-  readonly cells: Readonly<Record<string, CoverageCell>>;
-}
-
-export interface CoverageCell {
-  readonly state: "own" | "inherited" | "none" | "unknown";
-  /** The kernel's name, or what it is inherited from. */
-  readonly detail?: string;
-  readonly types?: readonly string[];
-  readonly link?: Span;
-  /** The configurations that have it, where not all do. */
-  readonly only?: readonly string[];
-}
 
 /** Where a framework indexes the places that call or mention its ops. */
 export interface UseIndex {

@@ -1,6 +1,5 @@
 import { unique } from "../core/collections";
-import type { Coverage, Totals } from "../core/coverage";
-import type { CoverageCell } from "../core/framework";
+import type { Coverage, CoverageCell, Totals } from "../core/coverage";
 import type { Span } from "../core/span";
 import { counted } from "../core/text/wording";
 import { versionedJson } from "./json";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../core/collections";
-import type { Coverage, Totals } from "../../core/coverage";
-import type { CoverageCell, CoverageRow, Framework } from "../../core/framework";
+import type { Coverage, CoverageCell, CoverageRow, Totals } from "../../core/coverage";
+import type { Framework } from "../../core/framework";
 import { compareText } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { families, membersOf, splitName } from "./ops";

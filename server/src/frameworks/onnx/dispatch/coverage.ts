@@ -1,5 +1,5 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { CoverageCell, CoverageRow } from "../../../core/framework";
+import type { CoverageCell, CoverageRow } from "../../../core/coverage";
 import type { Registry } from "../../../core/registry";
 import { coveredOps } from "../../torch/dispatch/coverage";
 import { doubts } from "../editor/describe";

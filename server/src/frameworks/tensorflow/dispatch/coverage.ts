@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { CoverageCell, CoverageRow } from "../../../core/framework";
+import type { CoverageCell, CoverageRow } from "../../../core/coverage";
 import type { Registry } from "../../../core/registry";
 import { compareText } from "../../../core/span";
 import { tensorflowCatalog } from "../model/catalog";

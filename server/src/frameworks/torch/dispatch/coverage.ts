@@ -1,6 +1,6 @@
 import { ensure, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { CoverageCell, CoverageRow } from "../../../core/framework";
+import type { CoverageCell, CoverageRow } from "../../../core/coverage";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../model/catalog";
 import { dispatchesOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "./dispatch";

@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../../../core/collections";
+import type { CoverageRow } from "../../../core/coverage";
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
-import type { CoverageRow, Locate, OpTable } from "../../../core/framework";
+import type { Locate, OpTable } from "../../../core/framework";
 import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Phrase, type Report } from "../../../core/report";
