@@ -54,6 +54,8 @@ export interface Translation extends OpFact {
   /** From `onnx_impl`. An entry of a `custom_translation_table` has none: it comes first at any opset. */
   readonly introduced?: number;
   readonly complex?: boolean;
+  /** For one of the catalog: `PyTorch`, or `onnxscript` with its version. */
+  readonly supplier?: string;
   /** Why PyTorch raises `TypeError` for it. */
   readonly refusal?: string;
 }
