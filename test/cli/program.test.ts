@@ -47,6 +47,27 @@ suite("the command", () => {
     assert.match(commandIn(CONFLICT)("table", "demo::scale").stdout, /~~slow~~ \(a\.cpp:2\)/);
   });
 
+  test("table fits a screen, and --all gives the rest", () => {
+    const brief = oplens("table", "aten::mm").stdout;
+    assert.ok(brief.split("\n").length < 40, brief);
+    assert.match(brief, /Other overloads: aten::mm\.dtype, /);
+    assert.doesNotMatch(brief, /AutogradIPU/);
+    assert.match(oplens("table", "aten::mm", "--all").stdout, /Registrations.*AutogradIPU.*\naten::mm\.out\n/s);
+  });
+
+  test("resolve takes modes and several devices, and gives its verdict first", () => {
+    const flags = ["--device", "cuda", "--device", "cpu", "--autocast", "--inference-mode"];
+    const [title, , , verdict] = oplens("resolve", "aten::mm", ...flags).stdout.split("\n");
+    assert.equal(title, "aten::mm on cuda and cpu, under autocast and inference mode");
+    assert.equal(verdict, "Runs mm_out_cuda at CUDA.");
+  });
+
+  test("a Python function's name suggests its op", () => {
+    const meant = (name) => /Did you mean (\S+)\?/.exec(oplens("resolve", name, "--device", "cpu").stderr)?.[1];
+    const names = ["torch.matmul", "torch.linalg.norm", "torch.nn.functional.gelu"];
+    assert.deepEqual(names.map(meant), ["aten::matmul", "aten::linalg_norm", "aten::gelu"]);
+  });
+
   test("table --keys prints a row a line, for the rows that are asked for", () => {
     assert.equal(
       oplens("table", "--keys", "CPU,Math", "--rows", "CPU,XLA,AutogradCPU").stdout,

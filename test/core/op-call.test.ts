@@ -8,6 +8,7 @@ suite("a call as a person types it", () => {
     "requires_grad=False, CPU": { device: "CPU", requiresGrad: false },
     "/device:GPU:0 T = half, Tidx=int32": { device: "/device:GPU:0", attrs: { T: "half", Tidx: "int32" } },
     "CPU T=[float, int32]": { device: "CPU", attrs: { T: "[float, int32]" } },
+    "cpu cuda:1 autocast inference_mode": { device: ["cpu", "cuda:1"], autocast: true, inferenceMode: true },
     "opset=17": { opset: 17 },
   };
   for (const [text, call] of Object.entries(cases)) {
@@ -15,7 +16,6 @@ suite("a call as a person types it", () => {
   }
 
   test("a call that cannot be meant is refused with the reason", () => {
-    assert.throws(() => parseCall("CPU GPU"), /one device/);
     assert.throws(() => parseCall("opset=new"), /whole number/);
     assert.throws(() => parseCall("CPU T=half T=float"), /T already has a value/);
     assert.throws(() => parseCall("CPU requires_grad=maybe"), /neither true nor false/);

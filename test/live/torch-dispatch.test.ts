@@ -11,10 +11,24 @@ import { SEED, liveSuite, runPythonJson } from "./support";
 
 const OPS = 600;
 const DEVICES = [...DEVICE_TYPES.keys()];
-const LAYERS = /^(Autograd|ADInplaceOrView|BackendSelect)/;
+const LAYERS = /^(Autocast|Autograd|ADInplaceOrView|BackendSelect)/;
+
+const MIXED = [
+  "cpu cuda",
+  "cuda cpu",
+  "xla cuda",
+  "cpu meta",
+  "cpu hip",
+  "vulkan cpu",
+  "fpga vulkan",
+  "lazy cpu",
+  "mtia xla",
+];
+const MODES = [{}, { autocast: true }, { inferenceMode: true }, { autocast: true, inferenceMode: true }];
+const CALLS = [...DEVICES, ...MIXED].flatMap((each) => MODES.map((modes) => ({ device: each.split(" "), ...modes })));
 
 const LIKELY_KEYS = `CPU CUDA XLA Meta HIP MTIA FPGA SparseCPU MkldnnCPU NestedTensorCPU AutogradCPU AutogradCUDA
-  AutogradXLA AutogradOther ADInplaceOrView BackendSelect`.split(/\s+/);
+  AutogradXLA AutogradOther ADInplaceOrView BackendSelect AutocastCPU AutocastCUDA AutocastXLA`.split(/\s+/);
 
 /** The kernels log their names. One above the backend then calls the op again without its own key. */
 const PRELUDE = `
@@ -31,14 +45,16 @@ def finish(name):
 def pass_on(name, keys, *arguments):
     log.append(name)
     own = keys.highestPriorityTypeId()
-    if own == torch._C.DispatchKey.BackendSelect and not isinstance(arguments[0], torch.Tensor):
+    if own == torch._C.DispatchKey.BackendSelect and isinstance(arguments[0], int):
         keys = keys.add(torch._C._dispatch_key_parse(torch._C._dispatch_key_for_device(call["device"])))
+    if own.name.startswith("Autograd"):
+        keys = keys & torch._C._after_autograd_keyset
     return call["op"].redispatch(keys.remove(own), *arguments)
 `;
 
 /** Imports the file, then gives each op's table and what a call on each device does. Needs no such hardware. */
 const OBSERVE = `
-import json, re, sys, warnings
+import contextlib, json, re, sys, warnings
 warnings.simplefilter("ignore")
 import torch, ops
 
@@ -49,13 +65,25 @@ class Elsewhere(torch.Tensor):
 Key = torch._C.DispatchKey
 plain = torch._C.DispatchKeySet(Key.Python).add(Key.PythonTLSSnapshot)
 
-def outcome(op, device):
-    ops.log.clear()
-    ops.call.update(op=op, device=device)
-    takes_tensor = str(op._schema.arguments[0].type) == "Tensor"
-    argument = torch.Tensor._make_wrapper_subclass(Elsewhere, (1,), device=device) if takes_tensor else 1
+# torch.autocast would switch itself off for a device that is not there.
+@contextlib.contextmanager
+def autocast(devices):
+    known = [device for device in devices if torch.amp.is_autocast_available(device)]
+    for device in known:
+        torch.set_autocast_enabled(device, True)
     try:
-        with torch._C._ExcludeDispatchKeyGuard(plain):
+        yield
+    finally:
+        for device in known:
+            torch.set_autocast_enabled(device, False)
+
+def outcome(op, device, inferenceMode=False, **modes):
+    ops.log.clear()
+    ops.call.update(op=op, device=device[0])
+    takes_tensors = str(op._schema.arguments[0].type) != "int"
+    argument = [torch.Tensor._make_wrapper_subclass(Elsewhere, (1,), device=each) for each in device] if takes_tensors else 1
+    try:
+        with torch._C._ExcludeDispatchKeyGuard(plain), autocast(device if modes else []), torch.inference_mode(inferenceMode):
             op(argument)
     except RuntimeError as error:
         backend = re.search(r"from the '(\\w+)' backend", str(error))
@@ -66,7 +94,7 @@ request = json.load(sys.stdin)
 print(json.dumps({
     name: {
         "table": dict(re.findall(r"^(\\w+): .*\\[([a-z ]+)\\]$", torch._C._dispatch_dump_table("live::" + name), re.M)),
-        "calls": {device: outcome(getattr(torch.ops.live, name).default, device) for device in request["devices"]},
+        "calls": [outcome(getattr(torch.ops.live, name).default, **call) for call in request["calls"]],
     }
     for name in request["ops"]
 }))
@@ -84,7 +112,7 @@ function randomOps(keys: readonly string[]) {
 
 function sourceOf(ops: ReturnType<typeof randomOps>) {
   const lines = ops.flatMap(({ isFactory, kernels }, index) => [
-    `lib.define("op${index}(${isFactory ? "int" : "Tensor"} x) -> int")`,
+    `lib.define("op${index}(${isFactory ? "int" : "Tensor[]"} x) -> int")`,
     // Python refuses a Meta kernel once there is a composite one.
     ...kernels
       .toSorted((a, b) => Number(b.key === "Meta") - Number(a.key === "Meta"))
@@ -101,9 +129,9 @@ function sourceOf(ops: ReturnType<typeof randomOps>) {
 
 /** The kernels that `resolve` says run, and the error that it ends with, in the words of `OBSERVE`. */
 function predicted(report, reached) {
-  const { rows, notes } = report.sections.at(-1);
+  const [{ notes: verdicts }, { rows, notes }] = report.sections;
   const kernels = rows.map((row) => textOf(row[2])).filter((name) => name.startsWith("op"));
-  const [, error, backend] = /^Raises (\w+):(?:.*from the '(\w+)' backend)?/.exec(textOf(notes.at(-1))) ?? [];
+  const [, error, backend] = /^Raises (\w+):(?:.*from the '(\w+)' backend)?/.exec(textOf(verdicts[0])) ?? [];
   const mayAssert = notes.some((note) => textOf(note).includes("may surface as a failed internal assertion"));
   if (mayAssert && reached.at(-1) === "RuntimeError") return [...kernels, "RuntimeError"];
   return error ? [...kernels, backend ? `${error} ${backend}` : error] : kernels;
@@ -121,7 +149,7 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
     const folder = writeFixture({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
-    observed = runPythonJson(python, OBSERVE, { ops: names, devices: DEVICES }, folder);
+    observed = runPythonJson(python, OBSERVE, { ops: names, calls: CALLS }, folder);
     ({ registry } = await openFolder(folder, { catalog, configuration: "default" }));
   });
 
@@ -133,15 +161,12 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     for (const name of names) assert.deepEqual(dumped.get(`live::${name}`), observed[name].table, keysOf(name));
   });
 
-  test("resolve names the kernels that a call reaches, or the error that it raises", () => {
+  test("resolve names the kernels that a call reaches or its error, in each mode and with mixed devices", () => {
     for (const name of names) {
-      for (const [device, reached] of Object.entries(observed[name].calls)) {
-        const report = torch.resolve(`live::${name}`, { device, attrs: {}, requiresGrad: false }, registry);
-        assert.deepEqual(
-          predicted(report, reached),
-          reached,
-          `${keysOf(name)} on ${device}:\n${reportAsWords(report)}`,
-        );
+      for (const [index, call] of CALLS.entries()) {
+        const reached = observed[name].calls[index];
+        const report = torch.resolve(`live::${name}`, call, registry);
+        assert.deepEqual(predicted(report, reached), reached, `${keysOf(name)}:\n${reportAsWords(report)}`);
       }
     }
   });

@@ -16,7 +16,9 @@ export async function resolveCall({ server, panels }: Services, given: OpArgumen
   const value = await server.request("oplens/exampleCall", { op: picked.op, uri: picked.uri });
   const question = {
     title: `Resolve a Call of ${picked.op}`,
-    prompt: `The device and what else decides${picked.op.includes("::") ? ', or "opset=17" for an ONNX export' : ", such as each type attr"}.`,
+    prompt: picked.op.includes("::")
+      ? 'The device of each tensor, and any of requires_grad, autocast and inference_mode. Or "opset=18" for an ONNX export.'
+      : "The device and what else decides, such as each type attr.",
     value,
   };
   const shown = await askUntilAccepted(question, async (call) => {

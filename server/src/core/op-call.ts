@@ -3,9 +3,12 @@
 import { UserError } from "./errors";
 
 export interface OpCall {
-  readonly device?: string;
+  /** For PyTorch, also the devices of several tensors, in the order of the arguments. */
+  readonly device?: string | readonly string[];
   readonly attrs?: Readonly<Record<string, string>>;
   readonly requiresGrad?: boolean;
+  readonly autocast?: boolean;
+  readonly inferenceMode?: boolean;
   readonly opset?: number;
 }
 
@@ -20,16 +23,23 @@ export interface CallOption<Value = unknown> {
 }
 
 const OPTIONS: { readonly [Field in keyof Required<OpCall>]: CallOption<NonNullable<OpCall[Field]>> } = {
-  device: { name: "device", placeholder: "device", description: "such as cuda:1 or /device:GPU:0", parse: String },
+  device: {
+    name: "device",
+    placeholder: "device",
+    description: "such as cuda:1 or /device:GPU:0; repeat it for PyTorch tensors on several devices",
+    parse: addDevice,
+  },
   attrs: { name: "attr", placeholder: "name=value", description: "a TensorFlow attr, such as T=float", parse: addAttr },
   requiresGrad: { name: "requires-grad", description: "a PyTorch argument requires its gradient", parse: parseSwitch },
+  autocast: { name: "autocast", description: "torch.autocast is on for the call's devices", parse: parseSwitch },
+  inferenceMode: { name: "inference-mode", description: "the call is under torch.inference_mode", parse: parseSwitch },
   opset: { name: "opset", placeholder: "number", description: "the ONNX opset to export to", parse: parseOpset },
 };
 
 /** Each field of `OpCall` with the option that sets it. */
 export const CALL_OPTIONS = Object.entries(OPTIONS) as readonly (readonly [keyof OpCall, CallOption])[];
 
-/** Reads a call as a person types it: `CUDA requires_grad`, `GPU T=half`, `opset=17`. Throws `UserError`. */
+/** Reads a call as a person types it: `CUDA requires_grad`, `cpu cuda:1 autocast`, `GPU T=half`, `opset=17`. Throws `UserError`. */
 export function parseCall(text: string): OpCall {
   // An attr's value may be a list, so a comma separates words only outside brackets.
   const words = text.replaceAll(/\s*=\s*/g, "=").match(/(?:\[[^\]]*\]|[^\s,])+/g) ?? [];
@@ -40,10 +50,17 @@ export function parseCall(text: string): OpCall {
       CALL_OPTIONS.find(([, each]) => each.name === name.toLowerCase().replaceAll("_", "-")) ?? [];
     if (field && option) call[field] = option.parse(value ?? "", call[field]);
     else if (value !== undefined) call.attrs = addAttr(word, call.attrs as OpCall["attrs"]);
-    else if (call.device === undefined) call.device = word;
-    else throw new UserError(`A call has one device, and "${word}" would be a second.`);
+    else call.device = addDevice(word, call.device as OpCall["device"]);
   }
   return call;
+}
+
+export function devicesOf({ device = [] }: Pick<OpCall, "device">): readonly string[] {
+  return typeof device === "string" ? [device] : device;
+}
+
+function addDevice(text: string, earlier: OpCall["device"]): string | string[] {
+  return earlier === undefined ? text : [...devicesOf({ device: earlier }), text];
 }
 
 function addAttr(text: string, earlier: OpCall["attrs"] = {}): Record<string, string> {

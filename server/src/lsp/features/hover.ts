@@ -2,7 +2,8 @@ import { MarkupKind, type CancellationToken, type Hover, type HoverParams } from
 import { muted } from "../../core/report";
 import { reportAsMarkdown } from "../../render/report-markdown";
 import { reportsAsText } from "../../render/report-text";
-import { hoverAt, withNotes } from "../../workspace/queries/hover";
+import { hoverAt } from "../../workspace/queries/hover";
+import { withNotes } from "../../workspace/queries/reports";
 import { documentOf } from "../document";
 import type { Session } from "../session";
 

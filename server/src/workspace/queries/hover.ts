@@ -4,7 +4,7 @@ import { code, type Line, type Report } from "../../core/report";
 import { covers, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
 import { readinessLine } from "./readiness";
-import { describeOp } from "./reports";
+import { describeOp, withNotes } from "./reports";
 import { targetAt, type CursorTarget } from "./targets";
 
 const MOST_NAMES = 12;
@@ -22,10 +22,6 @@ export function hoverAt(workspace: Workspace, file: string, offset: number): Hov
   if (!missed) return undefined;
   const { span, reason } = missed.fact as Unread;
   return { span, report: { title: "OpLens could not read this registration", sections: [{ notes: [reason] }] } };
-}
-
-export function withNotes(report: Report, notes: readonly Line[]): Report {
-  return { ...report, sections: [...report.sections, { notes }] };
 }
 
 /** One table only: a macro use, or a name with many overloads, must still fit on a screen. */

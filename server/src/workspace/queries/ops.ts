@@ -69,11 +69,22 @@ export function requireOps(workspace: Workspace, name: string): OpIdentity[] {
   const known = listOps(workspace);
   const meant =
     known.find((op) => splitName(op).base === name)?.name ??
+    opBehindFunction(workspace, name) ??
     nearest(
       name,
       known.map((op) => op.name),
     );
   throw new UserError(`No op named ${name} is in the files or the catalog.${didYouMean(meant)}`);
+}
+
+/** A guess at the op that a Python function calls: `aten::matmul` for `torch.matmul`, `aten::fft_rfft` for `torch.fft.rfft`. */
+function opBehindFunction(workspace: Workspace, dotted: string): string | undefined {
+  if (!/^\w+(\.\w+)+$/.test(dotted)) return undefined;
+  const parts = dotted.split(".");
+  const [op] = [2, 1].flatMap((count) => lookUpOps(workspace, parts.slice(-count).join("_")));
+  if (!op) return undefined;
+  const { namespace, base } = splitName(op);
+  return namespace ? `${namespace}::${base}` : op.name;
 }
 
 /** Everything in the files about an op, branches that are off included. */

@@ -2,9 +2,9 @@ import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { Framework } from "../../core/framework";
 import type { OpCall } from "../../core/op-call";
-import type { Detail, Report, Section } from "../../core/report";
+import type { Detail, Line, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
-import { membersOf, requireOps, type OpIdentity } from "./ops";
+import { membersOf, registrationsOf, requireOps, type OpIdentity } from "./ops";
 
 /** What all the frameworks of its family say about an op, as one report. */
 export function describeOp(
@@ -24,12 +24,21 @@ export function describeOp(
   };
 }
 
-/** The full table of each op that a typed name means. */
-export function tablesOf(workspace: Workspace, name: string): Report[] {
-  const reports = requireOps(workspace, name).flatMap((op) => describeOp(workspace, op, "full") ?? []);
+/** The table of each op that a typed name means. In brief, built-in overloads that the files leave alone are only named. */
+export function tablesOf(workspace: Workspace, name: string, detail: Detail = "full"): Report[] {
+  const ops = requireOps(workspace, name);
+  const inFiles = ops.filter((op) => detail === "full" || registrationsOf(workspace, op).length > 0);
+  const shown = inFiles.length > 0 ? inFiles : ops.slice(0, 1);
+  const reports = shown.flatMap((op) => describeOp(workspace, op, detail) ?? []);
   if (reports.length === 0)
     throw new UserError(`Nothing is registered for ${name} in the configurations that are read.`);
-  return reports;
+  const others = ops.filter((op) => !shown.includes(op)).map((op) => op.name);
+  const notes = others.length > 0 ? [`Other overloads: ${others.join(", ")}.`] : [];
+  return reports.map((report, at) => (at === reports.length - 1 ? withNotes(report, notes) : report));
+}
+
+export function withNotes(report: Report, notes: readonly Line[]): Report {
+  return notes.length > 0 ? { ...report, sections: [...report.sections, { notes }] } : report;
 }
 
 /** A name that is one overload's exact name means that one alone. */

@@ -9,11 +9,14 @@ const FLOAT = '.TypeConstraint<float>("T")';
 async function resolve(lines, device, attrs, op = "Scale") {
   const { registry } = await openFixture({ "a.cc": lines.join("\n") });
   const report = tensorflow.resolve(op, { device, attrs, requiresGrad: false }, registry);
-  return { verdict: report.sections[0].notes.map(plain).join(" "), others: report.sections[1] && rowsOf(report, 1) };
+  return {
+    verdict: report.sections[0].notes.map(plain).join(" "),
+    others: report.sections[1].rows && rowsOf(report, 1),
+  };
 }
 
 suite("resolving a TensorFlow call", () => {
-  test("says which kernel runs, and why each other does not", async () => {
+  test("says which kernel runs, and why those that came close do not", async () => {
     const lines = [
       SCALE,
       kernel(FLOAT, "Slow"),
@@ -27,14 +30,21 @@ suite("resolving a TensorFlow call", () => {
       verdict: "Fast runs: it matches at priority 1.",
       others: [
         "CPU | T: float | Slow | its priority 0 is below 1",
-        "CPU | T: int32 | Int | it takes T = int32, not float",
         'CPU | any | Reference | it needs the label "ref" in _kernel',
-        "GPU | any | Gpu | it is for GPU",
         "DEFAULT | any | Host | CPU has a kernel of its own",
       ],
     });
     assert.match((await resolve(lines, "cpu", { T: "DT_DOUBLE" })).verdict, /^Host runs: no CPU kernel matches/);
     assert.match((await resolve(lines, "CPU", { T: "float", _kernel: "ref" })).verdict, /^Reference runs/);
+  });
+
+  test("where none runs, it lists the nearest misses and the devices that would do", async () => {
+    const lines = [SCALE, kernel('.TypeConstraint<int32>("T")', "Int"), kernel(".Device(DEVICE_GPU)", "Gpu")];
+    assert.deepEqual((await resolve(lines, "CPU", { T: "float" })).others, [
+      "CPU | T: int32 | Int | it takes T = int32, not float",
+      "GPU | any | Gpu | it is for GPU",
+    ]);
+    assert.equal((await resolve([], "CPU", { T: "uint8" }, "MatMul")).others.length, 4);
   });
 
   test("a tie, a broken constraint and a refused type each fail the call", async () => {
@@ -61,6 +71,7 @@ suite("resolving a TensorFlow call", () => {
     ["CPU", {}, /depends on T/],
     ["CPU", { t: "float" }, /no attr t\. Did you mean T/],
     ["CPU", { T: "flaot" }, /T takes a type/],
+    [["CPU", "GPU"], { T: "float" }, /runs on one device/],
     ["/cpu", { T: "float" }, /names no device type/],
   ]) {
     test(`a malformed call is refused: ${message.source}`, () =>

@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
-import { reportAsWords } from "../../../../server/src/render/report-text";
 import { resolveCall } from "../../../../server/src/workspace/queries/reports";
 import { openFixture } from "../../../support/fixture";
 import { pythonModule } from "../python-module";
+import { textOf } from "../reports";
 
-/** The last line of `resolve`, for a `custom_op` with these options, signature and further lines. */
+/** The verdict of `resolve`, for a `custom_op` with these options, signature and further lines. */
 async function outcome(options, signature, device, more = "") {
   const source = `@torch.library.custom_op("demo::f", ${options})\ndef f${signature}: return g()\n${more}`;
   const { workspace } = await openFixture(pythonModule(source));
-  return reportAsWords(resolveCall(workspace, "demo::f", { device })[0])
-    .trim()
-    .split("\n")
-    .at(-1);
+  return textOf(resolveCall(workspace, "demo::f", { device })[0].sections[0].notes[0]);
 }
 
 suite("a call of a custom_op", () => {

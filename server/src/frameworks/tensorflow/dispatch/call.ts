@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import type { OpCall } from "../../../core/op-call";
+import { devicesOf, type OpCall } from "../../../core/op-call";
 import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { didYouMean, listed } from "../../../core/text/wording";
@@ -24,7 +24,10 @@ import {
 import { attrSpec } from "../model/signature";
 
 /** The type of a device as a person gives it: `GPU`, `gpu`, `GPU:0` or `/device:GPU:0`. */
-export function deviceOfCall({ device = "CPU" }: Pick<OpCall, "device">): string {
+export function deviceOfCall(call: Pick<OpCall, "device">): string {
+  const [device = "CPU", second] = devicesOf(call);
+  if (second !== undefined)
+    throw new UserError(`A TensorFlow op runs on one device, and "${second}" would be a second.`);
   const bare = /^([A-Za-z]\w*)(?::\d+)?$/.exec(device)?.[1];
   const type = bare?.replace(/^[cgt]pu$/i, (name) => name.toUpperCase()) ?? deviceTypeOf(device);
   if (!type) throw new UserError(`"${device}" names no device type. Write GPU or /device:GPU:0.`);

@@ -56,8 +56,7 @@ function coexist(a: TensorFlowKernel, b: TensorFlowKernel): boolean {
 
 /** Why a kernel is not the one that runs, as a clause. */
 export function whyNot(kernel: TensorFlowKernel, query: KernelQuery, lookup: KernelLookup): string {
-  const servesByDefault = kernel.device === DEFAULT_DEVICE && !isXlaBackend(query.device);
-  if (kernel.device !== query.device && !servesByDefault) return `it is for ${kernel.device}`;
+  if (!isForDevice(kernel, query)) return `it is for ${kernel.device}`;
   if (kernel.label !== labelOf(query)) {
     return kernel.label ? `it needs the label "${kernel.label}" in _kernel` : "it has no label";
   }
@@ -69,6 +68,15 @@ export function whyNot(kernel: TensorFlowKernel, query: KernelQuery, lookup: Ker
   if (winner.device !== kernel.device) return `${winner.device} has a kernel of its own`;
   if (winner.priority > kernel.priority) return `its priority ${kernel.priority} is below ${winner.priority}`;
   return "it is never loaded together with the chosen one";
+}
+
+export function isForDevice(kernel: TensorFlowKernel, { device }: KernelQuery): boolean {
+  return kernel.device === device || (kernel.device === DEFAULT_DEVICE && !isXlaBackend(device));
+}
+
+/** How many of the kernel's constraints the call does not meet. */
+export function countMisses({ constraints }: TensorFlowKernel, { attrs }: KernelQuery): number {
+  return constraints.filter((constraint) => missOf(constraint, attrs.get(constraint.attr))).length;
 }
 
 function labelOf({ attrs }: KernelQuery): string {

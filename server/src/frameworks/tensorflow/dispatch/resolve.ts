@@ -1,16 +1,20 @@
-import { placeOf } from "../../../core/fact";
+import { unique, uniqueBy } from "../../../core/collections";
+import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Line, type Phrase, type Report } from "../../../core/report";
+import { counted, listed } from "../../../core/text/wording";
 import { deviceOfCall, queryOf, refusalOf } from "./call";
 import { intersected } from "../model/constraints";
 import { isXlaBackend } from "../model/device";
 import type { TensorFlowKernel } from "../model/facts";
-import { lookUpKernel, whyNot, type KernelQuery, type KernelLookup } from "./lookup";
+import { countMisses, isForDevice, lookUpKernel, whyNot, type KernelQuery, type KernelLookup } from "./lookup";
 import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import { showAttrValue } from "../model/op-def";
 import { signatureOf } from "../model/signature";
 import { showTypes, whyUnknown } from "../editor/table";
+
+const MOST_NEAR_MISSES = 4;
 
 export function resolveCall(name: string, call: OpCall, registry: Registry): Report | undefined {
   const device = deviceOfCall(call);
@@ -19,7 +23,7 @@ export function resolveCall(name: string, call: OpCall, registry: Registry): Rep
   return resolveAmong(withoutTests(op.kernels), op, call, knowsAllKernels(op, device, registry));
 }
 
-/** Which of these kernels runs, and why each other one does not. `isSure` says that the device has no others. */
+/** Which of these kernels runs, and why those that came close do not. `isSure` says that the device has no others. */
 export function resolveAmong(
   kernels: readonly TensorFlowKernel[],
   op: TensorFlowOp,
@@ -33,15 +37,18 @@ export function resolveAmong(
   const chosen = lookup.outcome === "found" && refusal === undefined ? lookup.kernel : undefined;
   const reasonFor = (kernel: TensorFlowKernel) =>
     lookup.outcome === "found" && kernel === lookup.kernel ? "the op refuses the call" : whyNot(kernel, query, lookup);
-  const rows = kernels
-    .filter((kernel) => kernel !== chosen)
-    .sort((a, b) => Number(b.device === query.device) - Number(a.device === query.device))
-    .map((kernel) => [
-      kernel.device,
-      showTypes(intersected(kernel.constraints), opDef),
-      named(kernel),
-      reasonFor(kernel),
-    ]);
+  const others = kernels.filter((kernel) => kernel !== chosen);
+  const close = closeKernels(others, query, lookup);
+  const rows = close.map((kernel) => [
+    kernel.device,
+    showTypes(intersected(kernel.constraints), opDef),
+    named(kernel),
+    reasonFor(kernel),
+  ]);
+  const notes = [
+    ...restNotes(others.filter((kernel) => !close.includes(kernel))),
+    ...(call.autocast || call.inferenceMode ? ["Autocast and inference mode are PyTorch's, and play no part."] : []),
+  ];
 
   const given = [...query.attrs].filter(
     ([attr]) =>
@@ -56,11 +63,30 @@ export function resolveAmong(
         notes:
           refusal === undefined ? verdict(lookup, query, isSure ? undefined : whyUnknown(query.device, op)) : [refusal],
       },
-      ...(rows.length > 0
-        ? [{ title: chosen ? "Other kernels" : "Kernels", columns: ["device", "types", "kernel", "why not"], rows }]
-        : []),
+      rows.length > 0
+        ? { title: "Kernels that came close", columns: ["device", "types", "kernel", "why not"], rows, notes }
+        : { notes },
     ],
   };
+}
+
+/** Those that take the call's attrs on its device. Where none runs, also the nearest misses and other devices' matches. */
+function closeKernels(kernels: readonly TensorFlowKernel[], query: KernelQuery, lookup: KernelLookup) {
+  const misses = (kernel: TensorFlowKernel) => countMisses(kernel, query);
+  const onDevice = kernels.filter((kernel) => isForDevice(kernel, query));
+  const rivals = onDevice.filter((kernel) => misses(kernel) === 0);
+  if (lookup.outcome === "broken") return unique([lookup.kernel, ...rivals]);
+  if (lookup.outcome !== "none") return rivals;
+  const nearest = onDevice
+    .filter((kernel) => misses(kernel) > 0)
+    .sort((a, b) => misses(a) - misses(b) || Number(isBuiltIn(a)) - Number(isBuiltIn(b)));
+  const elsewhere = kernels.filter((kernel) => !isForDevice(kernel, query) && misses(kernel) === 0);
+  return [...rivals, ...nearest.slice(0, MOST_NEAR_MISSES), ...uniqueBy(elsewhere, ({ device }) => device)];
+}
+
+function restNotes(rest: readonly TensorFlowKernel[]): Line[] {
+  const devices = listed(unique(rest.map(({ device }) => device)));
+  return rest.length > 0 ? [[muted(`The op's table has ${counted(rest.length, "more kernel")}, for ${devices}.`)]] : [];
 }
 
 function verdict(lookup: KernelLookup, { device }: KernelQuery, doubt: string | undefined): Line[] {

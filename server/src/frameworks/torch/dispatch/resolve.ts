@@ -1,90 +1,164 @@
-import { groupBy } from "../../../core/collections";
+import { groupBy, unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
 import { isBuiltIn, unread } from "../../../core/fact";
-import type { OpCall } from "../../../core/op-call";
+import { devicesOf, type OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
-import type { Line, Phrase, Report, Section } from "../../../core/report";
+import type { Line, Report, Section } from "../../../core/report";
 import { listed } from "../../../core/text/wording";
-import { torchCatalog } from "../model/catalog";
 import { definitionNotes, gapNotes } from "../editor/describe";
-import { parseDevice, printDevice, type Device } from "../model/device";
-import {
-  conditionOf,
-  dispatchesOf,
-  isEmptySlot,
-  lacksMetaKernel,
-  type Dispatch,
-  type KernelOrFallback,
-} from "./dispatch";
-import { unreadKey } from "../model/facts";
-import { DEVICE_TYPES, autogradKeyOf } from "../model/keys";
-import { definedOps, schemaOf } from "../model/known-ops";
-import { describeConversion } from "../model/lazy-device";
-import { gatherFallbacks, gatherOp, keySpaceIn, type TorchOp } from "../model/op";
-import { catalogName, linked } from "../editor/phrases";
-import { hasTensorArgument, parsePrinted } from "../schema";
-import { computeTable, replayTable, type DispatchTable } from "./table";
+import { linked } from "../editor/phrases";
 import { reasonFor } from "../editor/table-rows";
-import { firstWrittenLayer, walkKeys, type DispatchStep } from "./walk";
+import { torchCatalog } from "../model/catalog";
+import { parseDevice, printDevice, type Device } from "../model/device";
+import { unreadKey } from "../model/facts";
+import { DEVICE_TYPES } from "../model/keys";
+import { definedOps, schemaOf } from "../model/known-ops";
+import { describeArguments } from "../model/lazy-device";
+import { gatherFallbacks, gatherOp, keySpaceIn, type TorchOp } from "../model/op";
+import { hasTensorArgument, parsePrinted } from "../schema";
+import { keysOfCall, type CallKeys } from "./call-keys";
+import { errorAt, layerCaveat, verdictOf, type Sentences } from "./call-verdict";
+import { delegateOf } from "./delegate";
+import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch, type KernelOrFallback } from "./dispatch";
+import { computeTable, replayTable, type DispatchTable } from "./table";
+import { walkKeys, type DispatchStep } from "./walk";
 
-type Sentence = (string | Phrase)[];
+/** A call's way through the tables, in the configurations that agree on them. */
+interface Walk {
+  readonly configurations: readonly string[] | undefined;
+  readonly verdict: Sentences;
+  readonly rows: readonly Line[][];
+  readonly notes: readonly Line[];
+}
 
-/** Walks a call's keys from the highest down, and ends with the kernel that runs or the error that PyTorch raises. */
+/** Says which kernel a call runs or which error PyTorch raises, and then shows the call's keys from the highest down. */
 export function resolve(name: string, call: OpCall, registry: Registry): Report | undefined {
-  if (call.device === undefined) return undefined;
-  const device = parseDevice(call.device.toLowerCase().replace("privateuse1", "privateuseone"));
-  if ("problem" in device) throw new UserError(device.problem);
+  const devices = devicesOf(call).map(typedDevice);
+  if (devices.length === 0) return undefined;
   const op = gatherOp(name, registry);
   const signature = op.definition?.schema ?? schemaOf(name, registry);
   if (signature === undefined && op.definitions.length + op.kernels.length === 0) return undefined;
 
-  const notes = [...definitionNotes(op, registry), ...gapNotes(op, registry)];
-  if (Object.keys(call.attrs ?? {}).length > 0) notes.push("Attrs play no part in PyTorch's dispatch.");
-  const dispatches = dispatchesOf(op, gatherFallbacks(registry), registry);
-  const walks = dispatches.map((dispatch) => ({ dispatch, section: walk(op, dispatch, device, call, registry) }));
-  const distinct = [...groupBy(walks, ({ section }) => JSON.stringify(section)).values()];
+  const schema = parsePrinted(op.definition?.schema);
+  const hasTensor = !schema || hasTensorArgument(schema);
+  const backends = devices.slice(0, hasTensor ? undefined : 1).flatMap(({ type }) => DEVICE_TYPES.get(type) ?? []);
+  const keys = keysOfCall(backends, call, hasTensor, keySpaceIn(registry));
+  const walks = dispatchesOf(op, gatherFallbacks(registry), registry).flatMap((dispatch) =>
+    walksOf(op, dispatch, keys, call, registry),
+  );
+  const verdicts = alike(walks, ({ verdict }) => verdict).map(({ walk, only }) => [
+    ...(only ? [`In ${only}: `] : []),
+    ...walk.verdict,
+  ]);
+  const tables = alike(walks, ({ rows, notes }) => [rows, notes]).flatMap(
+    ({ walk: { rows, notes }, only }): Section[] => {
+      const title = only ? `Keys, only in ${only}` : "Keys";
+      return rows.length > 0 ? [{ title, columns: ["key", "outcome", "kernel", "why"], rows, notes }] : [];
+    },
+  );
+  const modes = [...(call.autocast ? ["autocast"] : []), ...(call.inferenceMode ? ["inference mode"] : [])];
   return {
-    title: `${name} on ${printDevice(device)}`,
+    title: `${name} on ${listed(devices.map(printDevice))}${modes.length > 0 ? `, under ${listed(modes)}` : ""}`,
     signature,
     sections: [
-      { notes: [deviceNote(device), ...notes] },
-      ...(device.type === "lazy" ? [describeConversion(device)] : []),
-      ...distinct.map((alike) => {
-        const configurations = listed(alike.flatMap(({ dispatch }) => dispatch.configurations ?? []));
-        return { ...alike[0]?.section, title: distinct.length > 1 ? `Keys, only in ${configurations}` : "Keys" };
-      }),
+      { notes: [...verdicts, ...definitionNotes(op, registry), ...gapNotes(op, registry)] },
+      ...tables,
+      { notes: callNotes(devices, keys, call) },
+      ...describeArguments(devices),
     ],
   };
 }
 
-function deviceNote({ type, index }: Device): string {
-  const ordinal = index === undefined ? "no ordinal" : `ordinal ${index}`;
-  return `The device has type ${type} and ${ordinal}. The type alone picks the backend key, ${DEVICE_TYPES.get(type)}.`;
+function typedDevice(text: string): Device {
+  const device = parseDevice(text.toLowerCase().replace("privateuse1", "privateuseone"));
+  if ("problem" in device) throw new UserError(device.problem);
+  return device;
 }
 
-function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: OpCall, registry: Registry): Section {
+/** One walk for each value of `part`. `only` names its configurations, where there are others. */
+function alike(walks: readonly Walk[], part: (walk: Walk) => unknown): { walk: Walk; only?: string }[] {
+  const groups = [...groupBy(walks, (walk) => JSON.stringify(part(walk))).values()];
+  return groups.flatMap((group) => {
+    const only = groups.length > 1 ? listed(group.flatMap(({ configurations }) => configurations ?? [])) : undefined;
+    return group.slice(0, 1).map((walk) => ({ walk, only }));
+  });
+}
+
+/** How the devices and modes led to the keys. */
+function callNotes(devices: readonly Device[], { backends, layers, hasTensor }: CallKeys, call: OpCall): Line[] {
+  const types = unique(devices.map(({ type }) => type));
+  const hasAutocastKey = layers.some((key) => key.startsWith("Autocast"));
+  return [
+    !hasTensor && "The op has no tensor argument, so the call carries no backend, autograd or autocast key.",
+    !hasTensor && devices.length > 1 && "Only the first device counts: it stands for the op's device argument.",
+    hasTensor && types.length > 1 && `Of these devices, ${backends[0]} has the highest key, in any order of arguments.`,
+    hasTensor &&
+      unique(devices.map(printDevice)).length > 1 &&
+      "The dispatcher does not compare devices. The kernel gets each tensor where it is, and may refuse the mix.",
+    hasTensor &&
+      call.autocast &&
+      !hasAutocastKey &&
+      `Autocast changes nothing: ${listed(types)} tensors have no key for it.`,
+    call.inferenceMode &&
+      `Inference mode skips the autograd keys${call.requiresGrad ? ", so no gradient is recorded" : ""}.`,
+    Object.keys(call.attrs ?? {}).length > 0 && "Attrs play no part in PyTorch's dispatch.",
+  ].filter((note) => typeof note === "string");
+}
+
+/** More than one where the op's delegate differs between the configurations of `dispatch`. */
+function walksOf(op: TorchOp, dispatch: Dispatch, keys: CallKeys, call: OpCall, registry: Registry): Walk[] {
+  const { configurations } = dispatch;
   if (!dispatch.isDefined && !mayBeDefinedElsewhere(op, registry)) {
-    return { notes: [`Raises AttributeError: ${op.name} is not defined, so torch.ops has no such op.`] };
+    const verdict = [`Raises AttributeError: ${op.name} is not defined, so torch.ops has no such op.`];
+    return [{ configurations, verdict, rows: [], notes: [] }];
   }
-  const schema = parsePrinted(op.definition?.schema);
   const hasCatalog = registry.catalog(torchCatalog) !== undefined;
-  const space = keySpaceIn(registry);
-  const backend = DEVICE_TYPES.get(device.type) ?? "";
-  const callArguments = {
-    backend,
-    autograd: autogradKeyOf(backend, space),
-    hasTensor: !schema || hasTensorArgument(schema),
-    isFactory: !hasCatalog && op.definition?.origin === "native_yaml",
-  };
   const met = tableMetByCalls(dispatch, registry);
-  const steps = walkKeys(met, callArguments, hasCatalog);
+  const isFactory = !hasCatalog && op.definition?.origin === "native_yaml";
+  const steps = walkKeys(met, keys, { isFactory, knowsFallbacks: hasCatalog });
+  const last = steps.at(-1);
+  const recordsGradient = call.requiresGrad && keys.hasTensor && last && !errorAt(op, last);
+  const notes = [
+    ...staleNotes(steps, met, dispatch, registry),
+    ...(call.inferenceMode ? inferenceNotes(steps) : []),
+    ...(recordsGradient ? backwardNotes(steps) : []),
+  ];
+  const rows = steps.map(stepRow);
+  const delegate = last?.entry && delegateOf(last.entry.source, registry);
+  if (!last || !delegate)
+    return [{ configurations, verdict: verdictOf(op, steps, keys.backends[0] ?? "", registry), rows, notes }];
+
+  const handOver = [last.key, "delegates", delegate, "the wrapper of a structured op"];
+  return walksOfDelegate(gatherOp(delegate, registry), keys, configurations, registry).map((walk) => ({
+    ...walk,
+    verdict: [...walk.verdict, ` ${op.name} hands the call to its delegate, ${delegate}.`, ...layerCaveat(steps)],
+    rows: [...rows.slice(0, -1), handOver, ...walk.rows],
+    notes,
+  }));
+}
+
+/** The wrapper runs below autograd, so only the delegate's backend rows count. */
+function walksOfDelegate(op: TorchOp, keys: CallKeys, among: Walk["configurations"], registry: Registry): Walk[] {
+  return dispatchesOf(op, gatherFallbacks(registry), registry).flatMap((dispatch) => {
+    const configurations = dispatch.configurations?.filter((name) => among?.includes(name) ?? true) ?? among;
+    if (configurations?.length === 0) return [];
+    const steps = walkKeys(tableMetByCalls(dispatch, registry), { ...keys, layers: [], hasTensor: true });
+    const verdict = verdictOf(op, steps, keys.backends[0] ?? "", registry);
+    return [{ configurations, verdict, rows: steps.map(stepRow), notes: [] }];
+  });
+}
+
+function staleNotes(
+  steps: readonly DispatchStep[],
+  met: DispatchTable<KernelOrFallback>,
+  dispatch: Dispatch,
+  registry: Registry,
+): Line[] {
+  const space = keySpaceIn(registry);
   const computed = computeTable<KernelOrFallback>(dispatch.active, dispatch.fallbacks, space);
   const isStale = (key: string) => met.get(key)?.label !== computed.get(key)?.label;
   const stale = steps.find(({ key }) => isStale(key));
-
   const notes: Line[] = [];
-  if (!callArguments.hasTensor)
-    notes.push("The op has no tensor argument, so the call carries no backend or autograd key.");
   if (stale) {
     notes.push(
       `The ${stale.key} row is not the one in the computed table: PyTorch does not refresh it for a kernel that is ` +
@@ -94,13 +168,13 @@ function walk(op: TorchOp, dispatch: Dispatch, device: Device, call: OpCall, reg
   // Before it reports a missing kernel, PyTorch checks the whole table against the computed one.
   const staleRow = steps.at(-1)?.outcome === "missing" ? space.rows.find(isStale) : undefined;
   if (staleRow) notes.push(`As the ${staleRow} row is stale, the error may surface as a failed internal assertion.`);
-  const fails = steps.slice(-1).some((last) => errorAt(op, last));
-  if (call.requiresGrad && callArguments.hasTensor && !fails) notes.push(...backwardNotes(steps));
-  return {
-    columns: ["key", "outcome", "kernel", "why"],
-    rows: steps.map(stepRow),
-    notes: [...notes, conclusion(op, steps, backend, registry)],
-  };
+  return notes;
+}
+
+function inferenceNotes(steps: readonly DispatchStep[]): Line[] {
+  return steps.some(({ key, outcome }) => key === "ADInplaceOrView" && outcome === "passes on")
+    ? ["ADInplaceOrView is skipped too if every tensor was made in inference mode."]
+    : [];
 }
 
 function mayBeDefinedElsewhere(op: TorchOp, registry: Registry): boolean {
@@ -135,8 +209,8 @@ function stepRow({ key, entry, outcome }: DispatchStep): Line[] {
 }
 
 /** `requires_grad` changes no key, only what `backward` then does. */
-function backwardNotes([autograd]: readonly DispatchStep[]): Line[] {
-  const entry = autograd?.entry;
+function backwardNotes(steps: readonly DispatchStep[]): Line[] {
+  const entry = steps.findLast(({ key }) => key.startsWith("Autograd"))?.entry;
   if (!entry) return [];
   const { label, source } = entry;
   if (source.fallthrough) return ["Autograd is skipped, so it records only the ops that the kernel itself calls."];
@@ -149,48 +223,4 @@ function backwardNotes([autograd]: readonly DispatchStep[]): Line[] {
     ];
   }
   return [["The gradient comes from ", linked(source), "."]];
-}
-
-/** The `BackendSelect` kernel of a `custom_op` looks only among the kernels that were registered for a device type. */
-function isRefusedByFactory(op: TorchOp, steps: readonly DispatchStep[], backend: string): boolean {
-  const selects = steps.some(({ key, entry }) => key === "BackendSelect" && entry?.source.origin === "custom_op");
-  return (
-    selects &&
-    !op.kernels.some(({ key, origin, fake, implied }) => key === backend && origin === "custom_op" && !fake && !implied)
-  );
-}
-
-function conclusion(op: TorchOp, steps: readonly DispatchStep[], backend: string, registry: Registry): Line {
-  const last = steps.at(-1);
-  if (!last) return "";
-  if (isRefusedByFactory(op, steps, backend))
-    return `Raises RuntimeError: ${op.name} has no kernel registered for this device. With no tensor argument and a kernel for some device type, a custom_op runs neither its default kernel nor its fake.`;
-  const catalog = registry.catalog(torchCatalog);
-  const isUnknown = catalog?.definition(op.name) !== undefined && !catalog.knows(op.name, last.key);
-  const error = errorAt(op, last);
-  if (error && isUnknown && !last.entry) {
-    return `Unknown: ${last.key} is outside the catalog, ${catalogName(catalog)}. Unless that backend brings a kernel, the call raises ${error}`;
-  }
-  const layer = firstWrittenLayer(steps);
-  const caveat: Sentence = layer ? [" This holds only if ", linked(layer), " passes the call on."] : [];
-  if (error || !last.entry) return [`Raises ${error}`, ...caveat];
-  if (isUnknown && last.entry.label !== "kernel") {
-    caveat.push(` A ${last.key} kernel that the catalog's ${catalog.build} build lacks would win.`);
-  }
-  return ["Runs ", linked(last.entry.source), ` at ${last.key}.`, ...caveat];
-}
-
-function errorAt(op: TorchOp, { key, entry }: DispatchStep): string | undefined {
-  if (!entry) {
-    return key === "Undefined"
-      ? `NotImplementedError: there were no tensor arguments to dispatch on, and ${op.name} has no composite kernel.`
-      : `NotImplementedError: Could not run '${op.name}' with arguments from the '${key}' backend.`;
-  }
-  if (entry.label === "ambiguous autogradother") {
-    return "RuntimeError: an internal assertion fails, as a composite kernel and a backend kernel both claim AutogradOther.";
-  }
-  if (entry.source.fallthrough) return "RuntimeError: an internal assertion fails, as every key falls through.";
-  if (!lacksMetaKernel(op, entry)) return undefined;
-  const type = entry.label === "backend fallback" ? "NotImplementedError" : "RuntimeError";
-  return `${type}: ${op.name} has no fake impl or Meta kernel.`;
 }

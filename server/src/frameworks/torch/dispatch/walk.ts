@@ -1,4 +1,5 @@
 import { isBuiltIn } from "../../../core/fact";
+import type { CallKeys } from "./call-keys";
 import type { KernelOrFallback } from "./dispatch";
 import type { DispatchEntry, DispatchTable } from "./table";
 
@@ -16,39 +17,40 @@ export interface DispatchStep {
   readonly outcome: "falls through" | "passes on" | "runs" | "missing" | "assumed";
 }
 
-export interface CallKeys {
-  /** The keys of dense tensors on the call's device. */
-  readonly backend: string;
-  readonly autograd: string;
-  readonly hasTensor: boolean;
-  /** The op gets a BackendSelect kernel from PyTorch's build, even if the table shows none. */
-  readonly isFactory: boolean;
+/** What a table does not show where there is no catalog. */
+interface TableGaps {
+  /** The op gets a BackendSelect kernel from PyTorch's build. */
+  readonly isFactory?: boolean;
+  readonly knowsFallbacks?: boolean;
 }
 
-/** The keys that a call visits, highest first, with autocast off and outside inference mode. The last step ends it. */
+/** The keys that a call visits, highest first. The last step ends it. */
 export function walkKeys(
   table: DispatchTable<KernelOrFallback>,
   call: CallKeys,
-  knowsFallbacks: boolean,
+  { isFactory = false, knowsFallbacks = true }: TableGaps = {},
 ): DispatchStep[] {
   const steps: DispatchStep[] = [];
-  const layers = [...(call.hasTensor ? [call.autograd] : []), "ADInplaceOrView", "BackendSelect"];
   let hasBackend = call.hasTensor;
-  for (const key of layers) {
+  let isBelowAutograd = false;
+  for (const key of call.layers) {
+    const isAutograd = key.startsWith("Autograd");
+    if (isAutograd && isBelowAutograd) continue;
     const entry = table.get(key);
     const outcome = entry ? layerOutcome(entry) : knowsFallbacks ? "missing" : "assumed";
     steps.push({ key, entry, outcome });
     if (outcome === "runs" || outcome === "missing") return steps;
+    isBelowAutograd ||= isAutograd && outcome !== "falls through";
     // Choosing the backend from a device argument is what this key is for.
-    hasBackend ||= key === "BackendSelect" && (outcome === "passes on" || call.isFactory);
+    hasBackend ||= key === "BackendSelect" && (outcome === "passes on" || isFactory);
   }
 
-  if (hasBackend) {
-    const entry = table.get(call.backend);
+  for (const key of hasBackend ? call.backends : []) {
+    const entry = table.get(key);
     // Fallthroughs are masked out of the arguments' keys, not out of one that BackendSelect adds.
     if (!entry?.source.fallthrough || !call.hasTensor)
-      return [...steps, { key: call.backend, entry, outcome: entry ? "runs" : "missing" }];
-    steps.push({ key: call.backend, entry, outcome: "falls through" });
+      return [...steps, { key, entry, outcome: entry ? "runs" : "missing" }];
+    steps.push({ key, entry, outcome: "falls through" });
   }
   const entry = table.get("Undefined");
   return [...steps, { key: "Undefined", entry, outcome: entry ? "runs" : "missing" }];

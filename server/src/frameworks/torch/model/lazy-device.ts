@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../../core/collections";
 import { code, type Line, type Section } from "../../../core/report";
 import { printDevice, type Device } from "./device";
 
@@ -54,6 +55,27 @@ export function describeConversion(device: Device): Section {
     "The conversion throws until a lazy backend is registered.",
   ];
   return { title, rows, notes };
+}
+
+/** `BackendDevice::compare`. */
+function compareBackendDevices(a: BackendDevice, b: BackendDevice): number {
+  return a.type.value - b.type.value || a.ordinal - b.ordinal;
+}
+
+/** What `GetBackendDevice` makes of tensors on these devices. Nothing where none is lazy. */
+export function describeArguments(devices: readonly Device[]): Section[] {
+  const position = devices.findIndex(toBackendDevice);
+  const picked = devices[position];
+  if (!picked) return [];
+  const section = describeConversion(picked);
+  if (devices.length === 1) return [section];
+  const lazy = devices.flatMap((device) => toBackendDevice(device) ?? []);
+  const order = uniqueBy(lazy.sort(compareBackendDevices), printBackendDevice).map(printBackendDevice);
+  const rows: Line[][] = [
+    ["GetBackendDevice picks", [code(printDevice(picked)), `: tensor ${position + 1} is the first lazy one`]],
+    ...(order.length > 1 ? [["order", [code(order.join(" < "))]]] : []),
+  ];
+  return [{ ...section, rows: [...rows, ...(section.rows ?? [])] }];
 }
 
 /** What `backendDeviceToAtenDevice` makes of a backend device. */
