@@ -104,11 +104,17 @@ AutogradCPU [backend fallback]
 
   test("coverage says the same in each format", () => {
     const coverage = (format) => oplens("coverage", "ops.cpp", "boost.cc", "--format", format).stdout;
-    assert.match(coverage("text"), /^demo::scale +own +none/m);
-    assert.match(coverage("markdown"), /^\| Boost \| own \(float double\) \| none/m);
-    assert.match(coverage("csv"), /^torch,demo::scale,own,none/m);
+    assert.match(coverage("text"), /^demo::scale +native +raises/m);
+    assert.match(coverage("markdown"), /^\| Boost \| native \(float double\) \| raises/m);
+    assert.match(coverage("csv"), /^torch,demo::scale,own,none,\w+,,native,raises,/m);
     const { torch, tensorflow } = JSON.parse(coverage("json"));
-    assert.deepEqual(torch.totals[0].backends.CPU, { own: 2, inherited: 0, none: 0, unknown: 0 });
+    assert.deepEqual(torch.totals[0].backends.CPU, {
+      own: 2,
+      inherited: 0,
+      none: 0,
+      unknown: 0,
+      how: { native: 2, decomposes: 0, "falls-back": 0, raises: 0, unknown: 0 },
+    });
     assert.deepEqual([tensorflow.ops[0].file, tensorflow.ops[0].cells.CPU.line], ["boost.cc", 4]);
   });
 });

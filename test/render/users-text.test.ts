@@ -24,8 +24,21 @@ const matrixOf = (op) => [
     family: "torch",
     title: "PyTorch",
     backends: ["CPU"],
-    rows: [{ op, builtIn: false, cells: [{ state: "own", only: ["cuda"] }] }],
-    totals: [{ ops: 3, counts: [{ own: 1, inherited: 1, none: 1, unknown: 0 }] }],
+    rows: [{ op, builtIn: false, cells: [{ state: "own", how: "native", only: ["cuda"] }] }],
+    totals: [
+      {
+        ops: 3,
+        counts: [
+          {
+            own: 1,
+            inherited: 1,
+            none: 1,
+            unknown: 0,
+            how: { native: 1, decomposes: 1, "falls-back": 1, raises: 0, unknown: 0 },
+          },
+        ],
+      },
+    ],
   },
 ];
 
@@ -43,12 +56,12 @@ suite("users' text stays text", () => {
     assert.equal(note({ text: "a`|[b](c)", style: "code" }), "a\\`\\|\\[b\\](c)");
     assert.equal(note({ text: " old\n# one", style: "struck", link: {} }), " ~~[old \\# one](file:///f)~~");
     assert.ok(markdown("", "f(\n```\n)").includes("````cpp\nf(\n```\n)\n````"));
-    assert.ok(coverageAsMarkdown(matrixOf("a|[b](c)")).includes(String.raw`| a\|\[b\](c) | own \[cuda only\] |`));
+    assert.ok(coverageAsMarkdown(matrixOf("a|[b](c)")).includes(String.raw`| a\|\[b\](c) | native \[cuda only\] |`));
   });
 
   test("in a spreadsheet", () => {
     const record = (op) => coverageAsCsv(matrixOf(op)).split("\n")[1];
-    assert.equal(record('=SUM(1,"2")'), `torch,"'=SUM(1,""2"")",own [cuda only]`);
+    assert.equal(record('=SUM(1,"2")'), `torch,"'=SUM(1,""2"")",own [cuda only],native`);
     for (const start of ["+", "-", "@", "\t="]) assert.match(record(`${start}1`), /^torch,'/);
   });
 
@@ -97,6 +110,6 @@ suite("layout", () => {
   });
 
   test("a share is rounded down", () => {
-    assert.match(coverageAsText(matrixOf("a"), PLAIN), /covered +66%\n$/);
+    assert.match(coverageAsText(matrixOf("a"), PLAIN), /^CPU +█{8}▓{8}░{8} +66% /m);
   });
 });

@@ -1,5 +1,6 @@
 // What OpLens adds to the Language Server Protocol. Only types and names: the extension imports this file too.
 import type { Location, WorkspaceEdit } from "vscode-languageserver";
+import type { How } from "../core/coverage";
 import type { OpCall } from "../core/op-call";
 import type { ReadinessState } from "../core/readiness";
 
@@ -173,6 +174,9 @@ export interface CoverageMatrixRow {
 
 export interface CoverageMatrixCell {
   readonly state: "own" | "inherited" | "none" | ReadinessState;
+  /** In coverage, how the backend runs the op, and why in a sentence. */
+  readonly how?: How;
+  readonly reason?: string;
   /** The kernel's name, or what it is inherited from. */
   readonly detail?: string;
   readonly types?: readonly string[];
@@ -186,7 +190,12 @@ export interface CoverageTotals {
   readonly namespace?: string;
   readonly ops: number;
   /** In the order of `backends`. */
-  readonly counts: readonly Readonly<Partial<Record<CoverageMatrixCell["state"], number>>>[];
+  readonly counts: readonly CoverageCounts[];
+}
+
+/** One column's cells by their state and, in coverage, by `how`. */
+export interface CoverageCounts extends Readonly<Partial<Record<CoverageMatrixCell["state"], number>>> {
+  readonly how?: Readonly<Record<How, number>>;
 }
 
 export interface GeneratorsParams {

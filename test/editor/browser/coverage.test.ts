@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { eventually } from "../workbench";
 import { at, MARKUP, useWebview } from "./webview";
 
-const STATES = ["own", "inherited", "none", "unknown"];
+const HOWS = ["native", "decomposes", "raises", "unknown", "falls-back"];
+const STATE_OF = { native: "own", raises: "none", unknown: "unknown" };
 
-/** `rows` maps an op to its cells, each a state or a whole cell. */
+/** `rows` maps an op to its cells, each a `how` or a whole cell. */
 function matrix(title: string, backends: string[], rows: Record<string, (string | object)[]>) {
   const made = Object.entries(rows).map(([op, cells]) => ({
     op,
@@ -12,33 +13,37 @@ function matrix(title: string, backends: string[], rows: Record<string, (string 
     location: at(op),
     cells: cells.map((cell, column) =>
       typeof cell === "string"
-        ? { state: cell, location: cell === "own" ? at(`${op} ${backends[column]}`) : undefined }
+        ? {
+            state: STATE_OF[cell] ?? "inherited",
+            how: cell,
+            location: cell === "native" ? at(`${op} ${backends[column]}`) : undefined,
+          }
         : cell,
     ),
   }));
   const total = (counted: typeof made, namespace?: string) => ({
     namespace,
     ops: counted.length,
-    counts: backends.map((_, column) =>
-      Object.fromEntries(
-        STATES.map((state) => [state, counted.filter(({ cells }) => cells[column].state === state).length]),
+    counts: backends.map((_, column) => ({
+      how: Object.fromEntries(
+        HOWS.map((how) => [how, counted.filter(({ cells }) => cells[column].how === how).length]),
       ),
-    ),
+    })),
   });
   const aten = made.filter(({ builtIn }) => builtIn);
   return { title, backends, rows: made, totals: [total(made), ...(aten.length ? [total(aten, "aten")] : [])] };
 }
 
 const TORCH = matrix("PyTorch", ["CPU", "CUDA"], {
-  "aten::add": ["own", "none"],
-  "aten::mul": ["own", "inherited"],
-  "demo::scale": ["none", "own"],
-  "demo::shift": ["inherited", "unknown"],
+  "aten::add": ["native", "falls-back"],
+  "aten::mul": ["native", "decomposes"],
+  "demo::scale": ["raises", "native"],
+  "demo::shift": ["decomposes", "unknown"],
 });
 const TENSORFLOW = matrix("TensorFlow", ["CPU"], {
-  AnyType: ["own"],
-  Squash: [{ state: "own", types: ["float", "half"], only: ["cuda"], detail: "SquashOp" }],
-  Stretch: [{ state: "own", types: ["float"] }],
+  AnyType: ["native"],
+  Squash: [{ state: "own", how: "native", types: ["float", "half"], only: ["cuda"], detail: "SquashOp" }],
+  Stretch: [{ state: "own", how: "native", types: ["float"] }],
 });
 
 suite("the coverage matrix, in Chromium", () => {
@@ -54,31 +59,42 @@ suite("the coverage matrix, in Chromium", () => {
   setup(() => webview.show([TORCH, TENSORFLOW]));
 
   test("each state has a mark and a word, not only a colour", async () => {
-    assert.deepEqual(await row("demo::scale"), ["–none", "●own"]);
-    assert.deepEqual(await row("demo::shift"), ["○inherited", "?unknown"]);
+    assert.deepEqual(await row("demo::scale"), ["✗raises", "●native"]);
+    assert.deepEqual(await row("demo::shift"), ["○decomposes", "?unknown"]);
   });
 
   test("the workspace's own ops come before the built-in ones", async () => {
     assert.deepEqual(await names(), ["demo::scale", "demo::shift", "aten::add", "aten::mul"]);
   });
 
-  test("each backend has a total, and its share of aten", async () => {
-    assert.deepEqual(await row("All ops (4)"), ["75% ●2 ○1", "≥50% ●1 ○1"]);
-    assert.deepEqual(await row("All aten (2)"), ["100% ●2", "50% ○1"]);
+  test("each backend has a bar, in which a fallback is no coverage, and its share of aten", async () => {
+    const lines = webview.page.getByLabel("Summary").getByRole("listitem");
+    assert.deepEqual(await lines.allTextContents(), [
+      "CPU75%●2 native○1 decomposes✗1 raises",
+      "CUDA≥50%●1 native○1 decomposes↓1 falls back?1 unknown",
+    ]);
+    const widthOf = async (how) => (await lines.first().locator(`.bar .${how}`).boundingBox()).width;
+    assert.equal(Math.round((await widthOf("native")) / (await widthOf("raises"))), 2);
+    assert.deepEqual(await row("All aten (2)"), ["100%", "50% ↓1"]);
+  });
+
+  test("a count in the summary shows its ops", async () => {
+    await webview.page.getByRole("button", { name: "1 raises" }).click();
+    assert.deepEqual(await names(), ["demo::scale"]);
   });
 
   test("it filters by name, and totals what is shown", async () => {
     await webview.page.getByLabel("Filter ops").fill("SCALE demo");
     assert.deepEqual(await names(), ["demo::scale"]);
-    assert.deepEqual(await row("Shown (1)"), ["0%", "100% ●1"]);
+    assert.deepEqual(await row("Shown (1)"), ["0% ✗1", "100%"]);
     await webview.page.getByLabel("Filter ops").fill("(");
     assert.ok(await webview.page.getByText("No op matches").isVisible());
   });
 
-  test("it filters by a backend's state", async () => {
+  test("a backend that is picked shows its gaps, and then any other state", async () => {
     await choose("Backend", "CUDA");
     assert.deepEqual(await names(), ["aten::add"]);
-    await choose("State", "inherited");
+    await choose("State", "decomposes");
     assert.deepEqual(await names(), ["aten::mul"]);
   });
 
@@ -93,9 +109,9 @@ suite("the coverage matrix, in Chromium", () => {
   test("a header sorts by its column, and a second click reverses that", async () => {
     const header = webview.page.getByRole("columnheader", { name: "CUDA" });
     await header.click();
-    assert.deepEqual(await names(), ["demo::scale", "aten::mul", "demo::shift", "aten::add"]);
-    await header.click();
     assert.deepEqual(await names(), ["aten::add", "demo::shift", "aten::mul", "demo::scale"]);
+    await header.click();
+    assert.deepEqual(await names(), ["demo::scale", "aten::mul", "demo::shift", "aten::add"]);
     assert.equal(await header.getAttribute("aria-sort"), "descending");
   });
 
@@ -108,13 +124,13 @@ suite("the coverage matrix, in Chromium", () => {
 
   test("the keyboard alone filters, moves, opens and sorts", async () => {
     await press("/", "d", "e", "ArrowDown", "End");
-    assert.equal(await active(), "demo::scale on CUDA: own kernel");
+    assert.equal(await active(), "demo::scale on CUDA: native");
     await press("Enter");
     assert.deepEqual(await webview.opened(), ["demo::scale CUDA"]);
     await press("ArrowDown", "ArrowDown", "ArrowLeft");
-    assert.equal(await active(), "demo::shift on CPU: inherited");
+    assert.equal(await active(), "demo::shift on CPU: decomposes");
     const id = await webview.page.getByRole("grid").getAttribute("aria-activedescendant");
-    assert.equal(await webview.page.locator(`#${id}`).textContent(), "○inherited");
+    assert.equal(await webview.page.locator(`#${id}`).textContent(), "○decomposes");
     await press("Control+Home", "Space");
     assert.deepEqual(await names(), ["demo::shift", "demo::scale"]);
   });
@@ -122,7 +138,9 @@ suite("the coverage matrix, in Chromium", () => {
   test("new content keeps the filter and the order", async () => {
     await webview.page.getByLabel("Filter ops").fill("demo");
     await webview.page.getByRole("columnheader", { name: "Op" }).click();
-    await webview.show([matrix("PyTorch", ["CPU"], { "demo::a": ["own"], "demo::b": ["own"], "other::c": ["own"] })]);
+    await webview.show([
+      matrix("PyTorch", ["CPU"], { "demo::a": ["native"], "demo::b": ["native"], "other::c": ["native"] }),
+    ]);
     assert.deepEqual(await names(), ["demo::b", "demo::a"]);
   });
 
@@ -133,12 +151,12 @@ suite("the coverage matrix, in Chromium", () => {
   });
 
   test("markup in a name stays text", async () => {
-    const cell = { state: "own", detail: MARKUP, types: [MARKUP], only: [MARKUP] };
+    const cell = { state: "own", how: "native", detail: MARKUP, types: [MARKUP], only: [MARKUP] };
     await webview.show([matrix(MARKUP, [MARKUP], { [MARKUP]: [cell] }), TORCH]);
     await choose("Framework", MARKUP);
     await webview.page.locator(".body [role=gridcell]").click();
     assert.deepEqual(await names(), [MARKUP]);
-    assert.equal(await active(), `${MARKUP} on ${MARKUP}: own kernel · ${MARKUP} · ${MARKUP} · only in ${MARKUP}`);
+    assert.equal(await active(), `${MARKUP} on ${MARKUP}: native · ${MARKUP} · ${MARKUP} · only in ${MARKUP}`);
     assert.equal(await webview.page.locator("img, b, script:not([src])").count(), 0);
   });
 
@@ -156,11 +174,11 @@ suite("the coverage matrix, in Chromium", () => {
     const backends = Array.from({ length: 20 }, (_, column) => `Backend${column}`);
     const ops = Array.from({ length: 5000 }, (_, op) => [
       `big::op${op}`,
-      backends.map((_, column) => STATES[(op + column) % 4]),
+      backends.map((_, column) => HOWS[(op + column) % 4]),
     ]);
     await webview.show([matrix("PyTorch", backends, Object.fromEntries(ops))]);
     const grid = webview.page.getByRole("grid");
-    assert.equal(await grid.getAttribute("aria-rowcount"), "5002");
+    assert.equal(await grid.getAttribute("aria-rowcount"), "5001");
 
     await grid.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
     await eventually(async () => assert.ok((await names()).includes("big::op2510")));
@@ -174,7 +192,7 @@ suite("the coverage matrix, in Chromium", () => {
       });
     await grid.focus();
     await press("Control+End");
-    assert.equal(await active(), "big::op4999 on Backend19: none");
+    assert.equal(await active(), "big::op4999 on Backend19: raises");
     assert.ok(await isInSight());
     await press("PageUp", "PageUp", "Home", "ArrowRight");
     assert.match(await active(), /^big::op49[4-7]\d on Backend0/);

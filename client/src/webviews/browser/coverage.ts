@@ -2,7 +2,8 @@ import type { CoverageMatrix, CoverageMatrixRow } from "../../../../server/src/l
 import type { Contents } from "../messages";
 import { drawMark, formatCount, headerCells, rowCells, totalCells } from "./coverage/cells";
 import { Grid, type GridCell } from "./coverage/grid";
-import { countStates, selectRows, STATES, viewOf, type Order } from "./coverage/selection";
+import { countsOf, countStates, selectRows, STATES, viewOf, type Order } from "./coverage/selection";
+import { summaryLines } from "./coverage/summary";
 import { Toolbar } from "./coverage/toolbar";
 import { element } from "./element";
 import { onContent } from "./host";
@@ -16,12 +17,13 @@ let order: Order = { descending: false };
 const detail = element("span", { class: "detail" });
 const shown = element("span", { role: "status" });
 const empty = element("p", { class: "empty" });
+const summary = element("ul", { class: "summary", "aria-label": "Summary" });
 const toolbar = new Toolbar(drawFromTop);
 const grid = new Grid("Ops against backends", (cell) => (detail.textContent = cell?.description ?? ""));
 const footer = element("footer", {}, detail);
 
 toolbar.element.append(shown);
-document.body.append(toolbar.element, grid.element, empty, footer);
+document.body.append(summary, toolbar.element, grid.element, empty, footer);
 
 toolbar.search.addEventListener("keydown", (event) => {
   if (event.key !== "ArrowDown" && event.key !== "Enter") return;
@@ -53,13 +55,19 @@ function sortBy(next: Order): void {
 function draw(): void {
   const matrix = toolbar.choose(matrices);
   const rows = matrix ? selectRows(matrix, toolbar.filter, order) : [];
-  grid.element.hidden = toolbar.element.hidden = !matrix;
+  summary.hidden = grid.element.hidden = toolbar.element.hidden = !matrix;
   empty.hidden = rows.length > 0;
   empty.textContent = matrix ? "No op matches the filter." : "No op is defined or registered in this workspace.";
   if (!matrix) return;
 
   const { backends } = matrix;
   fitColumns(matrix);
+  summary.replaceChildren(
+    ...summaryLines(matrix, (backend, state) => {
+      toolbar.pick(backend, state);
+      drawFromTop();
+    }),
+  );
   footer.replaceChildren(detail, ...legendOf(matrix));
   shown.textContent = `${formatCount(rows.length)} of ${formatCount(matrix.rows.length)} ops`;
   grid.show({
@@ -70,16 +78,21 @@ function draw(): void {
 }
 
 function legendOf(matrix: CoverageMatrix): HTMLElement[] {
-  const marks = viewOf(matrix).states.map((state) => element("span", {}, drawMark(state), STATES[state].meaning));
+  const marks = viewOf(matrix).bar.map((state) => element("span", {}, drawMark(state), STATES[state].meaning));
   return matrix.view ? marks : [...marks, element("span", {}, "* some configurations")];
 }
 
 function totalRows(matrix: CoverageMatrix, rows: readonly CoverageMatrixRow[]): GridCell[][] {
   const { totals, backends, rows: all } = matrix;
-  const lines = totals.map((line) => totalCells(`All ${line.namespace ?? "ops"}`, line, matrix));
+  // The summary has the totals of all ops.
+  const lines = totals.flatMap(({ namespace, ops, counts }) =>
+    namespace === undefined || ops === all.length
+      ? []
+      : [totalCells(`All ${namespace}`, ops, counts.map(countsOf), matrix)],
+  );
   if (rows.length === all.length && toolbar.filter.type === "") return lines;
   const counts = backends.map((_, column) => countStates(rows, column));
-  return [...lines, totalCells("Shown", { ops: rows.length, counts }, matrix)];
+  return [...lines, totalCells("Shown", rows.length, counts, matrix)];
 }
 
 function fitColumns({ rows }: CoverageMatrix): void {
@@ -87,5 +100,5 @@ function fitColumns({ rows }: CoverageMatrix): void {
   const name = Math.max(lengths[Math.floor(lengths.length * NAME_WIDTH.shareThatFits)] ?? 0, NAME_WIDTH.least);
   const count = formatCount(rows.length);
   grid.element.style.setProperty("--name-length", String(Math.min(name, NAME_WIDTH.most)));
-  grid.element.style.setProperty("--total-length", String(`100% ●${count} ○${count}`.length));
+  grid.element.style.setProperty("--total-length", String(`100% ↓${count} ✗${count}`.length));
 }

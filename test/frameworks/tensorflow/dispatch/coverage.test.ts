@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { coverageOf } from "../../../../server/src/workspace/queries/coverage";
 import { openFixture } from "../../../support/fixture";
-import { kernel, SCALE, tensorflow } from "../support";
+import { kernel, rowsOf, SCALE, tensorflow } from "../support";
 
 async function coverage(...lines) {
   const rows = tensorflow.coverage((await openFixture({ "a.cc": lines.join("\n") })).registry);
@@ -24,5 +25,30 @@ suite("TensorFlow's coverage", () => {
     const rows = await coverage(kernel('.Device("NPU").TypeConstraint<float>("T")', "K", "Softsign"));
     assert.deepEqual(rows.Softsign.slice(1), ["GPU: unknown", "NPU: own float"]);
     assert.deepEqual([rows.Softplus[2], rows.NoOp[2]], ["NPU: none", "NPU: inherited"]);
+  });
+
+  test("a plug-in's tables say what it lacks, unless some of its kernels were not read", async () => {
+    const own = kernel('.Device("NPU").TypeConstraint<float>("T")', "K", "Softsign");
+    const rowsOnNpu = async (op, ...lines) => {
+      const { registry } = await openFixture({ "a.cc": own, "b.cc": lines.join("\n") });
+      return rowsOf(tensorflow.describe(op, "brief", registry)).filter((row) => row.startsWith("NPU"));
+    };
+    assert.match((await rowsOnNpu("Softsign")).at(-1), /^NPU \| T: .*double \| no kernel$/);
+    assert.deepEqual(await rowsOnNpu("Softplus"), ["NPU | any | no kernel"]);
+    assert.deepEqual(await rowsOnNpu("NoOp"), ["NPU | any | falls back on DEFAULT"]);
+    const unread = 'REGISTER_KERNEL_BUILDER(Name(OpName()).Device("NPU"), K);';
+    assert.match((await rowsOnNpu("Softplus", unread)).join(), /^NPU \| any \| unknown/);
+  });
+
+  test("an op that only a test defines is left out, and one that the files only lower keeps its CPU kernels", async () => {
+    const { workspace } = await openFixture({
+      "a.cc": `${SCALE} REGISTER_XLA_OP(Name("Softsign").Device("XLA_CPU_JIT"), Lowering);`,
+      "a_test.cc": 'REGISTER_OP("Probe"); REGISTER_XLA_OP(Name("Probe"), Lowering);',
+    });
+    const [{ rows, backends }] = coverageOf(workspace);
+    assert.deepEqual(
+      rows.map(({ op, cells }) => `${op} ${cells[backends.indexOf("CPU")].how}`),
+      ["Scale raises", "Softsign native"],
+    );
   });
 });

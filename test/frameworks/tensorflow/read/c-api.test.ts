@@ -1,8 +1,24 @@
 import assert from "node:assert/strict";
-import { checkFindings } from "../../../support/fixture";
-import { cc, kernel, read } from "../support";
+import { checkFindings, openFixture } from "../../../support/fixture";
+import { cc, kernel, plain, read, SCALE, tensorflow } from "../support";
 
 suite("reading TensorFlow's C API", () => {
+  test("a type that the C API refuses leaves the kernel without that constraint, so a call ties", async () => {
+    const registering = (type) => `
+        TF_KernelBuilder* ${type}_builder = TF_NewKernelBuilder("Scale", "CPU", nullptr, &Pass, nullptr);
+        TF_KernelBuilder_TypeConstraint(${type}_builder, "T", TF_${type}, status);
+        TF_RegisterKernelBuilder("Pass${type}", ${type}_builder, status);`;
+    const verdictBeside = async (type) => {
+      const { registry } = await openFixture({
+        "a.cc": `${SCALE} void Setup() { ${["FLOAT", type].map(registering).join("")} }`,
+      });
+      return plain(tensorflow.resolve("Scale", { attrs: { T: "float" } }, registry).sections[0].notes[0]);
+    };
+    for (const type of ["FLOAT8_E5M2", "FLOAT8_E4M3FN", "INT4"])
+      assert.match(await verdictBeside(type), /2 kernels tie/);
+    for (const type of ["UINT64", "QINT16", "VARIANT"]) assert.match(await verdictBeside(type), /PassFLOAT runs/);
+  });
+
   test("a builder that is filled in and registered in one run is read", async () => {
     const { ops, kernels } = await read(
       cc(`

@@ -1,13 +1,8 @@
-import type {
-  CoverageMatrix,
-  CoverageMatrixCell,
-  CoverageMatrixRow,
-  CoverageTotals,
-} from "../../../../../server/src/lsp/protocol";
+import type { CoverageMatrix, CoverageMatrixCell, CoverageMatrixRow } from "../../../../../server/src/lsp/protocol";
 import { element } from "../element";
 import { openSource } from "../host";
 import type { GridCell } from "./grid";
-import { STATES, viewOf, type Order, type State } from "./selection";
+import { stateOf, STATES, viewOf, type Counts, type Order, type State, type View } from "./selection";
 
 export const formatCount = (count: number): string => count.toLocaleString("en");
 
@@ -27,19 +22,21 @@ export function headerCells(backends: readonly string[], order: Order, sortBy: (
   });
 }
 
-export function totalCells(label: string, { ops, counts }: CoverageTotals, matrix: CoverageMatrix): GridCell[] {
-  const { states, done, counted } = viewOf(matrix);
+/** Rounded down, so that only a backend with no gap shows 100%. */
+export function shareOf(counts: Counts, ops: number, { done }: View): string {
+  const covered = done.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
+  return `${counts.unknown ? "≥" : ""}${ops === 0 ? 0 : Math.floor((100 * covered) / ops)}%`;
+}
+
+export function totalCells(label: string, ops: number, columns: readonly Counts[], matrix: CoverageMatrix): GridCell[] {
+  const view = viewOf(matrix);
   const title = `${label} (${formatCount(ops)})`;
-  const cells = counts.map((byState, column): GridCell => {
-    const count = (state: State) => byState[state] ?? 0;
-    const covered = done.reduce((sum, state) => sum + count(state), 0);
-    // Rounded down, so that only a backend with no gap shows 100%.
-    const share = `${ops === 0 ? 0 : Math.floor((100 * covered) / ops)}%`;
-    const parts = states.map((state) => `${formatCount(count(state))} ${STATES[state].meaning}`);
+  const cells = columns.map((counts, column): GridCell => {
+    const parts = view.bar.map((state) => `${formatCount(counts[state] ?? 0)} ${STATES[state].word}`);
     return {
       content: [
-        element("strong", {}, count("unknown") > 0 ? `≥${share}` : share),
-        ...counted.flatMap((state) => (count(state) > 0 ? [" ", drawMark(state), formatCount(count(state))] : [])),
+        element("strong", {}, shareOf(counts, ops, view)),
+        ...view.gaps.flatMap((state) => (counts[state] ? [" ", drawMark(state), formatCount(counts[state])] : [])),
       ],
       description: `${matrix.backends[column]}, ${title}: ${parts.join(", ")}`,
     };
@@ -58,10 +55,14 @@ export function rowCells({ op, builtIn, location, cells }: CoverageMatrixRow, ba
   ];
 }
 
-function stateCell({ state, detail, types, only, location }: CoverageMatrixCell, subject: string): GridCell {
-  const facts = [STATES[state].meaning, detail, types?.join(", "), only && `only in ${only.join(", ")}`];
+function stateCell(cell: CoverageMatrixCell, subject: string): GridCell {
+  const { reason, detail, types, only, location } = cell;
+  const state = stateOf(cell);
+  // A reason names the composite key or the fallback itself, but not a kernel.
+  const source = reason && cell.state !== "own" ? undefined : detail;
+  const facts = [STATES[state].word, source, types?.join(", "), only && `only in ${only.join(", ")}`, reason];
   return {
-    content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : state.replace("-", " ")],
+    content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : STATES[state].word],
     description: `${subject}: ${facts.filter(Boolean).join(" · ")}`,
     class: state,
     activate: location && (() => openSource(location)),

@@ -1,48 +1,67 @@
-import type { CoverageMatrix, CoverageMatrixCell, CoverageMatrixRow } from "../../../../../server/src/lsp/protocol";
+import type {
+  CoverageCounts,
+  CoverageMatrix,
+  CoverageMatrixCell,
+  CoverageMatrixRow,
+} from "../../../../../server/src/lsp/protocol";
 
-export type State = CoverageMatrixCell["state"];
+/** What a cell shows: its `how` in coverage, and its state in readiness. */
+export type State =
+  Exclude<CoverageMatrixCell["state"], "own" | "inherited" | "none"> | Required<CoverageMatrixCell>["how"];
+
+export type Counts = Partial<Record<State, number>>;
 
 /** Each has a mark and a word, so that colour is never the only sign. */
-export const STATES: Record<State, { readonly mark: string; readonly meaning: string }> = {
-  own: { mark: "●", meaning: "own kernel" },
-  inherited: { mark: "○", meaning: "inherited" },
-  unknown: { mark: "?", meaning: "unknown" },
-  none: { mark: "–", meaning: "none" },
-  ok: { mark: "✓", meaning: "ok" },
-  fails: { mark: "✗", meaning: "fails" },
-  unsafe: { mark: "!", meaning: "runs, and may be wrong" },
-  "not-needed": { mark: "–", meaning: "not needed" },
+export const STATES: Record<State, { readonly mark: string; readonly word: string; readonly meaning: string }> = {
+  native: { mark: "●", word: "native", meaning: "its own kernel" },
+  decomposes: { mark: "○", word: "decomposes", meaning: "through other ops" },
+  "falls-back": { mark: "↓", word: "falls back", meaning: "on the CPU" },
+  raises: { mark: "✗", word: "raises", meaning: "cannot run" },
+  unknown: { mark: "?", word: "unknown", meaning: "unknown" },
+  ok: { mark: "✓", word: "ok", meaning: "ok" },
+  fails: { mark: "✗", word: "fails", meaning: "fails" },
+  unsafe: { mark: "!", word: "unsafe", meaning: "runs, and may be wrong" },
+  "not-needed": { mark: "–", word: "not needed", meaning: "not needed" },
 };
 
 /** What differs between the matrix's two views. */
 export interface View {
   /** What a column is called. */
   readonly column: string;
-  /** In the order of sorting. */
+  /** In the order of sorting, the worst first. */
   readonly states: readonly State[];
-  /** The states that count as done in the totals, and those whose counts stand beside the share. */
+  /** In the order of the summary's bars. */
+  readonly bar: readonly State[];
+  /** The states that count as done in the totals. */
   readonly done: readonly State[];
-  readonly counted: readonly State[];
-  /** Someone who picks a column most often looks for its gaps. */
-  readonly gap: State;
+  /** Someone who picks a column most often looks for these. */
+  readonly gaps: readonly State[];
 }
 
 const VIEWS: Record<"coverage" | "readiness", View> = {
   coverage: {
     column: "backend",
-    states: ["own", "inherited", "unknown", "none"],
-    done: ["own", "inherited"],
-    counted: ["own", "inherited"],
-    gap: "none",
+    states: ["raises", "falls-back", "unknown", "decomposes", "native"],
+    bar: ["native", "decomposes", "falls-back", "raises", "unknown"],
+    done: ["native", "decomposes"],
+    gaps: ["falls-back", "raises"],
   },
   readiness: {
     column: "need",
     states: ["fails", "unsafe", "unknown", "ok", "not-needed"],
+    bar: ["ok", "not-needed", "unsafe", "fails", "unknown"],
     done: ["ok", "not-needed"],
-    counted: ["fails", "unsafe"],
-    gap: "fails",
+    gaps: ["fails", "unsafe"],
   },
 };
+
+export function stateOf(cell: CoverageMatrixCell | undefined): State {
+  return (cell?.how ?? cell?.state ?? "unknown") as State;
+}
+
+export function countsOf(counts: CoverageCounts): Counts {
+  return counts.how ?? counts;
+}
 
 export function viewOf(matrix: CoverageMatrix | undefined): View {
   return VIEWS[matrix?.view ?? "coverage"];
@@ -51,9 +70,9 @@ export function viewOf(matrix: CoverageMatrix | undefined): View {
 export interface Filter {
   /** Words that an op's name must all hold. */
   readonly text: string;
-  /** Keep the rows whose cell for this backend is in `state`. */
+  /** Keep the rows whose cell for this backend is in one of `states`. */
   readonly backend: string;
-  readonly state: string;
+  readonly states: readonly string[];
   /** Count only the kernels that take this type. */
   readonly type: string;
 }
@@ -72,11 +91,11 @@ export function selectRows(matrix: CoverageMatrix, filter: Filter, order: Order)
   const rows = matrix.rows
     .filter(({ op }) => words.every((word) => op.toLowerCase().includes(word)))
     .map((row) => (filter.type ? { ...row, cells: row.cells.map((cell) => forType(cell, filter.type)) } : row))
-    .filter(({ cells }) => filtered < 0 || cells[filtered]?.state === filter.state);
+    .filter(({ cells }) => filtered < 0 || filter.states.includes(stateOf(cells[filtered])));
 
   const sorted = order.backend === undefined ? -1 : matrix.backends.indexOf(order.backend);
   const sign = order.descending ? -1 : 1;
-  const rank = ({ cells }: CoverageMatrixRow) => viewOf(matrix).states.indexOf(cells[sorted]?.state ?? "none");
+  const rank = ({ cells }: CoverageMatrixRow) => viewOf(matrix).states.indexOf(stateOf(cells[sorted]));
   return rows.sort((a, b) => (sorted < 0 ? sign * byName(a, b) : sign * (rank(a) - rank(b)) || byName(a, b)));
 }
 
@@ -88,15 +107,17 @@ function byName(a: CoverageMatrixRow, b: CoverageMatrixRow): number {
 /** A cell that lists no types has a kernel that constrains none. */
 function forType(cell: CoverageMatrixCell, type: string): CoverageMatrixCell {
   if (!cell.types?.length) return cell;
-  return cell.types.includes(type) ? { ...cell, types: [type] } : { state: "none" };
+  return cell.types.includes(type)
+    ? { ...cell, types: [type] }
+    : { state: "none", how: "raises", reason: `No kernel takes ${type}.` };
 }
 
 export function typesOf({ rows }: CoverageMatrix): string[] {
   return [...new Set(rows.flatMap(({ cells }) => cells.flatMap(({ types }) => types ?? [])))].sort(collator.compare);
 }
 
-export function countStates(rows: readonly CoverageMatrixRow[], column: number): Partial<Record<State, number>> {
-  const counts: Partial<Record<State, number>> = {};
-  for (const { state } of rows.flatMap(({ cells }) => cells[column] ?? [])) counts[state] = (counts[state] ?? 0) + 1;
+export function countStates(rows: readonly CoverageMatrixRow[], column: number): Counts {
+  const counts: Counts = {};
+  for (const state of rows.map(({ cells }) => stateOf(cells[column]))) counts[state] = (counts[state] ?? 0) + 1;
   return counts;
 }

@@ -1,6 +1,6 @@
 import type { CoverageMatrix } from "../../../../../server/src/lsp/protocol";
 import { element } from "../element";
-import { STATES, typesOf, viewOf, type Filter } from "./selection";
+import { STATES, typesOf, viewOf, type Filter, type State } from "./selection";
 
 /** Chooses the framework, and which of its rows show. */
 export class Toolbar {
@@ -16,7 +16,15 @@ export class Toolbar {
   }
 
   get filter(): Filter {
-    return { text: this.search.value, backend: this.backend.value, state: this.state.value, type: this.type.value };
+    const states = this.state.value.split(" ");
+    return { text: this.search.value, backend: this.backend.value, states, type: this.type.value };
+  }
+
+  /** Shows all ops whose cell for this backend is in that state. */
+  pick(backend: string, state: State): void {
+    this.search.value = this.type.value = "";
+    this.backend.value = backend;
+    this.state.value = state;
   }
 
   /** Offers what these matrices hold, keeps the choices that still can be made, and returns the chosen matrix. */
@@ -26,11 +34,10 @@ export class Toolbar {
       matrices.map(({ title }) => title),
     );
     const matrix = matrices[this.framework.selectedIndex];
-    const { column, states, gap } = viewOf(matrix);
-    if (this.state.length === 0 && matrix)
-      this.state.append(
-        ...states.map((state) => new Option(`is: ${STATES[state].meaning}`, state, false, state === gap)),
-      );
+    const { column, bar, gaps } = viewOf(matrix);
+    const optionFor = (states: readonly State[]) =>
+      new Option(states.map((state) => STATES[state].word).join(" or "), states.join(" "));
+    if (this.state.length === 0 && matrix) this.state.append(optionFor(gaps), ...bar.map((each) => optionFor([each])));
     offer(this.backend, matrix?.backends ?? [], `Any ${column}`);
     offer(this.type, matrix ? typesOf(matrix) : [], "Any type");
     this.state.hidden = this.backend.value === "";

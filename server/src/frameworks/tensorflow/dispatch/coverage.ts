@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { CoverageCell, CoverageRow } from "../../../core/coverage";
+import { withoutTestOps, type CoverageCell, type CoverageRow } from "../../../core/coverage";
 import type { Registry } from "../../../core/registry";
 import { compareText } from "../../../core/span";
 import { tensorflowCatalog } from "../model/catalog";
@@ -16,14 +16,15 @@ import { commonClassName } from "../editor/table";
 /** The files' ops. Files that bring built-in ops to a device that the catalog lacks get every built-in op too. */
 export function coveredOps(registry: Registry): string[] {
   const catalog = registry.catalog(tensorflowCatalog);
-  const names = opsInFiles(registry);
+  const names = withoutTestOps(opsInFiles(registry).map((name) => gatherOp(name, registry))).map(({ name }) => name);
   const isPort = (op: string) =>
-    catalog?.defines(op) && registry.get(kernelTopic, op).some(({ device }) => !catalog.devices.includes(device));
+    catalog?.defines(op) &&
+    withoutTests(registry.get(kernelTopic, op)).some(({ device }) => !catalog.devices.includes(device));
   return catalog && names.some(isPort) ? unique([...names, ...catalog.opNames()]).sort(compareText) : names;
 }
 
-export function coverageOf(registry: Registry): CoverageRow[] {
-  const ops = coveredOps(registry).map((name) => gatherOp(name, registry));
+export function coverageOf(registry: Registry, names: readonly string[] = coveredOps(registry)): CoverageRow[] {
+  const ops = names.map((name) => gatherOp(name, registry));
   const inFiles = withoutTests(ops.flatMap(({ kernels }) => kernels.filter((kernel) => !isBuiltIn(kernel))));
   const devices = devicesOf(inFiles).filter((device) => device !== DEFAULT_DEVICE);
   return ops.map((op) => {

@@ -4,12 +4,12 @@ import type { Registry } from "../../../core/registry";
 import { muted, phrasesOf, type Detail, type Line, type Phrase, type Section } from "../../../core/report";
 import { counted } from "../../../core/text/wording";
 import { feasibleValues, intersected, showValues, valuesAllowedFor } from "../model/constraints";
-import { templateName } from "../model/cpp-names";
+import { isTensorFlowDevice, templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps, unknownConstraints } from "../dispatch/defects";
-import { DEFAULT_DEVICE } from "../model/device";
+import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
 import { DTYPES, inReadingOrder, READING_ORDER, specName } from "../model/dtypes";
 import { kernels as kernelTopic, type Constraint, type TensorFlowKernel } from "../model/facts";
-import { knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
+import { knowsKernelsOn, pluginDevices, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import type { OpDef, AttrScalar } from "../model/op-def";
 import { subsumes } from "../dispatch/overlap";
 import { coveredTypes, devicesOf, isFeasible, mainTypeAttr, uncoveredTypes } from "../model/support";
@@ -45,7 +45,7 @@ export function kernelRows(
     return JSON.stringify([templateName(className), label, priority, scope.only, scope.role, attrs, fates.get(kernel)]);
   };
 
-  return devicesOf(kernels).flatMap((device) => {
+  return devicesOf(kernels, op.catalog && pluginDevices(registry)).flatMap((device) => {
     const groups = [...groupBy(byDevice.get(device) ?? [], rowKey).values()];
     if (detail === "full") groups.sort((a, b) => typeRank(a[0]) - typeRank(b[0]));
     const shown = groups.filter(
@@ -55,7 +55,7 @@ export function kernelRows(
     const hidden = groups.flat().length - shown.flat().length;
     if (hidden > 0) rows.push([device, "…", [muted(counted(hidden, "more kernel"))]]);
     if (device === DEFAULT_DEVICE) return rows;
-    if (knowsAllKernels(op, device, registry)) {
+    if (knowsKernelsOn(op, device, registry)) {
       const gapsWith = (more: readonly TensorFlowKernel[]) =>
         gapRows(device, [...live(device), ...more], live(DEFAULT_DEVICE), opDef);
       const hidden = registry
@@ -196,12 +196,11 @@ export function unknownRow(device: string, hasKernels: boolean, op: TensorFlowOp
   return [device, hasKernels ? "any other" : "any", [muted(`unknown: ${whyUnknown(device, op)}`)]];
 }
 
-/** Why `knowsAllKernels` does not hold, as a clause. */
+/** Why `knowsKernelsOn` does not hold, as a clause. */
 export function whyUnknown(device: string, { catalog }: TensorFlowOp): string {
-  const isOutsideBuild = catalog && !catalog.devices.includes(device);
-  return isOutsideBuild
-    ? `the catalog (${catalog.release.version}) does not know ${device} kernels`
-    : "not every registration was read";
+  if (!catalog || catalog.devices.includes(device)) return "not every registration was read";
+  const lack = `the catalog (${catalog.release.version}) does not know ${device} kernels`;
+  return isTensorFlowDevice(device) || isXlaBackend(device) ? lack : `${lack}, and its plug-in was not read whole`;
 }
 
 /** `T: half, float; Tidx: int32`, the attrs in the op's order. */

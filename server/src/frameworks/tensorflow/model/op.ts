@@ -3,8 +3,10 @@ import { isBuiltIn, unread, type Fact } from "../../../core/fact";
 import { nearest, typoDistanceFrom } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { linksWith } from "../../../core/scope";
+import { compareText } from "../../../core/span";
 import { tensorflowCatalog, type TensorFlowCatalog } from "./catalog";
 import { isTensorFlowDevice } from "./cpp-names";
+import { isXlaBackend } from "./device";
 import { definitions, kernels, relays, unreadKey, type TensorFlowDefinition, type TensorFlowKernel } from "./facts";
 import type { OpDef } from "./op-def";
 
@@ -76,7 +78,25 @@ export function knowsAllKernels(op: TensorFlowOp, device: string, registry: Regi
 
 /** As `knowsAllKernels`, but the files alone decide for a plug-in's device: no build of TensorFlow has kernels for it. */
 export function canClaimLack(op: TensorFlowOp, device: string, registry: Registry): boolean {
-  return knowsAllKernels(isTensorFlowDevice(device) ? op : { ...op, catalog: undefined }, device, registry);
+  if (isTensorFlowDevice(device)) return knowsAllKernels(op, device, registry);
+  return knowsAllKernels({ ...op, catalog: undefined }, device, registry) && !unreadKernelOfAnyOp(registry);
+}
+
+/** The devices that only the files bring, as a plug-in does. Each has their kernels and `DEFAULT`'s, and no others. */
+export function pluginDevices(registry: Registry): string[] {
+  const devices = unique(allKernels(registry).flatMap(({ device, scope }) => (scope.role === "test" ? [] : device)));
+  return devices.filter((device) => !isTensorFlowDevice(device) && !isXlaBackend(device)).sort(compareText);
+}
+
+/** `canClaimLack` for a device that a person names, which may be one that neither the catalog nor the files know. */
+export function knowsKernelsOn(op: TensorFlowOp, device: string, registry: Registry): boolean {
+  const isPlugIn = !isTensorFlowDevice(device) && pluginDevices(registry).includes(device);
+  return (isPlugIn ? canClaimLack : knowsAllKernels)(op, device, registry);
+}
+
+/** A registration whose very op could not be read. In a plug-in, it may be the kernel of any built-in op. */
+export function unreadKernelOfAnyOp(registry: Registry): Fact | undefined {
+  return registry.get(unread, unreadKey("kernel")).find(({ scope }) => scope.role === "main");
 }
 
 /**

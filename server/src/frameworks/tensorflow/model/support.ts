@@ -11,9 +11,9 @@ type Constrained = Pick<TensorFlowKernel, "constraints">;
 
 const LEADING_DEVICES = ["CPU", "GPU"];
 
-/** CPU and GPU always, then the other devices that have kernels, `DEFAULT` last. */
-export function devicesOf(kernels: readonly TensorFlowKernel[]): string[] {
-  const devices = unique(kernels.map(({ device }) => device));
+/** CPU and GPU always, then the other devices that have kernels or are given as `more`, `DEFAULT` last. */
+export function devicesOf(kernels: readonly TensorFlowKernel[], more: readonly string[] = []): string[] {
+  const devices = unique([...kernels.map(({ device }) => device), ...more]);
   const others = devices.filter((device) => device !== DEFAULT_DEVICE).sort(compareText);
   return unique([...LEADING_DEVICES, ...others, ...devices]);
 }

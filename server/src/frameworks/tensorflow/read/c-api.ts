@@ -4,6 +4,7 @@ import { spanOf, type Code, type TokenRange } from "../../../syntax/cpp/parse/co
 import { parseOperand, type Expression } from "../../../syntax/cpp/parse/expression";
 import { flowAt } from "../../../syntax/cpp/parse/flow";
 import { definitionOf, lookUp } from "../../../syntax/cpp/names/look-up";
+import { DTYPES } from "../model/dtypes";
 import { definitions, kernels, relays, unreadKey, type ArgumentName, type Constraint } from "../model/facts";
 import { defineOp, type WrittenCall } from "../spec/written";
 import { macroCallsOf, type MacroCall } from "../../../syntax/cpp/macro-calls";
@@ -20,6 +21,9 @@ export const C_API_FUNCTIONS = [
   ...["Attr", "Input", "Output"].map((part) => `TF_OpDefinitionBuilderAdd${part}`),
   ...["TypeConstraint", "HostMemory"].map((part) => `TF_KernelBuilder_${part}`),
 ];
+
+/** The types that `AddTypeConstraint` in c/kernels.cc has a case for. */
+const CONSTRAINABLE = DTYPES.slice(0, DTYPES.indexOf("DT_UINT64") + 1);
 
 export function readCApi(code: Code, sink: FactSink): void {
   for (const site of macroCallsOf(code, BUILDERS)) {
@@ -124,7 +128,10 @@ function kernelOf(site: MacroCall) {
       hostMemory.push({ name: name.value, nameSpan: editableSpan(name) });
     } else if (step.name === "TF_KernelBuilder_TypeConstraint") {
       const attr = stringOf(first);
-      constraints.push({ attr: attr.value, kind: "type", values: dtypesOf(second), attrSpan: editableSpan(attr) });
+      const values = dtypesOf(second);
+      // For any other type the call only sets its status, and the kernel is registered without that constraint.
+      if (values.every((type) => CONSTRAINABLE.includes(type)))
+        constraints.push({ attr: attr.value, kind: "type", values, attrSpan: editableSpan(attr) });
     } else refuseStep(step);
   }
   return { device: stringOf(site.args[1]).value, constraints, hostMemory, className, label, priority };

@@ -21,6 +21,8 @@ export interface Dispatch {
   /** The kernel in force at each key. */
   readonly active: readonly TorchKernel[];
   readonly fallbacks: readonly Fallback[];
+  /** Those, and the ones that another path through the code registers in their place, in load order. */
+  readonly possibleFallbacks: readonly Fallback[];
 }
 
 /** One for each group of configurations that differ in the op. `fallbacks` are those of `gatherFallbacks`. */
@@ -37,13 +39,17 @@ export function dispatchesOf(op: TorchOp, fallbacks: readonly Fallback[], regist
     const isIn = ({ scope }: Fact) => !scope.only || scope.only.some((name) => configurations.includes(name));
     const kernels = ownKernels.filter(isIn);
     const overridden = overriddenKernels(kernels);
+    const loaded = ownFallbacks.filter(isIn);
+    const chosen = inForce(loaded);
+    const open = chosen.filter(conditionOf).map(({ key }) => key);
     return {
       configurations: groups.length > 1 ? configurations : undefined,
       isDefined: op.definitions.some(isIn),
       kernels,
       overridden,
       active: inForce(kernels.filter((kernel) => !overridden.has(kernel))),
-      fallbacks: inForce(ownFallbacks.filter(isIn)),
+      fallbacks: chosen,
+      possibleFallbacks: loaded.filter((each) => (open.includes(each.key) ? !isBuiltIn(each) : chosen.includes(each))),
     };
   });
 }

@@ -1,8 +1,9 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import { code, type Phrase } from "../../../core/report";
+import { code, muted, type Phrase } from "../../../core/report";
 import type { Link } from "../../../core/span";
 import { listed } from "../../../core/text/wording";
 import { UNNAMED, type TorchCatalog } from "../model/catalog";
+import type { Fallback } from "../model/facts";
 import { shapeOf, type TorchOp } from "../model/op";
 import { isEmptySlot, type KernelOrFallback } from "../dispatch/dispatch";
 
@@ -27,6 +28,15 @@ export function registered(registration: KernelOrFallback): Phrase {
   return isBuiltIn(registration) && registration.kernel === UNNAMED
     ? { text: UNNAMED }
     : { ...code(registration.kernel), link };
+}
+
+/** The fallbacks that one key may have, by the path that the code takes. */
+export function eitherFallback(fallbacks: readonly Fallback[]): (string | Phrase)[] {
+  return fallbacks.flatMap((fallback, at) => [
+    ...(at > 0 ? [" or "] : []),
+    registered(fallback),
+    ...(fallback.onlyThrows ? [muted(" (only throws)")] : []),
+  ]);
 }
 
 export function struck(registration: KernelOrFallback): Phrase {

@@ -4,10 +4,11 @@ import type { Registry } from "../../../core/registry";
 import { muted, type Detail, type Line, type Phrase } from "../../../core/report";
 import { torchCatalog, type TorchCatalog } from "../model/catalog";
 import { conditionOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "../dispatch/dispatch";
-import { kernels as kernelTopic, type TorchKernel } from "../model/facts";
+import { kernels as kernelTopic, type Fallback, type TorchKernel } from "../model/facts";
 import { BACKENDS, BATCHED_DECOMPOSITION, NESTED, autogradKeyOf, isBackendKey, type KeySpace } from "../model/keys";
 import { keySpaceIn, type TorchOp } from "../model/op";
-import { linked, onlyIn, struck } from "./phrases";
+import { eitherFallback, linked, onlyIn, struck } from "./phrases";
+import { servingLayer } from "../dispatch/serving-layer";
 import { computeTable, type DispatchEntry } from "../dispatch/table";
 
 const COMMON_BACKENDS = ["CPU", "CUDA", "MPS", "XPU", "XLA", "Meta"];
@@ -67,9 +68,11 @@ function mergedRows(op: TorchOp, dispatches: readonly Dispatch[], detail: Detail
     const readings = views.flatMap(({ dispatch, table, atKey }) => {
       const entry = table.get(key);
       if (!entry && !isBackendKey(key)) return [];
-      const cells = entry
-        ? entryCells(op, key, entry, atKey.get(entry.source.key), dispatch)
-        : (hiddenCells(op, key, registry) ?? emptyCells(op, key, catalog));
+      const cells =
+        servedCells(op, key, entry, dispatch) ??
+        (entry
+          ? entryCells(op, key, entry, atKey.get(entry.source.key), dispatch)
+          : (hiddenCells(op, key, registry) ?? emptyCells(op, key, catalog)));
       return [{ cells, configurations: dispatch.configurations ?? [], isWritten: entry && !isBuiltIn(entry.source) }];
     });
     for (const [text, alike] of groupBy(readings, ({ cells }) => JSON.stringify(cells))) {
@@ -127,6 +130,8 @@ function entryCells(
   if (label === "ambiguous autogradother") {
     return { kernel: "ambiguous", why: `${label}: a backend kernel stands beside the composite one` };
   }
+  if (label === "backend fallback" && !isBuiltIn(source) && !lacksMetaKernel(op, entry))
+    return fallbackCells(dispatch.possibleFallbacks.filter((fallback) => fallback.key === key));
   const rivals = label === "backend fallback" ? [] : atKey.filter((kernel) => kernel !== source).toReversed();
   const shown = rivals.slice(0, MAX_RIVALS_SHOWN).flatMap((kernel): (string | Phrase)[] => {
     return dispatch.overridden.has(kernel) ? [" ", struck(kernel)] : [" or ", linked(kernel)];
@@ -142,6 +147,20 @@ function entryCells(
     kernel: [linked(source, op), ...shown, ...more],
     why: [reasonFor(entry), ...remarks.filter((remark) => remark !== undefined)].join(", "),
   };
+}
+
+function fallbackCells(fallbacks: readonly Fallback[]): { kernel: Line; why: string } {
+  const remarks = fallbacks.length > 1 ? ["chosen at run time"] : fallbacks.flatMap((each) => conditionOf(each) ?? []);
+  return { kernel: eitherFallback(fallbacks), why: ["backend fallback", ...remarks].join(", ") };
+}
+
+/** For a backend that has no kernel, and that calls do not reach. */
+function servedCells(op: TorchOp, key: string, entry: DispatchEntry<KernelOrFallback> | undefined, dispatch: Dispatch) {
+  const isEmpty = isBackendKey(key) && (!entry || lacksMetaKernel(op, entry));
+  const layer = isEmpty ? servingLayer(op, key, dispatch) : undefined;
+  if (!layer) return undefined;
+  const exception = layer.key === "BackendSelect" ? "" : ", outside inference mode";
+  return { kernel: [muted("none")], why: `the ${layer.key} kernel serves the call${exception}` };
 }
 
 /** PyTorch's label, and where an entry that is not the row's own comes from. */

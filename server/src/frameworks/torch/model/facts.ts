@@ -117,6 +117,8 @@ export interface Fallback extends Fact {
   readonly key: string;
   readonly kernel: string;
   readonly fallthrough?: boolean;
+  /** Every path through its function ends in an exception. */
+  readonly onlyThrows?: boolean;
 }
 
 /** A call that PyTorch refuses whatever else is registered. Keyed by its kind. */

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../../core/collections";
-import type { CoverageRow } from "../../../core/coverage";
+import { withoutTestOps, type CoverageRow } from "../../../core/coverage";
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
 import type { Locate, OpTable } from "../../../core/framework";
 import type { OpCall } from "../../../core/op-call";
@@ -9,10 +9,10 @@ import { compareText } from "../../../core/span";
 import type { DumpedKernel } from "../../tensorflow/dispatch/dump";
 import { deviceOfCall } from "../../tensorflow/dispatch/call";
 import { constraintsByAttr } from "../../tensorflow/model/constraints";
-import { cellOf, coverageRow, coveredOps } from "../../tensorflow/dispatch/coverage";
+import { cellOf, coverageOf, coverageRow, coveredOps } from "../../tensorflow/dispatch/coverage";
 import { isXlaBackend } from "../../tensorflow/model/device";
 import { unreadKey, type TensorFlowKernel } from "../../tensorflow/model/facts";
-import { seesBuiltIns, withoutTests } from "../../tensorflow/model/op";
+import { gatherOp, seesBuiltIns, withoutTests } from "../../tensorflow/model/op";
 import { resolveAmong } from "../../tensorflow/dispatch/resolve";
 import { KERNEL_TABLE, noKernelRows, showTypes, unknownRow, type KernelRow } from "../../tensorflow/editor/table";
 import { backends, lowerings, type Lowering } from "../model/facts";
@@ -110,15 +110,21 @@ export function dumpLowerings(registry: Registry, locate: Locate): XlaTable[] {
 export function coverageOfLowerings(registry: Registry): CoverageRow[] {
   const lowered = loweredOps(registry);
   if (lowered.length + registry.keys(backends).length === 0) return [];
-  const xlaOps = unique([...coveredOps(registry), ...lowered])
-    .sort(compareText)
-    .map((name) => gatherXlaOp(name, registry));
+  const covered = new Set(coveredOps(registry));
+  const loweredInProduct = withoutTestOps(
+    lowered.map((name) => ({ ...gatherOp(name, registry), kernels: registry.get(lowerings, name) })),
+  );
+  const names = unique([...covered, ...loweredInProduct.map(({ name }) => name)]).sort(compareText);
+  // An op that the files only lower has kernels on the ordinary devices too.
+  const ordinary = names.length > covered.size ? coverageOf(registry, names).filter(({ op }) => !covered.has(op)) : [];
+  const xlaOps = names.map((name) => gatherXlaOp(name, registry));
   const devices = unique([...backendsOf(registry).keys(), ...xlaOps.flatMap(({ claimed }) => [...claimed])]);
-  return xlaOps.map((xlaOp) => {
+  const rows = xlaOps.map((xlaOp) => {
     const supportOn = supportOf(xlaOp, registry);
     return coverageRow(xlaOp.op, devices, (device) => {
       const { kernels, isSure } = supportOn(device);
       return cellOf(kernels, xlaOp.op) ?? { state: isSure ? "none" : "unknown" };
     });
   });
+  return [...ordinary, ...rows];
 }

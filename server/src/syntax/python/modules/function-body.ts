@@ -60,6 +60,12 @@ export class FunctionBody {
     }));
   }
 
+  /** Whether it has a `raise` outside any branch, and no way out before that. */
+  onlyRaises(): boolean {
+    const { source } = this;
+    return !("kind" in source) && source.body.some(({ keyword }) => keyword === "raise") && this.returns().length === 0;
+  }
+
   /** Every expression and assignment in the statements whose text matches. Only those are parsed. */
   expressions(pattern: RegExp): Expression[] {
     const { source, module } = this;

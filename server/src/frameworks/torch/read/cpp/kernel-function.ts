@@ -11,6 +11,8 @@ export interface CppKernelFunction {
   >;
   /** The first argument of a `torch::dispatch` around it. */
   readonly key?: Expression;
+  /** The function's name, inside all wrappers. */
+  readonly name?: Expression;
 }
 
 const LONGEST_NAME = 80;
@@ -37,7 +39,10 @@ export function readKernelFunction(expression: Expression, checked: boolean, dep
       const held = expression.path.length === 1 ? heldKernel(expression) : undefined;
       if (held) return inner(held);
       const isPlain = checked && expression.typeArguments.length === 0;
-      return { details: { kernel: shortText(expression), ...lookUpKernel(expression.path, expression, isPlain) } };
+      return {
+        details: { kernel: shortText(expression), ...lookUpKernel(expression.path, expression, isPlain) },
+        name: expression,
+      };
     }
     case "call": {
       const name = nameOf(expression) ?? "";

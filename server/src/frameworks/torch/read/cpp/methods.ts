@@ -19,6 +19,7 @@ import {
 import { isUnresolved, ownSpan, type LibraryVariable } from "./binding";
 import { aliasingTagIn, defineWithKernels, keyedKernel, markMaybeDefined } from "./define";
 import { readKernelFunction } from "./kernel-function";
+import { onlyThrows } from "./only-throws";
 import { stringOf, stringsInLoop } from "./values";
 
 const HOLE_IN_NAME = /^[^(]*(\{[{%]|\$)/;
@@ -45,10 +46,9 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
   const site = call ? { ...at, moveTo: (target: TargetLibrary) => move(method, call, library, target) } : at;
   const details = kernel && keyedKernel({ ...kernel, key: ownKey }, site, () => subjectOf(method, library));
   if (method.name === "fallback") {
-    return (
-      details &&
-      registerFallback(site, library, { kernel: details.kernel, fallthrough: details.fallthrough, key: details.key })
-    );
+    if (!details) return;
+    const fallback = { kernel: details.kernel, fallthrough: details.fallthrough, key: details.key };
+    return registerFallback(site, library, { ...fallback, onlyThrows: onlyThrows(kernel.name) || undefined });
   }
 
   const written = nameIn(first);

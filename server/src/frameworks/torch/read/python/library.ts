@@ -158,9 +158,11 @@ export class LibraryObject implements Native {
     if (isEmpty(key) && !this.target.key && !this.unknown.key && !this.isRefused)
       return void refuseCall(call, call.span, "A fallback needs a dispatch key");
     const site = siteOf(call, key, { object: this, span: receiverOf(call) });
-    const { kernel, fallthrough } = describeKernel(call.argument(0, "fn"), call);
+    const given = call.argument(0, "fn");
+    const { kernel, fallthrough } = describeKernel(given, call);
+    const onlyThrows = (given?.value.kind === "function" && given.value.body()?.onlyRaises()) || undefined;
     for (const each of this.keys(call, site, key, undefined)) {
-      registerFallback(site, this.target, { key: each, kernel, fallthrough });
+      registerFallback(site, this.target, { key: each, kernel, fallthrough, onlyThrows });
     }
   }
 
