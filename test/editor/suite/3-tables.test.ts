@@ -109,7 +109,7 @@ suite("Tables:", () => {
     const matrix = await workbench.webview("[role=rowheader]");
     await assertShows(matrix.getByRole("grid"), /compile\s+backward/, /demo::shift/);
     await matrix.getByTitle(/^demo::shift on backward: runs, and may be wrong · It has no autograd kernel/).waitFor();
-    await matrix.getByLabel("Backend").selectOption("vmap");
+    await matrix.getByLabel("Backend", { exact: true }).selectOption("vmap");
     await matrix.getByText("No op matches the filter.").waitFor();
   });
 

@@ -1,9 +1,12 @@
 import { ensure } from "../../core/collections";
-import type { Finding } from "../../core/finding";
+import type { Finding, Severity } from "../../core/finding";
 import { isCpp } from "../../syntax/cpp/file-names";
 import { ancestry, baseName, childOf, folderOf, isWithin } from "../files/paths";
+import { choosesBetween } from "./build-branches";
+import { BuildFile } from "./build-file";
 
 const BUILD_FILES = ["CMakeLists.txt", "BUILD", "BUILD.bazel"];
+const WITH_BRANCHES = ["CMakeLists.txt", "setup.py"];
 const FINDS_FILES_ITSELF = /aux_source_directory|\*[\w-]*\.c|[\w.]\*|(?:\}|%s)[\w-]*\.c|["'] *\+ *\w/i;
 
 interface BuildList {
@@ -12,33 +15,68 @@ interface BuildList {
   names(file: string): boolean;
 }
 
-/**
- * Old copies of a source file often stay beside the new one. Builds are not evaluated, but if two files of a folder
- * conflict, and its build file names only one of them, the two are probably never linked.
- */
+/** Why the two files of a conflict may never be loaded together, and the severity that is left. */
+export interface Doubt {
+  readonly severity: Severity;
+  readonly remark: string;
+}
+
+/** Builds are not evaluated, but their text often shows that the two files of a conflict are never linked. */
 export class BuildLists {
   private readonly lists = new Map<string, BuildList>();
+  private readonly opened = new Map<string, BuildFile | undefined>();
 
   constructor(
     private readonly root: string,
     private readonly textOf: (file: string) => string | undefined,
   ) {}
 
-  /** The name of the one file of a conflict that seems not to be built. */
-  leftOut({ span, twin }: Finding): string | undefined {
-    const folder = folderOf(span.file);
-    if (!twin || twin.file === span.file || folderOf(twin.file) !== folder) return undefined;
+  doubt({ span, twin, severity }: Finding): Doubt | undefined {
+    if (severity === "hint" || !twin || twin.file === span.file) return undefined;
     // A build file lists what is compiled, and so says nothing of a Python or YAML file.
     if (!isCpp(span.file) || !isCpp(twin.file)) return undefined;
-    const own = this.listIn(folder);
-    const [name, another] = [span, twin].map(({ file }) => baseName(file)).filter((each) => !own.names(each));
-    if (name === undefined || another !== undefined || own.isOpen) return undefined;
-    const above = [...ancestry(folder)].filter((each) => isWithin(each, this.root));
-    return above.some((each) => this.listIn(each).names(name)) ? undefined : name;
+    const leftOut = this.leftOut(span.file, twin.file);
+    if (leftOut !== undefined)
+      return { severity: "hint", remark: `This holds only if ${leftOut} is built, and no build file names it.` };
+    const chooser = this.above(span.file, WITH_BRANCHES).find((build) => choosesBetween(build, span.file, twin.file));
+    if (chooser) {
+      const remark = `This holds only if both files are built, and ${baseName(chooser.path)} chooses between them.`;
+      return { severity: "hint", remark };
+    }
+    const [own, other] = [span, twin].map(({ file }) => this.above(file, ["setup.py"])[0]);
+    return own && other && own !== other && severity === "error"
+      ? { severity: "warning", remark: "This holds only if both packages are loaded: each file has its own setup.py." }
+      : undefined;
   }
 
   forget(file: string): void {
     if (BUILD_FILES.includes(baseName(file))) this.lists.delete(folderOf(file));
+    this.opened.delete(file);
+  }
+
+  /** Old copies of a source file often stay beside the new one, where the folder's build file names only one of them. */
+  private leftOut(file: string, twin: string): string | undefined {
+    const folder = folderOf(file);
+    if (folderOf(twin) !== folder) return undefined;
+    const own = this.listIn(folder);
+    const [name, another] = [file, twin].map(baseName).filter((each) => !own.names(each));
+    if (name === undefined || another !== undefined || own.isOpen) return undefined;
+    return this.foldersAbove(file).some((each) => this.listIn(each).names(name)) ? undefined : name;
+  }
+
+  /** The build files of these names on the way from a source file to the root, the nearest first. */
+  private above(file: string, names: readonly string[]): BuildFile[] {
+    const open = (path: string) => {
+      const text = this.textOf(path);
+      return text === undefined ? undefined : new BuildFile(path, text);
+    };
+    return this.foldersAbove(file)
+      .flatMap((folder) => names.map((name) => childOf(folder, name)))
+      .flatMap((path) => ensure(this.opened, path, () => open(path)) ?? []);
+  }
+
+  private foldersAbove(file: string): string[] {
+    return [...ancestry(folderOf(file))].filter((each) => isWithin(each, this.root));
   }
 
   private listIn(folder: string): BuildList {

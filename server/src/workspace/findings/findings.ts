@@ -73,14 +73,13 @@ export class FindingList {
   private adjust(finding: Finding<FindingCode>): Finding<FindingCode> | undefined {
     const chosen = this.settings.severity[finding.code];
     if (chosen === "off") return undefined;
-    const leftOut = finding.severity === "hint" ? undefined : this.buildLists.leftOut(finding);
-    if (chosen === undefined && leftOut === undefined) return finding;
-    const remark = leftOut === undefined ? "" : ` This holds only if ${leftOut} is built, and no build file names it.`;
+    const doubt = this.buildLists.doubt(finding);
+    if (chosen === undefined && doubt === undefined) return finding;
     const variants = ensure(this.adjusted, finding, () => new Map());
-    return ensure(variants, leftOut, () => ({
+    return ensure(variants, doubt?.remark, () => ({
       ...finding,
-      severity: chosen ?? "hint",
-      message: finding.message + remark,
+      severity: chosen ?? doubt?.severity ?? finding.severity,
+      message: doubt ? `${finding.message} ${doubt.remark}` : finding.message,
     }));
   }
 }

@@ -19,4 +19,25 @@ suite("torch/not-functionalizable", () => {
       def step(x):
           ops.view(x), ops.listed(x), ops.tagged(x)
     `));
+
+  test("a model that takes the place of its own name counts, and the eager backend does not", () =>
+    checkFindings(`
+      //- ops.cpp
+      TORCH_LIBRARY(demo, m) {
+        m.def("a(Tensor(a!) x) -> Tensor[]");
+        //^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/not-functionalizable
+        m.def("b(Tensor(a!) x) -> Tensor[]");
+      }
+      TORCH_LIBRARY_IMPL(demo, Meta, m) { m.impl("a", f); m.impl("b", f); }
+      //- use.py
+      import torch
+      class Net(torch.nn.Module):
+          def forward(self, x):
+              return torch.ops.demo.a(x)
+      model = Net()
+      model = torch.compile(model)
+      @torch.compile(backend="eager")
+      def step(x):
+          return torch.ops.demo.b(x)
+    `));
 });

@@ -37,6 +37,22 @@ suite("torch/result-mismatch", () => {
       lib.impl("two", unfinished, "MPS")
     `));
 
+  test("a forgotten return counts, and a stub does not", () =>
+    checkModule(`
+      lib.define("two(Tensor x) -> (Tensor, Tensor)")
+      def forgetful(x):
+      #^^^^^^^^^^^^^^ error torch/result-mismatch
+          torch.empty_like(x), torch.empty_like(x)
+      def stub(x):
+          """Each device has its own."""
+          ...
+      def refusing(x):
+          unsupported("two")
+      lib.impl("two", forgetful, "CPU")
+      lib.impl("two", stub, "CUDA")
+      lib.impl("two", refusing, "MPS")
+    `));
+
   test("a function for several ops may choose its return by the op", () =>
     checkModule(`
       lib.define("one(Tensor x, bool both=False) -> Tensor")

@@ -38,6 +38,46 @@ suite("torch/undeclared-mutation", () => {
           a.add_(1)
     `));
 
+  test("a write through a local view, a function of torch, or one of several outs", () =>
+    checkModule(`
+      lib.define("f(Tensor a, Tensor b, Tensor c, Tensor d) -> ()")
+      @torch.library.impl("demo::f", "cpu")
+      def f(a, b, c, d):
+          flat = a.view(-1)
+          flat.zero_()
+          #^^^^^^^^^^ warning torch/undeclared-mutation
+          torch.relu_(b)
+          #^^^^^^^^^^^^ warning torch/undeclared-mutation
+          torch.sort(a, out=(torch.empty(1), c))
+          #^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/undeclared-mutation
+          d.unsqueeze_(0)
+          #^^^^^^^^^^^^^ warning torch/undeclared-mutation
+    `));
+
+  test("nothing for a view's own shape, or for a name that no longer holds the argument", () =>
+    checkModule(`
+      lib.define("f(Tensor a, Tensor b, Tensor c, Tensor d, Tensor e, Tensor g) -> ()")
+      @torch.library.impl("demo::f", "cpu")
+      def f(a, b, c, d, e, g):
+          a.detach().unsqueeze_(0)
+          b @= a
+          b.zero_()
+          if (c := c.clone()).dim():
+              c.zero_()
+          match a.clone():
+              case d:
+                  d.zero_()
+          def copy():
+              nonlocal e
+              e = e.clone()
+          copy()
+          e.zero_()
+          row = g[0]
+          saved = row.clone()
+          row.zero_()
+          row.copy_(saved)
+    `));
+
   test("the fix adds to mutates_args", () =>
     checkFix(
       `

@@ -31,6 +31,27 @@ suite("torch/undefined-op, for a use", () => {
           return torch.ops.demo.fast(x), torch.ops.demo.faster(x)
     `));
 
+  test("nothing for a built-in op behind a test of its name or of the version", () =>
+    checkModule(`
+      aten = torch.ops.aten
+      NEW = torch.__version__ >= "3"
+      def run(x, fast):
+          if "one" in dir(aten):
+              aten.one(x)
+          if "later" in aten.relu.overloads():
+              aten.relu.later(x)
+          if torch._C._dispatch_has_kernel("aten::two"):
+              aten.two(x)
+          if NEW:
+              aten.three(x)
+          y = aten.four(x) if TORCH_3_0 else x
+          if fast:
+              aten.five(x)
+              #^^^^^^^^^^ warning torch/undefined-op
+          aten.six(x if has_bias else y)
+          #^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/undefined-op
+    `));
+
   test("only a hint in a namespace that another package fills too", () =>
     checkModule(`
       torch.library.define("vllm::mine", "(Tensor x) -> Tensor")

@@ -17,6 +17,8 @@ suite("xla/no-lowering", () => {
       def step(x):
           if x.shape.rank:
               lib.lab_join([x])
+          with tf.init_scope():
+              lib.lab_join([x])
           return tf.raw_ops.Tanh(x=helper(x))
       compiled = tf.function(step, jit_compile=True)
       @tf.function(jit_compile=use_xla)

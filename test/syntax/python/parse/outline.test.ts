@@ -43,4 +43,9 @@ suite("Python imports", () => {
     );
     assert.deepEqual(scanImports(statements.join("\r\nimportant = 1\r\nif x: ")), parsed);
   });
+
+  test("the scan ends on an unclosed import with a row of comment signs", () => {
+    const [first] = scanImports(`import a\nfrom b import (c,\n${"#".repeat(80)}\n${"# d\n".repeat(40)}`);
+    assert.equal(first.module, "a");
+  });
 });

@@ -24,8 +24,13 @@ export interface TorchUse extends OpUse {
 
 export const uses: Topic<TorchUse> = { name: "torch/use" };
 
+export interface Compiler extends Fact {
+  /** Its backend may run the traced graph as it is, as `eager` does, without making it functional. */
+  readonly keepsMutations?: boolean;
+}
+
 /** Each `torch.compile` that is sure to trace a function, keyed by the `spanKey` of that function's name. */
-export const compiledFunctions: Topic = { name: "torch/compiled-function" };
+export const compiledFunctions: Topic<Compiler> = { name: "torch/compiled-function" };
 
 /** The attributes of `torch.ops` that are no namespace. */
 export const NOT_NAMESPACES = /^(load_library|loaded_libraries|import_module|higher_order|_dir|__\w+__)$/;
@@ -38,7 +43,7 @@ export function calledOverload({ name, form }: TorchUse, overloads: readonly str
 }
 
 /** A `torch.compile` that is sure to trace the use. */
-export function compilerOf({ within, isSure }: TorchUse, registry: Registry): Fact | undefined {
+export function compilerOf({ within, isSure }: TorchUse, registry: Registry): Compiler | undefined {
   const all = within !== undefined && isSure ? registry.get(compiledFunctions, within) : [];
   return all.find(({ scope }) => scope.role === "main") ?? all[0];
 }

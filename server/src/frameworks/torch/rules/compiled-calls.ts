@@ -1,14 +1,14 @@
-import { isBuiltIn, type Fact } from "../../../core/fact";
+import { isBuiltIn } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { gatherOp, shapeOf, type TorchOp } from "../model/op";
 import type { Packet } from "../model/packet";
-import { calledOverload, compilerOf, type TorchUse } from "../model/uses";
+import { calledOverload, compilerOf, type Compiler, type TorchUse } from "../model/uses";
 import type { Schema } from "../schema";
 import { isIncomplete } from "./evidence";
 
 interface CompiledCall {
   readonly use: TorchUse;
-  readonly compiler: Fact;
+  readonly compiler: Compiler;
   readonly op: TorchOp;
   readonly schema: Schema;
 }

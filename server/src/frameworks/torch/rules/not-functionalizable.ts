@@ -11,7 +11,9 @@ export const notFunctionalizable = rule({
   severity: "warning",
   summary: "A function under torch.compile calls an op that the compiler cannot make functional.",
   *check(packet: Packet, registry: Registry) {
-    const calls = [...compiledCalls(packet, registry)].filter(({ compiler }) => compiler.scope.role !== "test");
+    const calls = [...compiledCalls(packet, registry)].filter(
+      ({ compiler }) => compiler.scope.role !== "test" && !compiler.keepsMutations,
+    );
     for (const { use, op, schema } of uniqueBy(calls, ({ op }) => op.name)) {
       const reason = whyNotFunctional(op, schema, registry);
       if (reason === undefined || !op.definition) continue;

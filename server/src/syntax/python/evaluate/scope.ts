@@ -193,9 +193,9 @@ export class Scope {
       if (before) candidates.push(before);
       else if (candidates.length === 0) this.collect("*", name, candidates);
     }
-    if (!this.options.parent && this.module.isRebound(name)) {
+    const { owner, parent } = this.options;
+    if ((!parent || owner?.keyword === "def") && this.module.isRebound(name, owner))
       candidates.push(this.assigned.get(name) ?? UNKNOWN);
-    }
     return candidates.length > 0 ? this.evaluation.either(candidates.reverse()) : undefined;
   }
 

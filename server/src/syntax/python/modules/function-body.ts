@@ -4,7 +4,9 @@ import { codeIn, isDefinition, type Range, type Statement } from "../parse/outli
 import { namesBoundIn, partsOf } from "../parse/walk";
 import type { PythonModule } from "./module";
 
-const AUGMENTED = /^\w+\s*(?:\*\*|\/\/|<<|>>|[-+*/%&|^@])=/;
+const AUGMENTED = /^\w+\s*(?:\*\*|\/\/|<<|>>|[-+*/%&|^])=/;
+/** `pass`, `...`, a docstring, or a call of a plain function, which may be one that raises. */
+const COMPUTES_NOTHING = /^(pass$|\.\.\.$|\w*["'(])/;
 
 /** One way in which a function gives its result. */
 export interface Return {
@@ -43,7 +45,7 @@ export class FunctionBody {
     return this.module.slice(range);
   }
 
-  /** Each `return`. A function with none returns `None`, unless it raises or yields. */
+  /** Each `return`. A function with none returns `None`, unless it raises or yields, or is a stub that computes nothing. */
   returns(): Return[] {
     const { source, module } = this;
     if ("kind" in source) return [{ span: module.span(source), value: source }];
@@ -52,7 +54,10 @@ export class FunctionBody {
     const written = this.statements.filter(({ keyword }) => keyword === "return");
     if (written.length === 0) {
       const mayRaise = this.statements.some(({ keyword }) => keyword === "raise" || keyword === "assert");
-      return mayRaise ? [] : [{ span: module.span(source.head), value: none(source.head) }];
+      const isStub = this.statements.every(
+        ({ head, equals }) => equals < 0 && COMPUTES_NOTHING.test(module.slice(head)),
+      );
+      return mayRaise || isStub ? [] : [{ span: module.span(source.head), value: none(source.head) }];
     }
     return written.map((statement) => ({
       span: module.span(statement.head),
@@ -80,18 +85,28 @@ export class FunctionBody {
 
   /** Whether a parameter still holds its argument at an offset. `x += 1` keeps a tensor, so it does not count. */
   holdsArgument(parameter: string, offset: number): boolean {
-    return this.bindersOf(parameter).every(
-      (binder) =>
-        AUGMENTED.test(this.module.slice(binder.head)) || offset < (binder.keyword === "" ? binder.end : binder.start),
+    return (
+      !this.isRebound(parameter) &&
+      this.bindersOf(parameter).every(
+        (binder) =>
+          AUGMENTED.test(this.module.slice(binder.head)) ||
+          offset < (binder.keyword === "" ? binder.end : binder.start),
+      )
     );
   }
 
   /** The value of a local variable that is assigned once, by itself. */
   valueOf(variable: string): Expression | undefined {
     const [binder, second] = this.bindersOf(variable);
-    const syntax = binder?.keyword === "" && !second ? this.module.syntax(binder) : undefined;
+    const syntax =
+      binder?.keyword === "" && !second && !this.isRebound(variable) ? this.module.syntax(binder) : undefined;
     const isAlone = syntax?.kind === "assignment" && syntax.targets.every(({ kind }) => kind === "name");
     return isAlone ? syntax.value : undefined;
+  }
+
+  private isRebound(name: string): boolean {
+    const { source, module } = this;
+    return !("kind" in source) && (module.isRebound(name, source) || module.names(source).outer.has(name));
   }
 
   private bindersOf(name: string): readonly Statement[] {

@@ -2,8 +2,8 @@ import { ensure } from "../../../core/collections";
 import type { Span } from "../../../core/span";
 import type { Expression } from "../parse/ast";
 import { parseImports, type Import } from "../parse/imports";
-import { nameChanged, namesDeclaredOuter, nameTable, type NameTable } from "../parse/names";
-import { codeIn, outline, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
+import { nameChanged, namesCaptured, namesDeclaredOuter, nameTable, type NameTable } from "../parse/names";
+import { codeIn, countBefore, outline, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
 import { parseStatement } from "../parse/statements";
 
 /** `{%`, `${`, or `{{` at the start of a line. Looking for the brace first is many times faster. */
@@ -15,7 +15,7 @@ export class PythonModule {
   private readonly parsed = new Map<Range, Expression | undefined>();
   private readonly tables = new Map<Statement | undefined, NameTable>();
   private importList: readonly Import[] | undefined;
-  private rebound: Set<string> | undefined;
+  private readonly rebound = new Map<Statement | undefined, ReadonlySet<string>>();
   private changed: Set<string | undefined> | undefined;
 
   constructor(
@@ -66,19 +66,31 @@ export class PythonModule {
     return this.outline.imports.some(({ keyword, head }) => keyword === "from" && this.text[head.end - 1] === "*");
   }
 
-  /** Whether some function may give the global another value. */
-  isRebound(name: string): boolean {
-    this.rebound ??= new Set(
-      this.outline.all
-        .filter(({ keyword }) => keyword === "global")
-        .flatMap((each) => namesDeclaredOuter(this.text, each)),
-    );
-    return this.rebound.has(name);
+  /**
+   * Whether a variable of a function, or of the module, may get a value that its binders do not show: from `:=`, from a
+   * `case`, or from a function that declares it `global` or `nonlocal`.
+   */
+  isRebound(name: string, owner?: Statement): boolean {
+    return ensure(this.rebound, owner, () => this.namesRebound(owner)).has(name);
   }
 
   /** Whether some function may change the object in the global. */
   isChanged(name: string): boolean {
     this.changed ??= new Set(this.outline.all.filter(ownerOf).map((each) => nameChanged(this.text, each)));
     return this.changed.has(name);
+  }
+
+  private namesRebound(owner: Statement | undefined): ReadonlySet<string> {
+    const { text, outline } = this;
+    const range = owner ?? { start: 0, end: text.length };
+    const mayAssign = this.slice(range).includes(":=");
+    const names = outline.all
+      .slice(countBefore(outline.all, range.start), countBefore(outline.all, range.end))
+      .flatMap((each) => {
+        if (each.keyword === (owner ? "nonlocal" : "global"))
+          return ownerOf(each) === owner ? [] : namesDeclaredOuter(text, each);
+        return (mayAssign || each.keyword === "case") && ownerOf(each) === owner ? namesCaptured(text, each) : [];
+      });
+    return new Set(names);
   }
 }

@@ -82,6 +82,15 @@ export function namesDeclaredOuter(text: string, { keyword, head }: Statement): 
   return keyword === "global" || keyword === "nonlocal" ? identifiers(codeIn(text, head)).slice(1) : [];
 }
 
+/** The names that a statement binds without being their binder: by `:=`, or as the captures of a `case`. */
+export function namesCaptured(text: string, { keyword, head }: Statement): readonly string[] {
+  const code = codeIn(text, head);
+  const assigned = Array.from(code.matchAll(/(\w+)\s*:=/g), ([, name = ""]) => name);
+  if (keyword !== "case") return assigned;
+  const [pattern = ""] = code.slice("case".length).split(/\bif\b/, 1);
+  return [...assigned, ...(pattern.match(/(?<![\w.])[A-Za-z_]\w*\b(?!\s*[.(=])/g) ?? [])];
+}
+
 export function definedName(text: string, { head }: Statement): { name: string; start: number; end: number } {
   DEFINED.lastIndex = head.start;
   const [whole = "", name = ""] = DEFINED.exec(text) ?? [];

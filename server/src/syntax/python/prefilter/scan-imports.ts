@@ -2,7 +2,7 @@ import { parseImports, type Import } from "../parse/imports";
 
 const GAP = String.raw`(?:[ \t\f]|\\\r?\n)*`;
 const FROM = String.raw`(?<=(\bfrom${GAP}[\w.\u0080-\uffff]+${GAP})|^|[^\w.])`;
-const NAMES = String.raw`${GAP}\((?:#.*|[^)#]){0,100000}\)|(?:\\\r?\n|[^\n;#]){0,100000}`;
+const NAMES = String.raw`${GAP}\((?:#.*(?!.)|[^)#]){0,100000}\)|(?:\\\r?\n|[^\n;#]){0,100000}`;
 const IMPORT = new RegExp(String.raw`${FROM}import\b(?:${NAMES})`, "y");
 
 /** All imports of a text, and some more: what looks like one in a string or a comment counts too. */

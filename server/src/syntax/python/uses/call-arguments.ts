@@ -18,7 +18,7 @@ export function argumentsOf({ items, end }: ExpressionOf<"call">): CallArguments
 /** Undefined where the last argument stands in parentheses, which its range leaves out. */
 export function lastArgumentEnd({ items, end }: ExpressionOf<"call">, { text }: PythonModule): number | undefined {
   const last = items.at(-1)?.value.end;
-  return last !== undefined && /^(?:[\s,]|#.*)*\)$/.test(text.slice(last, end)) ? last : undefined;
+  return last !== undefined && /^(?:[\s,]|#.*(?!.))*\)$/.test(text.slice(last, end)) ? last : undefined;
 }
 
 function literalOf(expression: Expression): Literal {

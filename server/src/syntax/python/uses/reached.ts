@@ -37,7 +37,7 @@ export function reachedFrom(
   call: ExpressionOf<"call"> | undefined,
   project: Project,
 ): Span[] {
-  const names = new Names(project);
+  const names = new Names(project, at.statement);
   const given = call?.items.find(({ keyword }) => keyword === undefined)?.value;
   const isDecorator = runner.start < at.statement.head.start;
   const start = isDecorator ? { ...at, isInstance: true } : given && names.ofExpression(given, at, 0);
@@ -70,7 +70,11 @@ function statementsOf(definition: Statement, { outline: { all } }: PythonModule)
 }
 
 class Names {
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    /** In `model = torch.compile(model)`, this statement leaves the name its meaning. */
+    private readonly running: Statement,
+  ) {}
 
   /** The `def` that runs when this is called. */
   calledAs(meaning: Meaning | undefined): Meaning | undefined {
@@ -117,8 +121,9 @@ class Names {
   }
 
   private bound(name: string, module: PythonModule, owner: Statement | undefined, steps: number): Meaning | undefined {
-    const [binder, second] = module.names(owner).binders.get(name) ?? [];
-    if (!binder || second || steps > MAX_STEPS) return undefined;
+    const binders = module.names(owner).binders.get(name) ?? [];
+    const [binder, second] = binders.filter((each) => each !== this.running || isDefinition(each));
+    if (!binder || second || steps > MAX_STEPS || module.isRebound(name, owner)) return undefined;
     if (isDefinition(binder)) return { module, statement: binder };
     if (binder.keyword === "") return this.assigned({ module, statement: binder }, steps);
     const each = parseImports(module.slice(binder.head)).find((other) => boundName(other) === name);

@@ -132,7 +132,7 @@ class UseReading {
         within: owner?.keyword === "def" ? module.span(definedName(module.text, owner)) : undefined,
         isSure: () => isSure(statement, chain, module),
         isCaught: () => isCaught(statement, module),
-        surroundings: () => surroundingsOf(statement, module),
+        surroundings: () => surroundingsOf(statement, ownCall ?? chain, module),
         keyword(name) {
           const given = ownCall?.items.find(({ keyword }) => keyword === name)?.value;
           return given && scope.at(statement, () => scope.evaluation.evaluate(given, scope));

@@ -1,16 +1,20 @@
 // What the text around a statement says about when it runs. Nothing here is evaluated.
 import { ensure } from "../../../core/collections";
 import type { PythonModule } from "../modules/module";
-import { codeIn, countBefore, ownerOf, type Range, type Statement } from "../parse/outline";
+import { identifiers } from "../parse/names";
+import { codeIn, contains, countBefore, ownerOf, type Range, type Statement } from "../parse/outline";
 
 const EXPECTS_ERROR = /[rR]aises|suppress|[eE]xpected_?[fF]ail|xfail/;
+/** What stands in such a block is not traced or compiled with its function. */
+const LEAVES_TRACE = /init_scope|jit_scope|outside_compilation|eager_mode|disable|set_stance/;
+const CHOICE = /\b(if|and|or)\b/;
 const exitsByFunction = new WeakMap<Statement, Statement[]>();
 
 /** Whether every call of the statement's function gets to this part of it. A `for` is taken to have a first pass. */
 export function isSure(statement: Statement, part: Range, module: PythonModule): boolean {
   const owner = ownerOf(statement);
   for (let outer = statement.parent; outer && outer !== owner; outer = outer.parent)
-    if (outer.keyword !== "with" && outer.keyword !== "for") return false;
+    if (outer.keyword === "with" ? LEAVES_TRACE.test(module.slice(outer.head)) : outer.keyword !== "for") return false;
   const code = codeIn(module.text, statement.head).slice(statement.keyword.length);
   const isChoice = statement.keyword === "elif" || /\b(if|and|or|lambda)\b/.test(code);
   return !isChoice && part.start >= statement.head.start && exitsBefore(statement, module).length === 0;
@@ -26,13 +30,29 @@ export function isCaught(statement: Statement, module: PythonModule): boolean {
   return false;
 }
 
-export function surroundingsOf(statement: Statement, module: PythonModule): string[] {
+export function surroundingsOf(statement: Statement, part: Range, module: PythonModule): string[] {
   const headers = new Set<Statement>();
   for (const start of [statement, ...exitsBefore(statement, module)]) {
     for (let outer = start.parent; outer; outer = outer.parent)
       for (const arm of outer.arms ?? [outer]) if (arm.start <= outer.start) headers.add(arm);
   }
-  return [...headers].map(({ start, head }) => module.slice({ start, end: head.end }));
+  const texts = [...headers].map(({ start, head }) => module.slice({ start, end: head.end }));
+  const { head } = statement;
+  const others = [
+    { ...head, end: part.start },
+    { ...head, start: part.end },
+  ];
+  if (contains(head, part) && others.some((range) => CHOICE.test(codeIn(module.text, range))))
+    texts.push(`if ${others.map((range) => module.slice(range)).join(" ")}`);
+  return [...texts, ...texts.flatMap((text) => (/^(el)?if\b/.test(text) ? flagsIn(text, module) : []))];
+}
+
+/** For `if NEW:`, the statement `NEW = torch.__version__ >= "2.4"`, which tells what is tested. */
+function flagsIn(test: string, module: PythonModule): string[] {
+  const { binders } = module.names(undefined);
+  return identifiers(test)
+    .flatMap((name) => binders.get(name) ?? [])
+    .flatMap(({ keyword, head }) => (keyword === "" ? [module.slice(head)] : []));
 }
 
 /** The statements of its function that may keep a call from getting to it without raising. */

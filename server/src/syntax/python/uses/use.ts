@@ -36,7 +36,7 @@ export interface Use {
   isSure(): boolean;
   /** It stands in a `try` with a handler, or in a block that expects an exception. */
   isCaught(): boolean;
-  /** The text of the `if` tests, decorators and class lines around it, and of the tests that return before it. */
+  /** The text of the tests, decorators and class lines around it, of the tests that return before it, and of their flags. */
   surroundings(): string[];
   /** The value of a keyword argument of its call. */
   keyword(name: string): Value | undefined;

@@ -13,6 +13,8 @@ const VIEW_METHOD =
   /^(view|view_as|t|transpose|permute|squeeze|unsqueeze|expand|expand_as|narrow|select|detach|diagonal)$/;
 const VIEW_ATTRIBUTE = /^(T|mT|data)$/;
 const IN_PLACE = /^(?!(requires_grad|share_memory|detach|rename)_$)[a-z]\w*[a-z\d]_$/;
+/** These change a tensor's shape and not its data, so on a view they leave the viewed tensor as it is. */
+const RESHAPES = /^(squeeze|unsqueeze|t|transpose|swapaxes|swapdims|as_strided|resize|resize_as|set)_$/;
 const MAY_WRITE = /\w_\(|\]\s*\S{0,2}=[^=]|[-+*/%&|^]=|\bout\s*=/;
 const MOST_VARIABLES = 4;
 
@@ -35,7 +37,7 @@ export function writesOf(given: PythonFunction): ArgumentWrite[] {
   if (!body) return [];
   const reading = new BodyReading(given, body);
   const writes = body.expressions(MAY_WRITE).flatMap((expression) =>
-    targetsOf(expression, body).flatMap((target) => {
+    targetsOf(expression, body, reading).flatMap((target) => {
       const parameter = reading.viewedArgument(target);
       return parameter === undefined ? [] : [{ parameter, span: body.span(expression) }];
     }),
@@ -45,14 +47,15 @@ export function writesOf(given: PythonFunction): ArgumentWrite[] {
 }
 
 /** Whether a write puts back what was saved earlier, as `x[i] = saved` does after `saved = x[i].clone()`. */
-function isRestoring({ parameter, span }: ArgumentWrite, body: FunctionBody): boolean {
+function isRestoring({ span }: ArgumentWrite, body: FunctionBody): boolean {
   const source = /(?:=\s*|\.copy_\()(\w+)\)?$/.exec(body.text(span))?.[1];
-  const saving = new RegExp(String.raw`^${source}\s*=\s*${parameter}(\[.*\])?\.clone\(\)$`);
+  const target = /^\w*/.exec(body.text(span))?.[0] ?? "";
+  const saving = new RegExp(String.raw`^${source}\s*=\s*${target}(\[.*\])?\.clone\(\)$`);
   return source !== undefined && body.expressions(saving).length > 0;
 }
 
 /** The tensors that an expression or assignment writes to, if they are tensors. */
-function targetsOf(expression: Expression, body: FunctionBody): Expression[] {
+function targetsOf(expression: Expression, body: FunctionBody, reading: BodyReading): Expression[] {
   if (expression.kind === "assignment") {
     const isAugmented = expression.value.start === expression.start;
     return expression.targets.flatMap((target) =>
@@ -61,9 +64,14 @@ function targetsOf(expression: Expression, body: FunctionBody): Expression[] {
   }
   if (expression.kind !== "call") return [];
   const { callee, items } = expression;
-  if (!/^torch\.\w+$/.test(body.text(callee)))
-    return callee.kind === "attribute" && IN_PLACE.test(callee.name) ? [callee.object] : [];
-  return items.filter(({ keyword }) => keyword === "out").map(({ value }) => value);
+  if (callee.kind !== "attribute") return [];
+  if (!/^torch\.\w+$/.test(body.text(callee))) {
+    const isWrite = IN_PLACE.test(callee.name) && (!RESHAPES.test(callee.name) || reading.isParameter(callee.object));
+    return isWrite ? [callee.object] : [];
+  }
+  if (IN_PLACE.test(callee.name)) return items[0] && !items[0].keyword ? [items[0].value] : [];
+  const out = items.find(({ keyword }) => keyword === "out")?.value;
+  return out?.kind === "sequence" ? out.items.map(({ value }) => value) : out ? [out] : [];
 }
 
 class BodyReading {
@@ -77,22 +85,28 @@ class BodyReading {
     this.parameters = new Set(named?.map(({ name }) => name));
   }
 
+  isParameter(expression: Expression): boolean {
+    return expression.kind === "name" && this.parameters.has(expression.name);
+  }
+
   /** The parameter whose argument the expression is, or is a view of. */
-  viewedArgument(expression: Expression): string | undefined {
+  viewedArgument(expression: Expression, depth = 0): string | undefined {
     switch (expression.kind) {
       case "name": {
         const { name, start } = expression;
-        return this.parameters.has(name) && this.body.holdsArgument(name, start) ? name : undefined;
+        if (this.parameters.has(name)) return this.body.holdsArgument(name, start) ? name : undefined;
+        const value = depth < MOST_VARIABLES ? this.body.valueOf(name) : undefined;
+        return value && this.viewedArgument(value, depth + 1);
       }
       case "attribute":
-        return VIEW_ATTRIBUTE.test(expression.name) ? this.viewedArgument(expression.object) : undefined;
+        return VIEW_ATTRIBUTE.test(expression.name) ? this.viewedArgument(expression.object, depth) : undefined;
       case "subscript":
-        return expression.items.every(isBasicIndex) ? this.viewedArgument(expression.object) : undefined;
+        return expression.items.every(isBasicIndex) ? this.viewedArgument(expression.object, depth) : undefined;
       case "call": {
         const { callee } = expression;
         const keepsStorage =
           callee.kind === "attribute" && (VIEW_METHOD.test(callee.name) || IN_PLACE.test(callee.name));
-        return keepsStorage ? this.viewedArgument(callee.object) : undefined;
+        return keepsStorage ? this.viewedArgument(callee.object, depth) : undefined;
       }
       default:
         return undefined;

@@ -3,19 +3,20 @@ import { spanKey, type Span } from "../../../../core/span";
 import type { Call } from "../../../../syntax/python/reader";
 import type { Use, UseReader } from "../../../../syntax/python/uses/use";
 import { truthOf, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
-import { withoutOverload } from "../../model/op-name";
+import { splitOpName, withoutOverload } from "../../model/op-name";
 import { compiledFunctions, NOT_NAMESPACES, uses } from "../../model/uses";
 import { nameSpanOf } from "../register";
 import { CustomOp } from "./custom-op/custom-op";
 
 const COMPILE = "torch.compile";
+const FUNCTIONALIZING = /^(inductor|aot_\w+|cudagraphs|openxla)$/;
 const IN_OPS = /^torch\.(?:_ops\.)?ops\.(\w+)\.(\w+)(?:\.(\w+))?$/;
 /** The attributes of a namespace and of a packet that are no op and no overload. */
 const NOT_OPS = /^(name|_dir|__(name|dict|doc|file|class|module|getattr|getattribute|iter|dir|spec|path)__)$/;
 const NOT_OVERLOADS =
   /^(op|overloads|op_overloads|_op|_dir|_schemas|_overload_names|_qualified_op_name|_has_torchbind_op_overload|__\w+__)$/;
 const OPTIONAL =
-  /version|hasattr|available|installed|\b_*(has|have|is|use|with)_\w+\b(?!\.)|_(ge|le|gt|lt|at_least)_|skip/i;
+  /version|hasattr|available|installed|\b_*(has|have|is|use|with)_\w+\b(?!\.)|_(ge|le|gt|lt|at_least)_|torch_?\d|\bdir\(|\.overloads\(|skip/i;
 const AUTOGRAD_FUNCTION = /^class\s[^]*\(.*Function\b/m;
 
 export const useReader: UseReader = {
@@ -56,11 +57,21 @@ function readUse(name: string, use: Use, sink: FactSink): void {
     form,
     call: isObject && value.isWrapped ? undefined : use.call,
     isCaught: use.isCaught() || undefined,
-    isOptional: surroundings.some((header) => OPTIONAL.test(header.replace(/^\s*(def|class)\s[^]*/m, ""))) || undefined,
+    isOptional: surroundings.some((header) => mayTestFor(name, header)) || undefined,
     within: isOwn && within ? spanKey(within) : undefined,
     isSure: (isOwn && use.isSure()) || undefined,
     isInAutogradFunction: (isOwn && surroundings.some((header) => AUTOGRAD_FUNCTION.test(header))) || undefined,
   });
+}
+
+/** Whether a test or decorator asks for a version or a feature, or has the op's name in a string, as `has_op("f")` does. */
+function mayTestFor(name: string, header: string): boolean {
+  const test = header.replace(/^\s*(def|class)\s[^]*/m, "");
+  const spelled = new RegExp(String.raw`["':.]${splitOpName(name).name}["'.]`);
+  return (
+    OPTIONAL.test(test) ||
+    (!test.startsWith("@") && (test.match(/"[^"]*"|'[^']*'/g) ?? []).some((text) => spelled.test(text)))
+  );
 }
 
 /** In `self.op(x)`, the last attribute holds the op under a name of its own. */
@@ -71,7 +82,11 @@ function spelling(written: Span | undefined, name: string, { value }: Use): Span
 
 function readCompile(use: Use, sink: FactSink): void {
   if (truthOf(use.keyword("disable") ?? { kind: "none" }) !== false) return;
-  for (const definition of use.reached()) sink.add(compiledFunctions, spanKey(definition), { span: use.span });
+  // Other backends, such as `eager` or a function, may run the traced graph as it is.
+  const backend = use.keyword("backend");
+  const isFunctionalizing = !backend || (backend.kind === "string" && FUNCTIONALIZING.test(backend.text.value));
+  const compiler = { span: use.span, keepsMutations: !isFunctionalizing || undefined };
+  for (const definition of use.reached()) sink.add(compiledFunctions, spanKey(definition), compiler);
 }
 
 /** A function whose first argument names an op, and that registers no kernel. An op object is a use by itself. */
