@@ -5,6 +5,7 @@ import { version } from "../../../package.json";
 import { messageOf, UserError } from "../core/errors";
 import { addCheckCommand } from "./commands/check";
 import { addCoverageCommand } from "./commands/coverage";
+import { addDiffCommand } from "./commands/diff";
 import { addDumpCommand } from "./commands/dump";
 import { addReadinessCommand } from "./commands/readiness";
 import { addResolveCommand } from "./commands/resolve";
@@ -33,6 +34,7 @@ function createProgram(startServer: () => Promise<void>): Command {
     .exitOverride()
     .configureOutput({ outputError: (text) => warn(text.trim().replace(/^error: /, "")) });
   addCheckCommand(program);
+  addDiffCommand(program);
   addTableCommand(program);
   addResolveCommand(program);
   addCoverageCommand(program);

@@ -1,6 +1,7 @@
 import { Argument, InvalidArgumentError, type Command } from "commander";
 import { counted } from "../core/text/wording";
 import { Positions } from "../render/positions";
+import { findRevision, type Revision } from "../workspace/changes/revision";
 import { disk } from "../workspace/files/disk";
 import { readWorkspace } from "../workspace/open";
 import { canonicalPath } from "../workspace/files/paths";
@@ -14,6 +15,8 @@ export interface SourceOptions {
   readonly configuration?: string;
   readonly catalog?: string;
   readonly exhaustive?: boolean;
+  /** No option of its own: a command sets it from the name that it was given. */
+  readonly revision?: Revision;
 }
 
 export function pathsArgument(): Argument {
@@ -47,6 +50,7 @@ export async function readSources(
     configuration: options.configuration,
     catalog: options.catalog,
     exhaustive: options.exhaustive,
+    revision: options.revision,
     log: warn,
   });
   const [skipped, ...others] = paths.filter(
@@ -55,6 +59,10 @@ export async function readSources(
   const rest = others.length > 0 ? ` and ${counted(others.length, "more file")}` : "";
   if (skipped) warn(`skipped ${skipped}${rest}: excluded, or not a kind of file that holds registrations`);
   return workspace;
+}
+
+export function revisionNamed(name: string, paths: readonly string[]): Revision {
+  return findRevision(name, { root: process.cwd(), paths, log: warn });
 }
 
 export function positionsIn(workspace: Workspace): Positions {

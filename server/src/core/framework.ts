@@ -1,5 +1,6 @@
 import type { CallForm } from "./call-form";
 import type { CatalogSection } from "./catalog";
+import type { Comparison } from "./change";
 import type { CoverageRow } from "./coverage";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
@@ -8,7 +9,6 @@ import type { Verdicts } from "./readiness";
 import type { Registry } from "./registry";
 import type { Detail, Report } from "./report";
 import type { RuleSet } from "./rule";
-import type { Span } from "./span";
 
 /** All that the workspace and the two faces know of a framework, apart from its readers. */
 export interface Framework<Code extends string = string, Table extends OpTable = OpTable> {
@@ -36,6 +36,7 @@ export interface Framework<Code extends string = string, Table extends OpTable =
   whatIf?(keys: readonly string[], rows: readonly string[] | undefined, registry: Registry): Report;
   /** The table of each op that the files define or register for, sorted by op. */
   dump?(registry: Registry, locate: Locate): readonly Table[];
+  readonly comparison?: Comparison;
   coverage?(registry: Registry): readonly CoverageRow[];
   /** For an op that the files define: the columns of `oplens readiness` that this framework answers. */
   readiness?(op: string, registry: Registry): Verdicts;

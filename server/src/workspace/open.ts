@@ -1,6 +1,7 @@
 // Puts a workspace together from its parts: `settings/` and `files/` say what to read, `languages/` reads it into `index/`,
 // and `findings/` runs the rules on that. `workspace.ts` has the interface that the command and the server use.
 import { setImmediate } from "node:timers/promises";
+import type { Worker } from "node:worker_threads";
 import { ensure } from "../core/collections";
 import type { TextMatch, TextQuery } from "../core/files";
 import { isCpp } from "../syntax/cpp/file-names";
@@ -10,32 +11,38 @@ import type { Finding } from "../core/finding";
 import type { Registry } from "../core/registry";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs/catalogs";
+import { changesMoreThanSources, optionsAt } from "./changes/read-revision";
+import type { RevisionFiles } from "./changes/revision-files";
+import { SwitchedFiles } from "./changes/switched-files";
 import { FactIndex, type Observing } from "./index/fact-index";
 import { CODES, type FindingCode } from "./findings/codes";
 import { FileReader } from "./index/file-reader";
 import { disk } from "./files/disk";
 import type { FileSystem } from "./files/file-system";
-import type { Files } from "./files/files";
+import { Files } from "./files/files";
 import { RuleRunner } from "./findings/rule-runner";
 import type { FileChange } from "./languages/language";
 import { Readings } from "./index/readings";
 import { listUnread, type UnreadPlace } from "./queries/unread";
 import { FindingList } from "./findings/findings";
 import { loadSettings, type Settings } from "./settings/settings";
-import { findFilesAndStartThread, readOnTwoThreads } from "./parallel/second-thread";
+import { findFilesAndStartThread, readOnTwoThreads, rewindThread } from "./parallel/second-thread";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
 
 /** How long reading may keep requests waiting. */
 const TIME_SLICE_MS = 20;
+/** So many are read sooner on one thread than on two. */
+const FEW_FILES = 20;
 
 /** Opens whatever is wrong with the settings: see `Workspace.problems`. No source is read until `refresh`. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   return new OpenWorkspace(options, true);
 }
 
-/** For a command that answers once: it is read faster, and cannot follow changes. Throws `UserError` for a wrong setting. */
+/** For a command that answers once: it is read faster, and follows no change but `rewind`. Throws `UserError` for a wrong setting. */
 export async function readWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const workspace = new OpenWorkspace(options, false);
+  const switched = options.revision && new SwitchedFiles();
+  const workspace = new OpenWorkspace(options, switched !== undefined && !options.exhaustive, switched);
   if (workspace.problems[0] !== undefined) throw new UserError(workspace.problems[0]);
   await workspace.readOnce();
   return workspace;
@@ -60,13 +67,15 @@ class OpenWorkspace implements Workspace {
   private readonly changedPaths = new Set<string>();
   private readonly useQueries = new Map<string, TextQuery>();
   private started = false;
+  private thread: Worker | undefined;
 
   constructor(
     private readonly options: WorkspaceOptions,
     followsChanges: boolean,
+    private readonly switched?: SwitchedFiles,
   ) {
     const { log } = options;
-    const settings = (this.settings = loadSettings(options, CODES));
+    const settings = (this.settings = loadSettings(switched ? { ...options, fileSystem: switched } : options, CODES));
     this.fileSystem = settings.fileSystem;
     this.configurations = settings.configurationNames;
     this.problems = [...settings.problems];
@@ -121,7 +130,7 @@ class OpenWorkspace implements Workspace {
     // Only plain data can be sent to another thread, so that thread always reads the disk.
     const { fileSystem = disk, ...options } = this.options;
     const mayUseThread = fileSystem === disk && !this.settings.exhaustive;
-    const thread = mayUseThread ? findFilesAndStartThread(this.reader, options) : undefined;
+    const thread = (this.thread = mayUseThread ? findFilesAndStartThread(this.reader, options) : undefined);
     this.takeInChanges();
     if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options.log);
     await this.refresh();
@@ -144,6 +153,22 @@ class OpenWorkspace implements Workspace {
     this.changedPaths.add(path);
   }
 
+  frozenRegistry(): Registry {
+    const files = new Files(disk, this.files.list, this.options.log);
+    return { ...this.observedRegistry(() => undefined, this.index.copy()), text: (file) => files.textIfSmall(file) };
+  }
+
+  async rewind(): Promise<Workspace> {
+    const { revision } = this.options;
+    if (!revision) return this;
+    const past = optionsAt(revision, this.options, this.settingsFiles);
+    past.fileSystem.load((file) => this.reader.rankOf(file) >= 0);
+    const { root, folders, files } = this.settings;
+    const changedPaths = this.switched?.pathsOf(revision, [root, ...folders, ...files]) ?? [];
+    const takesEdits = this.reader.followsChanges && !changesMoreThanSources(past, this.settings);
+    return takesEdits && (await this.takeAsEdits(past.fileSystem, changedPaths)) ? this : readWorkspace(past);
+  }
+
   findings(): readonly Finding<FindingCode>[] {
     return this.findingList.of(this.rules.all(), this.readings.limits);
   }
@@ -164,6 +189,22 @@ class OpenWorkspace implements Workspace {
 
   factsIn(file: string): readonly IndexedFact[] {
     return this.index.factsIn(file);
+  }
+
+  /** False where the second thread has failed, and with it the record of what its readings looked at. */
+  private async takeAsEdits(files: RevisionFiles, changedPaths: readonly string[]): Promise<boolean> {
+    const { thread, options } = this;
+    const answer = thread ? rewindThread(thread, { changedPaths }, options.log) : [];
+    this.switched?.switchTo(files);
+    for (const path of changedPaths) this.changedOnDisk(path);
+    this.takeInChanges();
+    const outdated = await answer;
+    if (!outdated) return false;
+    this.readings.outdate(outdated);
+    if (thread && this.readings.outdated.size > FEW_FILES)
+      await readOnTwoThreads(thread, this.reader, this.readings, options.log);
+    await this.refresh();
+    return true;
   }
 
   /** The bundled catalogs stand in for a snapshot that cannot be read. */
@@ -200,16 +241,17 @@ class OpenWorkspace implements Workspace {
     }
   }
 
-  private observedRegistry(observing: () => Observing | undefined): Registry {
+  private observedRegistry(observing: () => Observing | undefined, copy?: FactIndex): Registry {
+    const index = () => copy ?? this.index;
     const judged = () => [...this.settings.judged.keys()];
     return {
       get configurations() {
         return judged();
       },
-      get: <F extends Fact>(topic: Topic<F>, key: string) => this.index.get(topic, key, "active", observing()) as F[],
+      get: <F extends Fact>(topic: Topic<F>, key: string) => index().get(topic, key, "active", observing()) as F[],
       getAnywhere: <F extends Fact>(topic: Topic<F>, key: string) =>
-        this.index.get(topic, key, "anywhere", observing()) as F[],
-      keys: (topic, isWanted) => this.index.keys(topic, isWanted, observing()),
+        index().get(topic, key, "anywhere", observing()) as F[],
+      keys: (topic, isWanted) => index().keys(topic, isWanted, observing()),
       catalog: (section) => this.catalogs.get(section),
       releasedCatalog: (section) => this.catalogs.released(section),
       isOwnSource: (section) => this.catalogs.isOwnSource(section),

@@ -3,6 +3,7 @@ import type { TextMatch, TextQuery } from "../core/files";
 import type { Finding } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
+import type { Revision } from "./changes/revision";
 import type { FindingCode } from "./findings/codes";
 import type { FileSystem } from "./files/file-system";
 import type { UnreadPlace } from "./queries/unread";
@@ -27,6 +28,8 @@ export interface WorkspaceOptions {
   readonly catalog?: string;
   /** Uses no shortcut: reads every file, body and configuration, on one thread. The answers are the same. */
   readonly exhaustive?: boolean;
+  /** For `readWorkspace` from the disk: the revision that `rewind` will go to. */
+  readonly revision?: Revision;
   /** Gets a line for each internal error and each unreadable file. Neither stops the other files from being read. */
   readonly log: (message: string) => void;
 }
@@ -61,6 +64,13 @@ export interface Workspace {
   setText(file: string, text: string | undefined): void;
   /** A file or folder was created, changed or deleted on disk. */
   changedOnDisk(path: string): void;
+  /** The registry as it is now. It stays so when the workspace takes in changes, but for `text`, which is the disk's. */
+  frozenRegistry(): Registry;
+  /**
+   * The same paths at the options' `revision`. Where it can, it takes the revision as edits and gives this very workspace,
+   * so ask all that you want of the working tree first.
+   */
+  rewind(): Promise<Workspace>;
 
   /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
   findings(): readonly Finding<FindingCode>[];

@@ -1,9 +1,10 @@
-// Holds calls, imports and readiness to what PyTorch 2.14.1 did with each, as recorded in `test/recorded/`.
+// Holds calls, imports, readiness and schema changes to what PyTorch 2.14.1 did with each, as recorded in `test/recorded/`.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { readinessOf } from "../../../server/src/workspace/queries/readiness";
+import { changesOf } from "../../support/changes";
 import { openFixture } from "../../support/fixture";
 import { refusedCalls } from "./calls";
 
@@ -28,6 +29,18 @@ suite("what PyTorch was recorded to do", () => {
       if (workspace.findings().some(({ severity }) => severity === "error") !== Boolean(raises)) wrong.push(name);
     }
     assert.deepEqual(wrong, []);
+  });
+
+  test("a changed schema is breaking exactly where it was not backward compatible", async () => {
+    const cases = casesOf("torch_schema_changes");
+    const [before, after] = ["old", "new"].map((side) => ({
+      "ops.cpp": `TORCH_LIBRARY(demo, m) { ${cases.map((each) => `m.def(${JSON.stringify(each[side])});`).join("\n")} }`,
+    }));
+    const verdicts = new Map((await changesOf(before, after)).map(({ op, breaking }) => [op, breaking]));
+    assert.deepEqual(
+      cases.filter(({ compatible }, at) => verdicts.get(`demo::op${at}`) !== !compatible),
+      [],
+    );
   });
 
   test("readiness says what compiling and a backward pass did", async () => {

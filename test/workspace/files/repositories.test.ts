@@ -1,20 +1,16 @@
 // Which files belong to a project, on the real disk and with the real git.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { commandIn, OPLENS } from "../../support/command";
 import { openFixtureOnDisk, writeFiles } from "../../support/fixture";
+import { commit, git } from "../../support/repository";
 
 const DEFINITION = 'TORCH_LIBRARY(demo, m) { m.def("scale(Tensor x) -> Tensor", f); }\n';
 const TYPO = 'TORCH_LIBRARY_IMPL(demo, CUDA, m) { m.impl("scael", f); }\n';
 const PYTHON_OP = 'import torch\nlib = torch.library.Library("pk", "DEF")\nlib.define("a(Tensor x) -> Tensor")\n';
 const FOUND = ["torch/undefined-op"];
 
-const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd, stdio: "pipe" });
-function commit(folder) {
-  for (const args of [["init"], ["add", "--force", "."], ["commit", "-m", "Start"]]) git(folder, ...args);
-}
 const checked = (oplens, ...args) => JSON.parse(oplens("check", "--format", "json", ...args).stdout);
 const errors = (oplens, ...args) =>
   checked(oplens, ...args).findings.flatMap(({ severity, code }) => (severity === "error" ? [code] : []));

@@ -1,4 +1,5 @@
 import { plugin } from "../plugin";
+import { comparison } from "./dispatch/changes";
 import { onnxCatalog } from "./model/catalog";
 import { complete } from "./editor/complete";
 import { coverage } from "./dispatch/coverage";
@@ -25,6 +26,7 @@ export const onnx = plugin({
   summarize,
   resolve,
   dump,
+  comparison,
   coverage,
   readiness,
   complete,

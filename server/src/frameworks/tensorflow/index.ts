@@ -1,4 +1,5 @@
 import { plugin } from "../plugin";
+import { comparison } from "./dispatch/changes";
 import { tensorflowCatalog, type TensorFlowCatalog } from "./model/catalog";
 import { callForms } from "./editor/call-forms";
 import { complete } from "./editor/complete";
@@ -32,6 +33,7 @@ export const tensorflow = plugin({
   summarize: summarizeOp,
   resolve: resolveCall,
   dump: dumpOps,
+  comparison,
   coverage: coverageOf,
   readiness,
   callForms,

@@ -1,4 +1,5 @@
 import { plugin } from "../plugin";
+import { comparison } from "./dispatch/changes";
 import { callForms } from "./editor/call-forms";
 import { addAutograd } from "./generate/autograd";
 import { torchCatalog } from "./model/catalog";
@@ -39,6 +40,7 @@ export const torch = plugin({
   resolve,
   whatIf,
   dump,
+  comparison,
   coverage,
   readiness,
   callForms,

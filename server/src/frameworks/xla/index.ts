@@ -1,4 +1,5 @@
 import { plugin } from "../plugin";
+import { comparison } from "./dispatch/changes";
 import { readiness } from "./dispatch/readiness";
 import { lowerings } from "./model/facts";
 import { addLowering } from "./generate/lowering";
@@ -22,6 +23,7 @@ export const xla = plugin({
   summarize: summarizeLowerings,
   resolve: resolveLowering,
   dump: dumpLowerings,
+  comparison,
   coverage: coverageOfLowerings,
   readiness,
   generators: [addLowering],

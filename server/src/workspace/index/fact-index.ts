@@ -111,6 +111,19 @@ export class FactIndex {
     return isWanted ? topicIndex.keys.filter(isWanted) : topicIndex.keys;
   }
 
+  /** One with the same facts, which later changes leave alone. */
+  copy(): FactIndex {
+    const copy = new FactIndex(() => undefined);
+    for (const [name, { entries, keys }] of this.topics) {
+      const copied = [...entries].map(([key, entry]): [string, KeyEntry] => [
+        key,
+        { ...entry, facts: [...entry.facts], observers: undefined },
+      ]);
+      copy.topics.set(name, { ...newTopicIndex(), entries: new Map(copied), keys });
+    }
+    return copy;
+  }
+
   /** Those that have facts. */
   units(): string[] {
     return [...this.byUnit.keys()];

@@ -1,7 +1,7 @@
 import { faultOf, LimitError } from "../../core/errors";
 import type { Stage } from "../../core/scope";
 import { FRAMEWORKS } from "../../frameworks";
-import { Files } from "../files/files";
+import { anyFileNamed, Files } from "../files/files";
 import { cppReadersFor } from "../catalogs/cpp-readers";
 import { cppLanguage } from "../languages/cpp/language";
 import { documentLanguage } from "../languages/documents";
@@ -23,6 +23,7 @@ const NOTHING: Outcome = { facts: [] };
 /** Reads any file in its own language. A fault of ours costs only that file. */
 export class FileReader {
   readonly files: Files;
+  readonly followsChanges: boolean;
   private readonly languages: readonly Language[];
 
   /** `sources` spares the search for files, where another thread has made it. */
@@ -31,6 +32,7 @@ export class FileReader {
     private readonly log: (message: string) => void,
     { followsChanges, sources }: { followsChanges: boolean; sources?: readonly string[] },
   ) {
+    this.followsChanges = followsChanges;
     this.files = new Files(
       settings.fileSystem,
       new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources),
@@ -68,9 +70,10 @@ export class FileReader {
     }
   }
 
-  /** Gives further files that must count as changed. */
+  /** Gives all that counts as changed, as readings record it: these files, those that depend on them, and searches. */
   forget(changes: readonly FileChange[]): string[] {
     const searches = this.files.search.update(changes.map(({ file }) => file));
-    return [...searches, ...this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])])];
+    const changed = changes.flatMap(({ file, kind }) => (kind === "edited" ? [file] : [file, anyFileNamed(file)]));
+    return [...changed, ...searches, ...this.languages.flatMap((language) => [...(language.forget?.(changes) ?? [])])];
   }
 }

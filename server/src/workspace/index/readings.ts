@@ -2,7 +2,6 @@ import { ensure, isSameData } from "../../core/collections";
 import type { Flow, Scope } from "../../core/scope";
 import type { FactIndex } from "./fact-index";
 import type { FileReader, Outcome } from "./file-reader";
-import { anyFileNamed } from "../files/files";
 import type { FileChange } from "../languages/language";
 import { isContext, roleOf, targetsOf } from "../settings/scopes";
 import type { Settings } from "../settings/settings";
@@ -38,18 +37,22 @@ export class Readings {
       this.readersOf = new Map();
       for (const [unit, entry] of this.entries) this.link(unit, entry);
     }
-    const changed = changes.flatMap(({ file, kind }) => (kind === "edited" ? [file] : [file, anyFileNamed(file)]));
-    for (const file of [...changed, ...this.reader.forget(changes)]) {
+    this.outdate(this.reader.forget(changes));
+  }
+
+  /** Has these files read again, and those whose reading looked at them. */
+  outdate(files: Iterable<string>): void {
+    for (const file of files) {
       if (this.reader.files.list.sources.has(file) || this.entries.has(file) || this.limits.has(file))
         this.outdated.add(file);
-      for (const unit of this.readersOf.get(file) ?? []) this.outdated.add(unit);
+      for (const unit of this.readersOf?.get(file) ?? []) this.outdated.add(unit);
     }
   }
 
   read(file: string): void {
-    const looked = new Set<string>();
+    const looked = this.reader.followsChanges ? new Set<string>() : undefined;
     const outcome = this.reader.read(file, looked);
-    this.accept(file, outcome, [...looked]);
+    this.accept(file, outcome, looked && [...looked]);
   }
 
   accept(file: string, outcome: Outcome, looked: readonly string[] = []): void {

@@ -9,7 +9,7 @@ import { tuneForTwoThreads } from "./engine-tuning";
 import type { FileReader } from "../index/file-reader";
 import { packagedFile } from "../files/paths";
 import type { Readings } from "../index/readings";
-import { State, take, withTopics, type ThreadMessage, type ThreadTask } from "./thread-task";
+import { State, take, withTopics, type ThreadMessage, type ThreadRewind, type ThreadTask } from "./thread-task";
 import type { WorkspaceOptions } from "../workspace";
 
 /** Below this, starting a thread costs more than it saves. */
@@ -48,28 +48,57 @@ export async function readOnTwoThreads(
   const states = new Int8Array(new SharedArrayBuffer(queue.length));
   const task: ThreadTask = { queue, states };
   const finished = takeInResults(worker, readings, log);
-  worker.ref();
   worker.postMessage(task);
 
   // The other thread must be waited for anyway, so the last file is always left to it.
   for (let index = 0, file; index < queue.length - 1 && (file = take(task, index)) !== undefined; index++) {
-    readings.accept(file, reader.read(file));
+    readings.read(file);
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
     if (index % FILES_PER_TURN === 0) await setImmediate();
   }
   await finished;
-  queue.forEach((file, index) => states[index] === State.empty && readings.outdated.delete(file));
+  queue.forEach((file, index) => states[index] === State.empty && readings.accept(file, { facts: [] }));
+}
+
+/** What the thread has read that these changes outdate. Undefined where the thread has failed. */
+export async function rewindThread(
+  worker: Worker,
+  request: ThreadRewind,
+  log: WorkspaceOptions["log"],
+): Promise<readonly string[] | undefined> {
+  let outdated: readonly string[] | undefined;
+  worker.postMessage(request);
+  await listen(
+    worker,
+    log,
+    (message) => (outdated = "outdated" in message ? message.outdated : undefined) !== undefined,
+  );
+  return outdated;
 }
 
 function takeInResults(worker: Worker, readings: Readings, log: WorkspaceOptions["log"]): Promise<void> {
   const topics = new Map<string, Topic>(FRAMEWORKS.flatMap((each) => each.topics).map((topic) => [topic.name, topic]));
   const wholeTopic = (topic: Topic) => topics.get(topic.name) ?? topic;
+  return listen(worker, log, (message) => {
+    if (!("outcomes" in message)) return false;
+    for (const [file, outcome] of message.outcomes) readings.accept(file, withTopics(outcome, wholeTopic));
+    return message.last;
+  });
+}
+
+/** Keeps the process alive until `take` says that a message was the last, or the thread has ended. */
+function listen(
+  worker: Worker,
+  log: WorkspaceOptions["log"],
+  take: (message: ThreadMessage) => boolean,
+): Promise<void> {
   return new Promise((resolve) => {
-    worker.on("exit", () => resolve());
-    worker.on("message", (message: ThreadMessage) => {
-      if ("log" in message) return log(message.log);
-      for (const [file, outcome] of message.outcomes) readings.accept(file, withTopics(outcome, wholeTopic));
-      if (message.last) resolve();
-    });
+    const stop = () => {
+      worker.off("message", onMessage).off("exit", stop).unref();
+      resolve();
+    };
+    const onMessage = (message: ThreadMessage) => ("log" in message ? log(message.log) : take(message) && stop());
+    worker.on("message", onMessage).on("exit", stop).ref();
+    if (worker.threadId < 0) stop();
   });
 }

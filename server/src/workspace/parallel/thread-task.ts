@@ -9,12 +9,19 @@ export interface ThreadTask {
   readonly states: Int8Array;
 }
 
+/** Sent after the first task, by a workspace that rewinds: these paths differ at its revision. */
+export interface ThreadRewind {
+  readonly changedPaths: readonly string[];
+}
+
 /** The other thread marks a file `empty` where it has nothing to send. */
 export const State = { free: 0, taken: 1, empty: 2 } as const;
 
 /** In an outcome from the other thread, a topic has only its name. */
 export type ThreadMessage =
-  { readonly log: string } | { readonly outcomes: readonly (readonly [string, Outcome])[]; readonly last: boolean };
+  | { readonly log: string }
+  | { readonly outdated: readonly string[] }
+  | { readonly outcomes: readonly (readonly [string, Outcome])[]; readonly last: boolean };
 
 /** The file, unless the other thread was first or the queue has ended. */
 export function take({ queue, states }: ThreadTask, index: number): string | undefined {

@@ -1,0 +1,30 @@
+// What changed in the kernels that XLA makes of an op's lowerings, backend by backend.
+import { mapSides, unlessInTests, unlessUnread, type Comparison } from "../../../core/change";
+import { kernelChanges } from "../../tensorflow/dispatch/kernel-changes";
+import { unreadKey, type TensorFlowKernel } from "../../tensorflow/model/facts";
+import { withoutTests } from "../../tensorflow/model/op";
+import { lowerings } from "../model/facts";
+import { gatherXlaOp, kernelsOf, outcomeOn, targetsOf, united, type XlaOp } from "../model/op";
+
+export const comparison: Comparison = {
+  ops: (registry) => registry.keys(lowerings),
+  between: (registries) => (name) => {
+    const ops = mapSides(registries, (registry) => gatherXlaOp(name, registry));
+    const facts = [ops.before, ops.after].flatMap((op) => [...op.builtIn, ...op.lowerings]);
+    const gaps = [unreadKey("lowering", name), unreadKey("lowering")];
+    const all = mapSides(ops, (op) => [...kernelsOf(op), ...untypedKernels(op)]);
+    return kernelChanges(all, ops.before.op.definition?.opDef).map((change) =>
+      unlessInTests(unlessUnread(change, gaps, registries), facts),
+    );
+  },
+};
+
+/** Where the op's definition or a backend's types are not known, a lowering has only the constraints that it names. */
+function untypedKernels(op: XlaOp): TensorFlowKernel[] {
+  return withoutTests(op.lowerings).flatMap((lowering) => {
+    const constraints = [...united(lowering)].map(([attr, values]) => ({ attr, kind: "type" as const, values }));
+    return targetsOf(lowering, op)
+      .filter((device) => outcomeOn(device, lowering, op) === "unknown")
+      .map((device) => ({ ...lowering, device, constraints, hostMemory: [], priority: 0 }));
+  });
+}
