@@ -13,34 +13,44 @@ const SIGNATURES = [
 ];
 
 const CALL = `
-import json, sys, tensorflow as tf
-ops = tf.load_op_library(json.load(sys.stdin))
+import json, os, runpy, sys, tensorflow as tf
+library = json.load(sys.stdin)
+ops = tf.load_op_library(library)
+runpy.run_path(os.path.dirname(library) + "/blend_grad.py")
 def failure(call):
     try:
         call()
     except tf.errors.UnimplementedError as error:
         return error.message
+    except NotImplementedError as error:
+        return str(error)
+def differentiate():
+    with tf.Graph().as_default():
+        y = tf.ones(1)
+        tf.gradients(ops.blend(y, y), y)
 x = tf.constant([1.0])
 print(json.dumps([failure(lambda: ops.blend(x, x)), failure(lambda: ops.join_all([x, x])),
                   failure(tf.function(lambda: ops.blend(x, x), jit_compile=True)),
-                  failure(tf.function(lambda: ops.join_all([x, x]), jit_compile=True))]))`;
+                  failure(tf.function(lambda: ops.join_all([x, x]), jit_compile=True)), failure(differentiate)]))`;
 
 liveSuite("tensorflow", "generated TensorFlow code", (python) => {
   test("has no findings, compiles, loads, and is what a call reaches", async () => {
     const { workspace, registry, root, file } = await openFixtureOnDisk({ "ops.cc": "" });
-    const [[newOperator, addKernel], [addLowering]] = [tensorflow.generators, xla.generators];
+    const [[newOperator, addKernel, addGradient], [addLowering]] = [tensorflow.generators, xla.generators];
     for (const [generator, op, answer] of [
       ...SIGNATURES.map((signature) => [newOperator, undefined, signature]),
       [addKernel, "Blend", "GPU"],
       [addKernel, "JoinAll", "DEFAULT"],
       [addLowering, "Blend", "every backend"],
       [addLowering, "JoinAll", "XLA_CPU_JIT"],
+      [addGradient, "Blend"],
     ]) {
       await applyEdits(workspace, root, generator.generate({ file: file("ops.cc"), op, answer }, registry));
     }
     assert.deepEqual([workspace.findings(), workspace.unread()], [[], []]);
 
     const messages = runPythonJson(python, CALL, compile(python, root, "ops.cc"));
+    assert.equal(messages.pop(), "gradient of Blend");
     const reached = messages.map((message) => /(\w+) is not written yet/.exec(message)?.[1]);
     assert.deepEqual(reached, ["BlendOp", "JoinAllOp", "BlendXlaOp", "JoinAllXlaOp"]);
   });

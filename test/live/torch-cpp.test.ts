@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { addCppKernel, newCppOperator } from "../../server/src/frameworks/torch/generate/cpp";
 import { applyEdits, lineOf, openFixtureOnDisk } from "../support/fixture";
 import { liveSuite, runPythonJson } from "./support";
@@ -72,6 +73,31 @@ print(json.dumps([error(ops.blend, x), error(ops.blend, x.to("meta")), error(ops
     assert.match(errors[0], /made::blend is not implemented for CPU/);
     assert.match(errors[1], /made::blend is not implemented for Meta/);
     assert.match(errors[2], /made::boxed is not implemented for CPU/);
+  });
+
+  test("generated CUDA kernels go to the .cu file, and compile and load where nvcc is found", async function () {
+    if (spawnSync("nvcc", ["--version"]).status !== 0) this.skip();
+    const { workspace, registry, root, file } = await openFixtureOnDisk({
+      "ops.cpp": '#include <torch/library.h>\nTORCH_LIBRARY(made, m) { m.def("old(Tensor x, float k) -> Tensor"); }\n',
+      "ops.cu": "#include <torch/library.h>\nnamespace made {\nTORCH_LIBRARY_IMPL(made, CUDA, m) {}\n}\n",
+    });
+    const generate = (generator, name, request) =>
+      applyEdits(workspace, root, generator.generate({ file: file(name), ...request }, registry));
+    await generate(addCppKernel, "ops.cpp", { op: "made::old", answer: "CUDA" });
+    await generate(newCppOperator, "ops.cu", { answer: `made::${SCHEMAS[0]}` });
+    assert.deepEqual(workspace.findings(), []);
+
+    const script = `${BUILD}
+def kernels():
+    has = torch._C._dispatch_has_kernel_for_dispatch_key
+    return [[key for key in ("CPU", "CUDA") if has(op, key)] for op in ("made::old", "made::blend")]
+build("ops.cpp")
+without = kernels()
+build("ops.cu")
+print(json.dumps([without, kernels()]))`;
+    const [withoutCuda, withCuda] = runPythonJson(python, script, null, root);
+    assert.deepEqual(withoutCuda, [[], ["CPU"]]);
+    assert.deepEqual(withCuda, [["CUDA"], ["CPU", "CUDA"]]);
   });
 
   test("a signature is reported where PyTorch refuses it, and only there", async () => {
