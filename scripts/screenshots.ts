@@ -1,11 +1,8 @@
 // Takes the pictures in media/screenshots/, on a copy of the examples, with the packaged extension.
-import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { launchChromium } from "../test/editor/launch/chromium";
-import { startCodeServer } from "../test/editor/launch/code-server";
-import { createProfile, ROOT } from "../test/editor/launch/profile";
-import { findChromium, findCodeServer } from "../test/editor/launch/programs";
-import { eventually, Workbench } from "../test/editor/workbench";
+import { ROOT } from "../test/editor/launch/profile";
+import { inExamplesWindow } from "../test/editor/launch/window";
+import { eventually, type Workbench } from "../test/editor/workbench";
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -19,20 +16,8 @@ const SETTINGS = {
 };
 
 async function main() {
-  const [codeServer, chromium] = [findCodeServer(), findChromium()];
-  if (!codeServer || !chromium) throw new Error("This needs code-server and Chromium: see docs/development.md.");
-
-  const profile = createProfile(SETTINGS);
-  const folder = join(profile.folder, "examples");
-  cpSync(join(ROOT, "examples"), folder, { recursive: true });
-  const { host, stop } = await startCodeServer(codeServer, profile, ["--disable-workspace-trust"]);
-  const browser = await launchChromium(chromium);
-  try {
-    const page = await browser.newPage({ viewport: { width: 1340, height: 680 } });
-    page.setDefaultTimeout(120_000);
-    await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
-    const workbench = new Workbench(page);
-    await workbench.statusItem.waitFor();
+  await inExamplesWindow(SETTINGS, async (workbench) => {
+    const { page } = workbench;
     for (const [name, arrange] of Object.entries({ hover, operators, coverage, readiness })) {
       await arrange(workbench);
       // Fades and lenses have no signal for being done.
@@ -41,11 +26,7 @@ async function main() {
       await page.keyboard.press("Escape");
       await workbench.runFromPalette("View: Close All Editors");
     }
-  } finally {
-    await browser.close();
-    stop();
-    rmSync(profile.folder, { recursive: true, force: true, maxRetries: 5 });
-  }
+  });
 }
 
 async function openAt(workbench: Workbench, file: string, position: string) {

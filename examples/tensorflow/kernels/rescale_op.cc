@@ -28,4 +28,12 @@ TF_CALL_half(REGISTER_CPU);
 
 #undef REGISTER_CPU
 
+class FusedRescaleOp : public RescaleOp<float> {
+ public:
+  using RescaleOp<float>::RescaleOp;
+};
+
+// No fault: the higher priority takes every float call, and the table shows the kernel above as overridden.
+REGISTER_KERNEL_BUILDER(Name("Demo>Rescale").Device(DEVICE_CPU).TypeConstraint<float>("T").Priority(1), FusedRescaleOp);
+
 }  // namespace tensorflow

@@ -45,6 +45,19 @@ suite("Views:", () => {
     await assertCursorOn("pytorch/ops.cpp", /shift_xpu|TODO|TORCH_CHECK/);
   });
 
+  test("an op's menu offers Add Fake for PyTorch, and not for TensorFlow", async () => {
+    const entriesOf = async (op) => {
+      await workbench.treeItem(op).click({ button: "right" });
+      const entries = workbench.page.getByRole("menuitem");
+      await entries.filter({ hasText: "Add Kernel" }).waitFor();
+      const texts = await entries.allInnerTexts();
+      await workbench.page.keyboard.press("Escape");
+      return texts.join();
+    };
+    assert.match(await entriesOf("shift"), /Add Fake/);
+    assert.doesNotMatch(await entriesOf("Squash"), /Add Fake/);
+  });
+
   test("the status item leads to what was unread", async () => {
     await open("pytorch/ops.cpp");
     await assertShows(workbench.statusItem, /all · bundled · 1 unread/);

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { relative } from "node:path";
 import { UserError } from "../../../server/src/core/errors";
 import { takeSnapshot } from "../../../server/src/workspace/catalogs/snapshot";
 import { scratchFolder } from "../../support/fixture";
@@ -34,6 +36,12 @@ async function assertFails(options, reason) {
     const out = `${folder}/new/catalog.json`;
     assert.equal(await takeSnapshot({ python, out, imports: ["a.b"] }), `Recorded torch 9.9 in ${out}. A remark.`);
     assert.ok(JSON.parse(readFileSync(out, "utf8")).sections.torch.argv.includes("--import=a.b"));
+  });
+
+  test("the interpreter may be given from the home folder", async () => {
+    const { python, out } = setUp(WRITE);
+    const fromHome = `~/${relative(realpathSync(homedir()), python)}`;
+    assert.match(await takeSnapshot({ python: fromHome, out }), /^Recorded torch 9.9/);
   });
 
   test("a failed probe gives Python's reason and leaves the earlier catalog whole", () => {
