@@ -1,7 +1,7 @@
 import type { Span } from "./span";
 
 /** What an op may be needed for, in the order in which they are shown. `compile` is `torch.compile`, or XLA for TensorFlow. */
-export const NEEDS = ["compile", "backward", "autocast", "vmap", "onnx", "shapes"] as const;
+export const NEEDS = ["compile", "backward", "autocast", "vmap", "onnx", "onnx-torchscript", "shapes"] as const;
 export type Need = (typeof NEEDS)[number];
 
 /** `unsafe` means that it runs, and may be wrong. */

@@ -46,7 +46,7 @@ suite("oplens readiness", () => {
   test("the text starts with the summary, and gives each reason once", () => {
     const { stdout } = commandIn(PROJECT)("readiness");
     assert.match(stdout, /^PyTorch, 3 ops +ok +fails +unsafe +unknown +not-needed\ncompile +2 +1 +0 +0 +0\n/);
-    assert.match(stdout, /onnx fails: .*\n {2}demo::fill\n {2}demo::inner\n {2}demo::scale\n/);
+    assert.match(stdout, /onnx fails: .*\n {2}demo::inner\n {2}demo::scale\n/);
     assert.match(commandIn(PROJECT)("readiness", "--format", "markdown").stdout, /^## PyTorch, 3 ops\n/);
   });
 

@@ -25,7 +25,14 @@ export function linesOf(report) {
   ]);
 }
 
-export async function hover(fixture, op, options = {}) {
+/** The lines of one exporter's table. */
+export async function hover(fixture, op, options = {}, exporter = "TorchScript") {
   const { registry } = await openFixture(fixture, options);
-  return linesOf(onnx.describe(op, "full", registry));
+  const { sections } = onnx.describe(op, "full", registry);
+  return linesOf({ sections: sections.filter(({ title }) => title.includes(exporter)) });
+}
+
+/** What `resolve` says of the default exporter, and then of the other, without their names. */
+export function verdicts(op, opset, registry) {
+  return onnx.resolve(op, { opset }, registry).sections[0].notes.map((note) => plain(note).replace(/^.*?\) /, ""));
 }

@@ -8,7 +8,7 @@ import { servingOpset } from "../../../../server/src/frameworks/onnx/model/opset
 import { coverageOf } from "../../../../server/src/workspace/queries/coverage";
 import { tablesOf } from "../../../../server/src/workspace/queries/reports";
 import { openFixture } from "../../../support/fixture";
-import { hover, linesOf, script } from "../support";
+import { hover, linesOf, script, verdicts } from "../support";
 
 const DEFINED = `
   lib = torch.library.Library("demo", "DEF")
@@ -84,8 +84,8 @@ suite("the ONNX table", () => {
 
   test("resolve says what the export does", async () => {
     const { registry } = await openFixture(script(DEFINED));
-    const verdict = (op, opset) => linesOf(onnx.resolve(op, { opset, attrs: {} }, registry)).at(-1);
-    assert.equal(verdict("demo::scale", 15), "The export uses f, registered at opset 10.");
+    const verdict = (op, opset) => verdicts(op, opset, registry)[1];
+    assert.equal(verdict("demo::scale", 15), "uses f, registered at opset 10.");
     assert.match(verdict("demo::scale", 9), /raises UnsupportedOperatorError/);
     assert.match(verdict("aten::where.self", 8), /raises OnnxExporterError/);
     assert.equal(onnx.resolve("demo::scale", { device: "cpu", attrs: {} }, registry), undefined);
@@ -93,7 +93,7 @@ suite("the ONNX table", () => {
 
   test("resolve claims no error beside an unread registration", async () => {
     const { registry } = await openFixture(script(`register_custom_op_symbolic("demo::a", f, chosen())`));
-    assert.match(linesOf(onnx.resolve("demo::a", { opset: 9, attrs: {} }, registry)).at(-1), /^No known symbolic/);
+    assert.match(verdicts("demo::a", 9, registry)[1], /^has no known symbolic/);
   });
 
   test("dump has every opset", async () => {
@@ -106,7 +106,7 @@ suite("the ONNX table", () => {
   test("coverage has an ONNX column only where the files use ONNX", async () => {
     const column = async (body) => {
       const [{ backends, rows }] = coverageOf((await openFixture(script(body))).workspace);
-      return rows.map(({ op, cells }) => `${op} ${cells[backends.indexOf("ONNX")]?.state}`);
+      return rows.map(({ op, cells }) => `${op} ${cells[backends.indexOf("ONNX-TorchScript")]?.state}`);
     };
     const relu = `  torch.library.impl("aten::relu", "CUDA", f)\n`;
     assert.deepEqual(await column(DEFINED + relu), [

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { onnx } from "../../../../server/src/frameworks/onnx";
 import { callableTranslations } from "../../../../server/src/frameworks/onnx/model/callable-translations";
 import { openFixture } from "../../../support/fixture";
-import { hover, linesOf, script } from "../support";
+import { hover as hoverOf, linesOf, script } from "../support";
+
+const hover = (fixture, op) => hoverOf(fixture, op, {}, "torch.export");
 
 const BUILT_INS = script(`
   import operator
@@ -23,19 +24,19 @@ const BUILT_INS = script(`
 
 suite("reading the torch.export exporter's functions", () => {
   test("onnx_impl, by overload and opset", async () => {
-    assert.deepEqual(await hover(BUILT_INS, "demo::a.other"), ["18 and up | first | real | onnx_impl"]);
-    const { registry } = await openFixture(BUILT_INS);
-    const used = (opset) =>
-      linesOf(onnx.resolve("demo::a", { opset, attrs: {} }, registry)).filter((line) => /inputs use/.test(line));
-    assert.deepEqual(used(20), ["Real inputs use first (onnx_impl).", "Complex inputs use imaginary (onnx_impl)."]);
-    assert.deepEqual(used(21), ["Real inputs use newer (onnx_impl)."]);
-    assert.deepEqual(used(17), []);
+    assert.deepEqual(await hover(BUILT_INS, "demo::a.other"), ["any | first | real | onnx_impl"]);
+    assert.deepEqual(await hover(BUILT_INS, "demo::a"), [
+      "up to 20 | first | real | onnx_impl",
+      "none | second | real | onnx_impl",
+      "up to 20 | imaginary | complex | onnx_impl",
+      "21 and up | newer | real | onnx_impl",
+    ]);
   });
 
   test("a Python callable has a hover of its own", async () => {
     const { registry } = await openFixture(BUILT_INS);
     const [fact] = registry.get(callableTranslations, "operator.add");
-    assert.deepEqual(linesOf(callableTranslations.describe(fact, registry)), ["18 and up | first | real | onnx_impl"]);
+    assert.deepEqual(linesOf(callableTranslations.describe(fact, registry)), ["any | first | real | onnx_impl"]);
   });
 
   test("a custom_translation_table, also in a function that nothing calls", async () => {
@@ -45,7 +46,7 @@ suite("reading the torch.export exporter's functions", () => {
           torch.onnx.export(model, (), custom_translation_table=table)
     `);
     assert.deepEqual(await hover(fixture, "demo::a"), ["any | f | real | custom_translation_table, for that export"]);
-    assert.match((await hover(fixture, "demo::b.out")).join(), /^h: PyTorch raises TypeError/);
+    assert.match((await hover(fixture, "demo::b.out")).join(), /h: PyTorch raises TypeError/);
   });
 
   test("a table that is built at run time is unread", async () => {

@@ -37,4 +37,35 @@ suite("onnx/arity-mismatch, for a symbolic's parameters", () => {
           def forward(ctx, x, n=1): ...
       y = Called.apply(x, 2), Right.apply(x)
     `));
+
+  const around = (body, marker = "") => `
+      //- model.py
+      import torch
+      class F(torch.autograd.Function):
+          @staticmethod
+          def symbolic(g, x): ...
+          ${marker}
+          @staticmethod
+          def forward(ctx, x, n): ...
+      def run(self, x):
+          ${body.replaceAll("\n", "\n          ")}
+    `;
+
+  for (const body of [
+    "if torch.onnx.is_in_onnx_export():\n    y = x\nelse:\n    y = F.apply(x, 2)",
+    "if not torch.onnx.is_in_onnx_export():\n    y = F.apply(x, 2)",
+    "if torch.jit.is_tracing():\n    return x\nreturn F.apply(x, 2)",
+    "return x if torch.onnx.is_in_onnx_export() else F.apply(x, 2)",
+    "plain = torch.onnx.is_in_onnx_export()\nif not plain:\n    return F.apply(x, 2)",
+    "if self.training:\n    return F.apply(x, 2)",
+  ])
+    test(`an export may not get to ${JSON.stringify(body)}`, () => checkFindings(around(body)));
+
+  for (const body of [
+    "if torch.onnx.is_in_onnx_export():\n    return F.apply(x, 2)",
+    "if self.has_bias:\n    return F.apply(x, 2)",
+  ]) {
+    test(`an export gets to ${JSON.stringify(body)}`, () =>
+      checkFindings(around(body, "#^^^^^^^^^^^^^^^^^^^^^ error onnx/arity-mismatch")));
+  }
 });

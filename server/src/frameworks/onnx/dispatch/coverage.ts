@@ -1,29 +1,52 @@
-import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { CoverageCell, CoverageRow } from "../../../core/coverage";
+import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { coveredOps } from "../../torch/dispatch/coverage";
+import { gatherOp } from "../../torch/model/op";
 import { doubts } from "../editor/describe";
+import { sourceOf } from "../editor/translations";
+import { EXPORTER_NAMES, exportersIn } from "../model/exporters";
 import { symbolics, translations } from "../model/facts";
 import { groupFor } from "../model/ops";
 import { opsetsLabel } from "../model/opsets";
+import { loweringBefore, loweringWithout, type Lowering } from "./lowering";
 import { finalSlots, servedTargets } from "./table";
-import { translationRows, translationsOf } from "./translation-table";
+import { mainTranslation } from "./translation-table";
 
-/** An ONNX cell for each of the dispatcher's rows, once the files register any function for either exporter. */
+const CELLS = { dynamo: translationCell, torchscript: symbolicCell };
+const STATES = { decomposes: "inherited", raises: "none", unknown: "unknown" } as const;
+
+/** Once the files register any ONNX function, a cell for each exporter. The column `ONNX` is the default one's. */
 export function coverage(registry: Registry): CoverageRow[] {
-  const [names, targets] = [registry.keys(symbolics), registry.keys(translations)];
-  if (names.length + targets.length === 0) return [];
-  return coveredOps(registry).map((op) => ({ op, builtIn: false, cells: { ONNX: cellOf(op, registry) } }));
+  if (registry.keys(symbolics).length + registry.keys(translations).length === 0) return [];
+  const [first, second] = exportersIn(registry);
+  return coveredOps(registry).map((op) => ({
+    op,
+    builtIn: false,
+    cells: { ONNX: CELLS[first](op, registry), [`ONNX-${EXPORTER_NAMES[second]}`]: CELLS[second](op, registry) },
+  }));
 }
 
-function cellOf(op: string, registry: Registry): CoverageCell {
+function translationCell(name: string, registry: Registry): CoverageCell {
+  const op = gatherOp(name, registry);
+  const before = loweringBefore(op, registry);
+  const translation = before ? undefined : mainTranslation(name, registry);
+  if (!translation) return loweringCell(before ?? loweringWithout(op, registry));
+  return isBuiltIn(translation)
+    ? { state: "inherited", how: "native", detail: `${translation.function}, from ${sourceOf(translation)}` }
+    : { state: "own", how: "native", detail: translation.function, link: translation.span };
+}
+
+function loweringCell({ how, clause }: Lowering): CoverageCell {
+  return { state: STATES[how], how, reason: `The export ${clause}.` };
+}
+
+function symbolicCell(op: string, registry: Registry): CoverageCell {
   const group = groupFor(op, registry);
   const served = servedTargets(finalSlots(group));
   const own = served.filter(({ symbolic }) => !isBuiltIn(symbolic));
   const newest = own.at(-1)?.symbolic;
   if (newest) return { state: "own", detail: opsetsLabel(own.map(({ target }) => target)), link: placeOf(newest) };
-  const translation = translationRows(translationsOf(op, registry))[0]?.translation;
-  if (translation) return { state: "own", detail: translation.function, link: translation.span };
   if (served.length > 0)
     return { state: "inherited", detail: `built-in, ${opsetsLabel(served.map(({ target }) => target))}` };
   return { state: doubts(group, registry).length > 0 ? "unknown" : "none" };

@@ -1,65 +1,68 @@
-import { isBuiltIn, unread } from "../../../core/fact";
+import { isBuiltIn, placeOf, unread } from "../../../core/fact";
 import { verdict, type Verdict, type Verdicts } from "../../../core/readiness";
 import type { Registry } from "../../../core/registry";
-import { traitsIn } from "../../torch/model/catalog";
-import { IMPLICIT } from "../../torch/model/keys";
 import { gatherOp, isShipped, type TorchOp } from "../../torch/model/op";
-import { withoutOverload } from "../../torch/model/op-name";
-import { decompositions } from "../../torch/read/python/facts";
 import { fakeOf } from "../../torch/readiness/tracing";
-import { onnxExports, type OnnxExport } from "../model/exports";
-import { UNREAD_TRANSLATION, unreadKey } from "../model/facts";
+import { chosenExporter, EXPORTER_NAMES, exportersIn, type Exporter } from "../model/exporters";
+import { onnxExports } from "../model/exports";
+import { symbolics, unreadKey } from "../model/facts";
 import { groupFor } from "../model/ops";
-import { translationRows, translationsOf } from "./translation-table";
+import { isPyTorchs, loweringBefore, loweringWithout } from "./lowering";
+import { finalSlots, servedTargets } from "./table";
+import { mainTranslation } from "./translation-table";
 
+/**
+ * `onnx` answers for the default exporter, unless every export in the files asks for the other. `onnx-torchscript` answers for
+ * that exporter alone, in files that have anything to do with it.
+ */
 export function readiness(name: string, registry: Registry): Verdicts {
-  return { onnx: exportVerdict(gatherOp(name, registry), registry) };
+  const op = gatherOp(name, registry);
+  const verdicts = { dynamo: translationVerdict(op, registry), torchscript: symbolicVerdict(op, registry) };
+  const [usual, other] = exportersIn(registry);
+  const used = exportersUsed(registry);
+  const asksForOther = used.length > 0 && used.every((each) => each === other);
+  const { reason } = verdicts[other];
+  const onnx = asksForOther
+    ? { ...verdicts[other], reason: `The files export with the ${EXPORTER_NAMES[other]} exporter only. ${reason}` }
+    : verdicts[usual];
+  const hasColumn = usual === "dynamo" && (used.includes("torchscript") || registry.keys(symbolics).length > 0);
+  return hasColumn ? { onnx, "onnx-torchscript": verdicts.torchscript } : { onnx };
 }
 
-function exportVerdict(op: TorchOp, registry: Registry): Verdict {
-  const [translation] = translationRows(translationsOf(op.name, registry)).map((row) => row.translation);
-  if (translation) {
-    if (fakeOf(op, registry) === undefined)
-      return verdict("fails", "It has a translation, but the exporter needs a fake to trace it.");
-    return verdict("ok", "It has a translation for the default exporter.", translation.span);
-  }
-  if (!needsTranslation(op, registry))
-    return verdict(
-      "unknown",
-      "It may export through a composite kernel, a decomposition or a translation that was not read.",
-    );
-  const group = groupFor(op.name, registry);
-  const symbolic = group.symbolics.findLast((each) => !isBuiltIn(each));
-  if (!symbolic) {
-    if (group.incomplete || registry.get(unread, unreadKey()).length > 0)
-      return verdict("unknown", "A symbolic could not be read.");
-    return verdict("fails", "It has neither a translation nor a symbolic. Give the export a custom_translation_table.");
-  }
+function exportersUsed(registry: Registry): Exporter[] {
   const all = registry.get(onnxExports, "");
-  const exports = all.some(isShipped) ? all.filter(isShipped) : all;
-  const usesSymbolics =
-    exports.length > 0 ? !exports.some((each) => usesDynamo(each, registry)) : !traitsIn(registry).exportsWithDynamo;
-  return usesSymbolics
-    ? verdict("ok", "It has a symbolic, and the TorchScript exporter is used.", symbolic.span)
-    : verdict(
+  return (all.some(isShipped) ? all.filter(isShipped) : all)
+    .map(({ exporter }) => chosenExporter(exporter, registry))
+    .filter((exporter) => exporter !== "unknown");
+}
+
+function translationVerdict(op: TorchOp, registry: Registry): Verdict {
+  const before = loweringBefore(op, registry);
+  const translation = before ? undefined : mainTranslation(op.name, registry);
+  if (translation) {
+    return isPyTorchs(op) || fakeOf(op, registry) !== undefined
+      ? verdict("ok", "It has a translation for the torch.export exporter.", placeOf(translation))
+      : verdict("fails", "It has a translation, but the exporter needs a fake to trace it.");
+  }
+  const { how, clause } = before ?? loweringWithout(op, registry);
+  if (how === "decomposes") return verdict("unknown", `The export ${clause}, so the ops that it calls decide.`);
+  if (how === "unknown") return verdict("unknown", `The export ${clause}.`);
+  if (before) return verdict("fails", `The export ${clause}.`);
+  const symbolic = groupFor(op.name, registry).symbolics.findLast((each) => !isBuiltIn(each));
+  return symbolic
+    ? verdict(
         "fails",
-        "It has only a symbolic, which the default exporter ignores. Pass dynamo=False, or add a translation.",
+        "It has only a symbolic, which the torch.export exporter ignores. Pass dynamo=False, or add a translation.",
         symbolic.span,
-      );
+      )
+    : verdict("fails", "It has no translation. Give the export a custom_translation_table.");
 }
 
-/** Whether the exporter that is built on `torch.export` is sure to meet the op, and to have no function for it. */
-export function needsTranslation(op: TorchOp, registry: Registry): boolean {
-  const { definition } = op;
-  if (!definition || isBuiltIn(definition) || definition.origin === "native_yaml") return false;
-  if (
-    op.kernels.some(({ key }) => key === IMPLICIT) ||
-    registry.get(decompositions, withoutOverload(op.name)).length > 0
-  )
-    return false;
-  return translationsOf(op.name, registry).length === 0 && !registry.get(unread, UNREAD_TRANSLATION).some(isShipped);
-}
-
-export function usesDynamo({ exporter }: OnnxExport, registry: Registry): boolean {
-  return exporter === "dynamo" || (exporter === "default" && traitsIn(registry).exportsWithDynamo);
+function symbolicVerdict(op: TorchOp, registry: Registry): Verdict {
+  const group = groupFor(op.name, registry);
+  const symbolic = servedTargets(finalSlots(group)).at(-1)?.symbolic;
+  if (symbolic) return verdict("ok", "It has a symbolic.", placeOf(symbolic));
+  if (group.incomplete || registry.get(unread, unreadKey()).length > 0)
+    return verdict("unknown", "A symbolic could not be read.");
+  return verdict("fails", "It has no symbolic. Register one, or call it from an autograd.Function that has one.");
 }

@@ -1,23 +1,79 @@
 import type { OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
-import type { Line, Report, Section } from "../../../core/report";
-import { doubts, EXPORT_TITLE, functionPhrase, layerOf, SCRIPT_TITLE, sourceOf } from "../editor/describe";
-import type { Translation } from "../model/facts";
+import { phrasesOf, type Line, type Report, type Section } from "../../../core/report";
+import { gatherOp } from "../../torch/model/op";
+import { fakeOf } from "../../torch/readiness/tracing";
+import { doubts, functionPhrase, layerOf, titledSections } from "../editor/describe";
+import { sourceOf, translationPhrase, translationTable } from "../editor/translations";
+import { exporterLabel, exportersIn } from "../model/exporters";
 import { groupFor } from "../model/ops";
-import { FIRST_OPSET, LAST_OPSET, PIVOT_OPSET, TARGETS } from "../model/opsets";
+import { FIRST_OPSET, LAST_OPSET, PIVOT_OPSET, TARGETS, TORCHLIB_OPSET } from "../model/opsets";
+import { isPyTorchs, loweringBefore, loweringWithout, type Lowering } from "./lowering";
 import { choose, finalSlots, isBlocked, type ChosenSymbolic, type SymbolicGroup } from "./table";
 import { servesOpset, translationRows, translationsOf } from "./translation-table";
 
-export function resolve(op: string, { opset }: OpCall, registry: Registry): Report | undefined {
-  if (opset === undefined) return undefined;
-  const group = groupFor(op, registry);
-  const translations = translationsOf(op, registry);
-  // Without translations all overloads give one answer, which is then shown once.
-  const title = `${translations.length > 0 ? op : group.name} at opset ${opset}`;
-  return { title, sections: [symbolicSteps(group, opset, registry), ...translationSteps(translations, opset)] };
+/** What one exporter does with the op. */
+interface Answer {
+  /** Follows the exporter's name. */
+  readonly verdict: Line;
+  readonly details: Section;
 }
 
-function symbolicSteps(group: SymbolicGroup, target: number, registry: Registry): Section {
+/** Each exporter's verdict, the default one's first, and then the functions that each chose among. */
+export function resolve(op: string, { opset }: OpCall, registry: Registry): Report | undefined {
+  if (opset === undefined) return undefined;
+  const answers = {
+    dynamo: translationAnswer(op, opset, registry),
+    torchscript: symbolicAnswer(groupFor(op, registry), opset, registry),
+  };
+  const verdicts = exportersIn(registry).map((exporter) => [
+    `The ${exporterLabel(exporter, registry)} `,
+    ...phrasesOf(answers[exporter].verdict),
+  ]);
+  const details = titledSections(
+    { dynamo: answers.dynamo.details, torchscript: answers.torchscript.details },
+    registry,
+  );
+  return {
+    title: `${op} at opset ${opset}`,
+    sections: [{ notes: verdicts }, ...details.filter(({ rows = [], notes = [] }) => rows.length + notes.length > 0)],
+  };
+}
+
+function translationAnswer(name: string, target: number, registry: Registry): Answer {
+  const op = gatherOp(name, registry);
+  const before = loweringBefore(op, registry);
+  if (before) return { verdict: verdictFor(before), details: {} };
+
+  const all = translationsOf(name, registry);
+  const serving = translationRows(all).flatMap((row) => (servesOpset(row, target) ? [row.translation] : []));
+  const chosen = serving.find(({ complex }) => !complex);
+  const table = translationTable(all, "brief");
+  const ignoresSymbolic = !chosen && !isPyTorchs(op) && groupFor(name, registry).symbolics.length > 0;
+  const lacksFake = op.definition && !isPyTorchs(op) && fakeOf(op, registry) === undefined;
+  const notes = [
+    ...(table.notes ?? []),
+    ...(chosen && target < TORCHLIB_OPSET
+      ? [`It translates at opset ${TORCHLIB_OPSET} and converts the model down, or leaves it there if that fails.`]
+      : []),
+    ...(ignoresSymbolic ? ["It ignores symbolics. Pass dynamo=False, or a custom_translation_table."] : []),
+  ];
+  const verdict: Line = chosen
+    ? ["uses ", translationPhrase(chosen), `, from ${sourceOf(chosen)}.`]
+    : verdictFor(loweringWithout(op, registry));
+  return {
+    verdict: lacksFake
+      ? [...phrasesOf(verdict), " But first it needs a fake to trace the op, and the files have none."]
+      : verdict,
+    details: { ...table, notes },
+  };
+}
+
+function verdictFor({ how, clause }: Lowering): string {
+  return `${clause}.${how === "decomposes" ? " The ops that this gives need translations in turn." : ""}`;
+}
+
+function symbolicAnswer(group: SymbolicGroup, target: number, registry: Registry): Answer {
   const slots = finalSlots(group);
   const choice = choose(slots, target);
   const rows = [...slots]
@@ -30,15 +86,10 @@ function symbolicSteps(group: SymbolicGroup, target: number, registry: Registry)
     ]);
   const doubted = doubts(group, registry);
   const range = `This exporter supports opsets ${FIRST_OPSET} to ${LAST_OPSET}.`;
-  const notes = [
-    ...(TARGETS.includes(target) ? [] : [range]),
-    ...doubted,
-    verdict(group, target, choice, doubted.length > 0),
-  ];
+  const notes = [...(TARGETS.includes(target) ? [] : [range]), ...doubted];
   return {
-    title: SCRIPT_TITLE,
-    ...(rows.length > 0 && { columns: ["registered at", "function", "layer", "outcome"], rows }),
-    notes,
+    verdict: symbolicVerdict(group, target, choice, doubted.length > 0),
+    details: { ...(rows.length > 0 && { columns: ["registered at", "function", "layer", "outcome"], rows }), notes },
   };
 }
 
@@ -49,23 +100,14 @@ function outcomeAt(opset: number, target: number, choice: ChosenSymbolic | undef
   return "a nearer one is chosen";
 }
 
-function verdict(group: SymbolicGroup, target: number, choice: ChosenSymbolic | undefined, doubted: boolean): Line {
-  if (!choice && doubted) return `No known symbolic serves ${group.name} at opset ${target}.`;
-  if (!choice)
-    return `The export raises UnsupportedOperatorError: no symbolic serves ${group.name} at opset ${target}.`;
-  if (isBlocked(choice.symbolic))
-    return `The export raises OnnxExporterError: ${group.name} is blocked at opset ${target}.`;
-  return ["The export uses ", functionPhrase(choice.symbolic), `, registered at opset ${choice.registeredAt}.`];
-}
-
-function translationSteps(all: readonly Translation[], target: number): Section[] {
-  if (all.length === 0) return [];
-  const serving = translationRows(all).filter((row) => servesOpset(row, target));
-  const notes: Line[] = serving.map(({ translation }) => [
-    `${translation.complex ? "Complex" : "Real"} inputs use `,
-    functionPhrase(translation),
-    ` (${sourceOf(translation)}).`,
-  ]);
-  if (serving.length === 0) notes.push(`No function in the files serves opset ${target}; onnxscript may have one.`);
-  return [{ title: EXPORT_TITLE, notes }];
+function symbolicVerdict(
+  { name }: SymbolicGroup,
+  target: number,
+  choice: ChosenSymbolic | undefined,
+  doubted: boolean,
+): Line {
+  if (!choice && doubted) return `has no known symbolic for ${name} at opset ${target}.`;
+  if (!choice) return `raises UnsupportedOperatorError: no symbolic serves ${name} at opset ${target}.`;
+  if (isBlocked(choice.symbolic)) return `raises OnnxExporterError: ${name} is blocked at opset ${target}.`;
+  return ["uses ", functionPhrase(choice.symbolic), `, registered at opset ${choice.registeredAt}.`];
 }

@@ -2,35 +2,48 @@ import { isBuiltIn, placeOf, unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Line, type Phrase, type Report, type Section } from "../../../core/report";
 import { counted } from "../../../core/text/wording";
+import { schemaOf } from "../../torch/model/known-ops";
 import { isShipped } from "../../torch/model/op";
 import { withoutOverload } from "../../torch/model/op-name";
 import { onnxCatalog } from "../model/catalog";
-import { symbolics, unreadKey, type Symbolic, type Translation } from "../model/facts";
+import { exporterLabel, exportersIn, type Exporter } from "../model/exporters";
+import { symbolics, unreadKey, type Symbolic } from "../model/facts";
 import { groupFor } from "../model/ops";
 import { opsetRanges, opsetsLabel, TARGETS } from "../model/opsets";
 import { choose, finalSlots, isBlocked, servedTargets, targetsServedBy, unregistrationOf } from "../dispatch/table";
 import type { ChosenSymbolic, SymbolicsByOpset, SymbolicGroup } from "../dispatch/table";
-import { translationRows, translationsOf, type TranslationRow } from "../dispatch/translation-table";
-
-export const SCRIPT_TITLE = "ONNX, TorchScript exporter";
-export const EXPORT_TITLE = "ONNX, torch.export exporter";
+import { mainTranslation, translationsOf } from "../dispatch/translation-table";
+import { describeTranslations } from "./translations";
 
 const MAX_BRIEF_NOTES = 4;
 
+/** A section for each exporter, the default first. Nothing for an op that has a function for neither. */
 export function describe(op: string, detail: Detail, registry: Registry): Report | undefined {
-  const sections = [...symbolicSections(op, detail, registry), ...translationSections(translationsOf(op, registry))];
-  return sections.length > 0 ? { title: op, sections } : undefined;
+  const torchscript = describeSymbolics(op, detail, registry);
+  const isTranslated = translationsOf(op, registry).length > 0;
+  if (!torchscript && !isTranslated) return undefined;
+  // A name that only the TorchScript exporter has, such as `prim::Loop`, is never a node of the other's graph.
+  const dynamo = isTranslated || schemaOf(op, registry) ? describeTranslations(op, detail, registry) : undefined;
+  return { title: op, sections: titledSections({ dynamo, torchscript }, registry) };
+}
+
+export function titledSections(byExporter: Record<Exporter, Section | undefined>, registry: Registry): Section[] {
+  return exportersIn(registry).flatMap((exporter) => {
+    const section = byExporter[exporter];
+    return section ? [{ ...section, title: `ONNX, ${exporterLabel(exporter, registry)}` }] : [];
+  });
 }
 
 /** `ONNX 9–20`, where the files give the op a function. */
 export function summarize(op: string, registry: Registry): string[] {
   const own = servedTargets(finalSlots(groupFor(op, registry))).filter(({ symbolic }) => !isBuiltIn(symbolic));
   if (own.length > 0) return [`ONNX ${opsetRanges(own.map(({ target }) => target))}`];
-  return translationRows(translationsOf(op, registry)).length > 0 ? ["ONNX"] : [];
+  const translation = mainTranslation(op, registry);
+  return translation && !isBuiltIn(translation) ? ["ONNX"] : [];
 }
 
-export function functionPhrase(fact: Symbolic | Translation): Phrase {
-  return code(fact.function, placeOf(fact));
+export function functionPhrase(symbolic: Symbolic): Phrase {
+  return code(symbolic.function, placeOf(symbolic));
 }
 
 export function layerOf(symbolic: Symbolic): string {
@@ -51,10 +64,10 @@ export function doubts(group: SymbolicGroup, registry: Registry): string[] {
   ];
 }
 
-function symbolicSections(op: string, detail: Detail, registry: Registry): Section[] {
+function describeSymbolics(op: string, detail: Detail, registry: Registry): Section | undefined {
   const group = groupFor(op, registry);
   const misnamed = group.name === withoutOverload(op) ? [] : registry.get(symbolics, withoutOverload(op));
-  if (group.symbolics.length + misnamed.length === 0) return [];
+  if (group.symbolics.length + misnamed.length === 0) return undefined;
 
   const slots = finalSlots(group);
   const unused = group.symbolics.flatMap((symbolic) => unusedNote(symbolic, slots, group));
@@ -70,9 +83,7 @@ function symbolicSections(op: string, detail: Detail, registry: Registry): Secti
     ...(shown.length < unused.length ? [`${unused.length - shown.length} more are not used.`] : []),
     ...doubts(group, registry),
   ];
-  return [
-    { title: SCRIPT_TITLE, columns: ["opsets", "function", "registered at", "layer"], rows: rowsOf(slots), notes },
-  ];
+  return { columns: ["opsets", "function", "registered at", "layer"], rows: rowsOf(slots), notes };
 }
 
 function rowsOf(slots: SymbolicsByOpset): Line[][] {
@@ -115,24 +126,4 @@ function whyUnused(symbolic: Symbolic, slots: SymbolicsByOpset, group: SymbolicG
   if (holder.late)
     return ["is replaced when PyTorch loads its own at the first export, unless that was imported before."];
   return ["is replaced by ", functionPhrase(holder), "."];
-}
-
-export function translationSections(all: readonly Translation[]): Section[] {
-  if (all.length === 0) return [];
-  const rows = translationRows(all).map((row) => {
-    const { translation, hidden } = row;
-    const name: Phrase = { ...functionPhrase(translation), style: hidden ? "struck" : "code" };
-    return [translationOpsets(row), [name], translation.complex ? "complex" : "real", sourceOf(translation)];
-  });
-  const notes = all.flatMap((each) => (each.refusal ? [[functionPhrase(each), `: ${each.refusal}`]] : []));
-  return [{ title: EXPORT_TITLE, columns: ["opsets", "function", "inputs", "from"], rows, notes }];
-}
-
-export function sourceOf({ introduced }: Translation): string {
-  return introduced === undefined ? "custom_translation_table, for that export" : "onnx_impl";
-}
-
-function translationOpsets({ first, last }: TranslationRow): string {
-  if (first === undefined) return "any";
-  return last === undefined ? `${first} and up` : first === last ? `${first}` : `${first}–${last}`;
 }

@@ -1,10 +1,10 @@
 import type { Fact, Topic } from "../../../core/fact";
 import type { Span } from "../../../core/span";
+import type { ExporterChoice } from "./exporters";
 
 /** A call of `torch.onnx.export`. */
 export interface OnnxExport extends Fact {
-  /** `default` where it leaves `dynamo` out, and `unknown` where that is decided at run time. */
-  readonly exporter: "default" | "dynamo" | "torchscript" | "unknown";
+  readonly exporter: ExporterChoice;
   /** Where `dynamo=False` can go, if the call has no option that only the other exporter takes. */
   readonly lastArgumentEnd?: number;
 }

@@ -1,6 +1,7 @@
 import type { Fact, OpFact, OpTopic, Topic } from "../../../core/fact";
 import type { SourceString } from "../../../core/text/source-string";
 import type { Span } from "../../../core/span";
+import type { ExporterChoice } from "./exporters";
 import type { Arity } from "./exports";
 import { opsetsLabel } from "./opsets";
 
@@ -56,8 +57,10 @@ export interface Translation extends OpFact {
   readonly complex?: boolean;
   /** For one of the catalog: `PyTorch`, or `onnxscript` with its version. */
   readonly supplier?: string;
-  /** Why PyTorch raises `TypeError` for it. */
-  readonly refusal?: string;
+  /** For an entry of a table: what its export asks for. */
+  readonly exporter?: ExporterChoice;
+  /** Why it is never used. PyTorch raises for a `packet` as the target, and for a `list` of functions. */
+  readonly refusal?: "packet" | "list" | "unmatched" | "ignored";
 }
 
 export const symbolics: OpTopic<Symbolic> = {

@@ -3,6 +3,9 @@ export const PIVOT_OPSET = 9;
 export const FIRST_OPSET = 7;
 export const LAST_OPSET = 20;
 
+/** The torch.export exporter has no function for a lower opset, and `onnx_impl` introduces one at this by default. */
+export const TORCHLIB_OPSET = 18;
+
 /** The opsets that the TorchScript exporter can target. */
 export const TARGETS: readonly number[] = Array.from(
   { length: LAST_OPSET - FIRST_OPSET + 1 },

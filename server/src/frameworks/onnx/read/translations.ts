@@ -3,16 +3,16 @@ import type { Call } from "../../../syntax/python/reader";
 import { callable, itemsOf, truthOf, UNKNOWN, type Value } from "../../../syntax/python/values/values";
 import { translations, UNREAD_TRANSLATION, type Translation } from "../model/facts";
 import { callableTranslations } from "../model/callable-translations";
+import { TORCHLIB_OPSET } from "../model/opsets";
+import { exporterChoice } from "./exports";
 import { functionName } from "./functions";
-
-const DEFAULT_OPSET = 18;
 
 type Details = Omit<Unscoped<Translation>, "op" | "nameSpan">;
 
 export function onnxImpl(call: Call): Value {
   const target = call.argument(0, "target")?.value;
   const flag = (name: string) => truthOf(call.argument(undefined, name)?.value ?? { kind: "none" });
-  const opset = call.argument(undefined, "opset_introduced")?.value ?? { kind: "number", value: DEFAULT_OPSET };
+  const opset = call.argument(undefined, "opset_introduced")?.value ?? { kind: "number", value: TORCHLIB_OPSET };
   const [complex, isPrivate] = [flag("complex"), flag("private")];
   return callable((apply) => {
     const fn = apply.argument(0);
@@ -22,7 +22,9 @@ export function onnxImpl(call: Call): Value {
       return fn.value;
     }
     const details = { function: functionName(apply, fn), span: apply.place(target), introduced: opset.value, complex };
-    for (const each of target.kind === "sequence" ? itemsOf(target) : [target]) translate(apply, each, details);
+    // PyTorch tests only a single target for being a packet.
+    if (target.kind !== "sequence") translate(apply, target, details, "packet");
+    else for (const each of itemsOf(target)) translate(apply, each, details, "unmatched");
     return fn.value;
   });
 }
@@ -30,22 +32,24 @@ export function onnxImpl(call: Call): Value {
 export function exportModel(call: Call): Value {
   const table = call.keywords.get("custom_translation_table");
   if (!table || table.value.kind === "none") return UNKNOWN;
-  if (table.value.kind !== "dictionary" || table.value.open) {
+  const exporter = exporterChoice(call.argument(undefined, "dynamo")?.value, call.keywords.get("fallback")?.value);
+  const isIgnored = exporter === "torchscript";
+  if (!isIgnored && (table.value.kind !== "dictionary" || table.value.open)) {
     call.unread(UNREAD_TRANSLATION, "the custom_translation_table is built at run time", table.value);
   }
   for (const [target, given] of table.value.kind === "dictionary" ? table.value.entries : []) {
     const span =
       (target.kind === "reference" ? (target.spans?.at(-2) ?? target.spans?.at(-1)) : undefined) ?? table.span;
-    const refusal = given.kind === "sequence" ? "PyTorch 2.14 raises TypeError for a list of functions." : undefined;
+    const refusal = isIgnored ? "ignored" : given.kind === "sequence" ? "list" : undefined;
     for (const fn of given.kind === "sequence" ? given.items : [given]) {
       const name = fn.kind === "function" || fn.kind === "reference" ? fn.name : "a function";
-      translate(call, target, { span, function: name, refusal });
+      translate(call, target, { span, function: name, exporter, refusal }, isIgnored ? "ignored" : "packet");
     }
   }
   return UNKNOWN;
 }
 
-function translate(call: Call, target: Value, details: Details): void {
+function translate(call: Call, target: Value, details: Details, ifPacket: Translation["refusal"]): void {
   if (target.kind !== "reference" && target.kind !== "function") {
     return call.unread(UNREAD_TRANSLATION, "the target of an ONNX translation is computed at run time", target);
   }
@@ -54,8 +58,6 @@ function translate(call: Call, target: Value, details: Details): void {
     return call.add(callableTranslations, target.name, { ...details, op: target.name });
   }
   const op = `${namespace}::${name}${overload ? `.${overload}` : ""}`;
-  const refusal = overload
-    ? details.refusal
-    : "PyTorch raises TypeError for a target without an overload, such as .default.";
+  const refusal = overload ? details.refusal : ifPacket;
   call.add(translations, op, { ...details, op, refusal, nameSpan: target.spans?.at(overload ? -2 : -1) });
 }

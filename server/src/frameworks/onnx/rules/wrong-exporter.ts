@@ -7,8 +7,9 @@ import { spanKey } from "../../../core/span";
 import { overloadsOf } from "../../torch/model/known-ops";
 import { gatherOp, isShipped } from "../../torch/model/op";
 import { uses } from "../../torch/model/uses";
-import { needsTranslation, usesDynamo } from "../dispatch/readiness";
+import { needsTranslation } from "../dispatch/lowering";
 import type { SymbolicGroup } from "../dispatch/table";
+import { chosenExporter } from "../model/exporters";
 import { exportedFunctions, onnxExports, type OnnxExport } from "../model/exports";
 
 /** Since 2.9, `torch.onnx.export` uses the exporter that is built on `torch.export`, and that one ignores symbolics. */
@@ -21,14 +22,12 @@ export const wrongExporter = rule({
     const ops = symbolic ? overloadsOf(group.name, registry).map((name) => gatherOp(name, registry)) : [];
     if (!symbolic || ops.length === 0 || !ops.every((op) => needsTranslation(op, registry))) return;
 
+    const usesDynamo = ({ exporter }: OnnxExport) => chosenExporter(exporter, registry) === "dynamo";
     const calls = registry.get(uses, group.name).filter(({ form }) => form === "call");
     const sure = calls.flatMap(({ within, isSure }) =>
       within && isSure ? registry.get(exportedFunctions, within) : [],
     );
-    const failing = uniqueBy(
-      sure.filter((each) => usesDynamo(each, registry)),
-      ({ span }) => spanKey(span),
-    );
+    const failing = uniqueBy(sure.filter(usesDynamo), ({ span }) => spanKey(span));
     const related = [{ span: symbolic.span, message: "The symbolic." }];
     const advice = "Pass dynamo=False, or give it a custom_translation_table.";
     for (const at of failing) {
@@ -36,7 +35,7 @@ export const wrongExporter = rule({
       yield { op: group.name, at, message, related, fixes: () => choosingTorchScript(at) };
     }
     if (sure.length > 0 || calls.length === 0) return;
-    const at = registry.get(onnxExports, "").find((each) => isShipped(each) && usesDynamo(each, registry));
+    const at = registry.get(onnxExports, "").find((each) => isShipped(each) && usesDynamo(each));
     const message = `If the model calls ${group.name}, this raises DispatchError: the op has only a symbolic, which this exporter ignores. ${advice}`;
     if (at) yield { severity: "hint" as const, op: group.name, at, message, related };
   },

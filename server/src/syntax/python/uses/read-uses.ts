@@ -16,7 +16,7 @@ import { argumentsOf, lastArgumentEnd } from "./call-arguments";
 import { dottedNameAt, spellingsOf } from "./handles";
 import { reachedFrom } from "./reached";
 import { StatementScopes } from "./statement-scopes";
-import { isCaught, isSure, surroundingsOf } from "./surroundings";
+import { isCaught, isFallback, isSure, surroundingsOf } from "./surroundings";
 import type { Use } from "./use";
 
 const REFLECTION: Readonly<Record<string, Use["form"]>> = { getattr: "mention", hasattr: "probe", setattr: "store" };
@@ -132,6 +132,7 @@ class UseReading {
         within: owner?.keyword === "def" ? module.span(definedName(module.text, owner)) : undefined,
         isSure: () => isSure(statement, chain, module),
         isCaught: () => isCaught(statement, module),
+        isFallback: () => isFallback(statement, module),
         surroundings: () => surroundingsOf(statement, ownCall ?? chain, module),
         keyword(name) {
           const given = ownCall?.items.find(({ keyword }) => keyword === name)?.value;

@@ -30,6 +30,11 @@ export function isCaught(statement: Statement, module: PythonModule): boolean {
   return false;
 }
 
+export function isFallback(statement: Statement, module: PythonModule): boolean {
+  for (let outer = statement.parent; outer; outer = outer.parent) if (outer.keyword === "except") return true;
+  return exitsBefore(statement, module).some((exit) => isCaught(exit, module));
+}
+
 export function surroundingsOf(statement: Statement, part: Range, module: PythonModule): string[] {
   const headers = new Set<Statement>();
   for (const start of [statement, ...exitsBefore(statement, module)]) {

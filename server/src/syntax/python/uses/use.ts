@@ -36,6 +36,8 @@ export interface Use {
   isSure(): boolean;
   /** It stands in a `try` with a handler, or in a block that expects an exception. */
   isCaught(): boolean;
+  /** It runs only after something has raised: in an `except` arm, or after a `try` that returns. */
+  isFallback(): boolean;
   /** The text of the tests, decorators and class lines around it, of the tests that return before it, and of their flags. */
   surroundings(): string[];
   /** The value of a keyword argument of its call. */
