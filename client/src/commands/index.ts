@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { withoutLinks } from "../prompts";
 import { isRefusal, messageOf } from "../server";
+import { checkModel } from "./check-model";
 import { openExamples } from "./examples";
 import { addAutograd, addFake, addKernel, newOperator } from "./generate";
 import { generateHeader, generateOpsList } from "./selection";
@@ -17,6 +18,7 @@ const COMMANDS: Record<string, Command> = {
   whatIfTable,
   showCoverage,
   showReadiness,
+  checkModel,
   newOperator,
   addKernel,
   addFake,

@@ -1,12 +1,9 @@
 import * as vscode from "vscode";
 import type { SelectionParams } from "../../../server/src/lsp/protocol";
 import { pickSeveral } from "../prompts";
+import { findModels } from "./find-models";
 import { withProgress } from "./progress";
 import type { Services } from "./services";
-
-const MODEL_PATTERNS = ["**/*.{pb,pbtxt,meta,ops_list}", "**/*ops_list*.{json,txt}"];
-/** A SavedModel keeps these beside its graph. */
-const NOT_MODELS = /\/(fingerprint|keras_metadata)\.pb$/;
 
 const GRAPH = /\.(pb|pbtxt|meta)$/;
 
@@ -63,14 +60,11 @@ async function isFolder(uri: vscode.Uri): Promise<boolean> {
 }
 
 async function pickModels(title: string): Promise<readonly vscode.Uri[] | undefined> {
-  const found = await Promise.all(MODEL_PATTERNS.map(async (pattern) => vscode.workspace.findFiles(pattern)));
-  const models = found.flat().filter(({ path }) => !NOT_MODELS.test(path));
+  const models = await findModels();
   const browse = () => vscode.window.showOpenDialog({ title, canSelectMany: true, openLabel: "Use Models" });
   if (models.length === 0) return browse();
 
-  const items = models
-    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), uri, picked: models.length === 1 }))
-    .sort((a, b) => a.label.localeCompare(b.label));
+  const items = models.map((model) => ({ ...model, picked: models.length === 1 }));
   const picked = await pickSeveral<vscode.QuickPickItem & { uri?: vscode.Uri }>(
     [...items, { label: "$(folder-opened) Browse for others…", alwaysShow: true }],
     { title, placeHolder: "Tick the graphs, SavedModels and ops lists that the build must run" },

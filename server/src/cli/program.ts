@@ -7,6 +7,7 @@ import { addCheckCommand } from "./commands/check";
 import { addCoverageCommand } from "./commands/coverage";
 import { addDiffCommand } from "./commands/diff";
 import { addDumpCommand } from "./commands/dump";
+import { addModelCommand } from "./commands/model";
 import { addReadinessCommand } from "./commands/readiness";
 import { addResolveCommand } from "./commands/resolve";
 import { addSelectiveCommands } from "./commands/selective";
@@ -39,6 +40,7 @@ function createProgram(startServer: () => Promise<void>): Command {
   addResolveCommand(program);
   addCoverageCommand(program);
   addReadinessCommand(program);
+  addModelCommand(program);
   addDumpCommand(program);
   addSelectiveCommands(program);
   addSnapshotCommand(program);

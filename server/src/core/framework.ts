@@ -4,6 +4,7 @@ import type { Comparison } from "./change";
 import type { CoverageRow } from "./coverage";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
+import type { CheckableModel, ModelFiles } from "./model-check";
 import type { OpCall } from "./op-call";
 import type { Verdicts } from "./readiness";
 import type { Registry } from "./registry";
@@ -40,6 +41,8 @@ export interface Framework<Code extends string = string, Table extends OpTable =
   coverage?(registry: Registry): readonly CoverageRow[];
   /** For an op that the files define: the columns of `oplens readiness` that this framework answers. */
   readiness?(op: string, registry: Registry): Verdicts;
+  /** For `oplens model`. Undefined where the file is not one of this framework's. Throws `UserError` for a bad one. */
+  readModel?(path: string, files: ModelFiles): Promise<CheckableModel | undefined>;
 
   readonly uses?: UseIndex;
   /** The ways to call what a use names, for signature help. */

@@ -58,6 +58,10 @@ export interface Requests {
   "oplens/generate": { params: GenerateParams; result: GenerateResult };
   /** Writes nothing: the client opens the text for review. */
   "oplens/selection": { params: SelectionParams; result: SelectionResult };
+  /** The devices to offer for a model, the workspace's own first. */
+  "oplens/modelDevices": { params: Pick<ModelParams, "model">; result: readonly string[] };
+  /** What `oplens model --all` prints, with the workspace as the sources. */
+  "oplens/model": { params: ModelParams; result: Page };
   /** Runs the interpreter, so it is refused in restricted mode. */
   "oplens/snapshot": { params: SnapshotParams; result: SnapshotResult };
 }
@@ -250,6 +254,13 @@ export interface SelectionResult {
   readonly leftOut: readonly string[];
   /** Whatever else a person should read, such as fields that were skipped. */
   readonly notes: readonly string[];
+}
+
+export interface ModelParams {
+  /** The URI of a file or folder. Its format is told from its content. */
+  readonly model: string;
+  readonly device: string;
+  readonly softPlacement?: boolean;
 }
 
 export interface SnapshotParams {

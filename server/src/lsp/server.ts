@@ -28,7 +28,7 @@ import { outlineNodes, status, unread } from "./features/overview";
 import { coverage, exampleCall, opAt, ops, readiness, resolve, table, whatIfTable } from "./features/pages";
 import { prepareRename, rename } from "./features/rename";
 import { SIGNATURE_TRIGGERS, signatureHelp } from "./features/signature-help";
-import { selection, snapshot } from "./features/tools";
+import { checkModel, modelDevices, selection, snapshot } from "./features/tools";
 import type { Notifications, Requests } from "./protocol";
 import { Session } from "./session";
 
@@ -66,6 +66,8 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
   "oplens/followUp": followUp,
   "oplens/generate": generate,
   "oplens/selection": selection,
+  "oplens/modelDevices": modelDevices,
+  "oplens/model": checkModel,
   "oplens/snapshot": snapshot,
 };
 

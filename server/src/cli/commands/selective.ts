@@ -47,7 +47,8 @@ async function run(output: SelectionRequest["output"], options: SelectiveOptions
   const { out, proto_fileformat: format, default_ops: defaultOps, explain } = options;
   const models = options.graphs.split(",").filter((model) => model !== "");
   if (models.length === 0) throw new UserError("--graphs names no file.");
-  const { SAVED_MODEL_FILES, selectKernels } = await import("../../frameworks/selective/generate/header-tool");
+  const { selectKernels } = await import("../../frameworks/selective/generate/header-tool");
+  const { SAVED_MODEL_FILES } = await import("../../frameworks/selective/read/model");
   const rewritesList = output === "ops-list" && format === "ops_list";
   const savedModels = models.flatMap((model) => SAVED_MODEL_FILES.map((name) => path.join(model, name)));
   if (out !== undefined) {

@@ -13,5 +13,6 @@ export const selective = plugin({
   ruleSets,
   documents: [opsListReader, graphReader],
   complete,
+  readModel: async (path, files) => (await import("./model-check")).readModel(path, files),
   actions: sortActions,
 });

@@ -43,6 +43,7 @@ export const torch = plugin({
   comparison,
   coverage,
   readiness,
+  readModel: async (path, files) => (await import("./model-check")).readModel(path, files),
   callForms,
   uses: { topic: uses, keyOf: withoutOverload },
   exampleCall: () => "cpu requires_grad",

@@ -4,11 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf, UserError } from "../../core/errors";
+import type { ModelFiles } from "../../core/model-check";
 import type { FileKind, FileSystem } from "./file-system";
 import { ignoredByGit } from "./git";
 import { canonicalPath } from "./paths";
 
-export const disk: FileSystem = {
+export const disk: FileSystem & Pick<ModelFiles, "readPart"> = {
   stat(path) {
     const stats = orUndefined(() => fs.statSync(path, { throwIfNoEntry: false }));
     return stats && { kind: kindOf(stats), size: stats.size };
@@ -26,6 +27,16 @@ export const disk: FileSystem = {
     })),
 
   read: (file) => orUserError(`cannot read ${file}`, () => fs.readFileSync(file)),
+
+  readPart: (file, start, length) =>
+    orUserError(`cannot read ${file}`, () => {
+      const [part, descriptor] = [Buffer.alloc(length), fs.openSync(file, "r")];
+      try {
+        return part.subarray(0, fs.readSync(descriptor, part, 0, length, start));
+      } finally {
+        fs.closeSync(descriptor);
+      }
+    }),
 
   ignoredByGit,
 

@@ -58,9 +58,7 @@ export function rowCells({ op, builtIn, location, cells }: CoverageMatrixRow, ba
 function stateCell(cell: CoverageMatrixCell, subject: string): GridCell {
   const { reason, detail, types, only, location } = cell;
   const state = stateOf(cell);
-  // A reason names the composite key or the fallback itself, but not a kernel.
-  const source = reason && cell.state !== "own" ? undefined : detail;
-  const facts = [STATES[state].word, source, types?.join(", "), only && `only in ${only.join(", ")}`, reason];
+  const facts = [STATES[state].word, detail, types?.join(", "), only && `only in ${only.join(", ")}`, reason];
   return {
     content: [drawMark(state), only ? "* " : "", types?.length ? types.join(", ") : STATES[state].word],
     description: `${subject}: ${facts.filter(Boolean).join(" · ")}`,

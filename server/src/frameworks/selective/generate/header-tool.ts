@@ -1,25 +1,11 @@
 // Does what TensorFlow's `print_selective_registration_header` does: reads models, selects the kernels that their nodes
 // need, and writes them as `ops_to_register.h` or as an ops list. The command and the editor both call `selectKernels`.
-import path from "node:path";
-import { UserError } from "../../../core/errors";
+import type { ModelFiles } from "../../../core/model-check";
 import type { Registry } from "../../../core/registry";
 import { headerFor, headerForAll } from "./header";
 import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../model/pairs";
-import { readModel, type Model, type ModelFormat } from "../read/model";
-import { isOpsListFile } from "../read/ops-list";
+import { loadModels, type ModelFormat } from "../read/model";
 import { select } from "./selection";
-
-/** What a SavedModel's folder may hold, the preferred first. */
-export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
-
-/** The part of the workspace's file system that it takes to read a model. */
-export interface ModelFiles {
-  /** Undefined for a missing path. */
-  stat(path: string): { readonly kind: "file" | "folder" | "other" } | undefined;
-  list(folder: string): readonly { readonly name: string }[];
-  /** Throws `UserError` for a file that cannot be read. */
-  read(file: string): Buffer;
-}
 
 export interface SelectionRequest {
   /** Files, SavedModel folders, or folders of graphs. Messages name them as they are given here. */
@@ -46,25 +32,11 @@ export interface SelectionOutput {
 export function selectKernels(request: SelectionRequest, registry: Registry, files: ModelFiles): SelectionOutput {
   const { defaultOps = DEFAULT_OPS, explain = [] } = request;
   const defaults = parseDefaultOps(defaultOps);
-  const models = request.models.flatMap((model) => loadModels(files, model, request.format));
+  const models = request.models.flatMap((model) => loadModels(files, model, { format: request.format }));
   const { pairs, leftOut, explanations } = select(models, defaults, explain, registry);
 
   const notes = [...models.flatMap(({ warnings = [] }) => warnings), ...explanations];
   if (request.output === "header" && defaultOps === ALL_OPS) return { text: headerForAll(), leftOut, notes };
   if (pairs.length === 0) notes.push("Nothing is selected, so a build made from this has no ops.");
   return { text: request.output === "header" ? headerFor(pairs) : formatOpsList(pairs), leftOut, notes };
-}
-
-function loadModels(files: ModelFiles, given: string, format: ModelFormat | undefined): Model[] {
-  if (files.stat(given)?.kind !== "folder") return [readModel(given, files.read(given), format)];
-  const names = files
-    .list(given)
-    .map(({ name }) => name)
-    .sort();
-  const saved = SAVED_MODEL_FILES.find((name) => names.includes(name));
-  const chosen = saved ? [saved] : names.filter((name) => /\.(pb|pbtxt|meta)$/.test(name) || isOpsListFile(name));
-  if (chosen.length === 0)
-    throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}, and no graph or ops list.`);
-  // `format` describes the files that the user named, and these are not among them.
-  return chosen.map((name) => path.join(given, name)).map((file) => readModel(file, files.read(file), undefined));
 }

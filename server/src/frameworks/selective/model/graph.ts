@@ -5,6 +5,20 @@ export interface Graph<Node extends GraphNode = GraphNode> {
   /** Those of every library function too, called or not. */
   readonly nodes: readonly Node[];
   readonly functions: readonly string[];
+  /** Read only with `withLinks`. */
+  readonly signatures?: readonly GraphSignature[];
+}
+
+export interface GraphReadOptions {
+  /** Also read how the nodes hang together, which choosing kernels does not need. */
+  readonly withLinks?: boolean;
+}
+
+/** A way to call a SavedModel, by the names of the tensors that are fed and fetched. */
+export interface GraphSignature {
+  readonly name: string;
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
 }
 
 export interface GraphNode {
@@ -15,6 +29,8 @@ export interface GraphNode {
   readonly attrs: readonly NodeAttr[];
   /** The library function that it is part of. */
   readonly inFunction?: string;
+  /** Its inputs as written, and the functions that its attrs name. Read only with `withLinks`. */
+  readonly links?: { readonly inputs: readonly string[]; readonly functions: readonly string[] };
 }
 
 /** The value is null for a placeholder, which each call of the node's function fills in. */

@@ -15,6 +15,8 @@ import {
   SKIPPED,
   type Graph,
   type GraphNode,
+  type GraphReadOptions,
+  type GraphSignature,
   type NodeAttr,
 } from "../model/graph";
 
@@ -22,26 +24,43 @@ const one = (id: number, type: string) => ({ id, type });
 const many = (id: number, type: string) => ({ id, type, rule: "repeated" });
 
 /** Only the fields that choose a kernel. The decoder steps over all others, weights among them, without copying. */
-const SCHEMA = Root.fromJSON({
-  nested: {
-    SavedModel: { fields: { metaGraphs: many(2, "MetaGraphDef") } },
-    MetaGraphDef: { fields: { graphDef: one(2, "GraphDef") } },
-    GraphDef: { fields: { node: many(1, "NodeDef"), library: one(2, "Library"), versions: one(4, "Skipped") } },
-    Library: { fields: { function: many(1, "FunctionDef") } },
-    FunctionDef: { fields: { signature: one(1, "Signature"), nodeDef: many(3, "NodeDef") } },
-    Signature: { fields: { name: one(1, "string") } },
-    NodeDef: {
-      fields: { name: one(1, "string"), op: one(2, "string"), device: one(4, "string"), attr: many(5, "Attr") },
-    },
-    Attr: { fields: { key: one(1, "string"), value: one(2, "AttrValue") } },
-    AttrValue: {
-      oneofs: { field: { oneof: ["list", "placeholder", ...Object.values(VALUE_FIELDS)] } },
-      fields: { list: one(1, "List"), ...valueFields(one), placeholder: one(9, "string"), func: one(10, "Skipped") },
-    },
-    List: { fields: { ...valueFields(many), func: many(9, "Skipped") } },
-    Skipped: { fields: {} },
+const MESSAGES = {
+  SavedModel: { fields: { metaGraphs: many(2, "MetaGraphDef") } },
+  MetaGraphDef: { fields: { graphDef: one(2, "GraphDef") } },
+  GraphDef: { fields: { node: many(1, "NodeDef"), library: one(2, "Library"), versions: one(4, "Skipped") } },
+  Library: { fields: { function: many(1, "FunctionDef") } },
+  FunctionDef: { fields: { signature: one(1, "Signature"), nodeDef: many(3, "NodeDef") } },
+  Signature: { fields: { name: one(1, "string") } },
+  NodeDef: {
+    fields: { name: one(1, "string"), op: one(2, "string"), device: one(4, "string"), attr: many(5, "Attr") },
   },
-});
+  Attr: { fields: { key: one(1, "string"), value: one(2, "AttrValue") } },
+  AttrValue: {
+    oneofs: { field: { oneof: ["list", "placeholder", ...Object.values(VALUE_FIELDS)] } },
+    fields: { list: one(1, "List"), ...valueFields(one), placeholder: one(9, "string"), func: one(10, "Function") },
+  },
+  List: { fields: { ...valueFields(many), func: many(9, "Function") } },
+  Function: { fields: {} },
+  Skipped: { fields: {} },
+};
+
+const MESSAGES_WITH_LINKS = {
+  ...MESSAGES,
+  MetaGraphDef: { fields: { ...MESSAGES.MetaGraphDef.fields, signatureDef: many(5, "NamedSignatureDef") } },
+  NamedSignatureDef: { fields: { key: one(1, "string"), value: one(2, "SignatureDef") } },
+  SignatureDef: { fields: { inputs: many(1, "NamedTensorInfo"), outputs: many(2, "NamedTensorInfo") } },
+  NamedTensorInfo: { fields: { value: one(2, "TensorInfo") } },
+  TensorInfo: { fields: { name: one(1, "string"), cooSparse: one(4, "CooSparse"), composite: one(5, "Composite") } },
+  CooSparse: { fields: { values: one(1, "string"), indices: one(2, "string"), denseShape: one(3, "string") } },
+  Composite: { fields: { components: many(2, "TensorInfo") } },
+  NodeDef: { fields: { ...MESSAGES.NodeDef.fields, input: many(3, "string") } },
+  Function: { fields: { name: one(1, "string") } },
+};
+
+const SCHEMAS = {
+  plain: Root.fromJSON({ nested: MESSAGES }),
+  withLinks: Root.fromJSON({ nested: MESSAGES_WITH_LINKS }),
+};
 
 function valueFields(field: typeof one) {
   return {
@@ -57,8 +76,16 @@ function valueFields(field: typeof one) {
 
 interface Messages {
   SavedModel: { metaGraphs: Messages["MetaGraphDef"][] };
-  MetaGraphDef: { graphDef: GraphDef | null };
+  MetaGraphDef: { graphDef: GraphDef | null; signatureDef?: { key: string; value: SignatureDef | null }[] };
   GraphDef: GraphDef;
+}
+
+type SignatureDef = Record<"inputs" | "outputs", { value: TensorInfo | null }[]>;
+
+interface TensorInfo {
+  name: string;
+  cooSparse: Record<"values" | "indices" | "denseShape", string> | null;
+  composite: { components: TensorInfo[] } | null;
 }
 
 interface GraphDef {
@@ -71,6 +98,7 @@ interface NodeDef {
   name: string;
   op: string;
   device: string;
+  input?: string[];
   attr: { key: string; value: DecodedAttrValue | null }[];
 }
 
@@ -81,35 +109,53 @@ interface DecodedAttrValue extends Record<ValueField, unknown> {
 }
 
 /** Reads a SavedModel, a MetaGraphDef or a GraphDef. Undefined for bytes that are none of them, or are damaged. */
-export function readBinaryGraph(bytes: Buffer): Graph | undefined {
+export function readBinaryGraph(bytes: Buffer, { withLinks }: GraphReadOptions = {}): Graph | undefined {
+  const decode = <Name extends keyof Messages>(name: Name): Messages[Name][] => {
+    try {
+      return [SCHEMAS[withLinks ? "withLinks" : "plain"].lookupType(name).decode(bytes) as unknown as Messages[Name]];
+    } catch {
+      return [];
+    }
+  };
   // The bytes do not say which message they are, but taken for the wrong one they give no nodes with ops.
   return (
-    graphOf(decode("SavedModel", bytes)?.metaGraphs.map(({ graphDef }) => graphDef) ?? []) ??
-    graphOf([decode("MetaGraphDef", bytes)?.graphDef]) ??
-    graphOf([decode("GraphDef", bytes)], { mayBeEmpty: true })
+    graphOf(decode("SavedModel").flatMap(({ metaGraphs }) => metaGraphs)) ??
+    graphOf(decode("MetaGraphDef")) ??
+    graphOf(
+      decode("GraphDef").map((graphDef) => ({ graphDef })),
+      { mayBeEmpty: true },
+    )
   );
 }
 
-function decode<Name extends keyof Messages>(name: Name, bytes: Buffer): Messages[Name] | undefined {
-  try {
-    return SCHEMA.lookupType(name).decode(bytes) as unknown as Messages[Name];
-  } catch {
-    return undefined;
-  }
-}
-
-function graphOf(graphs: readonly (GraphDef | null | undefined)[], { mayBeEmpty = false } = {}): Graph | undefined {
+function graphOf(metaGraphs: readonly Messages["MetaGraphDef"][], { mayBeEmpty = false } = {}): Graph | undefined {
+  const graphs = metaGraphs.map(({ graphDef }) => graphDef);
   const functions = graphs.flatMap((graph) => graph?.library?.function ?? []);
   const nodes = [
     ...graphs.flatMap((graph) => graph?.node.map((node) => toNode(node)) ?? []),
     ...functions.flatMap(({ signature, nodeDef }) => nodeDef.map((node) => toNode(node, signature?.name ?? ""))),
   ];
   const isGraph = nodes.length > 0 ? nodes.every(({ op }) => /^\P{Cc}+$/u.test(op)) : mayBeEmpty && graphs[0]?.versions;
-  return isGraph ? { nodes, functions: functions.flatMap(({ signature }) => signature?.name ?? []) } : undefined;
+  if (!isGraph) return undefined;
+  const signatures = metaGraphs.flatMap(({ signatureDef = [] }) => signatureDef).map(toSignature);
+  return { nodes, functions: functions.flatMap(({ signature }) => signature?.name ?? []), signatures };
 }
 
-function toNode({ name, op, device, attr }: NodeDef, inFunction?: string): GraphNode {
-  return { name, op, device, inFunction, attrs: attr.map(({ key, value }): NodeAttr => [key, toValue(value)]) };
+function toSignature({ key, value }: { key: string; value: SignatureDef | null }): GraphSignature {
+  const tensorsOf = (info: TensorInfo | null): string[] => {
+    const { values = "", indices = "", denseShape = "" } = info?.cooSparse ?? {};
+    const components = info?.composite?.components.flatMap(tensorsOf) ?? [];
+    return [info?.name ?? "", values, indices, denseShape, ...components].filter(Boolean);
+  };
+  const tensors = (side: keyof SignatureDef) => value?.[side].flatMap((each) => tensorsOf(each.value)) ?? [];
+  return { name: key, inputs: tensors("inputs"), outputs: tensors("outputs") };
+}
+
+function toNode({ name, op, device, attr, input }: NodeDef, inFunction?: string): GraphNode {
+  const attrs = attr.map(({ key, value }): NodeAttr => [key, toValue(value)]);
+  if (!input) return { name, op, device, inFunction, attrs };
+  const named = attr.flatMap(({ value }) => value?.list?.func ?? value?.func ?? []) as { name: string }[];
+  return { name, op, device, inFunction, attrs, links: { inputs: input, functions: named.map(({ name }) => name) } };
 }
 
 function toValue(message: DecodedAttrValue | null): AttrValue | null {

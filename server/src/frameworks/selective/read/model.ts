@@ -1,6 +1,8 @@
+import path from "node:path";
+import { refuseOversized, type ModelFiles } from "../../../core/model-check";
 import { decode } from "../../../core/text/decode";
 import { LimitError, UserError } from "../../../core/errors";
-import type { Graph } from "../model/graph";
+import type { Graph, GraphReadOptions } from "../model/graph";
 import type { Pair } from "../model/pairs";
 import { readBinaryGraph } from "./binary-graph";
 import { isOpsListFile, readOpsList } from "./ops-list";
@@ -29,9 +31,37 @@ const LOOKALIKES: readonly (readonly [start: RegExp, what: string])[] = [
 
 const HEAD_BYTES = 8192;
 const MAX_TEXT_MEGABYTES = 500;
+/** Protobuf's own limit. */
+const MAX_BINARY_MEGABYTES = 2147;
+
+/** What a SavedModel's folder may hold, the preferred first. */
+export const SAVED_MODEL_FILES = ["saved_model.pb", "saved_model.pbtxt"];
+
+/** Reads a file, a SavedModel's folder, or each graph and ops list in any other folder. */
+export function loadModels(
+  files: ModelFiles,
+  given: string,
+  { format, ...options }: GraphReadOptions & { readonly format?: ModelFormat },
+): Model[] {
+  const load = (file: string, format?: ModelFormat) => {
+    refuseOversized(file, files.stat(file)?.size ?? 0, MAX_BINARY_MEGABYTES);
+    return readModel(file, files.read(file), format, options);
+  };
+  if (files.stat(given)?.kind !== "folder") return [load(given, format)];
+  const names = files
+    .list(given)
+    .map(({ name }) => name)
+    .sort();
+  const saved = SAVED_MODEL_FILES.find((name) => names.includes(name));
+  const chosen = saved ? [saved] : names.filter((name) => /\.(pb|pbtxt|meta)$/.test(name) || isOpsListFile(name));
+  if (chosen.length === 0)
+    throw new UserError(`${given} is a folder with no ${SAVED_MODEL_FILES.join(" or ")}, and no graph or ops list.`);
+  // `format` describes the files that the user named, and these are not among them.
+  return chosen.map((name) => load(path.join(given, name)));
+}
 
 /** Without `format`, the content decides. Throws `UserError` for a file that is not whole and well-formed. */
-export function readModel(name: string, bytes: Buffer, format: ModelFormat | undefined): Model {
+export function readModel(name: string, bytes: Buffer, format?: ModelFormat, options?: GraphReadOptions): Model {
   if (bytes.length === 0) throw new UserError(`${name} is empty.`);
   const head = bytes.subarray(0, HEAD_BYTES);
   const lookalike = LOOKALIKES.find(([start]) => start.test(head.toString("latin1")));
@@ -43,11 +73,11 @@ export function readModel(name: string, bytes: Buffer, format: ModelFormat | und
   }
   const chosen =
     format ?? seen ?? (isOpsListFile(name) ? "ops_list" : isTextGraphFile(name) ? "textproto" : "rawproto");
-  if (chosen === "rawproto") return binaryModel(name, bytes);
+  if (chosen === "rawproto") return binaryModel(name, bytes, options);
   try {
     if (bytes.length > MAX_TEXT_MEGABYTES * 1e6) throw new LimitError(`it is over ${MAX_TEXT_MEGABYTES} MB of text`);
     const text = decode(bytes);
-    return chosen === "textproto" ? textModel(name, text) : listModel(name, text);
+    return chosen === "textproto" ? textModel(name, text, options) : listModel(name, text);
   } catch (error) {
     throw error instanceof LimitError ? new UserError(`${name} cannot be read, since ${error.message}.`) : error;
   }
@@ -59,14 +89,14 @@ function formatOf(head: string): ModelFormat | undefined {
   return head.trim() !== "" && mayBeTextGraph(head) && /[{<#]/.test(head) ? "textproto" : undefined;
 }
 
-function binaryModel(name: string, bytes: Buffer): Model {
-  const graph = readBinaryGraph(bytes);
+function binaryModel(name: string, bytes: Buffer, options?: GraphReadOptions): Model {
+  const graph = readBinaryGraph(bytes, options);
   if (graph) return { name, graph };
   throw new UserError(`${name} is truncated or damaged, or is no binary GraphDef, MetaGraphDef or SavedModel.`);
 }
 
-function textModel(name: string, text: string): Model {
-  const graph = readTextGraph(text);
+function textModel(name: string, text: string, options?: GraphReadOptions): Model {
+  const graph = readTextGraph(text, options);
   const [problem] = graph.problems;
   if (problem) {
     throw new UserError(

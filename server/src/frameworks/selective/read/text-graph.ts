@@ -25,6 +25,8 @@ import {
   SKIPPED,
   type Graph,
   type GraphNode,
+  type GraphReadOptions,
+  type GraphSignature,
   type NodeAttr,
 } from "../model/graph";
 
@@ -47,7 +49,7 @@ interface TextNode extends GraphNode {
 }
 
 /** What a node's own text says. */
-interface NodeContent extends Pick<TextNode, "name" | "op" | "device" | "attrs" | "opRange"> {
+interface NodeContent extends Pick<TextNode, "name" | "op" | "device" | "attrs" | "opRange" | "links"> {
   readonly isBroken: boolean;
   readonly unknownFields: readonly Field[];
 }
@@ -58,6 +60,7 @@ const fieldNames = (names: string) => new Set(names.split(" "));
 const OPAQUE = fieldNames(
   "tensor shape func debug_info experimental_debug_info experimental_type meta_info_def collection_def object_graph_def",
 );
+const OPAQUE_VALUES = fieldNames("tensor shape");
 const OPAQUE_AND_ATTRS = new Set([...OPAQUE, "attr"]);
 /** Attrs up to this length are mostly repeats, and are read once. */
 const SHORT_ATTR = 200;
@@ -79,15 +82,16 @@ export function mayBeTextGraph(head: string): boolean {
 }
 
 /** Reads the text form of a SavedModel, a MetaGraphDef or a GraphDef, as far as it makes sense. */
-export function readTextGraph(text: string): TextGraph {
+export function readTextGraph(text: string, { withLinks }: GraphReadOptions = {}): TextGraph {
   const contents = new Map<number, NodeContent>();
   const attrOf = attrReader(text);
   const { root, problems } = parseTextProto(text, OPAQUE_AND_ATTRS, (name, message) => {
     const isNode = name === "node" || name === "node_def";
-    if (isNode) contents.set(message.start, contentOf(message, attrOf));
+    if (isNode) contents.set(message.start, contentOf(message, attrOf, withLinks ? linksOf(message, text) : undefined));
     return isNode;
   });
-  const wrapped = [root, ...messagesNamed(root, "meta_graphs")].flatMap((meta) => messagesNamed(meta, "graph_def"));
+  const metaGraphs = [root, ...messagesNamed(root, "meta_graphs")];
+  const wrapped = metaGraphs.flatMap((meta) => messagesNamed(meta, "graph_def"));
   const graphs = wrapped.length > 0 ? wrapped : [root];
   const libraries = graphs.flatMap((graph) => messagesNamed(graph, "library"));
   const functions = libraries.flatMap((library) => messagesNamed(library, "function"));
@@ -100,7 +104,7 @@ export function readTextGraph(text: string): TextGraph {
     owner.fields.flatMap(({ name, value, start, end }, index): TextNode[] => {
       const content = name === fieldName ? contents.get(value.start) : undefined;
       if (!content) return [];
-      const { op, device, attrs, opRange, isBroken } = content;
+      const { op, device, attrs, links, opRange, isBroken } = content;
       for (const field of content.unknownFields) unknownFields.push(field);
       // A brace too many ends a node early, which shows only further on.
       const endsEarly = problems.length > 0 && NODE_FIELDS.has(owner.fields[index + 1]?.name ?? "");
@@ -110,6 +114,7 @@ export function readTextGraph(text: string): TextGraph {
           op,
           device,
           attrs,
+          links,
           inFunction,
           range: { start, end },
           damaged: isBroken || endsEarly,
@@ -130,6 +135,7 @@ export function readTextGraph(text: string): TextGraph {
     nodes,
     // A missing brace can put the library anywhere.
     functions: (problems.length > 0 ? [parseTextProto(text, OPAQUE).root] : libraries).flatMap(functionNamesIn),
+    signatures: withLinks ? metaGraphs.flatMap((meta) => messagesNamed(meta, "signature_def")).map(toSignature) : [],
     isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : versions.length > 0,
     producer: Number(textNamed(versions[0], "producer")) || 0,
     problems,
@@ -144,13 +150,38 @@ function functionNamesIn(message: Message): string[] {
   });
 }
 
-function contentOf(node: Message, attrOf: (attr: Message) => NodeAttr): NodeContent {
+function toSignature(entry: Message): GraphSignature {
+  const tensorsIn = ({ fields }: Message): string[] =>
+    fields.flatMap(({ name, value }) => {
+      if (value.kind === "message")
+        return /^(value|coo_sparse|composite_tensor|components)$/.test(name) ? tensorsIn(value) : [];
+      return /(^|_tensor_)name$/.test(name) ? [textOf(value)] : [];
+    });
+  const tensors = (side: string) => messagesNamed(messagesNamed(entry, "value").at(-1), side).flatMap(tensorsIn);
+  return { name: textNamed(entry, "key"), inputs: tensors("inputs"), outputs: tensors("outputs") };
+}
+
+function linksOf(node: Message, text: string): GraphNode["links"] {
+  const values = messagesNamed(node, "attr")
+    .filter(({ start, end }) => text.slice(start, end).includes("func"))
+    .flatMap((attr) => messagesNamed(expand(text, attr, OPAQUE_VALUES), "value"));
+  const named = [...values, ...values.flatMap((value) => messagesNamed(value, "list"))].flatMap((each) =>
+    messagesNamed(each, "func"),
+  );
+  return {
+    inputs: fieldsNamed(node, "input").flatMap(({ value }) => (value.kind === "message" ? [] : textOf(value))),
+    functions: named.map((each) => textNamed(each, "name")),
+  };
+}
+
+function contentOf(node: Message, attrOf: (attr: Message) => NodeAttr, links: GraphNode["links"]): NodeContent {
   const op = scalarNamed(node, "op");
   return {
     name: textNamed(node, "name"),
     op: op ? textOf(op) : "",
     device: textNamed(node, "device"),
     attrs: messagesNamed(node, "attr").map(attrOf),
+    links,
     opRange: op?.kind === "string" ? { start: op.start, end: op.end } : undefined,
     isBroken: node.isBroken,
     unknownFields: node.fields.filter(({ name }) => !NODE_FIELDS.has(name)),

@@ -70,7 +70,7 @@ export function whyNot(kernel: TensorFlowKernel, query: KernelQuery, lookup: Ker
   return "it is never loaded together with the chosen one";
 }
 
-export function isForDevice(kernel: TensorFlowKernel, { device }: KernelQuery): boolean {
+export function isForDevice(kernel: TensorFlowKernel, { device }: Pick<KernelQuery, "device">): boolean {
   return kernel.device === device || (kernel.device === DEFAULT_DEVICE && !isXlaBackend(device));
 }
 

@@ -9,7 +9,7 @@ import { intersected } from "../model/constraints";
 import { isXlaBackend } from "../model/device";
 import type { TensorFlowKernel } from "../model/facts";
 import { countMisses, isForDevice, lookUpKernel, whyNot, type KernelQuery, type KernelLookup } from "./lookup";
-import { gatherOp, knowsAllKernels, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
+import { gatherOp, knowsKernelsOn, wholeOpDef, withoutTests, type TensorFlowOp } from "../model/op";
 import { showAttrValue } from "../model/op-def";
 import { signatureOf } from "../model/signature";
 import { showTypes, whyUnknown } from "../editor/table";
@@ -20,7 +20,7 @@ export function resolveCall(name: string, call: OpCall, registry: Registry): Rep
   const device = deviceOfCall(call);
   if (isXlaBackend(device)) return undefined;
   const op = gatherOp(name, registry);
-  return resolveAmong(withoutTests(op.kernels), op, call, knowsAllKernels(op, device, registry));
+  return resolveAmong(withoutTests(op.kernels), op, call, knowsKernelsOn(op, device, registry));
 }
 
 /** Which of these kernels runs, and why those that came close do not. `isSure` says that the device has no others. */

@@ -1,6 +1,6 @@
 import type { Registry } from "../../../core/registry";
 import type { Phrase } from "../../../core/report";
-import { catalogName, linked } from "../editor/phrases";
+import { catalogName, eitherFallback, linked } from "../editor/phrases";
 import { torchCatalog } from "../model/catalog";
 import type { TorchOp } from "../model/op";
 import { lacksMetaKernel } from "./dispatch";
@@ -32,7 +32,12 @@ export function verdictOf(op: TorchOp, steps: readonly DispatchStep[], backend: 
   if (error || !last.entry) return [`Raises ${error}`, ...caveats];
   if (isUnknown && last.entry.label !== "kernel")
     caveats.push(` A ${last.key} kernel that the catalog's ${catalog.build} build lacks would win.`);
-  return ["Runs ", linked(last.entry.source), ` at ${last.key}.`, ...caveats];
+  if (last.servesWhole) caveats.push(` It is taken to serve the whole call, since ${backend} has no kernel below it.`);
+  const { fallbacks } = last;
+  if (!fallbacks) return ["Runs ", linked(last.entry.source), ` at ${last.key}.`, ...caveats];
+  const verb = fallbacks.every(({ onlyThrows }) => onlyThrows) ? "Raises in " : "Runs ";
+  const choice = fallbacks.length > 1 ? " Which of these fallbacks is registered is chosen at run time." : "";
+  return [verb, ...eitherFallback(fallbacks), ` at ${last.key}.${choice}`, ...caveats];
 }
 
 /** A sentence to append where someone's own kernel stands above the backend. */

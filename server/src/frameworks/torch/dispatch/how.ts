@@ -13,7 +13,7 @@ import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, type TorchOp } from "
 import { withoutNamespace } from "../model/op-name";
 import { delegateOf } from "./delegate";
 import { dispatchesOf, lacksMetaKernel, type Dispatch, type KernelOrFallback } from "./dispatch";
-import { servingLayer } from "./serving-layer";
+import { hasNoKernel, servingLayer } from "./serving-layer";
 import { computeTable, type DispatchEntry } from "./table";
 
 export type TorchCell = CoverageCell & Required<Pick<CoverageCell, "how" | "reason">>;
@@ -65,7 +65,7 @@ export class BackendSupport {
   private judgeWhatWasRead(question: Question): TorchCell {
     const { op, key, dispatch } = question;
     const entry = this.entryAt(key, dispatch);
-    const isEmpty = !entry || entry.label === "backend fallback" || lacksMetaKernel(op, entry);
+    const isEmpty = hasNoKernel(op, entry);
     const isListed = (kernel: TorchKernel) => kernel.key === autogradKeyOf(key) && backendServedBy(kernel) === key;
     const layer =
       (entry?.label === "kernel" ? undefined : dispatch.active.find(isListed)) ??
@@ -87,8 +87,7 @@ export class BackendSupport {
     if (cell === own) return { ...own, how: "native", reason: `${key} has a kernel of its own.` };
 
     const delegate = delegateOf(entry.source, this.registry);
-    if (delegate === undefined)
-      return { ...cell, how: "decomposes", reason: `Its ${entry.source.key} kernel calls other ops.` };
+    if (delegate === undefined) return { ...cell, how: "decomposes", reason: "A composite kernel calls other ops." };
     const { how, reason, link: delegateLink } = this.cellOf(delegate, key);
     return { ...cell, how, link: delegateLink ?? link, reason: `It runs as ${delegate}. ${reason}` };
   }

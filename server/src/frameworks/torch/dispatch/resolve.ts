@@ -1,15 +1,14 @@
 import { groupBy, unique } from "../../../core/collections";
-import { UserError } from "../../../core/errors";
 import { isBuiltIn, unread } from "../../../core/fact";
 import { devicesOf, type OpCall } from "../../../core/op-call";
 import type { Registry } from "../../../core/registry";
 import type { Line, Report, Section } from "../../../core/report";
 import { listed } from "../../../core/text/wording";
 import { definitionNotes, gapNotes } from "../editor/describe";
-import { linked } from "../editor/phrases";
+import { eitherFallback, linked } from "../editor/phrases";
 import { reasonFor } from "../editor/table-rows";
 import { torchCatalog } from "../model/catalog";
-import { parseDevice, printDevice, type Device } from "../model/device";
+import { parseTypedDevice, printDevice, type Device } from "../model/device";
 import { unreadKey } from "../model/facts";
 import { DEVICE_TYPES } from "../model/keys";
 import { definedOps, schemaOf } from "../model/known-ops";
@@ -20,8 +19,9 @@ import { keysOfCall, type CallKeys } from "./call-keys";
 import { errorAt, layerCaveat, verdictOf, type Sentences } from "./call-verdict";
 import { delegateOf } from "./delegate";
 import { conditionOf, dispatchesOf, isEmptySlot, type Dispatch, type KernelOrFallback } from "./dispatch";
+import { endingAtServingLayer } from "./serving-layer";
 import { computeTable, replayTable, type DispatchTable } from "./table";
-import { walkKeys, type DispatchStep } from "./walk";
+import { walkKeys, withFallbacks, type DispatchStep } from "./walk";
 
 /** A call's way through the tables, in the configurations that agree on them. */
 interface Walk {
@@ -33,7 +33,7 @@ interface Walk {
 
 /** Says which kernel a call runs or which error PyTorch raises, and then shows the call's keys from the highest down. */
 export function resolve(name: string, call: OpCall, registry: Registry): Report | undefined {
-  const devices = devicesOf(call).map(typedDevice);
+  const devices = devicesOf(call).map(parseTypedDevice);
   if (devices.length === 0) return undefined;
   const op = gatherOp(name, registry);
   const signature = op.definition?.schema ?? schemaOf(name, registry);
@@ -67,12 +67,6 @@ export function resolve(name: string, call: OpCall, registry: Registry): Report 
       ...describeArguments(devices),
     ],
   };
-}
-
-function typedDevice(text: string): Device {
-  const device = parseDevice(text.toLowerCase().replace("privateuse1", "privateuseone"));
-  if ("problem" in device) throw new UserError(device.problem);
-  return device;
 }
 
 /** One walk for each value of `part`. `only` names its configurations, where there are others. */
@@ -115,7 +109,8 @@ function walksOf(op: TorchOp, dispatch: Dispatch, keys: CallKeys, call: OpCall, 
   const hasCatalog = registry.catalog(torchCatalog) !== undefined;
   const met = tableMetByCalls(dispatch, registry);
   const isFactory = !hasCatalog && op.definition?.origin === "native_yaml";
-  const steps = walkKeys(met, keys, { isFactory, knowsFallbacks: hasCatalog });
+  const walked = walkKeys(met, keys, { isFactory, knowsFallbacks: hasCatalog });
+  const steps = withFallbacks(endingAtServingLayer(walked, op, keys.backends[0] ?? "", dispatch), dispatch);
   const last = steps.at(-1);
   const recordsGradient = call.requiresGrad && keys.hasTensor && last && !errorAt(op, last);
   const notes = [
@@ -142,7 +137,8 @@ function walksOfDelegate(op: TorchOp, keys: CallKeys, among: Walk["configuration
   return dispatchesOf(op, gatherFallbacks(registry), registry).flatMap((dispatch) => {
     const configurations = dispatch.configurations?.filter((name) => among?.includes(name) ?? true) ?? among;
     if (configurations?.length === 0) return [];
-    const steps = walkKeys(tableMetByCalls(dispatch, registry), { ...keys, layers: [], hasTensor: true });
+    const walked = walkKeys(tableMetByCalls(dispatch, registry), { ...keys, layers: [], hasTensor: true });
+    const steps = withFallbacks(walked, dispatch);
     const verdict = verdictOf(op, steps, keys.backends[0] ?? "", registry);
     return [{ configurations, verdict, rows: steps.map(stepRow), notes: [] }];
   });
@@ -200,12 +196,17 @@ function tableMetByCalls(
   return replayTable<KernelOrFallback>(loaded.filter(isBuiltIn), written, fallbacks, keySpaceIn(registry));
 }
 
-function stepRow({ key, entry, outcome }: DispatchStep): Line[] {
+function stepRow({ key, entry, outcome, fallbacks }: DispatchStep): Line[] {
   if (outcome === "assumed") return [key, "passes on", "", "as PyTorch's own fallback does"];
   if (!entry) return [key, outcome, "", "no kernel and no fallback"];
   if (entry.label === "ambiguous autogradother") return [key, outcome, "ambiguous", entry.label];
   const why = [reasonFor(entry), conditionOf(entry.source)].filter(Boolean).join(", ");
-  return [key, outcome === "passes on" ? "runs, passes on" : outcome, [linked(entry.source)], why];
+  return [
+    key,
+    outcome === "passes on" ? "runs, passes on" : outcome,
+    fallbacks ? eitherFallback(fallbacks) : [linked(entry.source)],
+    why,
+  ];
 }
 
 /** `requires_grad` changes no key, only what `backward` then does. */

@@ -1,6 +1,7 @@
 import { isBuiltIn } from "../../../core/fact";
 import type { CallKeys } from "./call-keys";
-import type { KernelOrFallback } from "./dispatch";
+import type { Fallback } from "../model/facts";
+import type { Dispatch, KernelOrFallback } from "./dispatch";
 import type { DispatchEntry, DispatchTable } from "./table";
 
 /** What happens at one key of a call. */
@@ -15,6 +16,10 @@ export interface DispatchStep {
    * - `assumed`: the row is empty only because PyTorch's own fallbacks are not known.
    */
   readonly outcome: "falls through" | "passes on" | "runs" | "missing" | "assumed";
+  /** Where the entry is a fallback of the files: it, and any that another path through the code registers instead. */
+  readonly fallbacks?: readonly Fallback[];
+  /** The entry stands above the backend, and is taken to run only because nothing lies below it. */
+  readonly servesWhole?: boolean;
 }
 
 /** What a table does not show where there is no catalog. */
@@ -54,6 +59,13 @@ export function walkKeys(
   }
   const entry = table.get("Undefined");
   return [...steps, { key: "Undefined", entry, outcome: entry ? "runs" : "missing" }];
+}
+
+export function withFallbacks(steps: readonly DispatchStep[], { possibleFallbacks }: Dispatch): DispatchStep[] {
+  return steps.map((step) => {
+    const isWritten = step.entry?.label === "backend fallback" && !isBuiltIn(step.entry.source);
+    return isWritten ? { ...step, fallbacks: possibleFallbacks.filter(({ key }) => key === step.key) } : step;
+  });
 }
 
 function layerOutcome({ label, source }: DispatchEntry<KernelOrFallback>): DispatchStep["outcome"] {

@@ -1,3 +1,4 @@
+import { UserError } from "../../../core/errors";
 import { nearest } from "../../../core/text/nearest";
 import { DEVICE_TYPES, PLUGIN_DEVICES } from "./keys";
 
@@ -28,6 +29,13 @@ export function parseDevice(text: string): Device | { readonly problem: string }
   if (index === undefined) return { type };
   if (Number(index) > MAX_INDEX) return { problem: `The index of "${text}" is above PyTorch's limit of ${MAX_INDEX}.` };
   return { type, index: Number(index) };
+}
+
+/** As a person types it for a command, in any case. Throws `UserError`. */
+export function parseTypedDevice(text: string): Device {
+  const device = parseDevice(text.toLowerCase().replace("privateuse1", "privateuseone"));
+  if ("problem" in device) throw new UserError(device.problem);
+  return device;
 }
 
 export function printDevice({ type, index }: Device): string {

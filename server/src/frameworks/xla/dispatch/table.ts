@@ -26,7 +26,7 @@ interface Support {
   readonly isSure: boolean;
 }
 
-function supportOf(xlaOp: XlaOp, registry: Registry): (device: string) => Support {
+export function supportOf(xlaOp: XlaOp, registry: Registry): (device: string) => Support {
   const { op, claimed } = xlaOp;
   const isAllRead = registry.get(unread, unreadKey("lowering", op.name)).length === 0 && seesBuiltIns(registry);
   const pairs = withoutTests(xlaOp.lowerings).flatMap((lowering) =>
