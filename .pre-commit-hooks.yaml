@@ -6,3 +6,6 @@
   # A fault lies between files, and deleting one can cause it, so the whole tree is always read.
   pass_filenames: false
   always_run: true
+  # Without stages, it would run at every hook that is installed: again for the commit's message, and at each checkout.
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -36,6 +36,8 @@ export interface ReadingSummary {
   readonly behindMacros: readonly { readonly macro: string; readonly registrations: number }[];
   /** The folders that were left out for their name or their link. */
   readonly skipped: readonly string[];
+  /** With `--since`: how many findings were left out because that revision has them too. */
+  readonly earlier?: { readonly revision: string; readonly findings: number };
 }
 
 /** What a rule reports, as if all its parties surely loaded. `grade` makes the finding. */

@@ -32,7 +32,7 @@ const MOST_NAMED = 4;
 
 /** The lines after the tally. `advice` follows the number of unread registrations. */
 export function summaryAsText(summary: ReadingSummary, advice: string, positions: Positions): string {
-  const { ops, registrations, unread, behindMacros, skipped } = summary;
+  const { ops, registrations, unread, behindMacros, skipped, earlier } = summary;
   const some = (names: readonly string[]) =>
     printable(
       listed(
@@ -43,6 +43,8 @@ export function summaryAsText(summary: ReadingSummary, advice: string, positions
   const hidden = behindMacros.reduce((sum, each) => sum + each.registrations, 0);
   const macros = behindMacros.map((each) => `${each.macro} (${each.registrations})`);
   const lines = [
+    !!earlier?.findings &&
+      `Left out ${counted(earlier.findings, "finding")} that ${printable(earlier.revision)} has too.`,
     `Read ${counted(registrations, "registration")} of ${counted(ops, "op")}.${unread > 0 ? ` ${counted(unread, "registration")} could not be read${advice}.` : ""}`,
     hidden > 0 &&
       `${counted(hidden, "more registration")} behind macros that nothing sets: ${some(macros)}. Set one with -D.`,

@@ -50,6 +50,10 @@ export class Positions {
     return path.relative(this.root, file).replaceAll(path.sep, "/");
   }
 
+  text(file: string): string {
+    return this.lines(file).text;
+  }
+
   /** Without its line break. */
   lineText(file: string, line: number): string {
     const { text, lineStarts } = this.lines(file);

@@ -69,12 +69,44 @@ suite("oplens check", () => {
     const [{ tool, results, invocations }] = runs;
     const { ruleId, ruleIndex, level, locations } = results[1];
     assert.deepEqual([version, level, tool.driver.rules[ruleIndex].id], ["2.1.0", "error", ruleId]);
-    assert.match(tool.driver.rules[ruleIndex].helpUri, /findings\.md#torchundefined-op$/);
     assert.deepEqual(locations[0].physicalLocation.artifactLocation, {
       uri: "my%20ops/%C3%A9.cpp",
       uriBaseId: "%SRCROOT%",
     });
     assert.equal(invocations[0].toolExecutionNotifications.length, 1);
+  });
+
+  test("SARIF explains each rule in place, and holds no path of this machine", () => {
+    const oplens = commandIn(FAULTY);
+    const { stdout } = oplens("check", "--format", "sarif");
+    for (const { fullDescription, help } of JSON.parse(stdout).runs[0].tool.driver.rules) {
+      assert.match(fullDescription.text, /\.$/);
+      assert.match(help.markdown, /^(Error|Warning|Info|Hint)\b/);
+      assert.doesNotMatch(help.markdown, /\]\(|###/);
+    }
+    assert.ok(!stdout.includes("file:") && !stdout.includes(oplens.root));
+  });
+
+  test("SARIF's fingerprints tell findings apart, and survive a move", () => {
+    const fingerprints = (fixture) =>
+      JSON.parse(commandIn(fixture)("check", "--format", "sarif").stdout).runs[0].results.map(
+        ({ partialFingerprints }) => partialFingerprints["registration/v1"],
+      );
+    const kernels = kernel("a") + kernel("b") + kernel("b") + kernel("b");
+    const before = fingerprints({ "ops.cpp": DEFINITIONS + kernels });
+    assert.equal(new Set(before).size, 3);
+    assert.deepEqual(fingerprints({ "ops.cpp": DEFINITIONS, "csrc/k.cpp": `// Moved.\n\n${kernels}` }), before);
+  });
+
+  test("--fail-on sets the mildest severity that fails", () => {
+    const oplens = commandIn(CONFLICT);
+    const statuses = ["error", "warning", "hint"].map((severity) => oplens("check", "--fail-on", severity).status);
+    assert.deepEqual(statuses, [0, 1, 1]);
+    const { status, stderr } = oplens("check", "--fail-on", "warning", "--min-severity", "error");
+    assert.deepEqual(
+      [status, stderr],
+      [1, "oplens: --fail-on warning counts 1 finding that --min-severity leaves out\n"],
+    );
   });
 
   test("SARIF is valid against the 2.1.0 schema, with findings and without", () => {
