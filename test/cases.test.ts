@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { sentencesOf } from "../server/src/core/text/wording";
 import { offeredFixes } from "../server/src/workspace/queries/edits/fixes";
 import { applyEdits, assertMended, lineOf, openFolder, scratchFolder } from "./support/fixture";
 
 const CASES = path.join(__dirname, "cases");
+const LONGEST_FIRST_SENTENCE = 100;
 const isLoud = ({ severity }) => severity === "error" || severity === "warning";
 /** Only the author can say how these are mended, and the other party is the framework itself or a missing kernel. */
 const WITHOUT_FIX = /duplicate-(gradient|decomposition)|gradient-without-kernel|no-lowering/;
@@ -74,6 +76,10 @@ function assertFindings({ root, workspace }, wanted) {
   const unclaimed = new Set(found);
   const missed = wanted.filter((each) => !unclaimed.delete([...unclaimed].find((finding) => matches(finding, each))));
   const unexpected = [...unclaimed].filter(isLoud);
+  const longWinded = found
+    .map(({ message }) => sentencesOf(message)[0])
+    .filter((first) => first.length > LONGEST_FIRST_SENTENCE || first.includes("→"));
+  assert.deepEqual(longWinded, []);
   assert.deepEqual(
     {
       missed: missed.map(({ severity, code }) => `${severity} ${code}`),

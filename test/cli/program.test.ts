@@ -47,6 +47,12 @@ suite("the command", () => {
     assert.match(commandIn(CONFLICT)("table", "demo::scale").stdout, /~~slow~~ \(a\.cpp:2\)/);
   });
 
+  test("a finding's consequence follows its excerpt, and JSON keeps the message whole", () => {
+    const conflict = commandIn(CONFLICT);
+    assert.match(conflict("check").stdout, /two CPU kernels\. \[torch\/overridden-kernel\]\n.*\n.*\^\n {6}= Either /);
+    assert.match(JSON.parse(conflict("check", "--format", "json").stdout).findings[0].message, /kernels\. Either /);
+  });
+
   test("table fits a screen, and --all gives the rest", () => {
     const brief = oplens("table", "aten::mm").stdout;
     assert.ok(brief.split("\n").length < 40, brief);

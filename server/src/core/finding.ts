@@ -17,6 +17,7 @@ export interface Finding<Code extends string = string> {
   readonly code: Code;
   readonly severity: Severity;
   readonly op?: string;
+  /** Whole sentences. The first is short and says what is wrong; the others are shown as notes. See `sentencesOf`. */
   readonly message: string;
   readonly span: Span;
   readonly related: readonly Related[];

@@ -2,6 +2,7 @@ import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-lan
 import { ensure, groupBy, uniqueBy } from "../core/collections";
 import type { Finding } from "../core/finding";
 import { sameSpan, type Span } from "../core/span";
+import { sentencesOf } from "../core/text/wording";
 import { codeLink, FINDINGS_PAGE } from "../render/code-link";
 import { packagedFile } from "../workspace/files/paths";
 import type { Converter } from "./convert";
@@ -49,7 +50,7 @@ export function diagnosticOf({ finding, span }: Underline, convert: Converter): 
     code: finding.code,
     codeDescription: { href: codeLink(PAGE, finding.code) },
     source: SOURCE,
-    message: finding.message,
+    message: sentencesOf(finding.message).join("\n"),
     relatedInformation: related.map((other) => ({ location: convert.location(other.span), message: other.message })),
   };
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../core/collections";
 import type { Unread } from "../core/fact";
 import { SEVERITIES, type Finding, type ReadingSummary } from "../core/finding";
 import type { Span } from "../core/span";
-import { counted, listed } from "../core/text/wording";
+import { counted, listed, sentencesOf } from "../core/text/wording";
 import type { Positions } from "./positions";
 import { printable, widthOf, type Palette } from "./terminal";
 
@@ -10,18 +10,20 @@ import { printable, widthOf, type Palette } from "./terminal";
 const EXCERPT_LENGTH = 160;
 const EXCERPT_LEAD = 40;
 
-/** In a compiler's format, which editors and CI systems already turn into links. A hint gets one line. */
+/** In a compiler's format, which editors and CI systems already turn into links. A hint gets no excerpt. */
 export function findingAsText(finding: Finding, positions: Positions, colors: Palette): string {
   const paint = { error: colors.red, warning: colors.yellow, info: colors.blue, hint: colors.dim }[finding.severity];
   const place = colors.bold(`${placeAsText(finding.span, positions)}:`);
-  const head = `${place} ${paint(`${finding.severity}:`)} ${printable(finding.message)} ${colors.dim(`[${finding.code}]`)}\n`;
-  if (finding.severity === "hint") return head;
+  const [headline = "", ...rest] = sentencesOf(finding.message);
+  const remark = (text: string) => `      ${colors.dim("=")} ${printable(text)}\n`;
+  const head = `${place} ${paint(`${finding.severity}:`)} ${printable(headline)} ${colors.dim(`[${finding.code}]`)}\n`;
+  if (finding.severity === "hint") return rest.length > 0 ? head + remark(rest.join(" ")) : head;
   const notes = finding.related.map(
     ({ span, message }) =>
       `${placeAsText(span, positions)}: ${colors.cyan("note:")} ${printable(message)}\n` +
       excerpt(span, positions, colors.cyan, colors),
   );
-  return `${head}${excerpt(finding.span, positions, paint, colors)}${notes.join("")}\n`;
+  return `${head}${excerpt(finding.span, positions, paint, colors)}${rest.map(remark).join("")}${notes.join("")}\n`;
 }
 
 export function unreadAsText({ span, reason, count = 1 }: Unread, positions: Positions, colors: Palette): string {

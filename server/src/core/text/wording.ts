@@ -20,3 +20,13 @@ export function withShortFloats(text: string): string {
     return value < 1e-4 ? value.toExponential() : String(value);
   });
 }
+
+/** A full stop inside quotes or backticks ends no sentence, and neither does the `?` of an optional type. */
+export function sentencesOf(text: string): string[] {
+  return text.match(/(?=\S)(?:"[^"]*"|`[^`]*`|.)+?(?:(?<!\.)\.\)?(?= )|(?<=Did you mean \S+)\?(?= )|$)/gs) ?? [];
+}
+
+/** For a clause that starts with an ordinary word, and never with a name. */
+export function asSentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}

@@ -11,7 +11,7 @@ suite(CODE, () => {
     const findings = await findingsOf({ "m.pbtxt": GRAPH, "m_ops_list.txt": '[["Softmax", ""]]' });
     assert.deepEqual(
       findings.map(({ severity, message }) => `${severity} ${message}`),
-      [`warning m_ops_list.txt lacks ${SOFTMAX}, which the node "n" of m.pbtxt needs.`],
+      [`warning m_ops_list.txt lacks ${SOFTMAX}. The node "n" of m.pbtxt needs it.`],
     );
   });
 

@@ -11,7 +11,7 @@ REGISTER_KERNEL_BUILDER(Name("Taper").Device(DEVICE_GPU).TypeConstraint<double>(
 
 suite(CODE, () => {
   const faults = [
-    ["a type with no kernel", node("Taper", "DT_DOUBLE"), /no kernel for T = double; .* on CPU \(T: float\)\.$/],
+    ["a type with no kernel", node("Taper", "DT_DOUBLE"), /no kernel for T = double\. .* on CPU \(T: float\)\.$/],
     ["a custom op on a device that it lacks", node("Taper", "DT_FLOAT", GPU), /no GPU kernel for T = float/],
     ["a built-in op", node("Softmax", "DT_STRING"), /no kernel for T = string/],
     ["a missing attr", node("Softmax"), /lacks the attr T/],

@@ -16,7 +16,10 @@ suite(CODE, () => {
       TF_CALL_GPU_ALL_TYPES(CPU);
       //^^^^^^^^^^^^^^^^^^^ error tf/duplicate-kernel`),
     );
-    assert.match(message, /half, bfloat16, float, double, complex64 and complex128, from TF_CALL_GPU_ALL_TYPES → CPU/);
+    assert.match(
+      message,
+      /half, bfloat16, float, double, complex64 and complex128\. This registration is from TF_CALL_GPU_ALL_TYPES → CPU/,
+    );
     assert.match(message, /other is from TF_CALL_NUMBER_TYPES → CPU/);
   });
 

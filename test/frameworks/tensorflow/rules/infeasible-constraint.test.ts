@@ -18,7 +18,7 @@ suite(CODE, () => {
       ${kernel('.Device(DEVICE_GPU).TypeConstraint<bool>("T")')}
       //^^^ error tf/infeasible-constraint`),
     );
-    assert.match(hint.message, /T = half and bfloat16, from TF_CALL_FLOAT_TYPES/);
+    assert.match(hint.message, /T = half and bfloat16\. This registration is from TF_CALL_FLOAT_TYPES/);
   });
 
   test("a device is not stranded while a DEFAULT kernel serves it, or a kernel is unread", () =>

@@ -32,7 +32,7 @@ suite(CODE, () => {
     TORCH_LIBRARY_FRAGMENT(other, m) { m.impl("f", torch::kCPU, two); }
     //                                 ^^^^^^ warning torch/overridden-kernel
   `);
-    assert.match(finding.message, /either one or two .* linking/);
+    assert.match(finding.message, /Either one or two .* linking/);
   });
 
   test("a built-in kernel counts", () =>

@@ -33,7 +33,7 @@ export const arityMismatch = rule({
         span: isBeside ? descriptors.span : undefined,
         message:
           `${joinOpName(shortest)} has ${counted(shortest.arguments.length, "argument")}, but parse_args on ` +
-          `${symbolic.function} has ${counted(descriptors.count, "descriptor")}; the export raises AssertionError.`,
+          `${symbolic.function} has ${counted(descriptors.count, "descriptor")}. The export raises AssertionError.`,
         related: [
           isBeside
             ? { span: symbolic.span, message: "Registered here." }

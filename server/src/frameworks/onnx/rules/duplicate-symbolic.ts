@@ -27,8 +27,8 @@ export const duplicateSymbolic = rule({
         at: own,
         message:
           isBuiltIn(other) && other.layer === "base"
-            ? `PyTorch has its own symbolic for ${group.name} at ${opsets}; whichever loads later wins, which may be PyTorch's.`
-            : `${group.name} already has a ${own.layer} symbolic at ${opsets}; only the later of the two is used.`,
+            ? `PyTorch has its own symbolic for ${group.name} at ${opsets}. Whichever loads later wins, which may be PyTorch's.`
+            : `${group.name} already has a ${own.layer} symbolic at ${opsets}. Only the later of the two is used.`,
         rival: { fact: other, message: "The other symbolic." },
         fixes: () => [
           ...asCustom(own, registry),

@@ -4,6 +4,7 @@ import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { editableSpan, visibleSpan } from "../../../core/text/source-string";
 import { encloses } from "../../../core/span";
+import { asSentence } from "../../../core/text/wording";
 import { lookUp } from "../../torch/model/known-ops";
 import { withoutOverload } from "../../torch/model/op-name";
 import type { RefusedName } from "../model/facts";
@@ -20,7 +21,7 @@ export const invalidName = rule({
       yield {
         at: fact,
         span: encloses(fact.span, span) ? span : undefined,
-        message: `PyTorch raises for the symbolic name "${written.value}": ${reason}.`,
+        message: `PyTorch raises for the symbolic name "${written.value}". ${asSentence(reason)}`,
         fixes: () =>
           meantNames(written.value, registry).flatMap((name) =>
             replacing(`Change to "${name}"`, editableSpan(written), name),

@@ -27,11 +27,11 @@ export const shadowedSymbolic = rule({
       const cause =
         nearer && !isTooNew
           ? `${isBuiltIn(nearer.symbolic) ? "PyTorch's own" : nearer.symbolic.function} at opset ${nearer.registeredAt} is nearer to every export`
-          : `this exporter targets opsets ${FIRST_OPSET} to ${LAST_OPSET}`;
+          : `This exporter targets opsets ${FIRST_OPSET} to ${LAST_OPSET}`;
       yield {
         op: group.name,
         at: symbolic,
-        message: `${symbolic.function}, registered for ${group.name} at ${opsetsLabel(symbolic.opsets)}, is never used: ${cause}.`,
+        message: `${symbolic.function}, registered for ${group.name} at ${opsetsLabel(symbolic.opsets)}, is never used. ${cause}.`,
         related:
           nearer && !isTooNew && !isBuiltIn(nearer.symbolic)
             ? [{ span: nearer.symbolic.span, message: "The nearer symbolic." }]

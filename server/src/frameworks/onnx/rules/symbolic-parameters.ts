@@ -34,7 +34,7 @@ export const symbolicParameters = rule({
         op: group.name,
         at: symbolic,
         span: arity.nameSpan.file === symbolic.span.file ? arity.nameSpan : undefined,
-        message: `${joinOpName(first)} has ${counted(first.arguments.length, "argument")}, but ${symbolic.function} takes ${taken(arity)} after g; the export raises a TypeError.`,
+        message: `${joinOpName(first)} has ${counted(first.arguments.length, "argument")}, but ${symbolic.function} takes ${taken(arity)} after g. The export raises a TypeError.`,
       };
     }
   },
@@ -47,7 +47,7 @@ export const functionSymbolic = rule({
   *check(misfit: MisfitSymbolic) {
     yield {
       at: misfit,
-      message: `${misfit.className}.apply is given ${counted(misfit.given, "argument")}, but its symbolic takes ${taken(misfit.arity)} after g; the export raises a TypeError.`,
+      message: `${misfit.className}.apply is given ${counted(misfit.given, "argument")}, but its symbolic takes ${taken(misfit.arity)} after g. The export raises a TypeError.`,
       related: [{ span: misfit.givenAt, message: "The arguments." }],
     };
   },

@@ -36,7 +36,7 @@ export const wrongExporter = rule({
     }
     if (sure.length > 0 || calls.length === 0) return;
     const at = registry.get(onnxExports, "").find((each) => isShipped(each) && usesDynamo(each));
-    const message = `If the model calls ${group.name}, this raises DispatchError: the op has only a symbolic, which this exporter ignores. ${advice}`;
+    const message = `If the model calls ${group.name}, this raises DispatchError. The op has only a symbolic, which this exporter ignores. ${advice}`;
     if (at) yield { severity: "hint" as const, op: group.name, at, message, related };
   },
 });

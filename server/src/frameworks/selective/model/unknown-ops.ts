@@ -1,5 +1,5 @@
 import type { Registry } from "../../../core/registry";
-import { didYouMean } from "../../../core/text/wording";
+import { asSentence, didYouMean } from "../../../core/text/wording";
 import { tensorflowCatalog } from "../../tensorflow/model/catalog";
 import { definitions } from "../../tensorflow/model/facts";
 import { isSurelyUndefined, type TensorFlowOp } from "../../tensorflow/model/op";
@@ -11,6 +11,6 @@ export function isUnknownOp(op: TensorFlowOp, registry: Registry): boolean {
 }
 
 export function unknownOpMessage(op: string, consequence: string, meant: string | undefined): string {
-  const fault = `Neither the files nor the catalog define the op ${JSON.stringify(op)}, so ${consequence}.`;
+  const fault = `Neither the files nor the catalog define the op ${JSON.stringify(op)}. ${asSentence(consequence)}`;
   return fault + didYouMean(meant);
 }

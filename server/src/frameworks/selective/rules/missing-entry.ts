@@ -46,7 +46,7 @@ export const missingEntry = rule({
           at: node,
           span: node.opSpan,
           rival: { fact: list, message: "The list that lacks it." },
-          message: `${listName} lacks ${formatPair(pair)}, which the ${mention(node)} of ${posix.basename(file)} needs.`,
+          message: `${listName} lacks ${formatPair(pair)}. The ${mention(node)} of ${posix.basename(file)} needs it.`,
           fixes: () => [
             { title: `Add the entry to ${listName}`, edits: [inserting(list, pair, registry)] },
             ...(graph.damaged ? [] : [remaking(list)]),

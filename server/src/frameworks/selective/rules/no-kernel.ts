@@ -2,6 +2,7 @@ import { goingTo } from "../../../core/edit";
 import { isBuiltIn, unread } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
+import { asSentence } from "../../../core/text/wording";
 import { deviceTypeOf } from "../../tensorflow/model/device";
 import { unreadKey } from "../../tensorflow/model/facts";
 import { lookUpKernel } from "../../tensorflow/dispatch/lookup";
@@ -45,7 +46,7 @@ export const noKernel = rule({
         op: op.name,
         at: node,
         span: node.opSpan,
-        message: `The ${mention(node)} cannot run: ${lack.clause}; ${kernelsOnOffer(op)}.`,
+        message: `The ${mention(node)} cannot run: ${lack.clause}. ${asSentence(kernelsOnOffer(op))}`,
         related: own && [{ span: own.span, message: `A kernel of ${op.name}.` }],
         fixes: () => [
           ...registeringType(op, { device: lack.device, attrs: attrsOf(node, op) }, registry),

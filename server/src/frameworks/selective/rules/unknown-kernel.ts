@@ -24,7 +24,7 @@ export const unknownKernel = rule({
       if (GPU_CLASS.test(entry.className) && !knowsAllKernels(op, "GPU", registry)) continue;
       const meant = nearestClass(entry.className, classes);
       const version = op.catalog ? ` in TensorFlow ${op.catalog.release.version}` : "";
-      const fault = `${op.name} has no kernel of the class ${entry.className}${version}, so this entry keeps none.`;
+      const fault = `${op.name} has no kernel of the class ${entry.className}${version}. This entry keeps none.`;
       yield {
         op: op.name,
         at: entry,

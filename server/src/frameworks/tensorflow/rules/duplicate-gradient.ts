@@ -19,7 +19,7 @@ export const duplicateGradient = rule({
       yield {
         op: name,
         at: later,
-        message: `${owner} a gradient for ${name} already, so this raises a KeyError. To replace it, register one under a new name and use gradient_override_map.`,
+        message: `${owner} a gradient for ${name} already. This raises a KeyError. To replace it, register one under a new name and use gradient_override_map.`,
         rival: { fact: earlier, message: "The other gradient." },
         fixes: () => [
           ...(later.function === undefined && earlier.function === undefined && !isBuiltIn(earlier)

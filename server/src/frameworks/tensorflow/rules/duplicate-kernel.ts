@@ -13,7 +13,7 @@ import { doubtOverBuiltIn, type TensorFlowOp } from "../model/op";
 import { sharedConstraints, subsumes, type Overlap } from "../dispatch/overlap";
 import { spellValues } from "../model/spell";
 import { changing, editing, isAt, madeWith, removingUse, replacement, type FixTarget } from "./kernel-fixes";
-import { byUse, macroPath, someOf, typesWithOrigin, type NonEmpty } from "./wording";
+import { byUse, macroPath, originsOf, someOf, typesOf, type NonEmpty } from "./wording";
 
 /** Registering checks nothing: the first node that matches both kernels fails. */
 export const duplicateKernel = rule({
@@ -25,16 +25,14 @@ export const duplicateKernel = rule({
       const { earlier, later } = clashes.find((clash) => clash.earlier.scope.role !== "test") ?? clashes[0];
       const doubt = clashes.every((clash) => isBuiltIn(clash.earlier)) && doubtOverBuiltIn(registry);
       const devices = someOf(unique(clashes.map((clash) => clash.later.device)));
-      const types = typesWithOrigin(
-        clashes.map((clash) => ({ kernel: clash.later, constraints: sharedConstraints(clash) })),
-      );
+      const shared = clashes.map((clash) => ({ kernel: clash.later, constraints: sharedConstraints(clash) }));
       const paths = unique(clashes.map((clash) => macroPath(clash.earlier)).filter(Boolean));
       const others = uniqueBy(
         clashes.map((clash) => clash.earlier),
         ({ span }) => spanKey(span),
       );
       const sentences = [
-        `${op.name} has two ${devices} kernels for ${types}.`,
+        `${op.name} has two ${devices} kernels for ${typesOf(shared)}.${originsOf(shared)}`,
         isBuiltIn(earlier)
           ? "The other is TensorFlow's own."
           : paths.length > 0 && `The other is from ${someOf(paths)}.`,

@@ -19,8 +19,8 @@ export const gradientCount = rule({
           at: gradient,
           span: span.file === gradient.span.file ? span : undefined,
           message:
-            `${gradient.function} returns ${counted(count, "gradient")}, but ${name} has ${counted(inputs.length, "input")} ` +
-            `(${listed(inputs.map((input) => input.name))}), so taking the gradient raises. An input without one gets None.`,
+            `${gradient.function} returns ${counted(count, "gradient")}, but ${name} has ${counted(inputs.length, "input")}. ` +
+            `Taking the gradient raises. Return one for ${listed(inputs.map((input) => input.name))}, or None for an input without one.`,
         };
       }
     }

@@ -26,7 +26,7 @@ export const gradientWithoutKernel = rule({
       yield {
         op: name,
         at: use,
-        message: `The gradient of ${op} calls ${name}, which has no ${listed(lacking, "or")} kernel although ${op} has one. Taking the gradient there raises.`,
+        message: `The gradient of ${op} calls ${name}, which has no ${listed(lacking, "or")} kernel. ${op} has one, so taking the gradient there raises.`,
       };
     }
   },

@@ -17,7 +17,7 @@ import { attrSpec } from "../model/signature";
 import { parseAttr } from "../spec/attr";
 import { isFeasible } from "../model/support";
 import { callRemoval, changing, editing, isAt, removingUse, replacement, type FixTarget } from "./kernel-fixes";
-import { byUse, someOf, typesWithOrigin, type NonEmpty } from "./wording";
+import { byUse, originsOf, someOf, typesOf, type NonEmpty } from "./wording";
 
 interface DeadKernel {
   readonly kernel: TensorFlowKernel;
@@ -56,7 +56,7 @@ export const infeasibleConstraint = rule({
         ? `No call can run on ${kernel.device}.`
         : severity === "hint"
           ? "Those kernels never run."
-          : "It never runs.";
+          : "The kernel never runs.";
       yield {
         severity,
         op: op.name,
@@ -84,7 +84,7 @@ function cause(group: NonEmpty<DeadKernel>, showsSpec: boolean): string {
   const specs = constraints
     .flatMap(({ attr }) => attrOf(opDef, attr) ?? [])
     .map((attr) => `"${attrSpec({ ...attr, defaultValue: undefined })}"`);
-  return `${opDef.name} does not allow ${typesWithOrigin(group)}${showsSpec ? `: it declares ${someOf(specs)}` : ""}.`;
+  return `${opDef.name} does not allow ${typesOf(group)}.${showsSpec ? ` It declares ${someOf(specs)}.` : ""}${originsOf(group)}`;
 }
 
 function fixes(op: TensorFlowOp, group: NonEmpty<DeadKernel>, registry: Registry): Fix[] {

@@ -14,7 +14,7 @@ export const noShapeFunction = rule({
       yield {
         op: op.name,
         at: definition,
-        message: `${op.name} has no shape function, so its outputs have unknown rank in a tf.function.`,
+        message: `${op.name} has no shape function. Its outputs have unknown rank in a tf.function.`,
       };
     }
   },

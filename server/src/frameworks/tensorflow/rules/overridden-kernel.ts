@@ -5,7 +5,7 @@ import { templateName } from "../model/cpp-names";
 import { isClash, liveOverlaps } from "../dispatch/defects";
 import type { TensorFlowOp } from "../model/op";
 import { sharedConstraints } from "../dispatch/overlap";
-import { byUse, typesWithOrigin } from "./wording";
+import { byUse, originsOf, typesOf } from "./wording";
 
 export const overriddenKernel = rule({
   code: "tf/overridden-kernel",
@@ -19,16 +19,14 @@ export const overriddenKernel = rule({
       const alike = group.filter(
         (each) => each.earlier.priority === earlier.priority && each.later.device === later.device,
       );
-      const types = typesWithOrigin(
-        alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) })),
-      );
+      const shared = alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) }));
       const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
       const named = (kernel: typeof later) =>
         `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)} (priority ${kernel.priority})`;
       yield {
         op: op.name,
         at: later,
-        message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${types}.`,
+        message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${typesOf(shared)}.${originsOf(shared)}`,
         rival: { fact: earlier, message: earlier === winner ? "The kernel that runs." : "The overridden kernel." },
         fixes: () => goingTo("Go to the kernel that wins", winner),
       };

@@ -28,7 +28,7 @@ export const undefinedGradient = rule({
         severity: gradient.function === undefined ? ("hint" as const) : undefined,
         op: name,
         at: gradient,
-        message: `No op is named ${name}, so this is never used unless another library defines it.${didYouMean(meant)}`,
+        message: `No op is named ${name}. This gradient is never used unless another library defines it.${didYouMean(meant)}`,
         fixes: () => (meant && isFree() ? replacing(`Change to ${meant}`, gradient.nameSpan, meant) : []),
       };
     }

@@ -22,7 +22,7 @@ export const undefinedOp = rule({
       yield {
         op: op.name,
         at: kernels[0],
-        message: `No op is named ${op.name}, so this kernel never runs unless another library defines it.${didYouMean(meant)}`,
+        message: `No op is named ${op.name}. This kernel never runs unless another library defines it.${didYouMean(meant)}`,
         fixes: () =>
           meant === undefined
             ? []

@@ -17,19 +17,27 @@ export function macroPath({ via = [] }: MacroRegistration): string {
   return via.join(" → ");
 }
 
-/** `T = half and bfloat16, from TF_CALL_NUMBER_TYPES → REGISTER_CPU`. */
-export function typesWithOrigin(
-  items: readonly { kernel: MacroRegistration; constraints: readonly Constraint[] }[],
-): string {
-  const phrases = [...groupBy(items, ({ kernel }) => macroPath(kernel))].map(([path, same]) => {
-    const byAttr = groupBy(
-      same.flatMap(({ constraints }) => constraints),
-      ({ attr }) => attr,
-    );
-    const types = [...byAttr].map(([attr, each]) => `${attr} = ${someOf(unique(each.flatMap(showValues)))}`);
-    return `${types.join(" with ") || "every call"}${path && `, from ${path}`}`;
-  });
-  return phrases.join("; ");
+interface Constrained {
+  readonly kernel: MacroRegistration;
+  readonly constraints: readonly Constraint[];
+}
+
+/** `T = half and bfloat16`. */
+export function typesOf(items: readonly Constrained[]): string {
+  const byAttr = groupBy(
+    items.flatMap(({ constraints }) => constraints),
+    ({ attr }) => attr,
+  );
+  const types = [...byAttr].map(([attr, each]) => `${attr} = ${someOf(unique(each.flatMap(showValues)))}`);
+  return types.join(" with ") || "every call";
+}
+
+/** Sentences to append that name the macros behind the kernels, with the types of each path where there are several. */
+export function originsOf(items: readonly Constrained[]): string {
+  const byPath = [...groupBy(items, ({ kernel }) => macroPath(kernel))];
+  const subject = (same: readonly Constrained[]) =>
+    byPath.length > 1 ? `The kernel for ${typesOf(same)}` : "This registration";
+  return byPath.map(([path, same]) => path && ` ${subject(same)} is from ${path}.`).join("");
 }
 
 const MAX_LISTED = 32;

@@ -18,7 +18,7 @@ export const aliasedResult = rule({
           op: op.name,
           at: kernel,
           span: beside(kernel, span),
-          message: `The ${titleOf(kernel)} of ${op.name} returns its argument ${parameter}, or a view of it, so the call raises a RuntimeError. Return a clone.`,
+          message: `The ${titleOf(kernel)} of ${op.name} returns its argument ${parameter}, or a view of it. The call raises a RuntimeError. Return a clone.`,
         };
       }
     }

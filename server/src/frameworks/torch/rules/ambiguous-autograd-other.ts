@@ -30,7 +30,7 @@ export const ambiguousAutogradOther = rule({
         : "calls on such tensors can run the composite kernel instead";
       yield {
         op: op.name,
-        message: `${op.name} has a ${special.key} kernel beside a ${IMPLICIT} one, so AutogradOther is ambiguous and ${outcome}.`,
+        message: `${op.name} has a ${special.key} kernel beside a ${IMPLICIT} one. AutogradOther is ambiguous, so ${outcome}.`,
         at: later,
         rival: { fact: earlier, message: `The ${earlier.key} kernel, ${earlier.kernel}.` },
         fixes: () => [

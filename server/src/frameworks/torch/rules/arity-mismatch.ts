@@ -47,11 +47,11 @@ export function problemWith({ parameters, takesKeySet }: KernelFunction, schema:
     ? []
     : named.filter(({ name }) => !byName.some((each) => each.name === name && each.kind !== "positional-only"));
   const untaken = [...(absent.length === tooMany.length ? absent : tooMany), ...unnamed];
-  if (untaken.length > 0) return `has no parameter for ${names(untaken)}, so such a call raises a TypeError`;
+  if (untaken.length > 0) return `has no parameter for ${names(untaken)}. Such a call raises a TypeError`;
 
   const required = (each: KernelParameter | undefined) => each !== undefined && each.default === undefined;
   const surplus = byName.filter((each) => required(each) && !named.some(({ name }) => name === each.name));
-  if (surplus.length > 0) return `needs ${names(surplus)}, which the schema lacks, so every call raises a TypeError`;
+  if (surplus.length > 0) return `needs ${names(surplus)}, which the schema lacks. Every call raises a TypeError`;
 
   const omitted = [
     ...passed.filter((argument, index) => mayBeOmitted(schema, argument) && required(positional[index])),
@@ -60,5 +60,5 @@ export function problemWith({ parameters, takesKeySet }: KernelFunction, schema:
     ),
   ];
   if (omitted.length === 0) return undefined;
-  return `has no default for ${names(omitted)}: PyTorch leaves out an argument that equals the schema's default, and that call raises a TypeError`;
+  return `has no default for ${names(omitted)}. PyTorch leaves out an argument that equals the schema's default, and that call raises a TypeError`;
 }

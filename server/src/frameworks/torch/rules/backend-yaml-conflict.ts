@@ -26,7 +26,7 @@ export const backendYamlConflict = rule({
         yield {
           op: autograd.op,
           at: autograd,
-          message: `${name} is listed under autograd and ${subject}under ${other.list}; torchgen refuses the mix.`,
+          message: `${name} is listed under autograd and ${subject}under ${other.list}. torchgen refuses the mix.`,
           rival: { fact: other, message: `Listed under ${other.list}.` },
           fixes: () => removeAll(`Remove ${otherName} from ${other.list}`, clashing, registry),
         };

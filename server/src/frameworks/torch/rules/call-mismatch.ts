@@ -54,7 +54,7 @@ export const callMismatch = rule({
         op: best.op,
         at: use,
         span: { ...use.span, end: call.end },
-        message: `${subject} ${best.problem}, so it raises a RuntimeError.${didYouMean(meant)}${schemaRemark(best)}`,
+        message: `${subject} ${best.problem}. It raises a RuntimeError.${didYouMean(meant)}${schemaRemark(best)}`,
         related:
           best.definition && !isBuiltIn(best.definition)
             ? [{ span: best.definition.span, message: `The schema: ${best.printed}` }]

@@ -20,11 +20,11 @@ export const compositeConflict = rule({
       if (!explicit) continue;
       const [earlier, later] = compareLoadOrder(implicit, explicit) <= 0 ? [implicit, explicit] : [explicit, implicit];
       const generated = implicit.origin === "native_yaml" && explicit.origin === "native_yaml";
-      const outcome = generated ? "torchgen refuses the pair" : "which one runs depends on the order of registration";
+      const outcome = generated ? "torchgen refuses the pair" : "Which one runs depends on the order of registration";
       yield {
         severity: generated ? "error" : undefined,
         op: op.name,
-        message: `${op.name} has both a ${IMPLICIT} and a ${EXPLICIT} kernel; ${outcome}.`,
+        message: `${op.name} has both a ${IMPLICIT} and a ${EXPLICIT} kernel. ${outcome}.`,
         at: later,
         rival: { fact: earlier, message: `The ${earlier.key} kernel, ${earlier.kernel}.` },
         fixes: () => [

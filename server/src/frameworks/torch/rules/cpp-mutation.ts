@@ -30,7 +30,7 @@ export function* unmarkedWrites(op: TorchOp, registry: Registry): Iterable<Fault
         severity: isSure && !(isTraced && definition.written) ? undefined : "hint",
         span: isBeside ? span : undefined,
         message:
-          `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, ${isSure ? "writes" : "takes a mutable pointer"} to ${signature.parameters[position]?.name}, ` +
+          `The ${kernel.key} kernel of ${op.name} ${isSure ? "writes" : "takes a mutable pointer"} to ${signature.parameters[position]?.name}, ` +
           `but ${lack}. ${isTraced ? "Only what traces through the kernel sees" : "Under torch.compile, PyTorch may lose"} such a write.`,
         related: [
           ...(isBeside ? [] : [{ span, message: "The write." }]),

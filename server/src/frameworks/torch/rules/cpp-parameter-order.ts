@@ -29,7 +29,7 @@ function* exchangedParameters(op: TorchOp): Iterable<Fault> {
       at: kernel,
       severity: signature.defined ? undefined : "hint",
       message:
-        `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, has its parameters in another order than the schema. ` +
+        `${kernel.kernel} has its parameters in another order than ${op.name}. ` +
         `Arguments bind by position, so ${listed(gets)}.${doubt}`,
       rival: { fact: definition, message: "The schema." },
       related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],

@@ -19,7 +19,7 @@ export const discardedLibrary = rule({
       message:
         variable === undefined
           ? "Nothing holds this Library, so what it registers is silently undone at once."
-          : `Only the local variable ${variable} holds this Library, so all that it registers is silently undone when the function returns.`,
+          : `Only the local variable ${variable} holds this Library. All that it registers is silently undone when the function returns.`,
       at: library,
       fixes: () => (variable === undefined ? naming(library, registry) : [keeping(library, registry)]),
     };

@@ -30,7 +30,7 @@ export const duplicateDecomposition = rule({
         yield {
           op,
           at: later,
-          message: `${owner} a decomposition of ${op} already, so this raises a RuntimeError. Give register_decomposition a registry of your own.`,
+          message: `${owner} a decomposition of ${op} already. This raises a RuntimeError. Give register_decomposition a registry of your own.`,
           rival: { fact: earlier, message: "The other decomposition." },
           fixes: () => goingTo("Go to the other decomposition", earlier),
         };

@@ -16,7 +16,7 @@ export const duplicateFake = rule({
       yield {
         severity,
         op: op.name,
-        message: `${op.name} already has a ${noun}: ${severity === "error" ? outcome : "this fake silently replaces it"}.`,
+        message: `${op.name} already has a ${noun}. ${severity === "error" ? outcome : "This fake silently replaces it"}.`,
         at: later,
         rival: { fact: earlier, message: `The ${noun} that it already has.` },
         fixes: () => removingEither("registration", earlier, later, registry),

@@ -23,7 +23,7 @@ export const fakeOnComposite = rule({
       const noun = fake.fake ? "fake" : "Meta kernel";
       yield {
         op: op.name,
-        message: `${op.name} has a ${IMPLICIT} kernel, so registering a ${noun} for it raises at import.`,
+        message: `${op.name} has a ${IMPLICIT} kernel. Registering a ${noun} for it raises at import.`,
         at: fake,
         rival: { fact: composite, message: `This registers ${composite.kernel} for ${IMPLICIT}.` },
         fixes: () => [

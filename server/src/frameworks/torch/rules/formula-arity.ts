@@ -59,7 +59,7 @@ function backwardProblems(op: string, { backward }: Formula, { returns }: Schema
   const [needed, most] = [positional.filter((each) => each.default === undefined).length - 1, positional.length - 1];
   if (needed <= returns.length && (most >= returns.length || takesRest(backward, "*"))) return [];
   const taken = counted(Math.max(0, needed > returns.length ? needed : most), "gradient");
-  const message = `The ${titled("backward formula", backward.name)} takes ${taken} after ctx, but ${op} has ${counted(returns.length, "result")}, so backward() raises a TypeError.`;
+  const message = `The ${titled("backward formula", backward.name)} takes ${taken} after ctx, but ${op} has ${counted(returns.length, "result")}. backward() raises a TypeError.`;
   return [{ span: backward.nameSpan, message }];
 }
 
@@ -73,7 +73,7 @@ function setupProblems(op: string, { setup }: Formula, schema: Schema, registry:
   const surplus = setup.parameters
     .filter((each) => !each.kind.startsWith("*") && each.default === undefined)
     .filter((each) => !named.includes(each) || !passed.includes(each.name));
-  const outcome = "so a call that needs a gradient raises";
+  const outcome = "a call that needs a gradient raises";
   const subject = `The ${titled("setup_context", setup.name === "setup_context" ? "_" : setup.name)} of ${op}`;
   if (lacking.length + surplus.length > 0) {
     const fault =
@@ -83,7 +83,7 @@ function setupProblems(op: string, { setup }: Formula, schema: Schema, registry:
     return [
       {
         span: setup.nameSpan,
-        message: `${subject} ${fault}. PyTorch passes ${listed(passed)} by keyword, ${outcome} a TypeError.`,
+        message: `${subject} ${fault}. PyTorch passes ${listed(passed)} by keyword, so ${outcome} a TypeError.`,
       },
     ];
   }
@@ -91,7 +91,7 @@ function setupProblems(op: string, { setup }: Formula, schema: Schema, registry:
   if (wrong.length < setup.unpackings.length && (setup.isNested || isShared(setup, registry))) return [];
   return wrong.map(({ span, names }) => ({
     span,
-    message: `${subject} unpacks inputs into ${counted(names, "name")}, but the op has ${counted(inputs, "positional argument")}, ${outcome} a ValueError.`,
+    message: `${subject} unpacks inputs into ${counted(names, "name")}, but the op has ${counted(inputs, "positional argument")}. So ${outcome} a ValueError.`,
   }));
 }
 

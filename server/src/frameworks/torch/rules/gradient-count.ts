@@ -32,7 +32,7 @@ export const gradientCount = rule({
           at: formula,
           span: beside(formula, result.span),
           message:
-            `The ${titled("backward formula", backward.name)} returns ${counted(countOf(result) ?? 0, "gradient")}, but ${op.name} has ` +
+            `The ${titled("backward formula", backward.name)} returns ${counted(countOf(result) ?? 0, "gradient")}, not ${inputs.length}. ${op.name} has ` +
             `${counted(inputs.length, "positional argument")} (${listed(inputs.map(({ name }) => name))}), so backward() raises.`,
           related: schemaNote(met.definitions[0]),
           fixes: () => (isShared(backward, registry) ? [] : adjustingNones(result, met.schemas[0], registry)),

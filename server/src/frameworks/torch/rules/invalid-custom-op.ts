@@ -13,7 +13,7 @@ export const invalidCustomOp = rule({
     for (const problem of uniqueBy(registry.get(customOpProblems, place), ({ message }) => message)) {
       yield {
         op: problem.op,
-        message: `PyTorch refuses to make ${problem.op ?? "an op"} of this function at import: ${problem.message}.`,
+        message: `PyTorch refuses to make ${problem.op ?? "an op"} of this function. The import raises, as ${problem.message}.`,
         at: problem,
         fixes: () =>
           problem.repairs.map(({ title, edit }) => {

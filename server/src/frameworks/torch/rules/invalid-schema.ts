@@ -16,7 +16,7 @@ export const invalidSchema = rule({
     const { written, problem, repairs } = refusal;
     yield {
       op: refusal.op,
-      message: `PyTorch cannot parse this, so loading fails: ${problem.message}.`,
+      message: `PyTorch cannot parse this: ${problem.message}. Loading fails.`,
       at: refusal,
       span: problem.end > problem.start ? visibleSpan(written, problem.start, problem.end) : written.span,
       fixes: (): Fix[] => {

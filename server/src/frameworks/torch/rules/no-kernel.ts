@@ -28,7 +28,7 @@ export const noKernel = rule({
     const off = registry.getAnywhere(kernels, op.name).find((kernel) => kernel.scope.off !== undefined);
     yield {
       op: op.name,
-      message: `These files register no kernel for ${op.name}, so every call raises unless another library does.`,
+      message: `These files register no kernel for ${op.name}. Every call raises unless another library does.`,
       at: definition,
       related: off && [{ span: off.span, message: `This kernel is compiled only under ${off.scope.off}.` }],
       fixes: () => [...guarding(op, definition, registry), ...addingKernel(definition, registry)],

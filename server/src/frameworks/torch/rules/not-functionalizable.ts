@@ -20,7 +20,7 @@ export const notFunctionalizable = rule({
       yield {
         op: op.name,
         at: op.definition,
-        message: `${op.name} ${reason}, so torch.compile raises for the function that calls it.`,
+        message: `${op.name} ${reason}. torch.compile raises for the function that calls it.`,
         related: [{ span: use.span, message: "The call that is compiled." }],
         fixes: () => goingTo("Go to the call that is compiled", use),
       };

@@ -24,7 +24,7 @@ export const overriddenKernel = rule({
       yield {
         severity: severity === "warning" && isBuiltIn(earlier) && replacesMany(later, registry) ? "info" : severity,
         op: op.name,
-        message: `${op.name} has two ${later.key} kernels: ${outcome}.`,
+        message: `${op.name} has two ${later.key} kernels. ${outcome}.`,
         at: later,
         rival: { fact: earlier, message: `The other ${later.key} kernel, ${earlier.kernel}.` },
         fixes: () => [...removingEither("kernel", earlier, later, registry), ...(allowing ? [allowing] : [])],

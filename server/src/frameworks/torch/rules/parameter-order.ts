@@ -58,5 +58,5 @@ function misplaced(parameters: readonly string[], schema: Schema): string | unde
   );
   const name = parameters[at];
   if (name === undefined) return undefined;
-  return `the parameter ${name} gets the argument ${passed[at]}: it is number ${at + 1}, and in the schema number ${passed.indexOf(name) + 1}`;
+  return `the parameter ${name} gets the argument ${passed[at]}. It is number ${at + 1}, and in the schema number ${passed.indexOf(name) + 1}`;
 }

@@ -27,15 +27,15 @@ export function judgeReplacement(
 ): { severity: Severity; outcome: string } {
   const bothPython = isFromPython(earlier) && isFromPython(later);
   if (later.allowOverride === false && later.origin !== "custom_op" && (bothPython || later.fake)) {
-    return { severity: "error", outcome: "with allow_override=False the import raises" };
+    return { severity: "error", outcome: "With allow_override=False the import raises" };
   }
   if (bothPython && later.origin === "python" && traitsIn(registry).forbidsReplacing) {
-    return { severity: "error", outcome: "your release of PyTorch raises at import" };
+    return { severity: "error", outcome: "Your release of PyTorch raises at import" };
   }
   const linked = earlier.origin === "cpp" && later.origin === "cpp" && earlier.scope.unit !== later.scope.unit;
   const replaced = isBuiltIn(earlier) ? "PyTorch's own" : earlier.kernel;
   const outcome = linked
-    ? `either ${earlier.kernel} or ${later.kernel} is lost, depending on the order of linking`
+    ? `Either ${earlier.kernel} or ${later.kernel} is lost, depending on the order of linking`
     : earlier.kernel === later.kernel && !isBuiltIn(earlier)
       ? `${later.kernel} is registered again`
       : `${later.kernel} replaces ${replaced}`;

@@ -24,7 +24,7 @@ export const resultMismatch = rule({
           op: op.name,
           at: kernel,
           span: beside(kernel, result.span),
-          message: `The ${titleOf(kernel)} of ${op.name} returns ${misfit(result, kernel, schema)}, but the schema has ${resultsIn(schema)}. ${outcome}.`,
+          message: `The ${titleOf(kernel)} of ${op.name} returns ${misfit(result, kernel, schema)}. The schema has ${resultsIn(schema)}. ${outcome}.`,
           related: schemaNote(definition),
         };
       }

@@ -28,7 +28,7 @@ export const signatureMismatch = rule({
       const schema = definition && ensure(schemas, definition, () => parsePrinted(definition.schema));
       const fault = (problem: string, outcome: string) => ({
         op: op.name,
-        message: `The ${kernel.key} kernel of ${op.name}, ${kernel.kernel}, ${problem}. ${outcome}`,
+        message: `${kernel.kernel} ${problem}. It is the ${kernel.key} kernel of ${op.name}. ${outcome}`,
         at: kernel,
         related: kernel.kernelSpan && [{ span: kernel.kernelSpan, message: "The kernel's declaration." }],
       });

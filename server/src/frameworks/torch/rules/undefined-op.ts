@@ -52,7 +52,7 @@ export const undefinedOp = rule({
       yield {
         severity,
         op: op.name,
-        message: `${claim(op, severity, registry)}, so ${consequence(kernel)}.${advice}`,
+        message: `${claim(op, severity, registry)}. ${consequence(kernel)}.${advice}`,
         at: kernel,
         span:
           kernel.nameSpan && isTable(kernel.span) && encloses(kernel.span, kernel.nameSpan)
@@ -118,9 +118,9 @@ function claim(op: TorchOp, severity: Severity, registry: Registry): string {
 }
 
 function consequence(kernel: TorchKernel): string {
-  if (kernel.reusesSlot && !isBackendKey(kernel.key) && kernel.key !== EXPLICIT) return "this registration raises";
+  if (kernel.reusesSlot && !isBackendKey(kernel.key) && kernel.key !== EXPLICIT) return "This registration raises";
   if (kernel.origin === "backend_yaml") return "torchgen refuses this entry";
-  return kernel.fake ? "registering its fake raises" : "this kernel never runs";
+  return kernel.fake ? "Registering its fake raises" : "This kernel never runs";
 }
 
 /** Whether the kernel could move to that op without a new fault. */

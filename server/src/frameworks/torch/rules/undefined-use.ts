@@ -42,7 +42,7 @@ export const undefinedUse = rule({
         severity,
         op: op.name,
         at: use,
-        message: `${claim(op.name, packet, severity, registry)}, so this ${outcome(use, isSure)}.${advice(packet, meant)}`,
+        message: `${claim(op.name, packet, severity, registry)}. This ${outcome(use, isSure)}.${advice(packet, meant)}`,
         fixes: () => [...renaming(use, meant, registry), ...choosingOverload(use, packet, registry)],
       };
     }

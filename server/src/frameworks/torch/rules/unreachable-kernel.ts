@@ -30,7 +30,7 @@ export const unreachableKernel = rule({
     const span = placeOf(definition);
     yield {
       op: op.name,
-      message: `${op.name} has no tensor argument to dispatch on, so its ${kernel.key} kernel is never chosen and every call raises.`,
+      message: `${op.name} has no tensor argument to dispatch on. Its ${kernel.key} kernel is never chosen, and every call raises.`,
       at: kernel,
       related: span && [{ span, message: "The schema." }],
       fixes: () => rekeying(op, kernel, EXPLICIT, registry),

@@ -26,7 +26,7 @@ export const usedBeforeDefinition = rule({
       yield {
         op: op.name,
         at: kernel,
-        message: `${kernel.lookedUpBy} runs before ${load ? `the library that defines ${op.name} is loaded` : `${op.name} is defined`}, so the import raises.`,
+        message: `${kernel.lookedUpBy} runs before ${load ? `the library that defines ${op.name} is loaded` : `${op.name} is defined`}. The import raises.`,
         related: [
           load
             ? { span: load, message: "The library is loaded here." }

@@ -29,7 +29,7 @@ export const duplicateKernel = rule({
       yield {
         op: later.op,
         at: later,
-        message: `${later.op} has two ${device || "generic"} XLA lowerings${path && `, one from ${path}`}, which aborts the process as it loads.${advice}`,
+        message: `${later.op} has two ${device || "generic"} XLA lowerings.${path && ` This one is from ${path}.`} The process aborts as it loads.${advice}`,
         rival: { fact: earlier, message: "The other lowering." },
         fixes: () => [
           ...merging(earlier, later, registry),

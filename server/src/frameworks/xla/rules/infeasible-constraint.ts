@@ -36,10 +36,10 @@ function cause(attr: string, lowering: Lowering, opDef: OpDef, targets: readonly
   const allowed = valuesAllowedFor(attr, opDef);
   const wanted = united(lowering).get(attr);
   const path = macroPath(lowering);
-  const types = `${attr} = ${listed(showValues({ kind: "type", values: wanted ?? allowed ?? [] }), "or") || "no type"}${path && `, from ${path}`}`;
+  const types = `${attr} = ${listed(showValues({ kind: "type", values: wanted ?? allowed ?? [] }), "or") || "no type"}.${path && ` This lowering is from ${path}.`}`;
   if (wanted && allowed && !wanted.some((type) => allowed.includes(type)))
-    return `${opDef.name} does not allow ${types}.`;
-  return `${listed(targets)} cannot take ${types}.`;
+    return `${opDef.name} does not allow ${types}`;
+  return `${listed(targets)} cannot take ${types}`;
 }
 
 function fixes(attr: string, lowering: Lowering, opDef: OpDef, xlaOp: XlaOp, registry: Registry): Fix[] {

@@ -15,7 +15,7 @@ export const noLowering = rule({
       severity: compiler.scope.role === "test" ? ("hint" as const) : undefined,
       op,
       at: use,
-      message: `XLA has no lowering for ${op}, so the first call of the compiled function throws InvalidArgumentError.`,
+      message: `XLA has no lowering for ${op}. The first call of the compiled function throws InvalidArgumentError.`,
       related: [{ span: compiler.span, message: "Compiled here." }],
     };
   },

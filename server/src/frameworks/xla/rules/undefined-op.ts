@@ -21,7 +21,7 @@ export const undefinedOp = rule({
       yield {
         op: op.name,
         at: lowering,
-        message: `No op is named ${op.name}, so the first XLA compilation, of any op, aborts the process.${didYouMean(meant)}`,
+        message: `No op is named ${op.name}. The first XLA compilation, of any op, aborts the process.${didYouMean(meant)}`,
         fixes: () => [
           ...(meant === undefined ? [] : renaming(lowering, meant, registry)),
           ...(op.kernels.length === 0 && lowerings.length === 1 ? defining(lowering, registry) : []),

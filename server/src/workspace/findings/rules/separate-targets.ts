@@ -58,7 +58,7 @@ function warning(
     code: separateTargets.code,
     severity: separateTargets.severity,
     message:
-      `Two files named ${baseName(span.file)} define ${count} of the same ops, so they are probably never linked ` +
+      `Two files named ${baseName(span.file)} define ${count} of the same ops. They are probably never linked ` +
       'together. If so, list them under "targets" in oplens.json.',
     span,
     twin,

@@ -71,7 +71,7 @@ function findingFor({ topic, fact, user }: Need, { build, neighbours }: Omission
     severity: unbuiltSource.severity,
     op: fact.op,
     message:
-      `${baseName(build.path)} lists the files beside ${baseName(file)}, but not that one, so it is probably not built. ` +
+      `${baseName(file)} is probably not built. ${baseName(build.path)} lists the files beside it, but not that one. ` +
       `It ${what}, which ${baseName(user.span.file)} counts on.`,
     span: fact.span,
     related: entry ? [{ span: entry, message: "Its neighbours are listed here." }] : [],

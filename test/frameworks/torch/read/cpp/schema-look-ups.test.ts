@@ -24,7 +24,7 @@ suite("look-ups of a schema in C++", () => {
         try { d.findSchemaOrThrow("demo::scale", "older"); } catch (...) {}
       }
     `);
-    assert.match(findings[0].message, /so this look-up throws\./);
+    assert.match(findings[0].message, /This look-up throws\./);
   });
 
   test("hover and rename find the name", async () => {
