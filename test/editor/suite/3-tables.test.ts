@@ -7,6 +7,7 @@ import {
   closeEverything,
   eventually,
   executeCommand,
+  fixture,
   open,
   workbench,
 } from "./support";
@@ -108,9 +109,22 @@ suite("Tables:", () => {
     await workbench.runFromPalette("OpLens: Show Readiness");
     const matrix = await workbench.webview("[role=rowheader]");
     await assertShows(matrix.getByRole("grid"), /compile\s+backward/, /demo::shift/);
-    await matrix.getByTitle(/^demo::shift on backward: runs, and may be wrong · It has no autograd kernel/).waitFor();
+    await matrix.getByTitle(/^demo::shift on backward: unsafe · It has no autograd kernel/).waitFor();
     await matrix.getByLabel("Backend", { exact: true }).selectOption("vmap");
     await matrix.getByText("No op matches the filter.").waitFor();
+  });
+
+  test("Check Model works from the palette, and from the explorer's menu", async () => {
+    await workbench.runFromPalette("OpLens: Check Model");
+    await workbench.pick("Pick a graph", "small.pbtxt");
+    await workbench.pick("Pick the device", /^CPU$/);
+    await assertPageShows(/small\.pbtxt on CPU/, /Native/);
+
+    await executeCommand("revealInExplorer", fixture("selective/lossy.pbtxt"));
+    await workbench.treeItem("lossy.pbtxt").click({ button: "right" });
+    await workbench.pickFromMenu("Check Model");
+    await workbench.pick("Pick the device", /^CPU$/);
+    await assertPageShows(/lossy\.pbtxt on CPU/, /It is not known whether CPU runs all of it/, /NeverHeardOf/);
   });
 
   test("typing a call of an op shows its schema", async () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { LSPErrorCodes } from "vscode-languageserver/node";
 import { closeEditors, openEditor } from "../../support/editor";
+import { PYTORCH_BACKEND } from "../../support/models";
 import { CONFLICT, EVERY_LANGUAGE } from "../samples";
 
 const phrases = (page) => page.sections.flatMap(({ rows = [], notes = [] }) => [...rows.flat(), ...notes].flat());
@@ -97,6 +98,23 @@ suite("the extension's requests", () => {
     // The entry for abs also gives abs_ and abs.out their kernels.
     assert.deepEqual([aten.ops, aten.counts[torch.backends.indexOf("XLA")].own], [torch.rows.length - 2, 3]);
     assert.deepEqual(tensorflow.rows[0].cells[tensorflow.backends.indexOf("CPU")].types, ["float", "double"]);
+  });
+
+  test("a model is checked against the workspace's backend, and a bad one is refused", async () => {
+    const own = await openEditor({
+      ...PYTORCH_BACKEND,
+      "model ops.txt": "aten::sin\naten::_fft_c2c",
+      "cut.pt2": "PK\x03\x04",
+    });
+    const model = own.uri("model ops.txt");
+    assert.deepEqual((await own.request("oplens/modelDevices", { model })).slice(0, 2), ["PrivateUse1", "CPU"]);
+    const { title, sections } = await own.request("oplens/model", { model, device: "PrivateUse1" });
+    assert.deepEqual(
+      [title, ...sections.slice(1).map((section) => `${section.title}: ${section.rows[0][0][0].text}`)],
+      ["model ops.txt on PrivateUse1", "Falls back to the CPU: aten::_fft_c2c", "Native: aten::sin"],
+    );
+    assert.match(own.show(sections[2].rows[0].at(-1).at(-1).location), /m\.impl\("sin", sin\)/);
+    await assert.rejects(own.request("oplens/modelDevices", { model: own.uri("cut.pt2") }), /truncated or damaged/);
   });
 
   test("a generator asks its question and gives one edit, or says what is wrong with the answer", async () => {

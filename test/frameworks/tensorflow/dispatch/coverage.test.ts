@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { coverageOf } from "../../../../server/src/workspace/queries/coverage";
 import { openFixture } from "../../../support/fixture";
-import { kernel, rowsOf, SCALE, tensorflow } from "../support";
+import { kernel, plain, rowsOf, SCALE, tensorflow } from "../support";
 
 async function coverage(...lines) {
   const rows = tensorflow.coverage((await openFixture({ "a.cc": lines.join("\n") })).registry);
@@ -36,6 +36,11 @@ suite("TensorFlow's coverage", () => {
     assert.match((await rowsOnNpu("Softsign")).at(-1), /^NPU \| T: .*double \| no kernel$/);
     assert.deepEqual(await rowsOnNpu("Softplus"), ["NPU | any | no kernel"]);
     assert.deepEqual(await rowsOnNpu("NoOp"), ["NPU | any | falls back on DEFAULT"]);
+    const { registry } = await openFixture({ "a.cc": own });
+    const verdictOn = (device) =>
+      plain(tensorflow.resolve("Softplus", { device, attrs: { T: "float" } }, registry).sections[0].notes[0]);
+    assert.match(verdictOn("NPU"), /^No kernel matches/);
+    assert.match(verdictOn("MLU"), /^Unknown/);
     const unread = 'REGISTER_KERNEL_BUILDER(Name(OpName()).Device("NPU"), K);';
     assert.match((await rowsOnNpu("Softplus", unread)).join(), /^NPU \| any \| unknown/);
   });

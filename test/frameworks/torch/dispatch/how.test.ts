@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { coverage } from "../../../../server/src/frameworks/torch/dispatch/coverage";
+import { resolve } from "../../../../server/src/frameworks/torch/dispatch/resolve";
 import { describe } from "../../../../server/src/frameworks/torch/editor/describe";
 import { openFixture } from "../../../support/fixture";
 import { linesOf } from "../reports";
@@ -10,6 +11,7 @@ async function open(files) {
   return {
     rows,
     hows: (key, ...ops) => ops.map((op) => rows.get(op.includes("::") ? op : `aten::${op}`)[key].how).join(" "),
+    verdict: (op, device, modes = {}) => linesOf(resolve(op, { device, ...modes }, registry).sections[0])[0],
     hover: (op) => linesOf(describe(op, "brief", registry).sections[0]),
   };
 }
@@ -77,6 +79,14 @@ suite("how a PyTorch backend runs an op", () => {
     );
     const both = await open({ "a.cpp": REFUSE + fallback("late", "TORCH_CHECK(false);") + either("refuse", "late") });
     assert.equal(both.hows("PrivateUse1", "_fft_c2c"), "raises");
+    assert.match(
+      mixed.verdict("aten::_fft_c2c", "privateuseone"),
+      /^Runs refuse \(only throws\) or to_cpu at PrivateUse1\. Which/,
+    );
+    assert.match(
+      both.verdict("aten::sin", "privateuseone"),
+      /^Raises in refuse \(only throws\) or late \(only throws\) at/,
+    );
   });
 
   test("the fallback's function is no native kernel where it is registered for one op", async () => {
@@ -98,17 +108,19 @@ suite("how a PyTorch backend runs an op", () => {
   });
 
   test("a BackendSelect kernel with no backend's kernel below it serves the whole call", async () => {
-    const { hows, hover } = await open({
+    const { hows, hover, verdict } = await open({
       "a.cpp": `TORCH_LIBRARY(demo, m) { m.def("open(str path) -> Tensor"); m.def("make(int n) -> Tensor"); }
         TORCH_LIBRARY_IMPL(demo, BackendSelect, m) { m.impl("open", open); m.impl("make", select); }
         TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("make", make); }`,
     });
     assert.equal(hows("CUDA", "demo::open", "demo::make"), "decomposes raises");
     assert.doesNotMatch(hover("demo::open").join("\n"), /raises/);
+    assert.match(verdict("demo::open", "cpu"), /^Runs open at BackendSelect\./);
+    assert.match(verdict("demo::make", "cuda"), /^Raises NotImplementedError/);
   });
 
   test("so does an autograd kernel, for its own backend", async () => {
-    const { hows, hover } = await open({
+    const { hows, hover, verdict } = await open({
       "a.cpp": `TORCH_LIBRARY(demo, m) { m.def("pick(Tensor x) -> Tensor"); m.def("all(Tensor x) -> Tensor"); m.def("nms(Tensor x) -> Tensor"); }
         TORCH_LIBRARY_IMPL(demo, AutogradCPU, m) { m.impl("pick", pick); }
         TORCH_LIBRARY_IMPL(demo, Autograd, m) { m.impl("all", all); m.impl("nms", nms_autograd); }
@@ -120,6 +132,8 @@ torch.library.register_autograd("py::f", backward)`,
     assert.equal(hows("CPU", "demo::pick", "demo::all", "py::f"), "native decomposes raises");
     assert.equal(hows("CUDA", "demo::pick", "demo::all", "demo::nms"), "raises decomposes raises");
     assert.equal(hover("demo::pick")[0], "CPU | none | the AutogradCPU kernel serves the call, outside inference mode");
+    assert.match(verdict("demo::pick", "cpu"), /^Runs pick at AutogradCPU\. It is taken to serve the whole call/);
+    assert.match(verdict("demo::pick", "cpu", { inferenceMode: true }), /^Raises NotImplementedError/);
   });
 
   test("an op that only tests define is left out, with its backend", async () => {

@@ -31,6 +31,10 @@ export function checkModels(models: readonly Model[], target: ModelTarget, regis
   const device = deviceMeant(target.device, registry);
   const ops = new Map<string, TensorFlowOp>();
   const opNamed = (name: string) => ensure(ops, name, () => gatherOp(name, registry));
+  const isStateful = (name: string) => {
+    const { definition } = opNamed(name);
+    return !definition || definition.opDef.isStateful === true;
+  };
   const judged = new Map<string, ReturnType<typeof judgeNode>>();
   const callOf = (node: CheckedNode, isCompiled: boolean): ModelCall => {
     const op = opNamed(node.op);
@@ -39,7 +43,9 @@ export function checkModels(models: readonly Model[], target: ModelTarget, regis
     return { op: node.op, attrs: typesOf(node, op), node: node.name, ...judge(node) };
   };
   const calls = models.flatMap(({ graph, pairs = [] }) => [
-    ...(graph ? reachedNodes(graph) : []).map(({ node, isCompiled }) => callOf(node, isCompiled)),
+    ...(graph ? reachedNodes(graph, isXlaBackend(device), isStateful) : []).map(({ node, isCompiled }) =>
+      callOf(node, isCompiled),
+    ),
     ...pairs.map((pair) => callOf(nodeFor(pair, opNamed(pair.op)), false)),
   ]);
 

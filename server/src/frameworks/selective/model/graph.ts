@@ -7,6 +7,8 @@ export interface Graph<Node extends GraphNode = GraphNode> {
   readonly functions: readonly string[];
   /** Read only with `withLinks`. */
   readonly signatures?: readonly GraphSignature[];
+  /** By function, the tensors that it returns and the nodes that it must run. Read only with `withLinks`. */
+  readonly results?: ReadonlyMap<string, readonly string[]>;
 }
 
 export interface GraphReadOptions {

@@ -53,6 +53,8 @@ const MESSAGES_WITH_LINKS = {
   TensorInfo: { fields: { name: one(1, "string"), cooSparse: one(4, "CooSparse"), composite: one(5, "Composite") } },
   CooSparse: { fields: { values: one(1, "string"), indices: one(2, "string"), denseShape: one(3, "string") } },
   Composite: { fields: { components: many(2, "TensorInfo") } },
+  FunctionDef: { fields: { ...MESSAGES.FunctionDef.fields, ret: many(4, "Result"), controlRet: many(6, "Result") } },
+  Result: { fields: { value: one(2, "string") } },
   NodeDef: { fields: { ...MESSAGES.NodeDef.fields, input: many(3, "string") } },
   Function: { fields: { name: one(1, "string") } },
 };
@@ -90,8 +92,15 @@ interface TensorInfo {
 
 interface GraphDef {
   node: NodeDef[];
-  library: { function: { signature: { name: string } | null; nodeDef: NodeDef[] }[] } | null;
+  library: { function: FunctionDef[] } | null;
   versions: object | null;
+}
+
+interface FunctionDef {
+  signature: { name: string } | null;
+  nodeDef: NodeDef[];
+  ret?: { value: string }[];
+  controlRet?: { value: string }[];
 }
 
 interface NodeDef {
@@ -138,7 +147,13 @@ function graphOf(metaGraphs: readonly Messages["MetaGraphDef"][], { mayBeEmpty =
   const isGraph = nodes.length > 0 ? nodes.every(({ op }) => /^\P{Cc}+$/u.test(op)) : mayBeEmpty && graphs[0]?.versions;
   if (!isGraph) return undefined;
   const signatures = metaGraphs.flatMap(({ signatureDef = [] }) => signatureDef).map(toSignature);
-  return { nodes, functions: functions.flatMap(({ signature }) => signature?.name ?? []), signatures };
+  const results = new Map(
+    functions.map(({ signature, ret = [], controlRet = [] }) => [
+      signature?.name ?? "",
+      [...ret, ...controlRet].map(({ value }) => value),
+    ]),
+  );
+  return { nodes, functions: functions.flatMap(({ signature }) => signature?.name ?? []), signatures, results };
 }
 
 function toSignature({ key, value }: { key: string; value: SignatureDef | null }): GraphSignature {

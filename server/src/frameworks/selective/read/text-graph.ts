@@ -127,7 +127,7 @@ export function readTextGraph(text: string, { withLinks }: GraphReadOptions = {}
   for (const body of functions) noteUnknown(body, FUNCTION_FIELDS);
   const nodes = [
     ...graphs.flatMap((graph) => nodesOf(graph, "node")),
-    ...functions.flatMap((body) => nodesOf(body, "node_def", textNamed(messagesNamed(body, "signature")[0], "name"))),
+    ...functions.flatMap((body) => nodesOf(body, "node_def", functionName(body))),
   ];
 
   const versions = graphs.flatMap((graph) => messagesNamed(graph, "versions"));
@@ -136,6 +136,7 @@ export function readTextGraph(text: string, { withLinks }: GraphReadOptions = {}
     // A missing brace can put the library anywhere.
     functions: (problems.length > 0 ? [parseTextProto(text, OPAQUE).root] : libraries).flatMap(functionNamesIn),
     signatures: withLinks ? metaGraphs.flatMap((meta) => messagesNamed(meta, "signature_def")).map(toSignature) : [],
+    results: withLinks ? new Map(functions.map((body) => [functionName(body), resultsOf(body)])) : undefined,
     isGraph: nodes.length > 0 ? nodes.some(({ opRange }) => opRange) : versions.length > 0,
     producer: Number(textNamed(versions[0], "producer")) || 0,
     problems,
@@ -148,6 +149,14 @@ function functionNamesIn(message: Message): string[] {
     if (value.kind !== "message") return [];
     return name === "signature" ? [textNamed(value, "name")] : functionNamesIn(value);
   });
+}
+
+function functionName(body: Message): string {
+  return textNamed(messagesNamed(body, "signature")[0], "name");
+}
+
+function resultsOf(body: Message): string[] {
+  return ["ret", "control_ret"].flatMap((name) => messagesNamed(body, name)).map((entry) => textNamed(entry, "value"));
 }
 
 function toSignature(entry: Message): GraphSignature {

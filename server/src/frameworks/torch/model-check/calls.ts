@@ -4,8 +4,8 @@ export interface RecordedCall {
   readonly name: string;
   /** A name with no overload may mean any. Without this, it means the default overload where there is one. */
   readonly mayBeAnyOverload?: boolean;
-  /** How many arguments it was given, where the file has them all. */
-  readonly argumentCount?: number;
+  /** What each argument was, where the file has them all. They tell overloads apart. */
+  readonly argumentKinds?: readonly ("tensor" | "number" | "other")[];
   /** That of its first tensor, as in `torch.float32`. */
   readonly dtype?: string;
   readonly node?: string;

@@ -13,7 +13,7 @@ import { definedOps, lookUp, schemaOf } from "../model/known-ops";
 import { gatherOp } from "../model/op";
 import { withoutOverload } from "../model/op-name";
 import { kindOf } from "../read/yaml/variant-schemas";
-import { parsePrinted } from "../schema";
+import { isDispatchedOn, parsePrinted, type Schema } from "../schema";
 import type { RecordedCall } from "./calls";
 
 const USUAL_DEVICES = ["CPU", "CUDA", "MPS", "XPU", "Meta"];
@@ -68,10 +68,14 @@ class CallJudge {
   ) {}
 
   callsFrom(call: RecordedCall, isInner: boolean): ModelCall[] {
-    const { name, argumentCount, dtype, node, inner = [] } = call;
-    const { repeatsInner, ...verdict } = ensure(this.judged, `${name} ${argumentCount}`, () => this.judge(call));
+    const { name, argumentKinds, dtype, node, inner = [] } = call;
+    const { repeatsInner, ...verdict } = ensure(this.judged, `${name} ${argumentKinds?.join()}`, () =>
+      this.judge(call),
+    );
     const own: ModelCall = { ...verdict, attrs: dtype === undefined ? {} : { dtype }, node };
-    if (isInner && verdict.how !== "native" && PICKED_BY_DEVICE.test(name)) {
+    // The CPU's own picks, such as `mkldnn_convolution`, are registered as composite.
+    const isOwnPick = verdict.how === "native" || (this.key === "CPU" && verdict.how === "decomposes");
+    if (isInner && !isOwnPick && PICKED_BY_DEVICE.test(name)) {
       const reason = `Its caller picked it for the device that was traced, and may pick another op on ${this.key}.`;
       return [{ ...own, how: "unknown", reason, link: undefined }];
     }
@@ -98,16 +102,16 @@ class CallJudge {
       ([how, same]) => `${how} for ${listed(same.map((each) => each.op.slice(op.length + 1) || "default"))}`,
     );
     const runs = byHow.every(([how]) => how === "native" || how === "decomposes");
-    return { op, how: runs ? first.how : "unknown", reason: `The file names no overload. It is ${parts.join("; ")}.` };
+    return { op, how: runs ? "native" : "unknown", reason: `The file names no overload. It is ${parts.join("; ")}.` };
   }
 
-  /** Where the file leaves the overload open, those that fit its count of arguments, and of those the ones with no `out`. */
-  private overloadsMeant({ name, mayBeAnyOverload, argumentCount }: RecordedCall): readonly string[] {
+  /** Where the file leaves the overload open, those that fit its arguments, and of those the ones with no `out`. */
+  private overloadsMeant({ name, mayBeAnyOverload, argumentKinds }: RecordedCall): readonly string[] {
     const all = lookUp(name, this.registry);
     const plain = all.filter((op) => op === withoutOverload(op));
     if (!mayBeAnyOverload && plain.length > 0) return plain;
     const schemas = all.map((op) => ({ op, schema: parsePrinted(schemaOf(op, this.registry)) }));
-    const fitting = narrowed(schemas, ({ schema }) => schema?.arguments.length === argumentCount);
+    const fitting = narrowed(schemas, ({ schema }) => fits(argumentKinds, schema));
     return narrowed(fitting, ({ schema }) => !schema || kindOf(schema) !== "out").map(({ op }) => op);
   }
 
@@ -126,6 +130,11 @@ class CallJudge {
     const isOfDevice = (key: string) => backendOf(key) === this.key || key === `Mkldnn${this.key}`;
     return unique(keys.filter((key) => key !== this.key && isBackendKey(key) && isOfDevice(key)));
   }
+}
+
+function fits(kinds: RecordedCall["argumentKinds"], schema: Schema | undefined): boolean {
+  if (!kinds || schema?.arguments.length !== kinds.length) return false;
+  return schema.arguments.every(({ type }, at) => kinds[at] !== (isDispatchedOn(type) ? "number" : "tensor"));
 }
 
 /** Those that pass, unless none does. */

@@ -62,6 +62,10 @@ function parsed(file: string, text: string): unknown {
   }
 }
 
+function kindOfArgument(type: unknown): "tensor" | "number" | "other" {
+  return DTYPES.has(String(type)) ? "tensor" : type === "Scalar" || type === "ScalarList" ? "number" : "other";
+}
+
 function nested(thread: readonly OpEvent[], mayBeAnyOverload: boolean): RecordedCall[] {
   const outermost: RecordedCall[] = [];
   const open: { readonly end: number; readonly node: string; readonly inner: RecordedCall[] }[] = [];
@@ -73,7 +77,7 @@ function nested(thread: readonly OpEvent[], mayBeAnyOverload: boolean): Recorded
     const call = {
       name,
       mayBeAnyOverload,
-      argumentCount: types?.length,
+      argumentKinds: types?.map(kindOfArgument),
       dtype,
       node: caller && `in ${caller.node}`,
       inner,
