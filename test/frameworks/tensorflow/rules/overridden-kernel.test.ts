@@ -11,7 +11,7 @@ suite("tf/overridden-kernel", () => {
       ${kernel("", "Slow")}
       //^^^ info tf/overridden-kernel`),
     );
-    assert.equal(finding.message, "On CPU, Fast (priority 2) runs in place of Slow (priority 0) for T = float.");
+    assert.equal(finding.message, "On CPU, Fast runs in place of Slow for T = float. Its priority is 2, against 0.");
     assert.deepEqual(finding.fixes()[0].goTo, finding.twin);
   });
 });

@@ -22,11 +22,11 @@ export const overriddenKernel = rule({
       const shared = alike.map((each) => ({ kernel: each.later, constraints: sharedConstraints(each) }));
       const [loser, winner] = earlier.priority < later.priority ? [earlier, later] : [later, earlier];
       const named = (kernel: typeof later) =>
-        `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)} (priority ${kernel.priority})`;
+        `${isBuiltIn(kernel) ? "TensorFlow's " : ""}${templateName(kernel.className)}`;
       yield {
         op: op.name,
         at: later,
-        message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${typesOf(shared)}.${originsOf(shared)}`,
+        message: `On ${later.device}, ${named(winner)} runs in place of ${named(loser)} for ${typesOf(shared)}. Its priority is ${winner.priority}, against ${loser.priority}.${originsOf(shared)}`,
         rival: { fact: earlier, message: earlier === winner ? "The kernel that runs." : "The overridden kernel." },
         fixes: () => goingTo("Go to the kernel that wins", winner),
       };
