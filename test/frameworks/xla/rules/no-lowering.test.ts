@@ -25,4 +25,22 @@ suite("xla/no-lowering", () => {
       def maybe(x):
           return lib.lab_join([x])
     `));
+
+  test("nothing where a registrar of the project's own may lower the op", () =>
+    checkFindings(`
+      //- ops.cc
+      REGISTER_OP("Mix").Input("x: float").Output("z: float").SetShapeFn(f);
+      static kernel_factory::OpKernelRegistrar cpu(register_kernel::Name("Mix").Device("CPU").Build(), "Mix", make);
+      //- xla.cc
+      struct Registrar {
+        Registrar(string op, Factory make) { new XlaOpRegistrar(XlaOpRegistrationBuilder::Name(op).Build(make)); }
+      };
+      static Registrar mix("Mix", make);
+      //- model.py
+      import tensorflow as tf
+      lib = tf.load_op_library(path)
+      @tf.function(jit_compile=True)
+      def step(x):
+          return lib.mix(x)
+    `));
 });

@@ -5,6 +5,7 @@ import { flowAt } from "../../../syntax/cpp/parse/flow";
 import type { CppReader } from "../../../syntax/cpp/reader";
 import { dependents, type Constraint } from "../../tensorflow/model/facts";
 import { typeConstraintOf } from "../../tensorflow/read/kernels";
+import { listBuildersOf } from "../../tensorflow/read/registrars";
 import { callSpanOf, macroCallsOf } from "../../../syntax/cpp/macro-calls";
 import { builderMacroCallsOf, readOrList, refuseMethod, registrationOf } from "../../tensorflow/read/site";
 import { dtypesOf, stringOf, stringsOf } from "../../tensorflow/read/values";
@@ -12,14 +13,17 @@ import { backends, lowerings, type Lowering, type Setting } from "../model/facts
 
 const LOWERING = "REGISTER_XLA_OP";
 const BACKEND = "REGISTER_XLA_BACKEND";
+const BUILDER = "XlaOpRegistrationBuilder";
 const FLAGS = ["CompilationOnly", "AllowResourceTypes", "AllowVariantTypes", "AllowStringType", "IsMetadataOp"];
 
 export const cppReader: CppReader = {
   triggers: [LOWERING, BACKEND],
+  localTriggers: [BUILDER],
   opaque: [LOWERING, BACKEND],
   read(code, sink) {
     readLowerings(code, sink);
     readBackends(code, sink);
+    listBuildersOf(BUILDER, "lowering", code, sink);
   },
 };
 
