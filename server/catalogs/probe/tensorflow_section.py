@@ -38,11 +38,32 @@ def record():
     devices = {"CPU", "DEFAULT", *(kernel.device_type for kernel in lowered)}
     if tf.test.is_built_with_gpu_support():
         devices.add("GPU")
-    section = {"version": tf.__version__, "devices": sorted(devices)}
+    return {
+        "version": tf.__version__,
+        "devices": sorted(devices),
+        "gradients": registered_gradients(),
+        "ops": dict(sorted(ops.items())),
+        "traits": traits(tf, lowered),
+    }
+
+
+def traits(tf, lowered):
+    """What differs between releases apart from their ops. What needs a header, or XLA, is left out without that."""
+    from tensorflow.core.framework import types_pb2
+
+    found = {
+        "graphVersion": tf.version.GRAPH_DEF_VERSION,
+        "dtypes": [name for name in types_pb2.DataType.keys()[1:] if not name.endswith("_REF")],
+    }
+    # The lowering of Fill has no constraint of its own, so its kernel has the types of the backend.
+    for kernel in lowered:
+        if (kernel.op, kernel.device_type) == ("Fill", "XLA_CPU_JIT"):
+            found["xlaTypes"] = constraints_of(kernel)["T"]
     header = Path(tf.sysconfig.get_include()) / "tensorflow/core/framework/register_types.h"
     if header.is_file():
-        section["typeFamilies"] = type_families(header.read_text(encoding="utf-8"))
-    return {**section, "gradients": registered_gradients(), "ops": dict(sorted(ops.items()))}
+        text = header.read_text(encoding="utf-8").replace("\\\n", " ")
+        found.update(typeFamilies=type_families(text), typeSpellings=type_spellings(text))
+    return found
 
 
 def registered_gradients():
@@ -55,13 +76,18 @@ def registered_gradients():
 
 def type_families(header):
     """For each macro such as TF_CALL_FLOAT_TYPES, the single types that it calls, in order."""
-    definitions = re.findall(r"^#define TF_CALL_([A-Z]\w*)\(m\)(.*)", header.replace("\\\n", " "), re.MULTILINE)
+    definitions = re.findall(r"^#define TF_CALL_([A-Z]\w*)\(m\)(.*)", header, re.MULTILINE)
     calls = {family: re.findall(r"TF_CALL_(\w+)", body) for family, body in definitions}
 
     def types_of(name):
         return [each for called in calls[name] for each in types_of(called)] if name in calls else [name]
 
     return {family: types_of(family) for family in sorted(calls)}
+
+
+def type_spellings(header):
+    """What each macro such as TF_CALL_int64 passes on. A kernel's class name holds that text as it is."""
+    return dict(re.findall(r"^#define TF_CALL_([a-z]\w*)\(m\) +m\((.+)\)", header, re.MULTILINE))
 
 
 def registered_ops():

@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+import torch_traits
+
 NAME = "torch"
 MODULE = "torch"
 
@@ -47,6 +49,8 @@ def record():
         "ops": ops,
         "scriptOps": script_ops(torch, ops),
         "decompositions": decompositions(torch),
+        # Last, since it registers ops of its own.
+        "traits": torch_traits.measure(torch),
     }
 
 
@@ -133,7 +137,8 @@ def record_op(torch, op, dump):
 
 
 def has_fake(torch, op):
-    holder = getattr(torch._library.simple_registry.singleton.find(op), "fake_impl", None)
+    entry = torch._library.simple_registry.singleton.find(op)
+    holder = getattr(entry, "fake_impl", None) or getattr(entry, "abstract_impl", None)
     return holder is not None and holder.kernel is not None
 
 

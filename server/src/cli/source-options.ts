@@ -1,4 +1,6 @@
 import { Argument, InvalidArgumentError, type Command } from "commander";
+import { unique } from "../core/collections";
+import { UserError } from "../core/errors";
 import { counted } from "../core/text/wording";
 import { Positions } from "../render/positions";
 import { findRevision, type Revision } from "../workspace/changes/revision";
@@ -14,6 +16,7 @@ export interface SourceOptions {
   readonly include?: readonly string[];
   readonly configuration?: string;
   readonly catalog?: string;
+  readonly release?: readonly string[];
   readonly exhaustive?: boolean;
   /** No option of its own: a command sets it from the name that it was given. */
   readonly revision?: Revision;
@@ -24,14 +27,16 @@ export function pathsArgument(): Argument {
 }
 
 /** The options of every command that reads sources. */
-export function addSourceOptions(command: Command): Command {
+export function addSourceOptions(command: Command, { takesSeveralReleases = false } = {}): Command {
   return command
+    .hook("preAction", () => (takesSeveralReleases ? undefined : refuseSeveralReleases(command)))
     .optionsGroup("Reading the sources:")
     .option("-D, --define <macro>", "define a macro, as NAME or NAME=VALUE", macros(/^[A-Za-z_]\w*($|[=(])/))
     .option("-U, --undefine <macro>", "treat a macro as surely undefined", macros(/^[A-Za-z_]\w*$/))
     .option("-I, --include <dir>", "look for included files here too", repeated)
     .option("--configuration <name>", "read only this one: default, cuda, rocm, or one from oplens.json")
     .option("--catalog <catalog>", "what the frameworks already register: bundled, none, or a snapshot's file")
+    .option("--release <name>", "judge by this bundled release, such as torch-2.7; check takes several", commaSeparated)
     .option("--exhaustive", "use no shortcut: slower, with the same output")
     .optionsGroup("Options:");
 }
@@ -49,6 +54,7 @@ export async function readSources(
     includePaths: options.include,
     configuration: options.configuration,
     catalog: options.catalog,
+    releases: options.release,
     exhaustive: options.exhaustive,
     revision: options.revision,
     log: warn,
@@ -72,6 +78,17 @@ export function positionsIn(workspace: Workspace): Positions {
 /** Collects the values of an option that may be given many times. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function commaSeparated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((name) => name.trim())];
+}
+
+function refuseSeveralReleases(command: Command): void {
+  const { release = [] } = command.opts<SourceOptions>();
+  const frameworks = unique(release).map((name) => name.replace(/-.*/, ""));
+  if (unique(frameworks).length < frameworks.length)
+    throw new UserError(`${command.name()} takes one --release for each framework; only check takes several`);
 }
 
 function macros(pattern: RegExp): typeof repeated {

@@ -2,6 +2,7 @@
 // `{"format": 1, "sections": {NAME: {"version": …, …}}}`, and each framework says how its own section is opened.
 import type * as z from "zod/mini";
 import { UserError } from "./errors";
+import { minorOf } from "./version";
 
 /** The release of a framework that a catalog was recorded from. */
 export interface Release {
@@ -10,10 +11,12 @@ export interface Release {
   /** As the framework gives it: `2.14.1+cpu`. */
   readonly version: string;
   /**
-   * The user has said that their code runs on this release, as they do by giving a snapshot. Otherwise it may run on
-   * another, and a rule must not call something a fault that another supported release accepts.
+   * The user's code runs on this release: a snapshot, a setting or a pin says so. Otherwise it may run on another, and
+   * a rule must not call something a fault that another supported release accepts.
    */
   readonly isPinned: boolean;
+  /** The version that the user's code runs on, where that is known. If it is not pinned, the catalog is only the nearest. */
+  readonly userVersion: string | undefined;
 }
 
 export interface Catalog {
@@ -23,6 +26,8 @@ export interface Catalog {
 export interface CatalogSection<T extends Catalog = Catalog> {
   /** Also names the bundled file, `server/catalogs/NAME.json`. */
   readonly name: string;
+  /** The section whose release it shares, as `onnx` shares that of `torch`. */
+  readonly releasedWith?: string;
   /** A file that only the framework's own source tree has, relative to that tree's root. */
   readonly ownSourceMarker: string;
   /** What the section's JSON must look like. A field that is added later is optional, so that old snapshots open. */
@@ -34,7 +39,7 @@ export interface CatalogSection<T extends Catalog = Catalog> {
 /** Opens a section of a user's snapshot. Throws `UserError` if it is malformed. */
 export function openSnapshot<T extends Catalog>(section: CatalogSection<T>, data: unknown): T {
   const { error } = section.shape().safeParse(data);
-  if (!error) return openSection(section, data, { isPinned: true });
+  if (!error) return openSection(section, data, { userVersion: (data as { version: string }).version });
   const field = ["sections", section.name, ...(error.issues[0]?.path ?? [])].join(".");
   throw new UserError(`The catalog's "${field}" is missing or malformed. Record it again with "oplens snapshot".`);
 }
@@ -43,15 +48,10 @@ export function openSnapshot<T extends Catalog>(section: CatalogSection<T>, data
 export function openSection<T extends Catalog>(
   section: CatalogSection<T>,
   data: unknown,
-  { isPinned }: Pick<Release, "isPinned">,
+  { name, userVersion }: Partial<Pick<Release, "name" | "userVersion">> = {},
 ): T {
   const record = data as { version: string };
-  const name = `${section.name}-${record.version.split(".", 2).join(".")}`;
-  return section.open(record, { name, version: record.version, isPinned });
-}
-
-/** Whether a release is older than `major.minor`. */
-export function isBefore({ version }: Release, major: number, minor: number): boolean {
-  const [ownMajor = Infinity, ownMinor = 0] = version.split(".", 2).map((part) => parseInt(part));
-  return ownMajor < major || (ownMajor === major && ownMinor < minor);
+  const { version } = record;
+  const isPinned = userVersion !== undefined && minorOf(userVersion) === minorOf(version);
+  return section.open(record, { name: name ?? `${section.name}-${minorOf(version)}`, version, isPinned, userVersion });
 }

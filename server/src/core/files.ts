@@ -15,6 +15,10 @@ export interface ProjectFiles extends FileAccess {
   readonly root: string;
   /** Every match in the workspace's files. The result is kept by the query, which must be one lasting object. */
   search(query: TextQuery): readonly TextMatch[];
+  /** The version of a framework, such as `torch`, that the project runs on, where that is known. */
+  versionOf(framework: string): string | undefined;
+  /** Whether it is known for any. */
+  readonly knowsVersions: boolean;
 }
 
 export interface TextQuery {

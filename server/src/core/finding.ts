@@ -23,6 +23,8 @@ export interface Finding<Code extends string = string> {
   readonly related: readonly Related[];
   /** The other place of a conflict, which is also among `related`. The editor underlines it too. */
   readonly twin?: Span;
+  /** Of several releases that are judged, those in which it holds. Absent where it holds in all. */
+  readonly releases?: readonly string[];
   /** Computed only when asked for. */
   readonly fixes?: () => readonly Fix[];
 }
@@ -39,6 +41,18 @@ export interface ReadingSummary {
   readonly skipped: readonly string[];
   /** With `--since`: how many findings were left out because that revision has them too. */
   readonly earlier?: { readonly revision: string; readonly findings: number };
+  /** Those of the frameworks that the files use, oldest first. */
+  readonly releases: readonly ReleaseSummary[];
+}
+
+/** A release that the files are judged by. */
+export interface ReleaseSummary {
+  readonly name: string;
+  readonly version: string;
+  /** Why this one: `pinned in requirements.txt`. */
+  readonly reason: string;
+  /** The bundled release that stands in for it, where it is not bundled itself. */
+  readonly nearest?: string;
 }
 
 /** What a rule reports, as if all its parties surely loaded. `grade` makes the finding. */

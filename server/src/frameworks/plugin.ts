@@ -1,7 +1,7 @@
 import type { Catalog } from "../core/catalog";
 import type { FactSink } from "../core/fact";
 import type { Framework, OpTable } from "../core/framework";
-import type { CppReader } from "../syntax/cpp/reader";
+import type { CppReader, ReleaseMacros } from "../syntax/cpp/reader";
 import type { PythonReader } from "../syntax/python/reader";
 
 /** A framework with its readers, one field for each language. */
@@ -12,8 +12,8 @@ export interface FrameworkPlugin<Code extends string = string, Table extends OpT
   /** The `Gap` kinds that its rules look for before they say that something is absent, such as `torch/kernel`. */
   readonly gapKinds?: readonly string[];
   readonly cpp?: CppReader;
-  /** The C++ reader's `prelude` for the release of a user's snapshot, where it differs between releases. */
-  preludeFor?(catalog: Catalog): string;
+  /** For C++, where the user's version is known. `snapshot` is its catalog, if the user recorded that. */
+  releaseMacros?(this: void, version: string, snapshot?: Catalog): ReleaseMacros;
   readonly python?: PythonReader;
   readonly documents?: readonly DocumentReader[];
 }

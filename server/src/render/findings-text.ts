@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections";
 import type { Unread } from "../core/fact";
-import { SEVERITIES, type Finding, type ReadingSummary } from "../core/finding";
+import { SEVERITIES, type Finding, type ReadingSummary, type ReleaseSummary } from "../core/finding";
 import type { Span } from "../core/span";
 import { counted, listed, sentencesOf } from "../core/text/wording";
 import type { Positions } from "./positions";
@@ -34,7 +34,7 @@ const MOST_NAMED = 4;
 
 /** The lines after the tally. `advice` follows the number of unread registrations. */
 export function summaryAsText(summary: ReadingSummary, advice: string, positions: Positions): string {
-  const { ops, registrations, unread, behindMacros, skipped, earlier } = summary;
+  const { ops, registrations, unread, behindMacros, skipped, earlier, releases } = summary;
   const some = (names: readonly string[]) =>
     printable(
       listed(
@@ -48,12 +48,24 @@ export function summaryAsText(summary: ReadingSummary, advice: string, positions
     !!earlier?.findings &&
       `Left out ${counted(earlier.findings, "finding")} that ${printable(earlier.revision)} has too.`,
     `Read ${counted(registrations, "registration")} of ${counted(ops, "op")}.${unread > 0 ? ` ${counted(unread, "registration")} could not be read${advice}.` : ""}`,
+    releases.length > 0 && printable(`Judged by ${releasesAsText(releases)}.`),
     hidden > 0 &&
       `${counted(hidden, "more registration")} behind macros that nothing sets: ${some(macros)}. Set one with -D.`,
     skipped.length > 0 &&
       `Skipped ${some(skipped.map((folder) => positions.path(folder)))}. Name a folder to have it read.`,
   ];
   return lines.map((line) => (line ? `${line}\n` : "")).join("");
+}
+
+/** `torch-2.7 and torch-2.14 (set in oplens.json)`. */
+export function releasesAsText(releases: readonly ReleaseSummary[]): string {
+  const parts = [...groupBy(releases, ({ reason }) => reason)].map(([reason, same]) => {
+    const standIns = same.flatMap(({ name, nearest }) =>
+      nearest ? `; ${name} is not bundled, so the nearest, ${nearest}, stands in` : [],
+    );
+    return `${listed(same.map(({ name }) => name))} (${reason}${standIns.join("")})`;
+  });
+  return parts.join(", and by ");
 }
 
 /** `1 error and 2 warnings.` */

@@ -14,13 +14,14 @@ export function findingsAsJson(
   positions: Positions,
 ): string {
   return versionedJson({
-    findings: findings.map(({ code, severity, op, message, span, related }) => {
+    findings: findings.map(({ code, severity, op, message, span, related, releases }) => {
       const end = positions.place(span.file, span.end);
       return {
         code,
         severity,
         op: op ?? null,
         message,
+        releases,
         ...positions.place(span.file, span.start),
         endLine: end.line,
         endColumn: end.column,

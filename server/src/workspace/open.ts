@@ -5,26 +5,25 @@ import type { Worker } from "node:worker_threads";
 import { ensure } from "../core/collections";
 import type { TextMatch, TextQuery } from "../core/files";
 import { isCpp } from "../syntax/cpp/file-names";
-import type { Fact, Topic } from "../core/fact";
 import { UserError } from "../core/errors";
-import type { Finding } from "../core/finding";
+import type { Finding, ReleaseSummary } from "../core/finding";
 import type { Registry } from "../core/registry";
 import { FRAMEWORKS } from "../frameworks";
 import { Catalogs } from "./catalogs/catalogs";
 import { changesMoreThanSources, optionsAt } from "./changes/read-revision";
 import type { RevisionFiles } from "./changes/revision-files";
 import { SwitchedFiles } from "./changes/switched-files";
-import { FactIndex, type Observing } from "./index/fact-index";
+import { acrossReleases } from "./findings/across-releases";
 import { CODES, type FindingCode } from "./findings/codes";
 import { FileReader } from "./index/file-reader";
 import { disk } from "./files/disk";
 import type { FileSystem } from "./files/file-system";
 import { Files } from "./files/files";
-import { RuleRunner } from "./findings/rule-runner";
 import type { FileChange } from "./languages/language";
-import { Readings } from "./index/readings";
+import type { Readings } from "./index/readings";
+import { ReleaseView } from "./index/release-view";
 import { listUnread, type UnreadPlace } from "./queries/unread";
-import { FindingList } from "./findings/findings";
+import { hasFactsFor } from "./queries/summary";
 import { loadSettings, type Settings } from "./settings/settings";
 import { findFilesAndStartThread, readOnTwoThreads, rewindThread } from "./parallel/second-thread";
 import type { IndexedFact, Workspace, WorkspaceOptions } from "./workspace";
@@ -50,20 +49,20 @@ export async function readWorkspace(options: WorkspaceOptions): Promise<Workspac
 
 class OpenWorkspace implements Workspace {
   readonly frameworks = FRAMEWORKS;
-  readonly registry = this.observedRegistry(() => undefined);
+  readonly registry: Registry;
   readonly fileSystem: FileSystem;
   readonly configurations: readonly string[];
   readonly problems: string[];
-  catalog: string;
+  readonly catalog: string;
   readonly settingsFiles: readonly string[];
   private readonly settings: Settings;
   private readonly reader: FileReader;
   private readonly files: Files;
   private readonly catalogs: Catalogs;
-  private readonly index = new FactIndex((topic, key) => this.rules.touch(topic, key));
-  private readonly rules: RuleRunner;
+  /** Of the newest releases that are judged. All but `findings` answers from this one. */
+  private readonly view: ReleaseView;
+  private readonly olderViews: readonly ReleaseView[];
   private readonly readings: Readings;
-  private readonly findingList: FindingList;
   private readonly changedPaths = new Set<string>();
   private readonly useQueries = new Map<string, TextQuery>();
   private started = false;
@@ -78,22 +77,21 @@ class OpenWorkspace implements Workspace {
     const settings = (this.settings = loadSettings(switched ? { ...options, fileSystem: switched } : options, CODES));
     this.fileSystem = settings.fileSystem;
     this.configurations = settings.configurationNames;
-    this.problems = [...settings.problems];
-    this.catalog = settings.catalog;
     this.settingsFiles = settings.watched;
     this.reader = new FileReader(settings, log, { followsChanges });
     this.files = this.reader.files;
-    this.findingList = new FindingList(settings, this.files, this.index);
-    this.catalogs = this.openCatalogs();
-    this.readings = new Readings(this.reader, this.index, settings);
-    this.rules = new RuleRunner(
-      FRAMEWORKS.flatMap((framework) => framework.ruleSets),
-      {
-        registry: (observing) => (followsChanges ? this.observedRegistry(observing) : this.registry),
-        has: (topic, key) => this.index.has(topic, key),
-        log,
-      },
-    );
+    const {
+      sets: [newest, ...older],
+      problem,
+    } = this.reader.releases;
+    this.problems = [...settings.problems, ...(problem === undefined ? [] : [problem])];
+    this.catalog = problem === undefined ? settings.catalog : "bundled";
+    this.catalogs = new Catalogs(settings, this.files);
+    const host = { settings, reader: this.reader, catalogs: this.catalogs, log };
+    this.olderViews = older.map((releases) => new ReleaseView(releases, host));
+    this.view = new ReleaseView(newest, host, this.olderViews);
+    this.registry = this.view.registry;
+    this.readings = this.view.readings;
   }
 
   claims(file: string): boolean {
@@ -155,7 +153,7 @@ class OpenWorkspace implements Workspace {
 
   frozenRegistry(): Registry {
     const files = new Files(disk, this.files.list, this.options.log);
-    return { ...this.observedRegistry(() => undefined, this.index.copy()), text: (file) => files.textIfSmall(file) };
+    return { ...this.view.registryOf(this.view.index.copy()), text: (file) => files.textIfSmall(file) };
   }
 
   async rewind(): Promise<Workspace> {
@@ -170,7 +168,25 @@ class OpenWorkspace implements Workspace {
   }
 
   findings(): readonly Finding<FindingCode>[] {
-    return this.findingList.of(this.rules.all(), this.readings.limits);
+    const older = this.olderViews.flatMap((view) => {
+      const { framework } = view.releases;
+      const [release, newest] = [view, this.view].map((each) => this.releaseOf(framework, each)?.name);
+      return release && newest ? { release, newest, findings: view.findings() } : [];
+    });
+    return acrossReleases(this.view.findings(), older);
+  }
+
+  releases(): readonly ReleaseSummary[] {
+    return this.view.releases.frameworks.flatMap((framework) => {
+      const older = this.olderViews.filter(({ releases }) => releases.framework === framework);
+      return [...older.toReversed(), this.view].flatMap((view) => this.releaseOf(framework, view) ?? []);
+    });
+  }
+
+  registryIn(release: string): Registry | undefined {
+    const has = ({ releases }: ReleaseView) =>
+      releases.frameworks.some((each) => releases.summaryOf(each)?.name === release);
+    return [this.view, ...this.olderViews].find(has)?.registry;
   }
 
   unread(): readonly UnreadPlace[] {
@@ -188,7 +204,7 @@ class OpenWorkspace implements Workspace {
   }
 
   factsIn(file: string): readonly IndexedFact[] {
-    return this.index.factsIn(file);
+    return this.view.index.factsIn(file);
   }
 
   /** False where the second thread has failed, and with it the record of what its readings looked at. */
@@ -207,16 +223,11 @@ class OpenWorkspace implements Workspace {
     return true;
   }
 
-  /** The bundled catalogs stand in for a snapshot that cannot be read. */
-  private openCatalogs(): Catalogs {
-    try {
-      return new Catalogs(this.settings, this.files);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      this.problems.push(error.message);
-      this.catalog = "bundled";
-      return new Catalogs({ ...this.settings, catalog: this.catalog }, this.files);
-    }
+  /** Undefined where its release makes no difference: the files do not use the framework, or are its own source. */
+  private releaseOf(framework: string, { releases }: ReleaseView): ReleaseSummary | undefined {
+    const section = FRAMEWORKS.find(({ id }) => id === framework)?.catalog;
+    const isUsed = [this.view, ...this.olderViews].some(({ registry }) => hasFactsFor(framework, registry));
+    return section && isUsed && this.catalogs.applies(section, releases) ? releases.summaryOf(framework) : undefined;
   }
 
   private *outdatedInOrder(): Iterable<string> {
@@ -235,28 +246,11 @@ class OpenWorkspace implements Workspace {
       this.started = true;
       for (const file of this.files.list.sources) this.readings.outdated.add(file);
     } else if (changes.length > 0) {
-      for (const change of changes) this.findingList.forget(change);
+      const views = [this.view, ...this.olderViews];
+      for (const change of changes) for (const { findingList } of views) findingList.forget(change);
       this.readings.noteChanges(changes);
-      if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider()) this.rules.outdateAll();
+      if (changes.some(({ kind }) => kind !== "edited") && this.catalogs.reconsider())
+        for (const { rules } of views) rules.outdateAll();
     }
-  }
-
-  private observedRegistry(observing: () => Observing | undefined, copy?: FactIndex): Registry {
-    const index = () => copy ?? this.index;
-    const judged = () => [...this.settings.judged.keys()];
-    return {
-      get configurations() {
-        return judged();
-      },
-      get: <F extends Fact>(topic: Topic<F>, key: string) => index().get(topic, key, "active", observing()) as F[],
-      getAnywhere: <F extends Fact>(topic: Topic<F>, key: string) =>
-        index().get(topic, key, "anywhere", observing()) as F[],
-      keys: (topic, isWanted) => index().keys(topic, isWanted, observing()),
-      catalog: (section) => this.catalogs.get(section),
-      releasedCatalog: (section) => this.catalogs.released(section),
-      isOwnSource: (section) => this.catalogs.isOwnSource(section),
-      hasWholeSource: (section) => this.catalogs.hasWholeSource(section),
-      text: (file) => this.files.textIfSmall(file),
-    };
   }
 }

@@ -1,6 +1,6 @@
 import type { Fact, Topic } from "../core/fact";
 import type { TextMatch, TextQuery } from "../core/files";
-import type { Finding } from "../core/finding";
+import type { Finding, ReleaseSummary } from "../core/finding";
 import type { Framework } from "../core/framework";
 import type { Registry } from "../core/registry";
 import type { Revision } from "./changes/revision";
@@ -26,6 +26,10 @@ export interface WorkspaceOptions {
   readonly configuration?: string;
   /** `bundled`, `none` or a file. */
   readonly catalog?: string;
+  /** Bundled releases to judge by, such as `torch-2.7`. */
+  readonly releases?: readonly string[];
+  /** What the user calls the option that gave them. Without it, `--release`. */
+  readonly releasesOption?: string;
   /** Uses no shortcut: reads every file, body and configuration, on one thread. The answers are the same. */
   readonly exhaustive?: boolean;
   /** For `readWorkspace` from the disk: the revision that `rewind` will go to. */
@@ -74,6 +78,10 @@ export interface Workspace {
 
   /** Sorted by place. A finding that no edit touched stays the same object. Throws `UserError` for a bad catalog. */
   findings(): readonly Finding<FindingCode>[];
+  /** Those that the files are judged by. `registry` has the newest of each framework. */
+  releases(): readonly ReleaseSummary[];
+  /** The files and catalogs as one of the chosen releases has them. */
+  registryIn(release: string): Registry | undefined;
   unread(): readonly UnreadPlace[];
   /** The folders that were left out for their name or their link, such as `third_party`. */
   skipped(): readonly string[];

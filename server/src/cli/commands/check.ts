@@ -39,7 +39,7 @@ export function addCheckCommand(program: Command): void {
     )
     .option("--since <revision>", "report only the findings that this git revision does not have")
     .option("--show-unread", "in text, also list the registrations that could not be evaluated");
-  addSourceOptions(command).action(check);
+  addSourceOptions(command, { takesSeveralReleases: true }).action(check);
 }
 
 async function check(paths: string[], options: CheckOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { plugin } from "../plugin";
 import { comparison } from "./dispatch/changes";
-import { tensorflowCatalog, type TensorFlowCatalog } from "./model/catalog";
+import { tensorflowCatalog } from "./model/catalog";
 import { callForms } from "./editor/call-forms";
 import { complete } from "./editor/complete";
 import { coverageOf } from "./dispatch/coverage";
@@ -15,7 +15,7 @@ import { newOperator } from "./generate/operator";
 import { lookUpOp, naming } from "./editor/naming";
 import { cppReader } from "./read";
 import { pythonReader } from "./read/python";
-import { helperMacros } from "./read/prelude";
+import { releaseMacros } from "./read/prelude";
 import { exampleCall } from "./dispatch/call";
 import { readiness } from "./dispatch/readiness";
 import { resolveCall } from "./dispatch/resolve";
@@ -45,5 +45,5 @@ export const tensorflow = plugin({
   gapKinds: ["tf/definition", "tf/kernel"],
   cpp: cppReader,
   python: pythonReader,
-  preludeFor: ({ typeFamilies }: TensorFlowCatalog) => helperMacros(typeFamilies),
+  releaseMacros,
 });

@@ -14,7 +14,7 @@ import { uses } from "./model/uses";
 import { naming } from "./editor/naming";
 import { addCppKernel, newCppOperator } from "./generate/cpp";
 import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
-import { cppReader } from "./read/cpp";
+import { cppReader, releaseMacros } from "./read/cpp";
 import { pythonReader } from "./read/python";
 import { backendReader } from "./read/yaml/backend";
 import { functionListReader } from "./read/yaml/function-list";
@@ -51,6 +51,7 @@ export const torch = plugin({
   complete,
   gapKinds: ["torch/definition", "torch/kernel"],
   cpp: cppReader,
+  releaseMacros,
   python: pythonReader,
   documents: [nativeFunctionsReader, backendReader, functionListReader, patchReader],
 });

@@ -9,6 +9,14 @@ import type { TriggerLists } from "./triggers";
 /** Other files that come to the same values may well be built in a file's place, so they are taken for no rivals. */
 export type BuildDefines = Readonly<Record<string, string>>;
 
+/** What the headers of one release of a framework define. */
+export interface ReleaseMacros {
+  /** Those that tell its version. */
+  readonly defines: Readonly<Record<string, string>>;
+  /** Stands in for the reader's `prelude`. Each of its `#define`s is on one line. */
+  readonly prelude: string;
+}
+
 /** What a framework needs of C++. */
 export interface CppReader extends TriggerLists {
   /** Macros that never expand, even where the workspace defines them. Their arguments do. */

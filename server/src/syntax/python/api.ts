@@ -14,6 +14,7 @@ export class Api {
   readonly useReaders: readonly UseReader[];
   readonly roots: readonly string[];
   readonly runners: readonly string[];
+  readonly versions: ReadonlyMap<string, "version" | "text">;
   private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
   private readonly names = new Set<string>(STANDARD_MODULES);
 
@@ -27,6 +28,7 @@ export class Api {
     this.useReaders = readers.flatMap(({ uses }) => uses ?? []);
     this.roots = this.useReaders.flatMap(({ roots }) => roots ?? []);
     this.runners = this.useReaders.flatMap(({ runners }) => runners ?? []);
+    this.versions = new Map(readers.flatMap(({ versions = {} }) => Object.entries(versions)));
     const tables = [STANDARD_FUNCTIONS, ...readers.map((reader) => reader.functions)];
     this.functions = new Map(tables.flatMap((table) => Object.entries(table)));
     const constants = readers.flatMap((reader) => reader.constants ?? []);

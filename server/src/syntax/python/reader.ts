@@ -27,6 +27,10 @@ export interface PythonReader {
   readonly functions: Readonly<Record<string, (call: Call) => Value>>;
   /** Further qualified names that stay references even where the workspace defines them. */
   readonly constants?: readonly string[];
+  /** The qualified names that hold the package's version, and whether each compares as a version or as plain text. */
+  readonly versions?: Readonly<Record<string, "version" | "text">>;
+  /** Whether that version of the package is known not to have one of `functions`. */
+  lacks?(name: string, version: string): boolean;
   /** Sees each call of a method among `attributes` whose object is unknown. */
   strayMethod?(name: string, call: Call, object: Value): void;
   /** Names that a registering wrapper is likely to have. One that is imported from outside the workspace counts as a word. */

@@ -1,59 +1,28 @@
-import { openSection, openSnapshot, type Catalog, type CatalogSection } from "../../core/catalog";
+import type { Catalog, CatalogSection } from "../../core/catalog";
 import { ensure } from "../../core/collections";
-import { UserError } from "../../core/errors";
-import { disk } from "../files/disk";
-import { readJson, type FileSystem } from "../files/file-system";
 import type { Files } from "../files/files";
-import { ancestry, childOf, folderOf, isWithin, packagedFile } from "../files/paths";
+import { ancestry, childOf, folderOf, isWithin } from "../files/paths";
 import type { Settings } from "../settings/settings";
-
-const FORMAT = 1;
+import type { ReleaseSet } from "./release-sets";
 
 /** How much of a framework's own source tree the files are. */
 type Extent = "none" | "part" | "whole";
 
-/** A catalog file's sections by name. Each framework checks its own. */
-export function readCatalogFile(fileSystem: FileSystem, file: string): Readonly<Record<string, unknown>> {
-  const { format, sections } = Object(readJson(fileSystem, file)) as { format?: unknown; sections?: unknown };
-  if (typeof format === "number" && format > FORMAT) {
-    throw new UserError(`${file} has catalog format ${format}, which needs a newer OpLens`);
-  }
-  if (format !== FORMAT || typeof sections !== "object" || sections === null) {
-    throw new UserError(`${file} is not a catalog; make one with \`oplens snapshot\``);
-  }
-  return sections as Record<string, unknown>;
-}
-
-/** The sections of the user's snapshot, or none. Throws `UserError` where it cannot be read. */
-export function snapshotOf({ catalog, fileSystem }: Settings): Readonly<Record<string, unknown>> {
-  return catalog.includes("/") ? readCatalogFile(fileSystem, catalog) : {};
-}
-
-/** Opens each framework's catalog on first use. A snapshot that lacks a framework leaves it to the bundled one. */
+/** Decides which catalogs apply to the files: in a framework's own source tree, only a snapshot does. */
 export class Catalogs {
-  private readonly snapshot: Readonly<Record<string, unknown>>;
-  private readonly opened = new Map<CatalogSection, unknown>();
   private readonly ownSource = new Map<string, Extent>();
 
   constructor(
     private readonly settings: Settings,
     private readonly files: Files,
-  ) {
-    this.snapshot = snapshotOf(settings);
+  ) {}
+
+  get<T extends Catalog>(section: CatalogSection<T>, releases: ReleaseSet): T | undefined {
+    return this.applies(section, releases) ? releases.open(section) : undefined;
   }
 
-  get<T extends Catalog>(section: CatalogSection<T>): T | undefined {
-    return this.snapshot[section.name] === undefined && this.isOwnSource(section) ? undefined : this.released(section);
-  }
-
-  released<T extends Catalog>(section: CatalogSection<T>): T | undefined {
-    if (this.settings.catalog === "none") return undefined;
-    const recorded = this.snapshot[section.name];
-    return ensure(this.opened, section, () => {
-      if (recorded !== undefined) return openSnapshot(section, recorded);
-      const bundled = readCatalogFile(disk, packagedFile(`server/catalogs/${section.name}.json`));
-      return openSection(section, bundled[section.name], { isPinned: false });
-    }) as T;
+  applies(section: CatalogSection, releases: ReleaseSet): boolean {
+    return releases.isRecorded(section) || !this.isOwnSource(section);
   }
 
   isOwnSource(section: CatalogSection): boolean {

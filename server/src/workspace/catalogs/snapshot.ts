@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { promisify } from "node:util";
 import { UserError } from "../../core/errors";
 import { listed } from "../../core/text/wording";
-import { readCatalogFile } from "./catalogs";
+import { readCatalogFile } from "./catalog-file";
 import { disk, temporaryFolder } from "../files/disk";
 import { packagedFile } from "../files/paths";
 

@@ -75,9 +75,14 @@ export class Files implements FileAccess {
   }
 
   /** A view for reading one file, which adds each path that it is asked about to `looked`. */
-  recording(unit: string, looked?: Set<string>): RecordedFiles {
+  recording(
+    unit: string,
+    versions: Pick<RecordedFiles, "releaseSet" | "versionOf" | "knowsVersions">,
+    looked?: Set<string>,
+  ): RecordedFiles {
     const noted = (file: string) => (looked?.add(file), file);
     return {
+      ...versions,
       text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),

@@ -30,6 +30,8 @@ export class Readings {
     private readonly reader: FileReader,
     private readonly index: FactIndex,
     private readonly settings: Settings,
+    /** Those of the further release sets, in their order. */
+    private readonly followers: readonly Readings[] = [],
   ) {}
 
   noteChanges(changes: readonly FileChange[]): void {
@@ -60,6 +62,7 @@ export class Readings {
     if (outcome.limit === undefined) this.limits.delete(file);
     else this.limits.set(file, outcome.limit);
     this.store(file, { facts: this.withScopes(file, outcome), looked, absorbs: outcome.absorbs ?? [] });
+    this.followers.forEach((follower, index) => follower.accept(file, outcome.inOlderReleases?.[index] ?? outcome));
   }
 
   private withScopes(unit: string, { facts, stage }: Outcome): IndexedFact[] {

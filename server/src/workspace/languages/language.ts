@@ -27,12 +27,16 @@ export interface RecordedFiles extends ProjectFiles {
   textIfSmall(file: string): string | undefined;
   /** Records a file whose cached content was used. */
   dependOn(file: string): void;
+  /** The position of the release set that the file is read for. */
+  readonly releaseSet: number;
 }
 
 export interface Reading {
   readonly facts: readonly ReadFact[];
   /** Files whose registrations this reading holds, and which therefore do not count by themselves. */
   readonly absorbs?: readonly string[];
+  /** The further release sets that may read it differently, for another cause than the answer of `versionOf`. */
+  readonly mayDifferIn?: readonly number[];
 }
 
 export interface ReadFact {

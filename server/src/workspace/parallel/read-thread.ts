@@ -46,8 +46,12 @@ function nameOnly(topic: Topic): Topic {
   return ensure(names, topic, () => ({ name: topic.name }));
 }
 
-function isEmpty({ facts, absorbs = [], limit }: Outcome): boolean {
-  return facts.length + absorbs.length === 0 && limit === undefined;
+function isEmpty({ facts, absorbs = [], limit, inOlderReleases = [] }: Outcome): boolean {
+  return (
+    facts.length + absorbs.length === 0 &&
+    limit === undefined &&
+    inOlderReleases.every((each) => !each || isEmpty(each))
+  );
 }
 
 const log = (message: string) => post({ log: message });

@@ -39,5 +39,6 @@ export function withTopics(outcome: Outcome, replace: (topic: Topic) => Topic): 
     flow,
     only,
   }));
-  return { ...outcome, facts: changed };
+  const inOlderReleases = outcome.inOlderReleases?.map((each) => each && withTopics(each, replace));
+  return { ...outcome, facts: changed, inOlderReleases };
 }

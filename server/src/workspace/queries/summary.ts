@@ -1,7 +1,9 @@
 import { groupBy } from "../../core/collections";
 import type { OpFact } from "../../core/fact";
 import type { ReadingSummary } from "../../core/finding";
+import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
+import { FRAMEWORKS } from "../../frameworks";
 import type { Workspace } from "../workspace";
 import { countUnread } from "./unread";
 
@@ -32,5 +34,15 @@ export function summaryOf(workspace: Workspace): ReadingSummary {
     unread: countUnread(workspace.unread()),
     behindMacros,
     skipped: workspace.skipped(),
+    releases: workspace.releases(),
   };
+}
+
+/** Whether the files have anything that a rule of this family of frameworks looks at. */
+export function hasFactsFor(family: string, registry: Registry): boolean {
+  return FRAMEWORKS.filter((framework) => framework.family === family)
+    .flatMap(({ ruleSets }) => ruleSets.flatMap(({ topics }) => topics))
+    .some((topic) =>
+      registry.keys(topic).some((key) => registry.getAnywhere(topic, key).some(({ scope }) => !scope.isContext)),
+    );
 }

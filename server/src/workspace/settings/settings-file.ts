@@ -14,6 +14,7 @@ import { messageOf } from "../../core/errors";
 import { nearest } from "../../core/text/nearest";
 import { decode } from "../../core/text/decode";
 import type { FileSystem } from "../files/file-system";
+import { releaseNamed, unknownRelease } from "./releases";
 import { settingsSchema, targetSchema, type SettingsFile } from "./settings-schema";
 
 export const SETTINGS_FILE = "oplens.json";
@@ -65,10 +66,17 @@ function mistakesIn(values: unknown, codes: readonly string[]): { path: JSONPath
     const known = Object.keys((path.length === 0 ? settingsSchema : targetSchema).shape);
     return issue.keys.map((key) => misspelt("key", path, key, known));
   });
-  const { severity } = Object(values) as { severity?: unknown };
+  const { severity, releases } = Object(values) as { severity?: unknown; releases?: unknown };
+  const unknownReleases = (Array.isArray(releases) ? releases : []).flatMap((name: unknown, index) =>
+    typeof name === "string" && !releaseNamed(name) ? { path: ["releases", index], message: unknownRelease(name) } : [],
+  );
   const named = severity && typeof severity === "object" && !Array.isArray(severity) ? Object.keys(severity) : [];
   const unknownCodes = named.filter((code) => !codes.includes(code));
-  return [...wrong, ...unknownCodes.map((code) => misspelt("finding code", ["severity"], code, codes))];
+  return [
+    ...wrong,
+    ...unknownReleases,
+    ...unknownCodes.map((code) => misspelt("finding code", ["severity"], code, codes)),
+  ];
 }
 
 function remove(value: unknown, [key, ...rest]: JSONPath): void {

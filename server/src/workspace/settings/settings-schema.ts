@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { SEVERITIES } from "../../core/finding";
+import { BUNDLED_RELEASES } from "../catalogs/releases";
 
 const patterns = z.array(z.string());
 const defines = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
@@ -26,6 +27,10 @@ export const settingsSchema = z.strictObject({
     'Groups of files that are never loaded with another group. Each is a list of .gitignore patterns, or has "files" and its own "defines".',
   ),
   catalog: setting(z.string(), 'What the frameworks have already registered: "bundled", "none" or a snapshot file.'),
+  releases: setting(
+    z.array(z.string().check(z.meta({ examples: BUNDLED_RELEASES.map(({ name }) => name) }))),
+    'The bundled releases that the project supports, such as "torch-2.7". Without it, a pin in pyproject.toml or requirements*.txt chooses, or else the newest.',
+  ),
   compileCommands: setting(
     z.union([z.string(), z.literal(false)]),
     "The compile_commands.json that gives each file its macros and include paths, or false to use none.",

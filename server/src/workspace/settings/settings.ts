@@ -12,6 +12,7 @@ import type { WorkspaceOptions } from "../workspace";
 import { CompileCommands } from "./compile-commands";
 import { configurationsOf, definesOf } from "./configurations";
 import { parseDefine, type Flags } from "./flags";
+import { chooseReleases, findPins, type ReleaseChoice } from "./releases";
 import { readSettingsFile, SETTINGS_FILE } from "./settings-file";
 import type { SettingsFile } from "./settings-schema";
 
@@ -40,6 +41,8 @@ export interface Settings {
   /** A file's own flags. Undefined without a compilation database. */
   readonly compiledWith: ((file: string) => Flags | undefined) | undefined;
   readonly catalog: string;
+  /** At least one for each framework, and its newest first. */
+  readonly releases: readonly ReleaseChoice[];
   readonly severity: Readonly<Record<string, Severity | "off">>;
   /** No prefilter and no second thread is used. */
   readonly exhaustive: boolean;
@@ -86,7 +89,24 @@ export function loadSettings(options: WorkspaceOptions, codes: readonly string[]
   const defines = { ...definesOf(stored.defines), ...definesOfFlags(options, problems) };
   const { commands, problem } = openDatabase(fileSystem, database, base);
   if (problem && named && !commands) problems.push(problem.message);
-  const inputs = [...databases, ...(commands?.responseFiles.keys() ?? []), catalog];
+  const pinFiles = new Set<string>();
+  const releases = chooseReleases(
+    [
+      {
+        names: options.releases ?? [],
+        reason: `set by ${options.releasesOption ?? "--release"}`,
+        yieldsToCatalog: false,
+      },
+      {
+        names: stored.releases ?? [],
+        reason: `set in ${SETTINGS_FILE}`,
+        yieldsToCatalog: options.catalog !== undefined,
+      },
+    ],
+    options.paths.length > 0 ? findPins(fileSystem, home, root, pinFiles) : [],
+    problems,
+  );
+  const inputs = [...pinFiles, ...databases, ...(commands?.responseFiles.keys() ?? []), catalog];
   return {
     fileSystem,
     root,
@@ -110,6 +130,7 @@ export function loadSettings(options: WorkspaceOptions, codes: readonly string[]
     },
     compiledWith: commands?.flagsOf,
     catalog,
+    releases,
     severity: stored.severity ?? {},
     exhaustive: options.exhaustive ?? false,
     problems,

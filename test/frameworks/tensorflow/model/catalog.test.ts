@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { openSnapshot } from "../../../../server/src/core/catalog";
 import { UserError } from "../../../../server/src/core/errors";
 import { tensorflowCatalog } from "../../../../server/src/frameworks/tensorflow/model/catalog";
-import { TYPE_FAMILIES } from "../../../../server/src/frameworks/tensorflow/model/type-families";
+import { NEWEST_TRAITS } from "../../../../server/src/frameworks/tensorflow/model/traits";
 import { openFixture } from "../../../support/fixture";
 import { kernels } from "../../../../server/src/frameworks/tensorflow/model/facts";
 
@@ -11,7 +11,7 @@ suite("the TensorFlow catalog", () => {
   test("the bundled one is a valid snapshot, with a class for every kernel", () => {
     const data = JSON.parse(readFileSync("server/catalogs/tensorflow.json", "utf8")).sections.tensorflow;
     const catalog = openSnapshot(tensorflowCatalog, data);
-    assert.deepEqual(data.typeFamilies, TYPE_FAMILIES);
+    assert.deepEqual(data.traits, NEWEST_TRAITS);
     assert.ok(catalog.defines("_Arg") && !catalog.defines("constructor"));
     assert.deepEqual(
       catalog.opNames().filter((op) => catalog.entry(op).kernels.some(({ className }) => !className)),

@@ -16,7 +16,7 @@ const sectionOf = (file) => JSON.parse(readFileSync(file, "utf8")).sections.torc
 
 suite("PyTorch's catalog", () => {
   const bundledFile = packagedFile("server/catalogs/torch.json");
-  const bundled = openSection(torchCatalog, sectionOf(bundledFile), { isPinned: false });
+  const bundled = openSection(torchCatalog, sectionOf(bundledFile));
 
   test("the bundled one has a snapshot's shape, and the keys that are built in", () => {
     const { keySpace, pythonKeys } = openSnapshot(torchCatalog, sectionOf(bundledFile)).traits;
@@ -25,10 +25,15 @@ suite("PyTorch's catalog", () => {
   });
 
   test("it names its release, and pins it only when asked to", () => {
-    assert.deepEqual(bundled.release, { name: "torch-2.14", version: "2.14.1", isPinned: false });
+    assert.deepEqual(bundled.release, {
+      name: "torch-2.14",
+      version: "2.14.1",
+      isPinned: false,
+      userVersion: undefined,
+    });
     assert.ok(bundled.traits.mayAlsoDefine("aten::softmax.Dimname"));
-    const pinned = openSection(torchCatalog, sectionOf(bundledFile), { isPinned: true });
-    assert.ok(!pinned.traits.mayAlsoDefine("aten::softmax.Dimname") && !pinned.traits.forbidsReplacing);
+    const pinned = openSection(torchCatalog, sectionOf(bundledFile), { userVersion: "2.14.0" });
+    assert.ok(!pinned.traits.mayAlsoDefine("aten::softmax.Dimname") && pinned.traits.replacesKernels);
   });
 
   test("it holds no path of the machine that recorded it", () => {
@@ -60,7 +65,7 @@ suite("PyTorch's catalog", () => {
       { catalog: FORMAT_1 },
     );
     const catalog = registry.catalog(torchCatalog);
-    assert.deepEqual(catalog.release, { name: "torch-2.7", version: "2.7.0", isPinned: true });
+    assert.deepEqual(catalog.release, { name: "torch-2.7", version: "2.7.0", isPinned: true, userVersion: "2.7.0" });
     assert.match(catalog.definition("aten::matmul").schema, /^aten::matmul\(Tensor self, Tensor other\)/);
     assert.ok(catalog.kernels("prims::abs").some((kernel) => kernel.fake && kernel.python));
     const [{ table }] = torch.dump(registry, () => ({ file: null, line: null }));

@@ -17,6 +17,7 @@ interface OnnxCatalog extends Catalog {
 
 export const onnxCatalog: CatalogSection<OnnxCatalog> = {
   name: "onnx",
+  releasedWith: torchCatalog.name,
   ownSourceMarker: torchCatalog.ownSourceMarker,
   shape: recordShape,
   open: openRecord,

@@ -1,9 +1,9 @@
-import type { Release } from "../../../core/catalog";
 import { deletion, replacing, type Fix } from "../../../core/edit";
 import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { didYouMean } from "../../../core/text/wording";
+import type { TensorFlowCatalog } from "../../tensorflow/model/catalog";
 import { definitionFor, type TensorFlowOp } from "../../tensorflow/model/op";
 import { allowedValuesOf, attrOf, isList, kindOf, type AttrValue, type OpDef } from "../../tensorflow/model/op-def";
 import { graphFiles, type NodeFact } from "../model/facts";
@@ -11,16 +11,13 @@ import { mention } from "../model/graph";
 import type { OpUses } from "../model/subjects";
 import { attrPlaces } from "../read/attr-places";
 
-/** What each release writes as `versions.producer`, which is its `TF_GRAPH_DEF_VERSION`. */
-const GRAPH_VERSIONS: Readonly<Record<string, number>> = { "tensorflow-2.19": 2129 };
-
 /** `ValidateNodeDef` logs "NodeDef mentions attribute … which is not in the op definition", and goes on. */
 export const unknownNodeAttr = rule({
   code: "graph/unknown-attr",
   severity: "warning",
   summary: "A node sets an attr that its op lacks.",
   *check({ op, nodes }: OpUses, registry: Registry) {
-    const assumed = op.catalog?.release.isPinned === false ? op.catalog.release : undefined;
+    const assumed = op.catalog?.release.isPinned === false ? op.catalog : undefined;
     for (const node of nodes) {
       const opDef = node.damaged ? undefined : definitionFor(op, node)?.opDef;
       if (!opDef) continue;
@@ -50,8 +47,8 @@ function owner({ name, catalog }: TensorFlowOp): string {
   return catalog ? `${name} of TensorFlow ${catalog.release.version}` : name;
 }
 
-function isFromLaterRelease({ span }: NodeFact, { name }: Release, registry: Registry): boolean {
-  return (registry.get(graphFiles, span.file)[0]?.producer ?? 0) > (GRAPH_VERSIONS[name] ?? Infinity);
+function isFromLaterRelease({ span }: NodeFact, { traits }: TensorFlowCatalog, registry: Registry): boolean {
+  return (registry.get(graphFiles, span.file)[0]?.producer ?? 0) > traits.graphVersion;
 }
 
 function unsetAttrs({ attrs }: NodeFact, opDef: OpDef): string[] {

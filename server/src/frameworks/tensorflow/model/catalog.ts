@@ -4,13 +4,13 @@ import { ensure } from "../../../core/collections";
 import { BUILT_IN } from "../../../core/fact";
 import type { Constraint, TensorFlowDefinition, TensorFlowKernel } from "./facts";
 import type { OpDef, AttrScalar } from "./op-def";
-import { TYPE_FAMILIES, type TypeFamilies } from "./type-families";
+import { traitsOf, traitsShape, type TensorFlowTraits } from "./traits";
 
 /** What an installed TensorFlow has registered. */
 export interface TensorFlowCatalog extends Catalog {
   /** The device types whose kernels that build has in full. Of any other it has some or none. */
   readonly devices: readonly string[];
-  readonly typeFamilies: TypeFamilies;
+  readonly traits: TensorFlowTraits;
   opNames(): readonly string[];
   defines(op: string): boolean;
   entry(op: string): CatalogEntry | undefined;
@@ -28,7 +28,9 @@ interface CatalogEntry {
 interface TensorFlowRecord {
   readonly version: string;
   readonly devices: readonly string[];
-  readonly typeFamilies?: TypeFamilies;
+  readonly traits?: Partial<TensorFlowTraits>;
+  /** Where snapshots had it before they had `traits`. */
+  readonly typeFamilies?: TensorFlowTraits["typeFamilies"];
   readonly gradients?: Readonly<Record<string, boolean>>;
   readonly ops: Readonly<Record<string, RecordedOp>>;
 }
@@ -52,14 +54,17 @@ export const tensorflowCatalog: CatalogSection<TensorFlowCatalog> = {
   name: "tensorflow",
   ownSourceMarker: "tensorflow/core/framework/op_kernel.cc",
   shape: recordShape,
-  open({ devices, typeFamilies = TYPE_FAMILIES, gradients = {}, ops }: TensorFlowRecord, release: Release) {
+  open(
+    { devices, typeFamilies, traits = typeFamilies && { typeFamilies }, gradients = {}, ops }: TensorFlowRecord,
+    release: Release,
+  ) {
     const recorded = (op: string) => (Object.hasOwn(ops, op) ? ops[op] : undefined);
     const defines = (op: string) => recorded(op)?.opDef !== undefined;
     const entries = new Map<string, CatalogEntry>();
     let names: string[] | undefined;
     return {
       release,
-      typeFamilies,
+      traits: traitsOf(release.userVersion, release.isPinned ? traits : {}),
       devices,
       defines,
       opNames: () => (names ??= Object.keys(ops).filter(defines)),
@@ -120,9 +125,14 @@ function recordShape() {
   ]);
   const kernels = z.optional(z.array(kernel));
   const op = z.object({ opDef: z.optional(opDef), kernels, xla: kernels });
-  const typeFamilies = z.optional(
-    z.record(z.string().check(z.regex(/^\w+$/)), z.array(z.string().check(z.regex(/^\w+$/)))),
-  );
+  const traits = traitsShape();
   const gradients = z.optional(z.record(z.string(), z.boolean()));
-  return z.object({ version: z.string(), devices: strings, typeFamilies, gradients, ops: z.record(z.string(), op) });
+  return z.object({
+    version: z.string(),
+    devices: strings,
+    traits: z.optional(traits),
+    typeFamilies: traits.shape.typeFamilies,
+    gradients,
+    ops: z.record(z.string(), op),
+  });
 }

@@ -1,31 +1,19 @@
-import { DTYPES, specName } from "../model/dtypes";
-import { TYPE_FAMILIES, type TypeFamilies } from "../model/type-families";
+import { versionNumbers } from "../../../core/version";
+import type { ReleaseMacros } from "../../../syntax/cpp/reader";
+import type { TensorFlowCatalog } from "../model/catalog";
+import { NEWEST_TRAITS, traitsOf, type TensorFlowTraits } from "../model/traits";
 
 // A custom op's repository has no TensorFlow headers, so their helper macros are made here from what they stand for.
 
 const words = (text: string) => text.split(" ");
 
-/** Any other type is spelled `::tensorflow::NAME`. A class name holds the spelling as it is. */
-const SPELLINGS: Readonly<Record<string, string>> = {
-  float: "float",
-  double: "double",
-  bool: "bool",
-  half: "Eigen::half",
-  int64: "::int64_t",
-  string: "::tensorflow::tstring",
-  resource: "::tensorflow::ResourceHandle",
-  variant: "::tensorflow::Variant",
-};
-
-const SINGLE_TYPES = [...DTYPES.map(specName), "tstring"];
 const ON_MOBILE = words("float int32 bool");
 const ON_FULL_ANDROID = [...ON_MOBILE, ...words("qint8 quint8 qint32 qint16 quint16 int64 half string tstring")];
 
-function singleTypeMacros(kept: readonly string[]): string[] {
-  return SINGLE_TYPES.map((type) => {
-    const spelling = SPELLINGS[type] ?? `::tensorflow::${type}`;
-    return `#define TF_CALL_${type}(m) ${kept.includes(type) ? `m(${spelling})` : ""}`;
-  });
+function singleTypeMacros(spellings: TensorFlowTraits["typeSpellings"], kept?: readonly string[]): string[] {
+  return Object.entries(spellings).map(
+    ([type, spelling]) => `#define TF_CALL_${type}(m) ${kept?.includes(type) === false ? "" : `m(${spelling})`}`,
+  );
 }
 
 /** `REGISTER2` to `REGISTER9` take that many types. A slim Android build keeps only the first. */
@@ -61,16 +49,32 @@ const RESOURCE_HANDLE_MACROS = [
     `REGISTER_KERNEL_BUILDER(Name(#resource "HandleOp").Device(DEVICE_CPU), ResourceHandleOp<resource>)`,
 ];
 
-export function helperMacros(families: TypeFamilies = TYPE_FAMILIES): string {
+export function releaseMacros(version: string, snapshot?: TensorFlowCatalog): ReleaseMacros {
+  const traits = snapshot?.traits ?? traitsOf(version);
+  const numbers = versionNumbers(version);
+  const [major, minor, patch] = numbers;
+  return {
+    defines: {
+      TF_MAJOR_VERSION: `${major}`,
+      TF_MINOR_VERSION: `${minor}`,
+      TF_PATCH_VERSION: `${patch}`,
+      TF_VERSION_STRING: `"${numbers.join(".")}"`,
+      TF_GRAPH_DEF_VERSION: `${traits.graphVersion}`,
+    },
+    prelude: helperMacros(traits),
+  };
+}
+
+export function helperMacros({ typeFamilies, typeSpellings }: TensorFlowTraits = NEWEST_TRAITS): string {
   return [
     "#if !defined(IS_MOBILE_PLATFORM) || defined(SUPPORT_SELECTIVE_REGISTRATION) || defined(ANDROID_TEGRA)",
-    ...singleTypeMacros(SINGLE_TYPES),
+    ...singleTypeMacros(typeSpellings),
     "#elif defined(__ANDROID_TYPES_FULL__)",
-    ...singleTypeMacros(ON_FULL_ANDROID),
+    ...singleTypeMacros(typeSpellings, ON_FULL_ANDROID),
     "#else",
-    ...singleTypeMacros(ON_MOBILE),
+    ...singleTypeMacros(typeSpellings, ON_MOBILE),
     "#endif",
-    ...Object.entries(families).map(
+    ...Object.entries(typeFamilies).map(
       ([family, types]) => `#define TF_CALL_${family}(m) ${types.map((type) => `TF_CALL_${type}(m)`).join(" ")}`,
     ),
     "#ifdef __ANDROID_TYPES_SLIM__",

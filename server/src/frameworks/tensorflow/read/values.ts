@@ -6,6 +6,7 @@ import type { SourceFile } from "../../../syntax/cpp/preprocess/source-file";
 import { typeText } from "../../../syntax/cpp/names/type-text";
 import { DEVICE_CONSTANTS, dtypeOfCppType } from "../model/cpp-names";
 import { dtypes, isDType, TYPE_CLASSES, type DType } from "../model/dtypes";
+import { NEWEST_TRAITS } from "../model/traits";
 import { shimCall } from "./shim";
 
 /** Ends the reading of one registration, which is then listed as unread with this message as its reason. */
@@ -41,19 +42,12 @@ const FLOATS = dtypes("half float double bfloat16");
 const FLOATS_AND_COMPLEX = [...FLOATS, ...dtypes("complex64 complex128")];
 const NUMERIC = [...dtypes("uint8 uint16 uint32 uint64 int8 int16 int32 int64"), ...FLOATS_AND_COMPLEX];
 
-/** What XLA's CPU and GPU backends take in TensorFlow 2.19. */
-export const XLA_BACKEND_TYPES = [
-  ...NUMERIC,
-  ...dtypes("bool qint8 quint8 qint32 int4 uint4"),
-  ...dtypes("float8_e5m2 float8_e4m3fn float8_e4m3fnuz float8_e4m3b11fnuz float8_e5m2fnuz"),
-];
-
 const TYPE_LISTS = new Map<string, readonly DType[] | undefined>([
   ["kFloatTypes", FLOATS],
   ["kFloatAndComplexTypes", FLOATS_AND_COMPLEX],
   ["kNumericTypes", NUMERIC],
-  ["kCpuAllTypes", XLA_BACKEND_TYPES],
-  ["kGpuAllTypes", XLA_BACKEND_TYPES],
+  ["kCpuAllTypes", NEWEST_TRAITS.xlaTypes],
+  ["kGpuAllTypes", NEWEST_TRAITS.xlaTypes],
   ["NumberTypes", TYPE_CLASSES.get("numbertype")],
   ["RealNumberTypes", TYPE_CLASSES.get("realnumbertype")],
   ["QuantizedTypes", TYPE_CLASSES.get("quantizedtype")],

@@ -2,6 +2,7 @@ import { indentationAt, replacing, type Fix } from "../../../core/edit";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { encloses } from "../../../core/span";
+import { isDType, specName, type DType } from "../model/dtypes";
 import type { TensorFlowDefinition, SpecRepair } from "../model/facts";
 import type { TensorFlowOp } from "../model/op";
 import { renamingOp } from "./rename";
@@ -23,9 +24,29 @@ export const invalidSpec = rule({
           fixes: () => repairs.flatMap((repair) => fixesOf(repair, definition, registry)),
         };
       }
+      const missing = op.catalog?.release.isPinned
+        ? dtypesIn(definition).find((dtype) => !op.catalog?.traits.dtypes.includes(dtype))
+        : undefined;
+      if (missing === undefined) continue;
+      const version = op.catalog?.release.version;
+      yield {
+        op: op.name,
+        at: definition,
+        message: `TensorFlow ${version} has no type ${specName(missing)}, and refuses ${op.name} as it loads.`,
+      };
     }
   },
 });
+
+/** The reader takes the types of the newest release. */
+function dtypesIn({ opDef }: TensorFlowDefinition): DType[] {
+  const { inputArg = [], outputArg = [], attr = [] } = opDef ?? {};
+  const values = attr.flatMap(({ allowedValues, defaultValue }) => [allowedValues, defaultValue]);
+  return [
+    ...[...inputArg, ...outputArg].map(({ type }) => type),
+    ...values.flatMap((value) => [value?.type, ...(value?.list?.type ?? [])]),
+  ].filter(isDType);
+}
 
 function fixesOf(repair: SpecRepair, { op, chainEnd, span }: TensorFlowDefinition, registry: Registry): Fix[] {
   if (repair.kind === "replace") return replacing(repair.title, repair.span, repair.text);

@@ -6,7 +6,7 @@ import type { Registry } from "../../../core/registry";
 import type { TorchDefinition, Fallback, TorchKernel } from "./facts";
 import { backendOf, type KeySpace } from "./keys";
 import { withoutOverload } from "./op-name";
-import { ANY_RELEASE, traitsOf, type TorchTraits } from "./traits";
+import { ANY_RELEASE, traitsOf, traitsShape, type TorchTraits } from "./traits";
 
 /** What an installed PyTorch has registered before any of the user's code runs. */
 export interface TorchCatalog extends Catalog {
@@ -87,6 +87,7 @@ function recordShape() {
     ),
     scriptOps: z.optional(z.record(z.string(), names)),
     decompositions: z.optional(z.record(z.string(), names)),
+    traits: z.optional(traitsShape()),
   });
 }
 
@@ -109,7 +110,7 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
   return {
     release,
     build: record.build,
-    traits: release.isPinned ? traitsOf(release, keySpaceOf(record), record.pythonKeys) : ANY_RELEASE,
+    traits: traitsFor(record, release),
     fallbacks: registrationsOf(record.fallbacks),
     claims: (namespace) => record.libraries.includes(namespace),
     ops,
@@ -134,6 +135,11 @@ function openRecord(record: TorchRecord, release: Release): TorchCatalog {
     },
     decomposes: (op, table) => Object.hasOwn(decompositions, table) && decompositions[table]?.includes(op) === true,
   };
+}
+
+function traitsFor(record: TorchRecord, { isPinned, userVersion }: Release): TorchTraits {
+  if (userVersion === undefined) return ANY_RELEASE;
+  return traitsOf(userVersion, isPinned ? { ...record.traits, pythonKeys: record.pythonKeys } : {}, keySpaceOf(record));
 }
 
 function keySpaceOf(record: TorchRecord): KeySpace {

@@ -65,8 +65,8 @@ export interface TorchKernel extends OpFact {
   readonly lookedUpBy?: string;
   /** `register_kernel` was given a dispatch key or `default`, which a `custom_op` does not take. */
   readonly isByKey?: boolean;
-  /** Only an explicit `allow_override=`. */
-  readonly allowOverride?: boolean;
+  /** Only an explicit `allow_override=`. Null where its value is not known. */
+  readonly allowOverride?: boolean | null;
   /** It runs only if the op exists (`hasattr`), or only if the key is free. */
   readonly guard?: "op-exists" | "key-free";
   /** It runs only if the op exists, as well as being `key-free`. */

@@ -8,6 +8,7 @@ import type { TorchDefinition, Fallback, TorchKernel, Library, Refusal, TorchGap
 import { IMPLICIT } from "../model/keys";
 import { joinOpName, splitOpName, type OpName } from "../model/op-name";
 import { parseOpName, parseSchema, printSchema, repairs, type Parsed, type Schema } from "../schema";
+import { noteSchemaFeatures } from "./features";
 
 /** The library that a call is made on. A function that makes its own fragment passes one with no namespace. */
 export interface TargetLibrary extends Pick<Library, "kind" | "origin" | "key"> {
@@ -50,6 +51,7 @@ export function registerDefinition(
   // An op with an invalid schema still counts as defined, so that its kernels add no findings.
   const name = value ?? leadingName(written.value);
   if (!value) refuseText(site, written, parseSchema, name && qualified(name, library));
+  else noteSchemaFeatures(site, written, value);
   const op = name && definedOp(site, library, name, written);
   if (op === undefined) return undefined;
   const schema = value && { ...value, namespace: splitOpName(op).namespace };

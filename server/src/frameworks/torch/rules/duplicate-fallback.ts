@@ -11,7 +11,7 @@ export const duplicateFallback = rule({
   severity: "error",
   summary: "One key has two fallbacks.",
   *check(key: string, registry: Registry) {
-    if (key === "AutogradPrivateUse1" && !traitsIn(registry).forbidsReplacing) return;
+    if (key === "AutogradPrivateUse1" && traitsIn(registry).replacesPluginAutograd) return;
     const builtIn = registry.catalog(torchCatalog)?.fallbacks.filter((fallback) => fallback.key === key) ?? [];
     for (const [earlier, later] of rivals([...builtIn, ...registry.get(fallbacks, key)])) {
       const first = isBuiltIn(earlier) ? `PyTorch already has a fallback for ${key}` : `${key} has two fallbacks`;

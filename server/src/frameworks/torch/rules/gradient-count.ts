@@ -47,7 +47,7 @@ export function miscountedResults({ backward }: Formula, met: Definitions, regis
     const [count, inputs] = [countOf(result), positionalArguments(schema)];
     if (count === undefined || schema.variadic) return false;
     const nones = result.shape && "trailingNones" in result.shape ? result.shape.trailingNones : 0;
-    if (count > inputs.length) return !(traitsIn(registry).mayIgnoreExtraGradients && count - nones <= inputs.length);
+    if (count > inputs.length) return !(traitsIn(registry).ignoresExtraGradients && count - nones <= inputs.length);
     // A call that leaves trailing defaults out needs no gradients for them. Without `schema`, any argument may have one.
     const needed = met.definitions[at]?.schema ? inputs.findLastIndex((each) => each.default === undefined) + 1 : 0;
     return count < needed;

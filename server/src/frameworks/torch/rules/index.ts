@@ -13,6 +13,7 @@ import {
   localLibraries,
   refusedCalls,
 } from "../read/python/facts";
+import { featureUses } from "../read/features";
 import { listings } from "../read/yaml/facts";
 import { aliasedResult } from "./aliased-result";
 import { ambiguousAutogradOther } from "./ambiguous-autograd-other";
@@ -38,6 +39,7 @@ import { invalidSchema } from "./invalid-schema";
 import { keyMismatch } from "./key-mismatch";
 import { lazyDevice } from "./lazy-device";
 import { missingFake } from "./missing-fake";
+import { missingFeatureRules } from "./missing-feature";
 import { namespaceMismatch } from "./namespace-mismatch";
 import { noKernel } from "./no-kernel";
 import { notFunctionalizable } from "./not-functionalizable";
@@ -74,6 +76,7 @@ export const ruleSets = [
   forEachKey([libraries], itself, [duplicateLibrary]),
   forEachKey([fallbacks], itself, [duplicateFallback]),
   forEachFact(refusals, [invalidSchema, unknownDispatchKey, keyMismatch, namespaceMismatch, defInImplBlock]),
+  forEachGroup(featureUses, missingFeatureRules),
 
   // Facts that only C++ gives.
   forEachGroup(lazyConversions, [lazyDevice]),

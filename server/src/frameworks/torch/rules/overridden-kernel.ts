@@ -20,7 +20,9 @@ export const overriddenKernel = rule({
       if (later.fake || (earlier.origin === "custom_op" && later.origin === "custom_op")) continue;
       const { severity, outcome } = judgeReplacement(earlier, later, registry);
       const allowing =
-        later.allowOverride || traitsIn(registry).forbidsReplacing ? undefined : later.rewrites?.allowOverride;
+        later.allowOverride || traitsIn(registry).lacks("library", "allow_override")
+          ? undefined
+          : later.rewrites?.allowOverride;
       yield {
         severity: severity === "warning" && isBuiltIn(earlier) && replacesMany(later, registry) ? "info" : severity,
         op: op.name,

@@ -29,7 +29,8 @@ export function judgeReplacement(
   if (later.allowOverride === false && later.origin !== "custom_op" && (bothPython || later.fake)) {
     return { severity: "error", outcome: "With allow_override=False the import raises" };
   }
-  if (bothPython && later.origin === "python" && traitsIn(registry).forbidsReplacing) {
+  const mayBeAllowed = later.allowOverride !== undefined || traitsIn(registry).replacesKernels;
+  if (bothPython && later.origin === "python" && !mayBeAllowed) {
     return { severity: "error", outcome: "Your release of PyTorch raises at import" };
   }
   const linked = earlier.origin === "cpp" && later.origin === "cpp" && earlier.scope.unit !== later.scope.unit;

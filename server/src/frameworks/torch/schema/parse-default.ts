@@ -1,3 +1,4 @@
+import { NEWEST_TRAITS } from "../model/traits";
 import { printFloat, printString, printType } from "./print";
 import { refuse, type SchemaTokens } from "./tokens";
 import { isNamed, required, type SchemaType } from "./types";
@@ -10,12 +11,6 @@ interface DefaultConstant {
 const NAMED_NUMBERS = new Map(
   Object.entries({ float: 6, complex: 9, long: 4, strided: 0, contiguous_format: 0, Mean: 1 }),
 );
-
-/** Each dtype's names, at the place of its number in `c10::ScalarType`. */
-const DTYPES = `uint8 int8 int16,short int32,int int64 float16,half float32 float64,double complex32,chalf
-  complex64,cfloat complex128,cdouble bool qint8 quint8 qint32 bfloat16 quint4x2 quint2x4 bits1x8 bits2x4 bits4x2 bits8
-  bits16 float8_e5m2 float8_e4m3fn float8_e5m2fnuz float8_e4m3fnuz uint16 uint32 uint64 uint1,bit uint2 uint3 uint4 uint5
-  uint6 uint7 int1 int2 int3 int4 int5 int6 int7 float8_e8m0fnu float4_e2m1fn_x2`.split(/\s+/);
 
 const MEANT = new Map(
   Object.entries({ true: "True", false: "False", none: "None", null: "None", nullptr: "None", nullopt: "None" }),
@@ -85,9 +80,9 @@ function constant(tokens: SchemaTokens, type: SchemaType): DefaultConstant {
   }
   if (token.kind !== "name") return number(tokens, storedAs(type));
 
-  const dtype = DTYPES.findIndex((names) => names.split(",").includes(token.text));
-  const isDtype = dtype >= 0 && isNamed(required(type), "ScalarType");
-  const value = NAMED_NUMBERS.get(token.text) ?? (isDtype ? dtype : undefined);
+  const { dtypes } = NEWEST_TRAITS;
+  const isDtype = Object.hasOwn(dtypes, token.text) && isNamed(required(type), "ScalarType");
+  const value = NAMED_NUMBERS.get(token.text) ?? (isDtype ? dtypes[token.text] : undefined);
   if (value === undefined) {
     const meant = MEANT.get(token.text);
     refuse(token, `\`${token.text}\` is not a constant${meant ? `; write \`${meant}\`` : ""}`, meant);

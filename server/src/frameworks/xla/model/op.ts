@@ -7,7 +7,7 @@ import { inEnumOrder, type DType } from "../../tensorflow/model/dtypes";
 import { unreadKey, type Constraint, type TensorFlowKernel } from "../../tensorflow/model/facts";
 import { definitionFor, gatherOp, withoutTests, type TensorFlowOp } from "../../tensorflow/model/op";
 import { allowedValuesOf, typeAttrsOf, type OpDef, type AttrScalar } from "../../tensorflow/model/op-def";
-import { XLA_BACKEND_TYPES } from "../../tensorflow/read/values";
+import { NEWEST_TRAITS } from "../../tensorflow/model/traits";
 import { backends, lowerings, type Lowering } from "./facts";
 
 export interface XlaOp {
@@ -55,9 +55,8 @@ export function hasLowering(name: string, registry: Registry): boolean | undefin
 }
 
 export function backendsOf(registry: Registry): XlaOp["backends"] {
-  const known = new Map<string, readonly DType[] | undefined>(
-    STANDARD_BACKENDS.map((device) => [device, XLA_BACKEND_TYPES]),
-  );
+  const { xlaTypes } = registry.catalog(tensorflowCatalog)?.traits ?? NEWEST_TRAITS;
+  const known = new Map<string, readonly DType[] | undefined>(STANDARD_BACKENDS.map((device) => [device, xlaTypes]));
   for (const device of registry.keys(backends)) {
     const backend = registry.get(backends, device).find(({ scope }) => scope.role !== "test");
     if (backend) known.set(device, backend.types);

@@ -37,6 +37,13 @@ function member(module: Reference, attribute: string, scope: Scope, span?: Span)
   const { api, project } = scope.evaluation;
   const name = `${module.name}.${attribute}`;
   if (name === "typing.TYPE_CHECKING") return booleanOf(false);
+  const kind = api.versions.get(name);
+  const version = kind && project.files.versionOf(topPackage(name));
+  if (version !== undefined)
+    return {
+      ...stringOf(computed(version, span ?? scope.module.span({ start: 0, end: 0 }))),
+      isVersion: kind === "version",
+    };
   const path = module.path === undefined ? undefined : `${module.path}/${attribute}`;
   const file = module.path === undefined || api.knows(name) ? undefined : project.finder.fileAt(module.path);
   const inner = file === undefined ? undefined : scope.evaluation.scopeOf(file);

@@ -3,6 +3,7 @@ import type { Clause, Expression, ExpressionOf, Item } from "../parse/ast";
 import { attributeOf, surelyRuns } from "./attributes";
 import { CallSite, type Arguments } from "./call";
 import { Instance, superOf } from "./classes";
+import { integerOf } from "../values/builtins";
 import { dictionaryOf, distinct, extend, itemAt, setEntry, sliceOf, update } from "../values/containers";
 import { functionOf } from "./functions";
 import { topPackage } from "../parse/imports";
@@ -127,6 +128,8 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
   const site = (valueOf = evaluate) =>
     new CallSite(scope.here, module.span(expression), argumentsOf(items, scope, valueOf));
 
+  const digits = isMapOfInt(expression) ? items[1]?.value : undefined;
+  if (digits) return sequenceOfIntegers(evaluation.evaluate(digits, scope));
   if (callee.kind === "function" || callee.kind === "native") return asking(site(), callee);
   if (callee.kind === "reference") {
     const { api } = evaluation;
@@ -143,6 +146,16 @@ function call(expression: ExpressionOf<"call">, scope: Scope): Value {
   const stray = site();
   for (const reader of evaluation.api.readers) reader.strayMethod?.(written.name, stray, object ?? UNKNOWN);
   return unknownFrom([callee]);
+}
+
+/** As in `map(int, torch.__version__.split(".")[:2])`. */
+function isMapOfInt({ callee, items: [first, ...rest] }: ExpressionOf<"call">): boolean {
+  const isNamed = (part: Expression | undefined, name: string) => part?.kind === "name" && part.name === name;
+  return isNamed(callee, "map") && isNamed(first?.value, "int") && rest.length === 1;
+}
+
+function sequenceOfIntegers(texts: Value): Value {
+  return texts.kind === "sequence" ? sequenceOf(texts.items.map(integerOf), texts.open) : unknownFrom([texts]);
 }
 
 /** Projects load a library of ops through loaders of their own, as in `LazySO("ops.so")`. */
@@ -200,16 +213,24 @@ function argumentsOf(items: readonly Item[], scope: Scope, valueOf: typeof evalu
   return { positional, keywords, more };
 }
 
-/** `hasattr` and `getattr`. All of an API that a reader knows is taken to be installed. */
+/** `hasattr` and `getattr`. All of an API that a reader knows is taken to be installed, but for what the user's release lacks. */
 function reflect(name: string, site: CallSite): Value {
   const [object = UNKNOWN, key = UNKNOWN, fallback] = site.positional.map(({ value }) => value);
   const { scope } = site.at;
   const value =
     key.kind === "string" ? attributeOf(object, key.text.value, scope, editableSpan(key.text)) : unknownFrom([key]);
+  if (value.kind === "reference" && isLacking(value.name, scope))
+    return name === "builtins.hasattr" ? booleanOf(false) : (fallback ?? UNKNOWN);
   const exists =
     value.kind === "reference" ? !!scope.evaluation.api.functionNamed(value.name) : value.kind !== "unknown";
   if (name === "builtins.getattr" && (exists || !fallback)) return value;
   return exists ? booleanOf(true) : outcomeOf("hasattr", [object, key]);
+}
+
+function isLacking(name: string, { evaluation: { api, project } }: Scope): boolean {
+  const reader = api.functionNamed(name) && api.readers.find((each) => each.lacks && each.package === topPackage(name));
+  const version = reader && project.files.versionOf(reader.package);
+  return version !== undefined && reader?.lacks?.(name, version) === true;
 }
 
 function operation(expression: ExpressionOf<"operation">, scope: Scope): Value {

@@ -16,7 +16,7 @@ import { argumentsOf, lastArgumentEnd } from "./call-arguments";
 import { dottedNameAt, spellingsOf } from "./handles";
 import { reachedFrom } from "./reached";
 import { StatementScopes } from "./statement-scopes";
-import { isCaught, isFallback, isSure, surroundingsOf } from "./surroundings";
+import { armsAround, isCaught, isFallback, isSure, surroundingsOf } from "./surroundings";
 import type { Use } from "./use";
 
 const REFLECTION: Readonly<Record<string, Use["form"]>> = { getattr: "mention", hasattr: "probe", setattr: "store" };
@@ -80,6 +80,12 @@ class UseReading {
     }
   }
 
+  /** Most tests that can be decided are of a version, so none is evaluated unless one is known. */
+  private isTaken(arm: Statement): boolean | undefined {
+    const isTest = this.project.files.knowsVersions && arm.arms?.[0]?.keyword === "if";
+    return isTest ? this.scopes.of(arm).choice(arm).taken : undefined;
+  }
+
   private newScopes(): StatementScopes {
     return new StatementScopes(new Evaluation(this.module, this.project), this.hasFields);
   }
@@ -133,7 +139,9 @@ class UseReading {
         isSure: () => isSure(statement, chain, module),
         isCaught: () => isCaught(statement, module),
         isFallback: () => isFallback(statement, module),
-        surroundings: () => surroundingsOf(statement, ownCall ?? chain, module),
+        isRuledOut: () => armsAround(statement).some((arm) => this.isTaken(arm) === false),
+        surroundings: () =>
+          surroundingsOf(statement, ownCall ?? chain, module, (arm) => this.isTaken(arm) !== undefined),
         keyword(name) {
           const given = ownCall?.items.find(({ keyword }) => keyword === name)?.value;
           return given && scope.at(statement, () => scope.evaluation.evaluate(given, scope));

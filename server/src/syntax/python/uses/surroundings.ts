@@ -35,11 +35,22 @@ export function isFallback(statement: Statement, module: PythonModule): boolean 
   return exitsBefore(statement, module).some((exit) => isCaught(exit, module));
 }
 
-export function surroundingsOf(statement: Statement, part: Range, module: PythonModule): string[] {
+export function armsAround({ parent }: Statement): Statement[] {
+  return parent ? [...(parent.arms ? [parent] : []), ...armsAround(parent)] : [];
+}
+
+/** `isDecided` tells the tests around the statement that make no difference to it. */
+export function surroundingsOf(
+  statement: Statement,
+  part: Range,
+  module: PythonModule,
+  isDecided: (arm: Statement) => boolean = () => false,
+): string[] {
   const headers = new Set<Statement>();
   for (const start of [statement, ...exitsBefore(statement, module)]) {
     for (let outer = start.parent; outer; outer = outer.parent)
-      for (const arm of outer.arms ?? [outer]) if (arm.start <= outer.start) headers.add(arm);
+      if (start !== statement || !isDecided(outer))
+        for (const arm of outer.arms ?? [outer]) if (arm.start <= outer.start) headers.add(arm);
   }
   const texts = [...headers].map(({ start, head }) => module.slice({ start, end: head.end }));
   const { head } = statement;

@@ -38,6 +38,8 @@ export interface Use {
   isCaught(): boolean;
   /** It runs only after something has raised: in an `except` arm, or after a `try` that returns. */
   isFallback(): boolean;
+  /** It stands in a branch that the user's release does not take. */
+  isRuledOut(): boolean;
   /** The text of the tests, decorators and class lines around it, of the tests that return before it, and of their flags. */
   surroundings(): string[];
   /** The value of a keyword argument of its call. */

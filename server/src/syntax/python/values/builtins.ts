@@ -3,6 +3,7 @@ import { dictionaryOf, distinct, extend, keywordsOf, update } from "./containers
 import type { Call } from "../reader";
 import { joined, MAX_LENGTH } from "./strings";
 import { booleanOf, callable, itemsOf, registering, sequenceOf, unknownFrom, UNKNOWN, type Value } from "./values";
+import { VERSION_FUNCTIONS } from "./versions";
 
 /** Never looked for in the workspace, whatever files it has. */
 export const STANDARD_MODULES = `__future__ abc collections contextlib copy dataclasses enum functools inspect itertools
@@ -20,6 +21,7 @@ export const STANDARD_FUNCTIONS: Readonly<Record<string, (call: Call) => Value>>
   "builtins.reversed": (call) => listed(call, (items) => items.reverse()),
   "builtins.dict": (call) => update(update(dictionaryOf([]), valueAt(call, 0) ?? dictionaryOf([])), keywordsOf(call)),
   "builtins.str": (call) => joined([valueAt(call, 0) ?? UNKNOWN], call.span),
+  "builtins.int": (call) => (call.positional.length === 1 ? integerOf(valueAt(call, 0)) : UNKNOWN),
   "builtins.range": range,
   "builtins.len": length,
   "builtins.zip": (call) => zipped(call.positional.map(({ value }) => value)),
@@ -31,11 +33,12 @@ export const STANDARD_FUNCTIONS: Readonly<Record<string, (call: Call) => Value>>
   "functools.partial": partial,
   "functools.wraps": wraps,
   "typing.cast": (call) => valueAt(call, 1) ?? UNKNOWN,
+  ...VERSION_FUNCTIONS,
 };
 
 export const BUILT_IN_NAMES: ReadonlySet<string> = new Set([
   ...Object.keys(STANDARD_FUNCTIONS).flatMap((name) => /^builtins\.(.*)/.exec(name)?.slice(1) ?? []),
-  ..."int float bool complex bytes object type hasattr getattr super staticmethod classmethod property".split(" "),
+  ..."float bool complex bytes object type hasattr getattr super staticmethod classmethod property".split(" "),
   ..."BaseException Exception RuntimeError AttributeError ImportError ValueError".split(" "),
 ]);
 
@@ -54,6 +57,11 @@ function listed(call: Call, arrange = (items: Value[]) => items): Value {
 function compare(a: Value, b: Value): number {
   if (a.kind === "string" && b.kind === "string") return compareText(a.text.value, b.text.value);
   return a.kind === "number" && b.kind === "number" ? a.value - b.value : 0;
+}
+
+export function integerOf(value: Value | undefined): Value {
+  const isDigits = value?.kind === "string" && /^\d{1,9}$/.test(value.text.value);
+  return isDigits ? { kind: "number", value: Number(value.text.value) } : unknownFrom([value]);
 }
 
 function range(call: Call): Value {

@@ -2,6 +2,7 @@ import type { Span } from "../../../core/span";
 import { dictionaryOf, extend, hasItem, update } from "./containers";
 import { joined, percentFormatted } from "./strings";
 import { areEqual, booleanOf, negated, outcomeOf, sequenceOf, truthOf, unknownFrom, type Value } from "./values";
+import { isVersion, order } from "./versions";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
@@ -49,6 +50,8 @@ function binary(operator: string, left: Value, right: Value, span: Span): Value 
     if (typeof value === "number") return { kind: "number", value, float: left.float || right.float };
     return value === undefined ? undefined : booleanOf(value);
   }
+  const sign = /^[<>]=?$/.test(operator) ? order(left, right) : undefined;
+  if (sign !== undefined) return booleanOf(ARITHMETIC[operator]?.(sign, 0) === true);
   if (operator === "%" && left.kind === "string") return percentFormatted(left.text, right, span);
   if (operator !== "+") return undefined;
   if (left.kind === "sequence" || right.kind === "sequence") return extend(extend(sequenceOf([]), left), right);
@@ -60,7 +63,8 @@ function isType({ kind }: Value): boolean {
 }
 
 function equal(left: Value, right: Value): Value {
-  const answer = areEqual(left, right);
+  const sign = order(left, right);
+  const answer = sign !== undefined ? sign === 0 : [left, right].some(isVersion) ? undefined : areEqual(left, right);
   if (answer !== undefined) return booleanOf(answer);
   // `getattr(ops, name, None) is None` tests the same as `not hasattr(ops, name)`.
   return right.kind === "none" && left.kind === "unknown" ? not(left) : unknownFrom([left, right]);

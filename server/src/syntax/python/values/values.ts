@@ -8,7 +8,8 @@ export type Value =
   | { readonly kind: "none" }
   | { readonly kind: "boolean"; readonly value: boolean }
   | { readonly kind: "number"; readonly value: number; readonly float?: boolean }
-  | { readonly kind: "string"; readonly text: SourceString }
+  /** With `isVersion` it compares as a version does, like `torch.__version__`. */
+  | { readonly kind: "string"; readonly text: SourceString; readonly isVersion?: boolean }
   | Sequence
   | Dictionary
   | Reference

@@ -22,6 +22,14 @@ const NVCC: Defines = {
 export interface Configuration {
   readonly name: string;
   readonly environment: Environment;
+  /** Those that the environment was made with, but for the releases' own. */
+  readonly defines: Defines;
+}
+
+/** The helper macros of one release set, and the macros that tell its versions. */
+export interface ReleaseEnvironments {
+  readonly environments: Environments;
+  readonly defines: Defines;
 }
 
 /** All that a compiler's command line would say about one file. */
@@ -38,14 +46,14 @@ export class Compilations {
 
   constructor(
     private readonly settings: Settings,
-    private readonly environments: Environments,
+    private readonly releaseSets: readonly ReleaseEnvironments[],
     private readonly files: Files,
     private readonly headers: Headers,
     private readonly includers: Includers | undefined,
   ) {}
 
   /** `inferred` are macros that the project's build files imply. Whatever the user says wins over them. */
-  of(file: string, inferred: Defines = {}): Compilation {
+  of(file: string, releaseSet: number, inferred: Defines = {}): Compilation {
     const { flags, compiledWith, targets } = this.settings;
     const own = compiledWith?.(file);
     const quotePaths = [...flags.quotePaths, ...(own?.quotePaths ?? [])];
@@ -59,6 +67,7 @@ export class Compilations {
       configurations: this.configurationsWith(
         { ...(CUDA_FILE.test(file) && NVCC), ...inferred, ...own?.defines },
         ofTargets,
+        releaseSet,
       ),
       includes: ensure(
         this.searches,
@@ -77,18 +86,18 @@ export class Compilations {
     this.searches.clear();
   }
 
-  private configurationsWith(own: Defines, ofTargets: readonly [string, string | null][]): readonly Configuration[] {
+  private configurationsWith(
+    own: Defines,
+    ofTargets: readonly [string, string | null][],
+    releaseSet: number,
+  ): readonly Configuration[] {
     const { judged, flags } = this.settings;
-    return ensure(this.configurations, JSON.stringify([own, ofTargets]), () =>
-      [...judged].map(([name, defines]) => ({
-        name,
-        environment: this.environments.create({
-          ...defines,
-          ...own,
-          ...flags.defines,
-          ...Object.fromEntries(ofTargets),
-        }),
-      })),
+    const { environments, defines: versions } = this.releaseSets[releaseSet] as ReleaseEnvironments;
+    return ensure(this.configurations, JSON.stringify([own, ofTargets, releaseSet]), () =>
+      [...judged].map(([name, ofConfiguration]) => {
+        const defines = { ...ofConfiguration, ...own, ...flags.defines, ...Object.fromEntries(ofTargets) };
+        return { name, defines, environment: environments.create({ ...versions, ...defines }) };
+      }),
     );
   }
 }

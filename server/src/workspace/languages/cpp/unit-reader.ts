@@ -19,6 +19,8 @@ export interface UnitTask {
   readonly triggers: Triggers;
   readonly headers: Headers;
   readonly recorded: RecordedFiles;
+  /** Gets every file that is preprocessed for it. */
+  readonly seen?: Set<SourceFile>;
 }
 
 /** What a file gives in one configuration. */
@@ -46,7 +48,11 @@ export class UnitReader {
 
   protected preprocess(file: SourceFile, environment: Environment, options: PreprocessOptions): Preprocessed {
     const { includes, forcedIncludes } = this.task.compilation;
-    const onEnd = (run: Preprocessed) => file === this.task.main && (this.latestRun = run);
+    const { main, seen } = this.task;
+    const onEnd = (run: Preprocessed) => {
+      if (file === main) this.latestRun = run;
+      if (seen) for (const inclusion of run.inclusions) seen.add(inclusion.file);
+    };
     return preprocess(file, environment, includes, { ...options, forcedIncludes, onEnd });
   }
 

@@ -29,7 +29,7 @@ export function pythonLanguage(
     isCode: true,
     claims: (file) => file.endsWith(".py"),
     read: (file, files) =>
-      memo.track(READING, file, () => {
+      memo.track(READING + files.releaseSet, file, () => {
         const project = exhaustive ? new Project(api, files, memo) : new SkimmingProject(api, files, memo);
         const [mayRegister, mayUse] = [exhaustive || project.reachesApi(file), exhaustive || project.reachesOps(file)];
         if (!mayRegister && !mayUse) return { facts: [] };
@@ -42,7 +42,7 @@ export function pythonLanguage(
       }),
     forget(changes) {
       const dropped = memo.drop(changes.flatMap(({ file, kind }) => ModuleFinder.keysOf(file, kind !== "edited")));
-      return dropped.filter(({ kind }) => kind === READING).map(({ name }) => name);
+      return dropped.filter(({ kind }) => kind.startsWith(READING)).map(({ name }) => name);
     },
   };
 }

@@ -10,6 +10,7 @@ const WORDS = ["RegisterGradient", ...NO_GRADIENT];
 
 export const pythonReader: PythonReader = {
   package: "tensorflow",
+  versions: { "tensorflow.__version__": "text", "tensorflow.version.VERSION": "text" },
   words: WORDS,
   attributes: ["gradient_override_map"],
   marker: {

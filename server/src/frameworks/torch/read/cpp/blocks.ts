@@ -6,6 +6,7 @@ import { isWrittenInUnit } from "../../../../syntax/cpp/macro-calls";
 import { itemsIn } from "../../../../syntax/cpp/parse/lists";
 import { UNRESOLVED_NAMESPACE, type CppBlock, type Library } from "../../model/facts";
 import { PYTHON_KEYS } from "../../model/keys";
+import { noteFeature } from "../features";
 import { markUnread, refuse, registerLibrary, unreadIn, type Site } from "../register";
 import { ownSpan, siteAt, type LibraryVariable } from "./binding";
 import type { LibraryCalls } from "./library-calls";
@@ -86,6 +87,7 @@ export function readKey(item: TokenRange | undefined, stable: boolean, site: Sit
   const name = identifierIn(item);
   const key =
     name === undefined ? undefined : stable ? (PYTHON_KEYS.has(name) ? name : undefined) : enumeratorKey(name);
+  if (key !== undefined && stable) noteFeature(site, "pythonKeys", key);
   if (key !== undefined) return key === "CatchAll" ? {} : { key };
   const mayBeMacro = name === undefined || /^[A-Z\d_]{6,}$|_/.test(name);
   if (item && name !== undefined && !mayBeMacro) {

@@ -1,6 +1,9 @@
-import type { CppReader } from "../../../../syntax/cpp/reader";
+import { versionNumbers } from "../../../../core/version";
+import type { CppReader, ReleaseMacros } from "../../../../syntax/cpp/reader";
+import type { TorchCatalog } from "../../model/catalog";
+import { NEWEST_TRAITS, traitsOf, type MeasuredTraits } from "../../model/traits";
 import { extensionDefines } from "../extension/name";
-import { AUTOCAST_MACROS } from "./autocast";
+import { autocastMacros } from "./autocast";
 import { BLOCK_MACROS, EXPANDING_MACROS, markUnknownBlocks, readBlocks } from "./blocks";
 import { LAZY_CONVERSIONS, readLazyConversions } from "./lazy-conversions";
 import { LibraryCalls } from "./library-calls";
@@ -16,7 +19,7 @@ export const cppReader: CppReader = {
   opaque: [...BLOCK_MACROS, ...LIBRARY_MAKERS, ...WRAPPERS],
   lookAlikes: /TORCH_LIBRARY/,
   buildDefines: extensionDefines,
-  prelude: () => AUTOCAST_MACROS + EXPANDING_MACROS,
+  prelude: () => preludeOf(NEWEST_TRAITS),
   read(code, sink) {
     const calls = new LibraryCalls(sink);
     readBlocks(code, calls);
@@ -27,3 +30,21 @@ export const cppReader: CppReader = {
     readSchemaLookUps(code, sink);
   },
 };
+
+export function releaseMacros(version: string, snapshot?: TorchCatalog): ReleaseMacros {
+  const numbers = versionNumbers(version);
+  const [major, minor, patch] = numbers;
+  return {
+    defines: {
+      TORCH_VERSION_MAJOR: `${major}`,
+      TORCH_VERSION_MINOR: `${minor}`,
+      TORCH_VERSION_PATCH: `${patch}`,
+      TORCH_VERSION: `"${numbers.join(".")}"`,
+    },
+    prelude: preludeOf(snapshot?.traits ?? traitsOf(version)),
+  };
+}
+
+function preludeOf({ autocastOps }: Pick<MeasuredTraits, "autocastOps">): string {
+  return autocastMacros(autocastOps) + EXPANDING_MACROS;
+}

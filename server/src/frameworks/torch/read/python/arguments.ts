@@ -2,13 +2,14 @@ import { unique } from "../../../../core/collections";
 import type { TextQuery } from "../../../../core/files";
 import { isCpp } from "../../../../syntax/cpp/file-names";
 import { nearest } from "../../../../core/text/nearest";
-import { computed, concatenate, verbatim, type SourceString } from "../../../../core/text/source-string";
+import { computed, concatenate, verbatim, visibleSpan, type SourceString } from "../../../../core/text/source-string";
 import type { Call } from "../../../../syntax/python/reader";
 import { itemsOf, type Unknown, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey } from "../../model/facts";
 import { DEVICE_TYPES, EXPLICIT, PLUGIN_DEVICES, PYTHON_KEYS } from "../../model/keys";
 import { splitOpName, withoutNamespace } from "../../model/op-name";
 import { placeholderFor } from "../extension/name";
+import { noteFeature } from "../features";
 import { refuse, type Site } from "../register";
 import { markComputed, siteOf } from "./site";
 
@@ -84,6 +85,7 @@ export function keysIn(value: Value, accepts: Accepts, call: Call, site: Site, o
     const key = keyNamed(written.value, accepts) ?? renamedKey(written.value, accepts, call);
     if (key !== undefined) {
       keys.add(key);
+      if (key === written.value) noteFeature(site, "pythonKeys", key, visibleSpan(written));
     } else if (accepts !== "keys" && mayBePluginDevice(written.value)) {
       call.unread(unreadKey("kernel", namespace), `no known backend has the device type ${written.value}`);
     } else {

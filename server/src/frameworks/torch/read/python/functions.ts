@@ -8,9 +8,10 @@ import { refuse, registerInferredDefinition, type KernelDetails, type TargetLibr
 import { keysIn, qualifiedNameIn, type Accepts } from "./arguments";
 import { addFormula } from "./autograd";
 import { CustomOp } from "./custom-op/custom-op";
+import { allowOverrideOf } from "./features";
 import { defineBySchema } from "./definition";
 import { isGuarded } from "./guards";
-import { addKernel, flag, rekeyings, withFunction, type Registration } from "./kernel";
+import { addKernel, rekeyings, withFunction, type Registration } from "./kernel";
 import { LibraryObject } from "./library";
 import { refuseNone, refusesAutocastDevice, refusesKeywords, refusesOpObject, refusesPacket } from "./refused-calls";
 import { markComputed, siteOf } from "./site";
@@ -102,7 +103,7 @@ export function register(method: string, call: Call): Value {
   switch (method) {
     case "register_fake":
     case "impl_abstract": {
-      const allowOverride = flag(call, "allow_override");
+      const allowOverride = allowOverrideOf(call);
       return withFunction(call, second, adding({ key: "Meta", fake: true, allowOverride, lookedUpBy }, "arguments"));
     }
     case "register_vmap":

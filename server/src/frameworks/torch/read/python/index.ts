@@ -1,10 +1,12 @@
 import type { Call, PythonReader } from "../../../../syntax/python/reader";
 import { callable, UNKNOWN, type Value } from "../../../../syntax/python/values/values";
+import { parseVersion } from "../../../../syntax/python/values/versions";
 import { unreadKey } from "../../model/facts";
 import { TYPE_NAMES } from "./custom-op/annotations";
 import { defineCustomOp, inferSchemaCall } from "./custom-op/custom-op";
 import { readRemovals, registerDecomposition } from "./decompositions";
 import { openDispatcher } from "./dispatcher";
+import { lacksFunction, notingUses } from "./features";
 import { define, impl, legacyCustomOp, register } from "./functions";
 import { PROBES } from "./guards";
 import { outsideWrapperCall, WRAPPER_NAMES } from "./outside-wrappers";
@@ -58,7 +60,7 @@ export const pythonReader: PythonReader = {
     pattern:
       /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|decomposition_table|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
   },
-  functions: {
+  functions: notingUses({
     "torch.library.Library": openLibrary,
     "torch.library._scoped_library": openScopedLibrary,
     "torch.library.define": define,
@@ -78,8 +80,11 @@ export const pythonReader: PythonReader = {
     ...Object.fromEntries(GRAD_MODES.map((name) => [`torch.${name}`, keepSignature])),
     "torch._decomp.register_decomposition": registerDecomposition,
     ...Object.fromEntries(NAMING_OPS.map((name) => [name, nameOp])),
+    "torch.torch_version.TorchVersion": parseVersion,
     ...PROBES,
-  },
+  }),
+  versions: { "torch.__version__": "version", "torch.version.__version__": "text" },
+  lacks: lacksFunction,
   constants: [
     ...TYPE_NAMES,
     ..."fallthrough_kernel _defs _impls".split(" ").map((name) => `torch.library.${name}`),

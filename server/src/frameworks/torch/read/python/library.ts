@@ -16,6 +16,7 @@ import {
 import type { Site, TargetLibrary } from "../register";
 import { keysIn, opNameIn } from "./arguments";
 import { defineBySchema } from "./definition";
+import { allowOverrideOf, noteFeatureOf } from "./features";
 import { isCaught, isGuarded, kernelGuards } from "./guards";
 import { addKernel, allowingOverride, describeKernel, flag, rekeyings } from "./kernel";
 import { noteIfLocal, noteIfReplaced, noteIfTemporary } from "./local-library";
@@ -135,7 +136,7 @@ export class LibraryObject implements Native {
     for (const each of keys) {
       addKernel(
         { call, site, target: this.target, name: written, function: given, receives },
-        { key: each, allowOverride: flag(named, "allow_override"), rewrites },
+        { key: each, allowOverride: allowOverrideOf(named), rewrites },
       );
     }
   }
@@ -146,11 +147,12 @@ export class LibraryObject implements Native {
     const site = siteOf(call, name, { object: this });
     addKernel(
       { call, site, target: this.target, name: written, function: given, receives: "arguments" },
-      { key: "Meta", fake: true, allowOverride: flag(call, "allow_override") },
+      { key: "Meta", fake: true, allowOverride: allowOverrideOf(call) },
     );
   }
 
   private fallback(call: Call): void {
+    noteFeatureOf(call, "library", "Library.fallback");
     const key = call.argument(1, "dispatch_key")?.value;
     const { namespace = "_" } = this.target;
     if (namespace !== "_")

@@ -57,7 +57,7 @@ function readUse(name: string, use: Use, sink: FactSink): void {
     form,
     call: isObject && value.isWrapped ? undefined : use.call,
     isCaught: use.isCaught() || undefined,
-    isOptional: surroundings.some((header) => mayTestFor(name, header)) || undefined,
+    isOptional: use.isRuledOut() || surroundings.some((header) => mayTestFor(name, header)) || undefined,
     within: isOwn && within ? spanKey(within) : undefined,
     isSure: (isOwn && use.isSure()) || undefined,
     isInAutogradFunction: (isOwn && surroundings.some((header) => AUTOGRAD_FUNCTION.test(header))) || undefined,

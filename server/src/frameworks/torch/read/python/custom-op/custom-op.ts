@@ -24,6 +24,7 @@ import {
   report,
 } from "./custom-op-problems";
 import { defineBySchema } from "../definition";
+import { noteSignatureFeatures } from "../features";
 import { isGuarded } from "../guards";
 import { inferSchema } from "./infer-schema";
 import { addKernel, withFunction, type Registration } from "../kernel";
@@ -209,6 +210,7 @@ export function inferred(call: Call, given: Value | undefined, mutates: Argument
     message: `it infers the schema ${text}, which is invalid: ${refusal.message}`,
     repairs: [],
   };
+  if (problems.length === 0 && !given.decorated) noteSignatureFeatures(call, signature);
   if ((unparsed || problems.length > 0) && !given.decorated && !isResigned(given, call))
     for (const problem of unparsed ? [unparsed] : problems) report(call, problem, op);
   return schema ? { schema, text } : { withoutDefaults };
