@@ -6,11 +6,18 @@ import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { editingBenchmarks } from "./editing.mjs";
 import { headerBenchmarks } from "./header.mjs";
+import { historyBenchmarks } from "./history.mjs";
 import { Skipped } from "./measure.mjs";
 import { scaleBenchmarks } from "./scale.mjs";
 import { treeBenchmarks } from "./trees.mjs";
 
-const BENCHMARKS = [...treeBenchmarks, ...editingBenchmarks, ...scaleBenchmarks, ...headerBenchmarks];
+const BENCHMARKS = [
+  ...treeBenchmarks,
+  ...editingBenchmarks,
+  ...scaleBenchmarks,
+  ...headerBenchmarks,
+  ...historyBenchmarks,
+];
 
 const asked = process.argv.slice(2);
 const names = BENCHMARKS.map(({ name }) => name);

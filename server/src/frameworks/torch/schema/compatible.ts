@@ -1,7 +1,16 @@
 // PyTorch's `FunctionSchema::isBackwardCompatibleWith` (function_schema.cpp), with a reason for each refusal.
 import { withShortFloats } from "../../../core/text/wording";
 import { printPlainType, printType } from "./print";
-import { isNamed, named, required, type Alias, type Schema, type SchemaArgument, type SchemaType } from "./types";
+import {
+  isMutated,
+  isNamed,
+  named,
+  required,
+  type Alias,
+  type Schema,
+  type SchemaArgument,
+  type SchemaType,
+} from "./types";
 
 /** Why a call that fits the old schema may not fit the new one, as a clause. Undefined where every such call does. */
 export function incompatibility(old: Schema, now: Schema): string | undefined {
@@ -40,9 +49,9 @@ function resultChange(old: SchemaArgument, now: SchemaArgument, index: number): 
     : `result ${index + 1} was ${printType(old.type)} and is ${printType(now.type)}`;
 }
 
-/** An out argument is keyword-only and written to. A list of written tensors is none, since the list itself is not. */
+/** An out argument is keyword-only and written to. */
 function firstOut({ arguments: all }: Schema): number {
-  const index = all.findIndex(({ keywordOnly, type }) => keywordOnly && required(type).alias?.writes);
+  const index = all.findIndex((argument) => argument.keywordOnly && isMutated(argument));
   return index < 0 ? all.length : index;
 }
 
