@@ -8,7 +8,7 @@ import { disk } from "../workspace/files/disk";
 import { readWorkspace } from "../workspace/open";
 import { canonicalPath } from "../workspace/files/paths";
 import type { Workspace } from "../workspace/workspace";
-import { warn } from "./output";
+import { progress, warn } from "./output";
 
 export interface SourceOptions {
   readonly define?: readonly string[];
@@ -58,6 +58,7 @@ export async function readSources(
     exhaustive: options.exhaustive,
     revision: options.revision,
     log: warn,
+    onProgress: progress?.show,
   });
   const [skipped, ...others] = paths.filter(
     (path) => !workspace.claims(canonicalPath(path)) && disk.stat(path)?.kind === "file",

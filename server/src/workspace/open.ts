@@ -126,12 +126,12 @@ class OpenWorkspace implements Workspace {
 
   async readOnce(): Promise<void> {
     // Only plain data can be sent to another thread, so that thread always reads the disk.
-    const { fileSystem = disk, ...options } = this.options;
+    const { fileSystem = disk, onProgress, ...options } = this.options;
     const mayUseThread = fileSystem === disk && !this.settings.exhaustive;
     const thread = (this.thread = mayUseThread ? findFilesAndStartThread(this.reader, options) : undefined);
     this.takeInChanges();
-    if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options.log);
-    await this.refresh();
+    if (thread) await readOnTwoThreads(thread, this.reader, this.readings, this.options);
+    await this.refresh(onProgress);
   }
 
   refreshFile(file: string): void {
@@ -218,7 +218,7 @@ class OpenWorkspace implements Workspace {
     if (!outdated) return false;
     this.readings.outdate(outdated);
     if (thread && this.readings.outdated.size > FEW_FILES)
-      await readOnTwoThreads(thread, this.reader, this.readings, options.log);
+      await readOnTwoThreads(thread, this.reader, this.readings, options);
     await this.refresh();
     return true;
   }

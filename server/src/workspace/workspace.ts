@@ -36,6 +36,8 @@ export interface WorkspaceOptions {
   readonly revision?: Revision;
   /** Gets a line for each internal error and each unreadable file. Neither stops the other files from being read. */
   readonly log: (message: string) => void;
+  /** For `readWorkspace`: hears from time to time how many of the files have been read. */
+  readonly onProgress?: (done: number, total: number) => void;
 }
 
 /** The index of a set of files. Queries answer from what has been read so far; `refresh` catches up. */

@@ -41,7 +41,7 @@ export async function readOnTwoThreads(
   worker: Worker,
   reader: FileReader,
   readings: Readings,
-  log: WorkspaceOptions["log"],
+  { log, onProgress }: WorkspaceOptions,
 ): Promise<void> {
   const byRank = groupBy(readings.outdated, (file) => reader.rankOf(file));
   const queue = [...byRank].sort(([a], [b]) => a - b).flatMap(([, files]) => files);
@@ -54,8 +54,12 @@ export async function readOnTwoThreads(
   for (let index = 0, file; index < queue.length - 1 && (file = take(task, index)) !== undefined; index++) {
     readings.read(file);
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
-    if (index % FILES_PER_TURN === 0) await setImmediate();
+    if (index % FILES_PER_TURN !== 0) continue;
+    await setImmediate();
+    // The files that are still free lie in one stretch, between the two threads.
+    onProgress?.(queue.length - Math.max(0, states.lastIndexOf(State.free) - index), queue.length);
   }
+  onProgress?.(queue.length, queue.length);
   await finished;
   queue.forEach((file, index) => states[index] === State.empty && readings.accept(file, { facts: [] }));
 }

@@ -17,10 +17,12 @@ export function describeOp(
   const reports = members.flatMap((member) => member.describe?.(op.name, detail, workspace.registry) ?? []);
   const [first] = reports;
   if (!first || reports.length === 1) return first;
+  const sections = mergeSections(reports.flatMap((report) => report.sections));
   return {
     title: first.title,
     signature: reports.find((report) => report.signature !== undefined)?.signature,
-    sections: mergeSections(reports.flatMap((report) => report.sections)),
+    // The family's own table has no title, and would seem to be part of a titled one above it.
+    sections: sections.map((each, at) => (sections[at - 1]?.title ? { title: op.family.title, ...each } : each)),
   };
 }
 
