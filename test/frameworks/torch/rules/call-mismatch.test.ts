@@ -1,3 +1,4 @@
+import { checkFindings } from "../../../support/fixture";
 import { checkFix, checkModule } from "../python-module";
 
 suite("torch/call-mismatch", () => {
@@ -65,4 +66,22 @@ suite("torch/call-mismatch", () => {
       "torch/call-mismatch",
       "f(x, exact=True)",
     ));
+
+  test("a module that wraps the installed package of its own name is not taken for that package", () =>
+    checkFindings(`
+      //- engine/__init__.py
+      //- engine/fastlib.py
+      import torch
+      @torch.library.custom_op("engine::gemm", mutates_args=())
+      def gemm(a: torch.Tensor) -> torch.Tensor:
+          from fastlib import gemm as theirs
+          return theirs(a, None)
+      //- engine/layer.py
+      import fastlib
+      from .fastlib import gemm
+      def run(a):
+          fastlib.gemm(a, None)
+          gemm(a, None)
+          #^^^^^^^^^^^ error torch/call-mismatch
+    `));
 });

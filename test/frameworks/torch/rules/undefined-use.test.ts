@@ -52,6 +52,25 @@ suite("torch/undefined-op, for a use", () => {
           #^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning torch/undefined-op
     `));
 
+  test("only hints for _C in a file that also calls an outside extension, which may bring its own _C", () =>
+    checkFindings(`
+      //- ops.cpp
+      TORCH_LIBRARY(_C, m) { m.def("quant(Tensor x, bool fast) -> Tensor", &quant); }
+      //- cuda.py
+      import torch
+      def run(x):
+          torch.ops._C.other(x)
+          #^^^^^^^^^^^^^^^^^^ error torch/undefined-op
+      //- xpu.py
+      import torch
+      def run(x):
+          torch.ops._xpu_C.gemm(x)
+          torch.ops._C.other(x)
+          #^^^^^^^^^^^^^^^^^^ hint torch/undefined-op
+          torch.ops._C.quant(x)
+          #^^^^^^^^^^^^^^^^^^ hint torch/call-mismatch
+    `));
+
   test("only a hint in a namespace that another package fills too", () =>
     checkModule(`
       torch.library.define("vllm::mine", "(Tensor x) -> Tensor")

@@ -14,6 +14,7 @@ import type { TorchUse } from "../model/uses";
 import { parsePrinted, type Schema } from "../schema";
 import { misfitOf, type Misfit } from "../signature/python-call";
 import { isPartOfPyTorch, serves, unreadByName } from "./evidence";
+import { mayUseAnotherBuild } from "./namespace-owner";
 
 interface Candidate {
   readonly op: string;
@@ -50,7 +51,7 @@ export const callMismatch = rule({
       // Only `aten` promises that a later release takes the calls of an earlier one.
       const mayBeOlder = !isOwn && packet.namespace !== "aten" && !registry.catalog(torchCatalog)?.release.isPinned;
       yield {
-        severity: mayBeOlder ? ("warning" as const) : undefined,
+        severity: mayUseAnotherBuild(use, registry) ? ("hint" as const) : mayBeOlder ? ("warning" as const) : undefined,
         op: best.op,
         at: use,
         span: { ...use.span, end: call.end },

@@ -36,7 +36,7 @@ export function judgeReplacement(
   const linked = earlier.origin === "cpp" && later.origin === "cpp" && earlier.scope.unit !== later.scope.unit;
   const replaced = isBuiltIn(earlier) ? "PyTorch's own" : earlier.kernel;
   const outcome = linked
-    ? `Either ${earlier.kernel} or ${later.kernel} is lost, depending on the order of linking`
+    ? `${earlier.kernel === later.kernel ? "One" : `Either ${earlier.kernel} or ${later.kernel}`} is lost, depending on the order of linking`
     : earlier.kernel === later.kernel && !isBuiltIn(earlier)
       ? `${later.kernel} is registered again`
       : `${later.kernel} replaces ${replaced}`;

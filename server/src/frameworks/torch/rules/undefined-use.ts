@@ -16,7 +16,7 @@ import type { TorchUse } from "../model/uses";
 import { parsePrinted } from "../schema";
 import { misfitOf } from "../signature/python-call";
 import { definesOpsFor, hasRefusal, hasUnresolvedTwin, isIncomplete, isPartOfPyTorch, unreadByName } from "./evidence";
-import { ownsNamespace } from "./namespace-owner";
+import { mayUseAnotherBuild, ownsNamespace } from "./namespace-owner";
 
 const MOST_OVERLOADS = 5;
 
@@ -85,6 +85,7 @@ function severityFor(use: TorchUse, packet: Packet, isSlip: boolean, registry: R
   if (UNRESOLVED_NAMESPACE.test(namespace) || !definesOpsFor(use, namespace, registry)) return undefined;
   const isSure =
     !use.isOptional &&
+    !mayUseAnotherBuild(use, registry) &&
     !isIncomplete("definition", packet, use, registry) &&
     (packet.overloads.length > 0 || ownsNamespace(namespace, registry));
   if (isSure) return "error";

@@ -110,9 +110,18 @@ export class ModuleFinder {
       const suffixes = [`${relative}/__init__.py`, `${relative}.py`];
       const all = suffixes
         .flatMap((suffix) => this.files.withSuffix(suffix).map((file) => file.slice(0, -suffix.length)))
+        .filter((root) => !this.wrapsNamesake(root, module))
         .sort();
       return { all, outsidePackages: all.filter((root) => !this.isPackage(root.slice(0, -1))) };
     });
+  }
+
+  /** A package's `utils/triton.py` that imports `triton` shows that this name means an installed package, not that file. */
+  private wrapsNamesake(root: string, module: string): boolean {
+    const file = `${root}${module}.py`;
+    if (module.includes(".") || !this.isPackage(root.slice(0, -1))) return false;
+    this.memo.dependOn("text", file);
+    return new RegExp(String.raw`^[ \t]*(from|import) +${module}\b`, "m").test(this.files.text(file) ?? "");
   }
 
   /** Such a file may import by its bare name a module that lies inside a package. */
