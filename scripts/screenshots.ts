@@ -18,7 +18,7 @@ const SETTINGS = {
 async function main() {
   await inExamplesWindow(SETTINGS, async (workbench) => {
     const { page } = workbench;
-    for (const [name, arrange] of Object.entries({ hover, operators, coverage, readiness })) {
+    for (const [name, arrange] of Object.entries({ hover, operators, coverage, model, readiness })) {
       await arrange(workbench);
       // Fades and lenses have no signal for being done.
       await page.waitForTimeout(2000);
@@ -63,7 +63,15 @@ async function coverage(workbench: Workbench) {
   await workbench.runFromPalette("View: Toggle Primary Side Bar Visibility");
   await workbench.runFromPalette("OpLens: Show Coverage Matrix");
   const matrix = await workbench.webview("[role=rowheader]");
-  await matrix.getByTitle("demo::rms_norm on CUDA").click();
+  await matrix.getByLabel("Backend", { exact: true }).selectOption("PrivateUse1");
+  await matrix.getByLabel("Filter ops").press("ArrowDown");
+}
+
+async function model(workbench: Workbench) {
+  await workbench.runFromPalette("OpLens: Check Model");
+  await workbench.pick("Pick a graph", "classifier_ops.txt");
+  await workbench.pick("Pick the device", "PrivateUse1");
+  await workbench.webview("main table");
 }
 
 async function readiness(workbench: Workbench) {

@@ -23,6 +23,7 @@ const COUNTED_AS: Record<How, string> = {
 
 const COLUMNS = ["op", "types", "calls", "nodes", "why"];
 const MOST_NODES_SHOWN = 3;
+const LONGEST_NODE = 32;
 const MOST_TYPES_SHOWN = 4;
 
 /** The verdict, then a table for each `how`. Without `showsAll`, the ops that run on the device are only counted. */
@@ -78,9 +79,14 @@ function rowOf({ op, attrs, count, nodes, reason, link }: ModelOp): Line[] {
     [{ text: op, style: "code" }],
     types.join(" "),
     String(count),
-    nodes.length > 0 ? [muted(shortList(nodes, MOST_NODES_SHOWN))] : "",
+    nodes.length > 0 ? [muted(shortList(nodes.map(shortNode), MOST_NODES_SHOWN))] : "",
     link ? [reason, " ", { text: "Source", link }] : reason,
   ];
+}
+
+/** A node's scopes come before its own name. */
+function shortNode(name: string): string {
+  return name.length > LONGEST_NODE ? `…${name.slice(1 - LONGEST_NODE)}` : name;
 }
 
 function shortType(type: string): string {

@@ -70,8 +70,8 @@ suite("the coverage matrix, in Chromium", () => {
   test("each backend has a bar, in which a fallback is no coverage, and its share of aten", async () => {
     const lines = webview.page.getByLabel("Summary").getByRole("listitem");
     assert.deepEqual(await lines.allTextContents(), [
-      "CPU75%●2 native○1 decomposes✗1 raises",
-      "CUDA≥50%●1 native○1 decomposes↓1 falls back?1 unknown",
+      "CPU75%●native 2○decomposes 1✗raises 1",
+      "CUDA≥50%●native 1○decomposes 1↓falls back 1?unknown 1",
     ]);
     const widthOf = async (how) => (await lines.first().locator(`.bar .${how}`).boundingBox()).width;
     assert.equal(Math.round((await widthOf("native")) / (await widthOf("raises"))), 2);
@@ -79,7 +79,7 @@ suite("the coverage matrix, in Chromium", () => {
   });
 
   test("a count in the summary shows its ops", async () => {
-    await webview.page.getByRole("button", { name: "1 raises" }).click();
+    await webview.page.getByRole("button", { name: "raises 1" }).click();
     assert.deepEqual(await names(), ["demo::scale"]);
   });
 
@@ -197,6 +197,11 @@ suite("the coverage matrix, in Chromium", () => {
     await press("PageUp", "PageUp", "Home", "ArrowRight");
     assert.match(await active(), /^big::op49[4-7]\d on Backend0/);
     assert.ok(await isInSight());
+
+    await choose("Backend", "Backend17");
+    assert.equal(await webview.page.locator(".active").textContent(), "Backend17");
+    assert.ok(await isInSight());
+    await choose("Backend", "");
 
     await webview.page.getByLabel("Filter ops").fill("op4321");
     assert.deepEqual(await names(), ["big::op4321"]);

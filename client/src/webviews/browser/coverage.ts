@@ -18,7 +18,7 @@ const detail = element("span", { class: "detail" });
 const shown = element("span", { role: "status" });
 const empty = element("p", { class: "empty" });
 const summary = element("ul", { class: "summary", "aria-label": "Summary" });
-const toolbar = new Toolbar(drawFromTop);
+const toolbar = new Toolbar(drawFiltered);
 const grid = new Grid("Ops against backends", (cell) => (detail.textContent = cell?.description ?? ""));
 const footer = element("footer", {}, detail);
 
@@ -47,6 +47,12 @@ function drawFromTop(): void {
   grid.scrollToTop();
 }
 
+/** The column that the filter goes by may be one of many, and out of sight. */
+function drawFiltered(): void {
+  drawFromTop();
+  if (toolbar.column > 0) grid.showColumn(toolbar.column);
+}
+
 function sortBy(next: Order): void {
   order = next;
   drawFromTop();
@@ -65,10 +71,10 @@ function draw(): void {
   summary.replaceChildren(
     ...summaryLines(matrix, (backend, state) => {
       toolbar.pick(backend, state);
-      drawFromTop();
+      drawFiltered();
     }),
   );
-  footer.replaceChildren(detail, ...legendOf(matrix));
+  footer.replaceChildren(detail, element("span", { class: "legend" }, ...legendOf(matrix)));
   shown.textContent = `${formatCount(rows.length)} of ${formatCount(matrix.rows.length)} ops`;
   grid.show({
     head: [headerCells(backends, order, sortBy), ...totalRows(matrix, rows)],

@@ -1,4 +1,4 @@
-import type { Fact, FactSink, Topic, Unscoped } from "../../core/fact";
+import type { Fact, FactSink, Topic, Unscoped, Unread } from "../../core/fact";
 import type { ProjectFiles } from "../../core/files";
 import type { Span } from "../../core/span";
 import type { PythonModule } from "./modules/module";
@@ -84,7 +84,7 @@ export interface Call {
   /** Adds a fact with the flow of this call. `owner` is the object whose end undoes it. */
   add<F extends Fact>(topic: Topic<F>, key: string, fact: Unscoped<F>, owner?: Native): void;
   /** Lists the call as unread. `cause` is the value that could not be evaluated. */
-  unread(key: string, reason: string, cause?: Value): void;
+  unread(key: string, reason: string, cause?: Value, known?: Pick<Unread, "key">): void;
   /** Ends the life of what is registered in the `with` block that this call opens, with that block. */
   openScope(): void;
   /** Ends the life of the facts that the object owns, as `del` does. */

@@ -102,6 +102,16 @@ suite("checking a TensorFlow model", () => {
     assert.match((await checkModel(modelFile(open), "CPU")).ops[0].reason, /depends on T, which the model leaves open/);
   });
 
+  test("a GPU release has the GPU's kernels, unless a plug-in takes that name for its own device", async () => {
+    const file = modelFile(node("e", "Exp") + node("s", "AsString"));
+    const howsWith = async (sources) =>
+      howsOf(await checkModel(file, "GPU", sources, { releases: ["tensorflow-2.14-gpu"] }));
+    assert.deepEqual(await howsWith({}), { AsString: "raises", Exp: "native" });
+    const relay =
+      'void Register(const char* op) { auto* b = TF_NewKernelBuilder(op, "GPU", 0, &Run, 0); TF_RegisterKernelBuilder(op, b, s); }';
+    assert.deepEqual(await howsWith({ "plugin.cc": relay }), { AsString: "unknown", Exp: "unknown" });
+  });
+
   test("an ops list gives the types of the kernels that it names", async () => {
     const entry = (type) => `["Relu", "ReluOp<CPUDevice, ${type}>"]`;
     const file = modelFile(`[${entry("float")}, ${entry("double")}, ["MatrixDeterminant", ""]]`);

@@ -105,6 +105,13 @@ suite("how a PyTorch backend runs an op", () => {
       "a.cpp": `${KERNELS} TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl(name(), f); }`,
     });
     assert.equal(unread.hows("PrivateUse1", "relu", "linear", "_fft_c2c"), "native decomposes unknown");
+    assert.equal(unread.hows("CPU", "_mps_convolution"), "raises");
+    const loop = 'import torch\nlib = torch.library.Library("aten", "IMPL", "Meta")\nlib.impl(name(), f)';
+    const fakes = await open({ "a.cpp": KERNELS, "a.py": loop });
+    assert.deepEqual(
+      [fakes.hows("Meta", "_mps_convolution"), fakes.hows("PrivateUse1", "_fft_c2c")],
+      ["unknown", "raises"],
+    );
   });
 
   test("a BackendSelect kernel with no backend's kernel below it serves the whole call", async () => {

@@ -57,6 +57,10 @@ export class Grid {
     this.setActive(0, this.active.column);
   }
 
+  showColumn(column: number): void {
+    this.moveTo(0, column);
+  }
+
   focusFirstRow(): void {
     this.element.focus();
     this.moveTo(this.content.head.length, this.active.column);

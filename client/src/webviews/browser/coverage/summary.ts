@@ -17,7 +17,7 @@ export function summaryLines(matrix: CoverageMatrix, show: (backend: string, sta
     });
     const figures = parts.map(({ state, count }) => {
       // The toolbar does the same for the keyboard, without a hundred stops for Tab.
-      const text = `${formatCount(count)} ${STATES[state].word}`;
+      const text = `${STATES[state].word} ${formatCount(count)}`;
       const button = element("button", { tabindex: -1 }, drawMark(state), text);
       button.addEventListener("click", () => show(backend, state));
       return button;

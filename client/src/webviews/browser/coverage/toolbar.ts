@@ -20,6 +20,11 @@ export class Toolbar {
     return { text: this.search.value, backend: this.backend.value, states, type: this.type.value };
   }
 
+  /** The picked backend's column in the grid, or 0 for none. */
+  get column(): number {
+    return this.backend.selectedIndex;
+  }
+
   /** Shows all ops whose cell for this backend is in that state. */
   pick(backend: string, state: State): void {
     this.search.value = this.type.value = "";

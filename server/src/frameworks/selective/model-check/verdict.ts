@@ -1,4 +1,4 @@
-import { placeOf } from "../../../core/fact";
+import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { ModelCall, ModelTarget, Verdict } from "../../../core/model-check";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/text/wording";
@@ -6,7 +6,13 @@ import { isForDevice, lookUpKernel, type KernelQuery } from "../../tensorflow/di
 import { showTypes, whyUnknown } from "../../tensorflow/editor/table";
 import { deviceTypeOf, isXlaBackend } from "../../tensorflow/model/device";
 import { kernels as kernelTopic, type TensorFlowKernel } from "../../tensorflow/model/facts";
-import { knowsKernelsOn, unreadKernelOfAnyOp, withoutTests, type TensorFlowOp } from "../../tensorflow/model/op";
+import {
+  doubtOverBuiltIn,
+  knowsKernelsOn,
+  unreadKernelOfAnyOp,
+  withoutTests,
+  type TensorFlowOp,
+} from "../../tensorflow/model/op";
 import { showAttrValue, typeAttrsOf } from "../../tensorflow/model/op-def";
 import { coveredTypes } from "../../tensorflow/model/support";
 import { supportOf } from "../../xla/dispatch/table";
@@ -18,6 +24,8 @@ import type { GraphNode } from "../model/graph";
 const XLA_INPUT = /^(Placeholder|PlaceholderV2|VarHandleOp|Variable|VariableV2)$/;
 /** XLA turns TensorFlow 1's control flow into `If` and `While` before it lowers anything. */
 const DATAFLOW_CONTROL = /^(Switch|Merge|Enter|Exit|NextIteration|LoopCond|ControlTrigger)$/;
+
+const MOST_TYPES_OFFERED = 8;
 
 export interface CheckedNode extends GraphNode {
   /** Where it stands for an entry of an ops list: the class of the kernel that the entry names. */
@@ -47,7 +55,8 @@ export function judgeNode(op: TensorFlowOp, target: ModelTarget, registry: Regis
     if (verdict.how !== "raises" || device === "CPU" || isXlaBackend(device)) return verdict;
     if (verdictOn(cpu, op, node).how !== "native") return verdict;
     const isPinned = deviceTypeOf(node.device)?.toUpperCase() === "CPU";
-    const move = isPinned ? "The graph places it on the CPU." : "Soft placement moves it to the CPU.";
+    const placement = `Soft placement ${target.softPlacement ? "moves" : "would move"} it to the CPU.`;
+    const move = isPinned ? "The graph places it on the CPU." : placement;
     return {
       ...verdict,
       how: isPinned || target.softPlacement ? "falls-back" : "raises",
@@ -78,15 +87,19 @@ function offerOf(op: TensorFlowOp, device: string, registry: Registry): Offer {
   const off = registry
     .getAnywhere(kernelTopic, op.name)
     .find((each) => each.scope.off !== undefined && isOnDevice(each));
+  // A plug-in may take the name GPU for its device, which then has none of a CUDA build's kernels.
+  const isTaken = device === "GPU" && doubtOverBuiltIn(registry) !== undefined;
+  const isThere = (kernel: TensorFlowKernel) =>
+    isOnDevice(kernel) && !(isTaken && isBuiltIn(kernel) && kernel.device === device);
   const doubts = [
+    isTaken && "the plug-in chooses at run time what it registers",
     !knowsKernelsOn(op, device, registry) && whyUnknown(device, op),
-    // A plug-in may take the name GPU for its device.
     device !== "CPU" && unreadKernelOfAnyOp(registry) && "not every registration was read",
     off && `it has more kernels when ${off.scope.off} is set`,
   ];
   return {
     device,
-    kernels: withoutTests(op.kernels).filter(isOnDevice),
+    kernels: withoutTests(op.kernels).filter(isThere),
     doubt: doubts.find((each) => typeof each === "string"),
   };
 }
@@ -144,8 +157,9 @@ function lackOf(
       value.kind === "type" && kernels.some(({ constraints }) => constraints.some((each) => each.attr === attr));
     const values = isLimited ? coveredTypes(kernels, attr, opDef) : value.values;
     if (value.values.every((type) => values.includes(type))) continue;
-    const offered = showTypes([{ attr, kind: "type", values }], opDef);
-    return `${subject} has no ${noun} for ${attr} = ${showAttrValue(value)}. It has ${offered}.`;
+    const offered =
+      values.length > MOST_TYPES_OFFERED ? "" : ` It has ${showTypes([{ attr, kind: "type", values }], opDef)}.`;
+    return `${subject} has no ${noun} for ${attr} = ${showAttrValue(value)}.${offered}`;
   }
   return `${subject} has no ${noun} for these attrs together.`;
 }

@@ -2,7 +2,7 @@
 // is as good as its delegate, a fallback as good as the CPU's kernel, and a kernel above the backend may do all the work.
 import { ensure } from "../../../core/collections";
 import { HOWS_BEST_FIRST, type CoverageCell, type How } from "../../../core/coverage";
-import { isBuiltIn, placeOf, unread } from "../../../core/fact";
+import { isBuiltIn, placeOf, unread, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/text/wording";
 import { catalogName, linked } from "../editor/phrases";
@@ -101,8 +101,11 @@ export class BackendSupport {
     // Files that bring a backend's kernels for a namespace are that backend, so what they lack is missing.
     if (catalog?.definition(op.name) && !catalog.knows(op.name, key) && !this.served.get(op.namespace)?.has(key))
       return { state: "unknown", how: "unknown", reason: `${key} is outside the catalog, ${catalogName(catalog)}.` };
-    if (op.definitions.length === 0 && !catalog?.opsIn(op.namespace).length)
-      return { state: "none", how: "unknown", reason: "Another library defines it, and may bring a kernel." };
+    if (op.definitions.length === 0) {
+      return catalog?.opsIn(op.namespace).length
+        ? { state: "none", how: "raises", reason: `${catalogName(catalog)} has no such op.` }
+        : { state: "none", how: "unknown", reason: "Another library defines it, and may bring a kernel." };
+    }
     const reason = key === "Meta" ? "It has no fake and no Meta kernel." : `${key} has no kernel and no fallback.`;
     return { state: "none", how: "raises", reason };
   }
@@ -127,7 +130,7 @@ export class BackendSupport {
   /** A kernel that may be there for all that was read. */
   private doubtOver({ op, key }: Question): Pick<TorchCell, "reason" | "link"> | undefined {
     const { registry } = this;
-    const mayServe = (other = "?") => other === key || other === "?" || other.startsWith("Composite");
+    const mayServe = (other = "?") => ["?", key, autogradKeyOf(key)].includes(other) || other.startsWith("Composite");
     const off = registry
       .getAnywhere(kernels, op.name)
       .find((each) => each.scope.off !== undefined && mayServe(each.key));
@@ -137,9 +140,9 @@ export class BackendSupport {
         registry.get(unread, unreadKey("kernel", namespace, name)),
       ),
     );
-    const gap = [...registry.get(unkeyedKernels, op.name), ...gaps].find(
-      (each) => isShipped(each) && mayServe(each.key),
-    );
+    // torchgen fills PyTorch's own templates from `native_functions.yaml`, which was read.
+    const counts = (each: Fact) => isShipped(each) && !(each.scope.template && registry.isOwnSource(torchCatalog));
+    const gap = [...registry.get(unkeyedKernels, op.name), ...gaps].find((each) => counts(each) && mayServe(each.key));
     return gap && { reason: "A registration that could not be read may be its kernel.", link: gap.span };
   }
 }

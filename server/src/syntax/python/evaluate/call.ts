@@ -1,4 +1,4 @@
-import { unread, type Fact, type Topic, type Unscoped } from "../../../core/fact";
+import { unread, type Fact, type Topic, type Unscoped, type Unread } from "../../../core/fact";
 import type { ProjectFiles } from "../../../core/files";
 import { encloses, type Span } from "../../../core/span";
 import { flowAt, stackOf, testsAt } from "./flow";
@@ -136,11 +136,11 @@ export class CallSite implements Call {
     this.at.scope.evaluation.output.add(stack, { topic, key, fact, owner, flow: flowAt(stack) });
   }
 
-  unread(key: string, reason: string, cause?: Value): void {
+  unread(key: string, reason: string, cause?: Value, known?: Pick<Unread, "key">): void {
     const { parameterOf: wrapper, passedAt } = cause?.kind === "unknown" ? cause : UNKNOWN;
     const span = cause?.kind === "unknown" ? (passedAt ?? this.span) : this.place();
     if (wrapper) this.add(unread, wrapperKey(wrapper), { span: this.span, reason: `${reason}, and no call was found` });
-    else this.add(unread, key, { span, reason });
+    else this.add(unread, key, { span, reason, ...known });
   }
 
   openScope(): void {

@@ -55,7 +55,7 @@ function readBlock(head: TokenRange, items: readonly TokenRange[], calls: Librar
   const library = { kind, origin: "cpp", namespace, key } as const;
   const unresolved = UNRESOLVED_NAMESPACE.exec(namespace ?? "")?.[0].replace(/_$/, "");
   if (namespace === undefined || site.flow?.template) {
-    markUnread(site, unreadIn(library), namespace, "the build fills in this template");
+    markUnread(site, unreadIn(library), { namespace, key }, "the build fills in this template");
   } else if (unresolved) {
     // Its calls are still read, under the macro's name, so no namespace is the poorer for it.
     markUnread(site, "kernel", "_", `the build supplies this block's namespace; give it with -D ${unresolved}=NAME`);

@@ -55,7 +55,8 @@ export function readMethod(method: MethodCall, binding: LibraryVariable, at: Sit
   const missing = what === "definition" && given ? "both" : what;
   if (typeof written === "string") {
     const names = missing === "both" ? undefined : stringsInLoop(first);
-    if (!names) return markUnread(site, missing, library.namespace, written);
+    if (!names)
+      return markUnread(site, missing, { namespace: library.namespace, key: details?.key ?? library.key }, written);
     // Each is shown at its item of the list, and none can be moved or removed by itself.
     for (const name of names) {
       const item = {

@@ -5,6 +5,7 @@ import type { Argument, Call } from "../../../../syntax/python/reader";
 import { stringOf } from "../../../../syntax/python/values/strings";
 import { callable, NONE, registering, UNKNOWN, type Native, type Value } from "../../../../syntax/python/values/values";
 import { unreadKey, type Library } from "../../model/facts";
+import { currentKey } from "../../model/keys";
 import { withoutNamespace } from "../../model/op-name";
 import {
   markUnread,
@@ -114,7 +115,8 @@ export class LibraryObject implements Native {
   implement(call: Call, { named, name, key, receiver, function: given }: Implementation): void {
     if (refusesImpl(call, name, given, key)) return;
     const written = opNameIn(name, call);
-    if (!this.isReadable(call, "kernel", written, name)) return;
+    const typedKey = key?.value.kind === "string" ? currentKey(key.value.text.value) : undefined;
+    if (!this.isReadable(call, "kernel", written, name, this.target.key ?? typedKey)) return;
     const site = siteOf(call, name, { object: this, span: receiver });
     const withKeySet = named.keywords.has("with_keyset") ? flag(named, "with_keyset") : false;
     const receives = withKeySet === undefined ? undefined : withKeySet ? "key set" : "arguments";
@@ -143,7 +145,7 @@ export class LibraryObject implements Native {
 
   fake(call: Call, name: Value | undefined, given: Argument | undefined): void {
     const written = opNameIn(name, call);
-    if (!this.isReadable(call, "kernel", written, name)) return;
+    if (!this.isReadable(call, "kernel", written, name, "Meta")) return;
     const site = siteOf(call, name, { object: this });
     addKernel(
       { call, site, target: this.target, name: written, function: given, receives: "arguments" },
@@ -180,11 +182,12 @@ export class LibraryObject implements Native {
     what: "definition" | "kernel",
     written: SourceString | undefined,
     value: Value | undefined,
+    key?: string,
   ): written is SourceString {
     const { namespace } = this.target;
-    if (!written) markComputed(call, what, what === "kernel" ? "the op name" : "the schema", value, namespace);
+    if (!written) markComputed(call, what, what === "kernel" ? "the op name" : "the schema", value, namespace, key);
     else if (namespace !== undefined || /^\s*\w+::/.test(written.value)) return true;
-    else markComputed(call, what, "the library's namespace", this.unknown.namespace);
+    else markComputed(call, what, "the library's namespace", this.unknown.namespace, undefined, key);
     return false;
   }
 }

@@ -45,9 +45,10 @@ export function markComputed(
   subject: string,
   cause: Value | undefined,
   namespace?: string,
+  key?: string,
 ): void {
   const prefixed = cause?.kind === "unknown" ? /^(\w+)::/.exec(cause.prefix ?? "")?.[1] : undefined;
-  call.unread(unreadKey(what, namespace ?? prefixed), `${subject} is computed at run time`, cause);
+  call.unread(unreadKey(what, namespace ?? prefixed), `${subject} is computed at run time`, cause, { key });
 }
 
 function moving(call: Call, receiver: Span, { namespace, kind, key }: TargetLibrary & { namespace: string }): Edit[] {
