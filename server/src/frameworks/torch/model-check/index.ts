@@ -26,6 +26,12 @@ async function callsIn(file: string, files: ModelFiles): Promise<RecordedCall[] 
   if (/^800[2-5]/.test(magic))
     throw new UserError(`${file} is a pickle, which OpLens never opens. Save the model with torch.export.save.`);
 
+  const other = /\.(onnx|safetensors|gguf)$/i.exec(file)?.[0];
+  if (other)
+    throw new UserError(
+      `${file} is a ${other} file, which names no framework's ops. Give the model that it was made from.`,
+    );
+
   const whole = () => {
     refuseOversized(file, size, MOST_TEXT_MEGABYTES);
     return files.read(file);
@@ -33,13 +39,18 @@ async function callsIn(file: string, files: ModelFiles): Promise<RecordedCall[] 
   if (magic.startsWith("1f8b")) return readTrace(file, decode(gunzipped(file, whole())));
   const start = decode(head);
   // A binary graph may start with a line break and a brace too, but has control characters.
-  if (/[^\P{Cc}\s]/u.test(start)) return undefined;
+  if (/[^\P{Cc}\s]/u.test(start)) {
+    if (/\.pt2$/i.test(file)) throw new UserError(`${file} is damaged: it does not start as a zip archive does.`);
+    return undefined;
+  }
   if (/^\s*(\[\s*)?\{/.test(start)) return readTrace(file, decode(whole()));
   const [first = "", second = ""] = start
     .replaceAll(COMMENT, "")
     .trim()
     .split(/\s*[\r\n]\s*/, 2);
-  return OP_NAME.test(first) && !/^[{<:]/.test(second) ? readNames(file, decode(whole())) : undefined;
+  // A text graph may start with a line that has only `node`.
+  const isList = /^(\w+::|torch\.ops\.)/.test(first) || (OP_NAME.test(first) && !/^[{<:]/.test(second));
+  return isList ? readNames(file, decode(whole())) : undefined;
 }
 
 function gunzipped(file: string, bytes: Buffer): Buffer {
