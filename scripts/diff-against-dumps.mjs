@@ -1,12 +1,13 @@
-// Holds `oplens diff` to the difference of two `dump`s, on real commits: node scripts/diff-against-dumps.mjs CLONE PATH COMMIT…
+// Holds `oplens diff` to the difference of two `dump`s, on real commits.
+// Usage: node scripts/diff-against-dumps.mjs CLONE CONFIGURATION COMMIT…
 // It checks each commit and its parent out in CLONE, so give it a clone that you do not work in.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 const OPLENS = fileURLToPath(new URL("../dist/oplens.js", import.meta.url));
-const [clone, path, ...commits] = process.argv.slice(2);
+const [clone, configuration, ...commits] = process.argv.slice(2);
 const run = (program, ...args) => execFileSync(program, args, { cwd: clone, encoding: "utf8", maxBuffer: 2 ** 30 });
-const oplens = (...args) => JSON.parse(run(process.execPath, OPLENS, ...args, path, "--configuration", "default"));
+const oplens = (...args) => JSON.parse(run(process.execPath, OPLENS, ...args, "--configuration", configuration));
 
 /** As text that is the same wherever a registration is written, and in whichever order. */
 function plain(value) {

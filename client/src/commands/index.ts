@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { withoutLinks } from "../prompts";
 import { isRefusal, messageOf } from "../server";
 import { checkModel } from "./check-model";
+import { compareWithRevision } from "./compare";
 import { openExamples } from "./examples";
 import { addAutograd, addFake, addKernel, newOperator } from "./generate";
 import { generateHeader, generateOpsList } from "./selection";
@@ -19,6 +20,7 @@ const COMMANDS: Record<string, Command> = {
   showCoverage,
   showReadiness,
   checkModel,
+  compareWithRevision,
   newOperator,
   addKernel,
   addFake,

@@ -3,10 +3,11 @@ import type { Server } from "../server";
 import { LivePanel, type Reload } from "./live-panel";
 import type { Contents } from "./messages";
 
-/** One panel each for tables, models, coverage and readiness, which is reused, so that tabs do not pile up. */
+/** One panel each for tables, models, changes, coverage and readiness, which is reused, so that tabs do not pile up. */
 export class Panels implements vscode.Disposable {
   private readonly page: LivePanel<"page">;
   private readonly model: LivePanel<"page">;
+  private readonly changes: LivePanel<"page">;
   private readonly coverage: LivePanel<"coverage">;
   private readonly readiness: LivePanel<"coverage">;
   private readonly restorers: vscode.Disposable;
@@ -14,6 +15,7 @@ export class Panels implements vscode.Disposable {
   constructor(extensionUri: vscode.Uri, server: Server) {
     this.page = new LivePanel("page", "oplens.page", extensionUri, server);
     this.model = new LivePanel("page", "oplens.model", extensionUri, server);
+    this.changes = new LivePanel("page", "oplens.changes", extensionUri, server);
     this.coverage = new LivePanel("coverage", "oplens.coverage", extensionUri, server);
     this.readiness = new LivePanel("coverage", "oplens.readiness", extensionUri, server);
     this.restorers = vscode.Disposable.from(
@@ -32,6 +34,10 @@ export class Panels implements vscode.Disposable {
 
   showModel(page: Contents["page"], reload: Reload<"page">): void {
     this.model.show(page.title, { viewColumn: vscode.ViewColumn.Active }, page, reload);
+  }
+
+  showChanges(page: Contents["page"], reload: Reload<"page">): void {
+    this.changes.show("Operator Changes", { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }, page, reload);
   }
 
   showCoverage(matrices: Contents["coverage"], reload: Reload<"coverage">): void {

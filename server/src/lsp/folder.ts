@@ -66,6 +66,15 @@ export class Folder {
     return this.findings.length > 0 || hasRegistrations(this.workspace);
   }
 
+  options(): WorkspaceOptions {
+    return {
+      root: this.root,
+      paths: this.path === NO_FILES ? [] : [this.path],
+      log: (line) => this.host.connection.console.warn(line),
+      ...indexOptions(this.settings),
+    };
+  }
+
   converter(): Converter {
     return new Converter(this.workspace, this.root, (file) => this.host.uriOf(file), this.host);
   }
@@ -137,13 +146,7 @@ export class Folder {
   }
 
   private openWith(options: Partial<WorkspaceOptions>): Workspace {
-    const workspace = openWorkspace({
-      root: this.root,
-      paths: this.path === NO_FILES ? [] : [this.path],
-      log: (line) => this.host.connection.console.warn(line),
-      ...indexOptions(this.settings),
-      ...options,
-    });
+    const workspace = openWorkspace({ ...this.options(), ...options });
     for (const [file, text] of this.host.openTexts()) workspace.setText(file, text);
     return workspace;
   }

@@ -42,6 +42,11 @@ export interface Requests {
   /** A `call` that `oplens/resolve` answers for the op. */
   "oplens/exampleCall": { params: OpReference; result: string };
   "oplens/whatIf": { params: Within & { keys: readonly string[]; rows?: readonly string[] }; result: Page };
+  /** From a git revision to the editor's texts. To ask again, send the result's `uri` and `commit` back, which spares reading it. */
+  "oplens/changes": {
+    params: Within & { revision: string; commit?: string };
+    result: { page: Page; uri: string; commit: string };
+  };
   /** One level of the Operators view: the children of the node with that id, or the top level. */
   "oplens/outline": { params: { parent?: string }; result: readonly OutlineNode[] };
   "oplens/status": { params: Within; result: Status };

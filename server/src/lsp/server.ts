@@ -26,6 +26,7 @@ import { hover } from "./features/hover";
 import { definition, implementation, references, workspaceSymbols } from "./features/navigation";
 import { outlineNodes, status, unread } from "./features/overview";
 import { coverage, exampleCall, opAt, ops, readiness, resolve, table, whatIfTable } from "./features/pages";
+import { changes } from "./features/changes";
 import { prepareRename, rename } from "./features/rename";
 import { SIGNATURE_TRIGGERS, signatureHelp } from "./features/signature-help";
 import { checkModel, modelDevices, selection, snapshot } from "./features/tools";
@@ -65,6 +66,7 @@ const OWN_REQUESTS: { [Method in keyof Requests]: Feature<Requests[Method]["para
   "oplens/refusal": refusal,
   "oplens/followUp": followUp,
   "oplens/generate": generate,
+  "oplens/changes": changes,
   "oplens/selection": selection,
   "oplens/modelDevices": modelDevices,
   "oplens/model": checkModel,

@@ -30,6 +30,7 @@ export function findRevision(
 ): Revision {
   const given = paths.map((path) => canonicalPath(path, root)).filter((path) => disk.stat(path));
   const [start = root] = given.map((path) => (disk.stat(path)?.kind === "folder" ? path : folderOf(path)));
+  if (paths.length === 0) throw new UserError("there is no folder to compare");
   const repository = repositoryOf(start);
   const outside = given.find((path) => !isWithin(disk.realPath(path), repository));
   if (outside !== undefined) throw new UserError(`${outside} lies outside the git repository ${repository}`);

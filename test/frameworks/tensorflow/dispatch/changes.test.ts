@@ -58,6 +58,11 @@ suite("changes to TensorFlow ops", () => {
     ]);
   });
 
+  test("an XLA lowering is lost though its op's definition is not among the files", async () => {
+    const lowering = { "xla.cc": 'REGISTER_XLA_OP(Name("Scale").Device(DEVICE_CPU_XLA_JIT), ScaleXla);' };
+    assert.match((await linesOf(lowering, {})).join("\n"), /^! Scale: XLA_CPU_JIT kernel lost\..*$/);
+  });
+
   test("an XLA lowering loses a type on each backend", async () => {
     const lowering = (rest) => op(`REGISTER_XLA_OP(Name("Scale")${rest}, ScaleXla);`);
     const changes = await changesOf(lowering(""), lowering('.TypeConstraint("T", DT_FLOAT)'));

@@ -4,7 +4,7 @@ import { kernelChanges } from "../../tensorflow/dispatch/kernel-changes";
 import { unreadKey, type TensorFlowKernel } from "../../tensorflow/model/facts";
 import { withoutTests } from "../../tensorflow/model/op";
 import { lowerings } from "../model/facts";
-import { gatherXlaOp, kernelsOf, outcomeOn, targetsOf, united, type XlaOp } from "../model/op";
+import { gatherXlaOp, kernelsOf, outcomesOf, targetsOf, united, type XlaOp } from "../model/op";
 
 export const comparison: Comparison = {
   ops: (registry) => registry.keys(lowerings),
@@ -19,12 +19,14 @@ export const comparison: Comparison = {
   },
 };
 
-/** Where the op's definition or a backend's types are not known, a lowering has only the constraints that it names. */
+/**
+ * The lowerings of which nothing is known on any backend, as where the op's definition is not among the files. Each has only
+ * the constraints that it names.
+ */
 function untypedKernels(op: XlaOp): TensorFlowKernel[] {
   return withoutTests(op.lowerings).flatMap((lowering) => {
+    if (outcomesOf(lowering, op).some((outcome) => outcome !== "unknown")) return [];
     const constraints = [...united(lowering)].map(([attr, values]) => ({ attr, kind: "type" as const, values }));
-    return targetsOf(lowering, op)
-      .filter((device) => outcomeOn(device, lowering, op) === "unknown")
-      .map((device) => ({ ...lowering, device, constraints, hostMemory: [], priority: 0 }));
+    return targetsOf(lowering, op).map((device) => ({ ...lowering, device, constraints, hostMemory: [], priority: 0 }));
   });
 }
