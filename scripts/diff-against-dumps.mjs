@@ -17,7 +17,8 @@ function plain(value) {
   return `{${plain(fields.map(([name, each]) => `${name}=${plain(each)}`))}}`;
 }
 
-const byDevice = (kernels) => Object.fromEntries(kernels.map(({ device }) => [device, kernels.filter((each) => each.device === device)]));
+const byDevice = (kernels) =>
+  Object.fromEntries(kernels.map(({ device }) => [device, kernels.filter((each) => each.device === device)]));
 
 /** For each framework, what an entry of the dump has as its schema, and at each key. */
 const VIEWS = {

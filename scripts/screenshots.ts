@@ -1,8 +1,11 @@
-// Takes the pictures in media/screenshots/, on a copy of the examples, with the packaged extension.
+// Takes the pictures in media/screenshots/, on a copy of the examples, with the packaged extension. Arguments name
+// the ones to take.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../test/editor/launch/profile";
 import { inExamplesWindow } from "../test/editor/launch/window";
 import { eventually, type Workbench } from "../test/editor/workbench";
+import { commit } from "../test/support/repository";
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -16,10 +19,12 @@ const SETTINGS = {
 };
 
 async function main() {
-  await inExamplesWindow(SETTINGS, async (workbench) => {
+  const asked = process.argv.slice(2);
+  await inExamplesWindow(SETTINGS, async (workbench, folder) => {
     const { page } = workbench;
-    for (const [name, arrange] of Object.entries({ hover, operators, coverage, model, readiness })) {
-      await arrange(workbench);
+    for (const [name, arrange] of Object.entries({ hover, operators, coverage, model, readiness, changes })) {
+      if (asked.length > 0 && !asked.includes(name)) continue;
+      await arrange(workbench, folder);
       // Fades and lenses have no signal for being done.
       await page.waitForTimeout(2000);
       await page.screenshot({ path: join(ROOT, "media/screenshots", `${name}.png`) });
@@ -78,6 +83,23 @@ async function readiness(workbench: Workbench) {
   await workbench.runFromPalette("OpLens: Show Readiness");
   const matrix = await workbench.webview("[role=rowheader]");
   await matrix.getByTitle("demo::rms_norm on onnx").click();
+}
+
+async function changes(workbench: Workbench, folder: string) {
+  commit(folder);
+  const edit = (file: string, from: string | RegExp, to: string) =>
+    writeFileSync(join(folder, file), readFileSync(join(folder, file), "utf8").replace(from, to));
+  edit("pytorch/csrc/ops.cpp", "int k)", "int k, bool largest)");
+  edit("pytorch/csrc/ops.cpp", /.*scale_vectorized.*\n/, "");
+  edit("pytorch/csrc/cuda/kernels.cu", /.*m\.impl\("scale".*\n/, "");
+  edit("tensorflow/ops/signal_ops.cc", ".Attr(", '.Attr("clip: bool = false").Attr(');
+  await workbench.runFromPalette("View: Close Primary Side Bar");
+  await workbench.searchPalette("");
+  await workbench.type("pytorch/csrc/ops.cpp");
+  await workbench.item("ops.cpp").first().click();
+  await workbench.runFromPalette("OpLens: Compare with Revision");
+  await workbench.answer("A commit, branch or tag", "main");
+  await workbench.webview("main table");
 }
 
 void main();

@@ -7,7 +7,10 @@ import { createProfile, ROOT } from "./profile";
 import { findChromium, findCodeServer } from "./programs";
 
 /** Runs `work` on a window of code-server that has the packaged extension, and a copy of the examples open. */
-export async function inExamplesWindow(settings: object, work: (workbench: Workbench) => Promise<void>) {
+export async function inExamplesWindow(
+  settings: object,
+  work: (workbench: Workbench, folder: string) => Promise<void>,
+) {
   const [codeServer, chromium] = [findCodeServer(), findChromium()];
   if (!codeServer || !chromium) throw new Error("This needs code-server and Chromium: see docs/development.md.");
 
@@ -22,7 +25,7 @@ export async function inExamplesWindow(settings: object, work: (workbench: Workb
     await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`);
     const workbench = new Workbench(page);
     await workbench.statusItem.waitFor();
-    await work(workbench);
+    await work(workbench, folder);
   } finally {
     await browser.close();
     stop();
