@@ -82,7 +82,7 @@ async function model(workbench: Workbench) {
 async function readiness(workbench: Workbench) {
   await workbench.runFromPalette("OpLens: Show Readiness");
   const matrix = await workbench.webview("[role=rowheader]");
-  await matrix.getByTitle("demo::rms_norm on onnx").click();
+  await matrix.getByTitle("demo::rms_norm on onnx:").click();
 }
 
 async function changes(workbench: Workbench, folder: string) {
