@@ -38,6 +38,8 @@ export interface Comparison {
   readonly ops: (registry: Registry) => readonly string[];
   /** Gives the changes of any op. Each registry has one configuration. */
   between(registries: Sides<Registry>): (op: string) => readonly OpChange[];
+  /** The backends that the files bring, and that must so keep up with a release's new ops. */
+  readonly backendsBrought?: (registry: Registry) => readonly string[];
 }
 
 export function mapSides<T, U>({ before, after }: Sides<T>, map: (side: T) => U): Sides<U> {

@@ -183,10 +183,12 @@ class OpenWorkspace implements Workspace {
     });
   }
 
-  registryIn(release: string): Registry | undefined {
+  registryIn(release: string): Registry {
     const has = ({ releases }: ReleaseView) =>
       releases.frameworks.some((each) => releases.summaryOf(each)?.name === release);
-    return [this.view, ...this.olderViews].find(has)?.registry;
+    const view = [this.view, ...this.olderViews].find(has);
+    if (!view) throw new Error(`${release} is not among the releases that are judged`);
+    return view.registry;
   }
 
   unread(): readonly UnreadPlace[] {

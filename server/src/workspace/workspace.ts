@@ -83,7 +83,7 @@ export interface Workspace {
   /** Those that the files are judged by. `registry` has the newest of each framework. */
   releases(): readonly ReleaseSummary[];
   /** The files and catalogs as one of the chosen releases has them. */
-  registryIn(release: string): Registry | undefined;
+  registryIn(release: string): Registry;
   unread(): readonly UnreadPlace[];
   /** The folders that were left out for their name or their link, such as `third_party`. */
   skipped(): readonly string[];

@@ -17,7 +17,7 @@ import { listed } from "../../../core/text/wording";
 import { tensorflowCatalog } from "../model/catalog";
 import { definitions, kernels, unreadKey, type TensorFlowDefinition } from "../model/facts";
 import { gradients, UNREAD_GRADIENT } from "../model/gradients";
-import { gatherOp, withoutTests, type TensorFlowOp } from "../model/op";
+import { gatherOp, pluginDevices, withoutTests, type TensorFlowOp } from "../model/op";
 import { attrOf } from "../model/op-def";
 import { signatureOf } from "../model/signature";
 import { incompatibility } from "../spec/compatible";
@@ -36,6 +36,7 @@ const FLAGS = [
 
 export const comparison: Comparison = {
   ops: (registry) => [...opsInFiles(registry), ...registry.keys(gradients)],
+  backendsBrought: pluginDevices,
   between: (registries) => (name) => {
     const ops = mapSides(registries, (registry) => gatherOp(name, registry));
     return opChanges(ops, registries).map((change) => weighed(change, ops, registries));
@@ -57,7 +58,7 @@ function opChanges(ops: Sides<TensorFlowOp>, registries: Sides<Registry>): OpCha
   const schema = before && after && before !== after ? texts() : undefined;
   return [
     ...(before && after && schema && schema.before !== schema.after ? [schemaChange(before, after, schema)] : []),
-    ...kernelChanges(all, before?.opDef),
+    ...kernelChanges(all, before?.opDef, registries),
     ...gradientChanges(ops.after.name, registries),
   ].map((change) => ({ ...change, span: change.span ?? span }));
 }

@@ -2,9 +2,11 @@
 // none now, so five typed kernels may give way to one with no constraint, and a GPU kernel to a `DEFAULT` one.
 import { mapSides, type OpChange, type Sides } from "../../../core/change";
 import { groupBy, unique } from "../../../core/collections";
-import { placeOf } from "../../../core/fact";
+import { isBuiltIn, placeOf } from "../../../core/fact";
+import type { Registry } from "../../../core/registry";
 import { compareText } from "../../../core/span";
 import { listed } from "../../../core/text/wording";
+import { tensorflowCatalog } from "../model/catalog";
 import { feasibleValues, intersected, showValues, valuesAllowedFor } from "../model/constraints";
 import { DEFAULT_DEVICE, isXlaBackend } from "../model/device";
 import type { Constraint, TensorFlowKernel } from "../model/facts";
@@ -13,7 +15,12 @@ import type { AttrScalar, OpDef } from "../model/op-def";
 const MOST_NAMED = 4;
 
 /** `opDef` is the earlier side's, which says what nodes there could be. */
-export function kernelChanges(all: Sides<readonly TensorFlowKernel[]>, opDef: OpDef | undefined): OpChange[] {
+export function kernelChanges(
+  kernels: Sides<readonly TensorFlowKernel[]>,
+  opDef: OpDef | undefined,
+  registries: Sides<Registry>,
+): OpChange[] {
+  const all = onSharedDevices(kernels, registries);
   const { before, after } = all;
   if (before.length === after.length && before.every((kernel, at) => kernel === after[at])) return [];
   const byDevice = mapSides(all, (kernels) => groupBy(kernels, ({ device }) => device));
@@ -29,6 +36,13 @@ export function kernelChanges(all: Sides<readonly TensorFlowKernel[]>, opDef: Op
     const summary = summaryOf(device, lost, gained) + consequence;
     return [{ kind: "kernel", key: device, breaking: unserved.length > 0, ...texts, summary, span: near }];
   });
+}
+
+/** A GPU build's kernels are not lost where the other catalog is of a CPU build, and so says nothing of them. */
+function onSharedDevices(all: Sides<readonly TensorFlowKernel[]>, registries: Sides<Registry>) {
+  const { before, after } = mapSides(registries, (registry) => registry.catalog(tensorflowCatalog)?.devices);
+  const isShared = (device: string) => !before || !after || before.includes(device) === after.includes(device);
+  return mapSides(all, (kernels) => kernels.filter((kernel) => !isBuiltIn(kernel) || isShared(kernel.device)));
 }
 
 /** All that tells a kernel from another: `ScaleOp<float> [T=float, host memory shape]`. */

@@ -21,6 +21,7 @@ import { isBackendKey } from "../model/keys";
 import { gatherFallbacks, gatherOp, isShipped, keySpaceIn, opsInFiles, shapeOf, type TorchOp } from "../model/op";
 import { withoutNamespace } from "../model/op-name";
 import { incompatibility } from "../schema/compatible";
+import { portedBackends } from "./coverage";
 import { dispatchesOf, isEmptySlot, lacksMetaKernel, type KernelOrFallback } from "./dispatch";
 import { computeTable } from "./table";
 
@@ -37,6 +38,7 @@ interface OpState {
 
 export const comparison: Comparison = {
   ops: (registry) => [...opsInFiles(registry), EVERY_OP],
+  backendsBrought: portedBackends,
   between(registries) {
     const sides = mapSides(registries, (registry) => ({ registry, fallbacks: gatherFallbacks(registry) }));
     return (name) => {

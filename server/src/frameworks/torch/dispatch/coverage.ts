@@ -35,6 +35,12 @@ export function coveredOps(registry: Registry): string[] {
   return survey(registry).ops;
 }
 
+/** The devices that the files port `aten` to, without their sparse, nested and quantized keys. */
+export function portedBackends(registry: Registry): string[] {
+  const keys = [...(survey(registry).keysByNamespace.get("aten") ?? [])];
+  return keys.filter((key) => isPort(key) && (backendOf(key) ?? key) === key);
+}
+
 /** The backend keys that the files serve in each namespace, and the ops that follow from them. */
 export function survey(registry: Registry) {
   // A fallback is a backend's answer for all of aten.
@@ -46,8 +52,11 @@ export function survey(registry: Registry) {
     const keys = ensure(keysByNamespace, op.namespace, () => new Set());
     for (const key of kernels.map(backendServedBy).filter(isBackendKey)) keys.add(key);
   }
-  const isPort = (key: string) => !USUAL_BACKENDS.includes(backendOf(key) ?? key);
   const ported = [...keysByNamespace].filter(([, keys]) => [...keys].some(isPort));
   const builtIn = ported.flatMap(([namespace]) => registry.catalog(torchCatalog)?.opsIn(namespace) ?? []);
   return { ops: unique([...inFiles.map(({ name }) => name), ...builtIn]), keysByNamespace };
+}
+
+function isPort(key: string): boolean {
+  return !USUAL_BACKENDS.includes(backendOf(key) ?? key);
 }

@@ -13,7 +13,7 @@ export const comparison: Comparison = {
     const facts = [ops.before, ops.after].flatMap((op) => [...op.builtIn, ...op.lowerings]);
     const gaps = [unreadKey("lowering", name), unreadKey("lowering")];
     const all = mapSides(ops, (op) => [...kernelsOf(op), ...untypedKernels(op)]);
-    return kernelChanges(all, ops.before.op.definition?.opDef).map((change) =>
+    return kernelChanges(all, ops.before.op.definition?.opDef, registries).map((change) =>
       unlessInTests(unlessUnread(change, gaps, registries), facts),
     );
   },
