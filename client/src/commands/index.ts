@@ -8,7 +8,8 @@ import { addAutograd, addFake, addKernel, newOperator } from "./generate";
 import { generateHeader, generateOpsList } from "./selection";
 import type { Services } from "./services";
 import { snapshot } from "./snapshot";
-import { selectCatalog, selectConfiguration, showStatusMenu, showUnread } from "./status";
+import { selectCatalog } from "./catalog";
+import { selectConfiguration, showStatusMenu, showUnread } from "./status";
 import { resolveCall, showCoverage, showDispatchTable, showReadiness, whatIfTable } from "./tables";
 
 type Command = (services: Services, ...args: never[]) => unknown;

@@ -3,7 +3,7 @@ import { pickFolder } from "../editor";
 import { ask, withoutLinks } from "../prompts";
 import { withProgress } from "./progress";
 import type { Services } from "./services";
-import { useCatalog } from "./status";
+import { useCatalog } from "./catalog";
 
 const TITLE = "Snapshot Python Environment";
 const LAST_INTERPRETER = "snapshot.interpreter";

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { EditorSettings } from "../../../server/src/lsp/protocol";
 import { activeWorkspaceFile, pickFolder, reveal } from "../editor";
 import { pickOne } from "../prompts";
+import { setSetting } from "../settings";
+import { catalogLabel } from "../views/status-item";
 import type { Services } from "./services";
 
 export async function showStatusMenu({ server }: Services): Promise<void> {
@@ -14,7 +15,7 @@ export async function showStatusMenu({ server }: Services): Promise<void> {
         description: status.configuration ?? "all",
         command: "selectConfiguration",
       },
-      { label: "$(library) Catalog", description: status.catalog, command: "selectCatalog" },
+      { label: "$(library) Catalog", description: catalogLabel(status), command: "selectCatalog" },
       { label: "$(question) Unread registrations", description: String(status.unread), command: "showUnread" },
       { label: "$(table) Coverage matrix", command: "showCoverage" },
       { label: "$(output) Log", command: "showLog" },
@@ -39,35 +40,6 @@ export async function selectConfiguration({ server }: Services): Promise<void> {
   if (picked) await setSetting(folder, "configuration", picked.value);
 }
 
-export async function selectCatalog({ server }: Services): Promise<void> {
-  const folder = await pickFolder();
-  if (!folder) return;
-  const status = await server.request("oplens/status", { uri: folder.uri.toString() });
-  const set = (catalog: string) => () => setSetting(folder, "catalog", catalog);
-  const browse = async () => {
-    const [file] = (await vscode.window.showOpenDialog({ title: "Select a Snapshot", defaultUri: folder.uri })) ?? [];
-    if (file) await useCatalog(folder, file);
-  };
-  const record = () => vscode.commands.executeCommand("oplens.snapshot");
-  const picked = await pickOne(
-    [
-      { label: "Default", description: "What oplens.json says, or else the bundled one", run: set("") },
-      { label: "Bundled", description: "The PyTorch and TensorFlow that ship with OpLens", run: set("bundled") },
-      { label: "None", description: "Only what the files register", run: set("none") },
-      { label: "A snapshot…", description: "A file recorded from an installation", run: browse },
-      ...(vscode.workspace.isTrusted ? [{ label: "A new snapshot…", description: "Record one now", run: record }] : []),
-    ],
-    { title: `Catalog of ${folder.name}`, placeHolder: `Now: ${status.catalog}` },
-  );
-  await picked?.run();
-}
-
-/** A file in the folder is named relative to it, so that the setting can be shared. */
-export async function useCatalog(folder: vscode.WorkspaceFolder, file: vscode.Uri): Promise<void> {
-  const isInside = vscode.workspace.getWorkspaceFolder(file)?.index === folder.index;
-  await setSetting(folder, "catalog", isInside ? `./${vscode.workspace.asRelativePath(file, false)}` : file.fsPath);
-}
-
 export async function showUnread({ server }: Services): Promise<void> {
   const unread = await server.request("oplens/unread", {});
   if (unread.length === 0) {
@@ -87,12 +59,4 @@ export async function showUnread({ server }: Services): Promise<void> {
     },
   );
   if (picked) await reveal(picked.location);
-}
-
-async function setSetting(folder: vscode.WorkspaceFolder, key: keyof EditorSettings, value: string): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("oplens", folder);
-  const inherited = settings.inspect(key);
-  const isNeeded =
-    value !== "" || Boolean(inherited?.globalValue ?? (vscode.workspace.workspaceFile && inherited?.workspaceValue));
-  await settings.update(key, isNeeded ? value : undefined, vscode.ConfigurationTarget.WorkspaceFolder);
 }

@@ -4,7 +4,7 @@ import type { Status } from "../../../server/src/lsp/protocol";
 import { activeWorkspaceFile } from "../editor";
 import type { Server } from "../server";
 
-/** Shows the configuration and catalog of the active file's folder. It also decides whether OpLens shows at all. */
+/** Shows the configuration and releases of the active file's folder. It also decides whether OpLens shows at all. */
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   private readonly subscriptions: vscode.Disposable;
@@ -38,12 +38,13 @@ export class StatusItem implements vscode.Disposable {
     else this.item.hide();
   }
 
-  private show({ indexing, configuration, catalog, ops, unread, problem }: Status): void {
+  private show(status: Status): void {
+    const { indexing, configuration = "all", catalog, judgedBy, ops, unread, problem } = status;
     const icon = problem ? "$(warning) " : indexing ? "$(loading~spin) " : "";
-    const parts = [configuration ?? "all", basename(catalog), ...(unread > 0 ? [`${unread} unread`] : [])];
+    const parts = [configuration, catalogLabel(status), ...(unread > 0 ? [`${unread} unread`] : [])];
     this.item.text = `${icon}OpLens: ${parts.join(" · ")}`;
-    this.item.tooltip =
-      problem ?? `Configuration: ${configuration ?? "all"}\nCatalog: ${catalog}\nOps: ${ops}\nUnread: ${unread}`;
+    const source = judgedBy ? `Judged by ${judgedBy}` : `Catalog: ${catalog}`;
+    this.item.tooltip = problem ?? `Configuration: ${configuration}\n${source}\nOps: ${ops}\nUnread: ${unread}`;
     this.item.backgroundColor = problem ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     this.item.command = "oplens.showStatusMenu";
     this.item.show();
@@ -56,4 +57,9 @@ export class StatusItem implements vscode.Disposable {
     this.item.command = "oplens.restartServer";
     this.item.show();
   }
+}
+
+/** The releases, and the catalog unless they already imply it: `torch-2.7`, or `torch-2.8, my-catalog.json`. */
+export function catalogLabel({ catalog, releases }: Status): string {
+  return [...releases, ...(catalog === "bundled" && releases.length > 0 ? [] : [basename(catalog)])].join(", ");
 }

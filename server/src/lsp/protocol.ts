@@ -10,6 +10,8 @@ export interface EditorSettings {
   readonly configuration: string;
   /** `bundled`, `none`, or a file, which may be relative to the folder. */
   readonly catalog: string;
+  /** Bundled releases to judge by, such as `torch-2.7`. */
+  readonly releases: readonly string[];
   readonly defines: readonly string[];
   readonly undefines: readonly string[];
   readonly includePaths: readonly string[];
@@ -151,6 +153,12 @@ export interface Status {
   readonly configuration?: string;
   readonly configurations: readonly string[];
   readonly catalog: string;
+  /** The names of the releases that the files are judged by. */
+  readonly releases: readonly string[];
+  /** The same in words, each with why it was chosen. */
+  readonly judgedBy: string;
+  /** All that can be chosen, newest first. */
+  readonly bundledReleases: readonly { readonly name: string; readonly framework: string; readonly version: string }[];
   readonly ops: number;
   readonly unread: number;
   /** What is wrong with the settings or the catalog. */

@@ -9,6 +9,7 @@ export function readSettings(section: unknown): EditorSettings {
   return {
     configuration: text(given.configuration),
     catalog: text(given.catalog),
+    releases: list(given.releases),
     defines: list(given.defines),
     undefines: list(given.undefines),
     includePaths: list(given.includePaths),
@@ -18,12 +19,15 @@ export function readSettings(section: unknown): EditorSettings {
 }
 
 /** The settings that the index depends on. */
-export function indexOptions({
-  configuration,
-  catalog,
-  defines,
-  undefines,
-  includePaths,
-}: EditorSettings): Partial<WorkspaceOptions> {
-  return { configuration: configuration || undefined, catalog: catalog || undefined, defines, undefines, includePaths };
+export function indexOptions(settings: EditorSettings): Partial<WorkspaceOptions> {
+  const { configuration, catalog, releases, defines, undefines, includePaths } = settings;
+  return {
+    configuration: configuration || undefined,
+    catalog: catalog || undefined,
+    releases,
+    releasesOption: "oplens.releases",
+    defines,
+    undefines,
+    includePaths,
+  };
 }

@@ -60,7 +60,7 @@ suite("Views:", () => {
 
   test("the status item leads to what was unread", async () => {
     await open("pytorch/ops.cpp");
-    await assertShows(workbench.statusItem, /all · bundled · 1 unread/);
+    await assertShows(workbench.statusItem, /all · torch-2\.14 · 1 unread/);
     await pickFromStatusMenu("Unread registrations");
     await workbench.pick("Unread Registrations", "ops.py:11");
     await assertCursorOn("pytorch/ops.py", /EXTRA_OP/);
@@ -94,7 +94,24 @@ suite("Views:", () => {
     await assertShows(workbench.statusItem, /all · none/);
     await workbench.runFromPalette("OpLens: Select Catalog");
     await workbench.pick("Catalog of pytorch", "Default");
-    await assertShows(workbench.statusItem, /all · bundled/);
+    await assertShows(workbench.statusItem, /all · torch-2\.14/);
+  });
+
+  test("it picks one release or several, and says why they hold", async () => {
+    await open("pytorch/ops.cpp");
+    await pickFromStatusMenu("Catalog");
+    await workbench.pick("Catalog of pytorch", "torch-2.13");
+    await assertShows(workbench.statusItem, /all · torch-2\.13/);
+    await workbench.runFromPalette("OpLens: Select Catalog");
+    await workbench.prompt("Catalog of pytorch");
+    assert.match(await workbench.quickInputBox.getAttribute("placeholder"), /set by oplens\.releases/);
+    await workbench.pick("Catalog of pytorch", "Several releases");
+    await workbench.pick("Releases of pytorch", "torch-2.12");
+    await workbench.pressOk();
+    await assertShows(workbench.statusItem, /all · torch-2\.12, torch-2\.13/);
+    await workbench.runFromPalette("OpLens: Select Catalog");
+    await workbench.pick("Catalog of pytorch", "Default");
+    await assertShows(workbench.statusItem, /all · torch-2\.14/);
   });
 
   test("Snapshot Python Environment runs the interpreter, and offers the result as the catalog", async function () {

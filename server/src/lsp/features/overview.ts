@@ -1,6 +1,8 @@
 import type { CancellationToken } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
 import type { Finding } from "../../core/finding";
+import { releasesAsText } from "../../render/findings-text";
+import { BUNDLED_RELEASES } from "../../workspace/catalogs/releases";
 import { baseName } from "../../workspace/files/paths";
 import { listOps } from "../../workspace/queries/ops";
 import { outline } from "../../workspace/queries/outline";
@@ -8,6 +10,18 @@ import type { Folder } from "../folder";
 import { countUnread } from "../../workspace/queries/unread";
 import type { OutlineNode, Status, UnreadItem, Within } from "../protocol";
 import type { Session } from "../session";
+
+const NO_FOLDER: Status = {
+  active: false,
+  indexing: false,
+  configurations: [],
+  catalog: "bundled",
+  releases: [],
+  judgedBy: "",
+  bundledReleases: BUNDLED_RELEASES.toReversed(),
+  ops: 0,
+  unread: 0,
+};
 
 /** A node's id is its folder's path and its trail there, as JSON. */
 export async function outlineNodes(
@@ -37,9 +51,10 @@ export async function outlineNodes(
 export async function status(session: Session, { uri }: Within): Promise<Status> {
   const folders = [(await session.folderAtUri(uri)) ?? [], await session.allFolders()].flat();
   const folder = folders.find((each) => each.hasRegistrations() || session.problemOf(each)) ?? folders[0];
-  if (!folder) return { active: false, indexing: false, configurations: [], catalog: "bundled", ops: 0, unread: 0 };
+  if (!folder) return NO_FOLDER;
   const { workspace } = folder;
   const { configuration } = folder.settings;
+  const releases = workspace.releases();
   return {
     active: session.isActive(),
     indexing: folder.isFirstIndex,
@@ -47,6 +62,9 @@ export async function status(session: Session, { uri }: Within): Promise<Status>
     configuration: workspace.registry.configurations.includes(configuration) ? configuration : undefined,
     configurations: workspace.configurations,
     catalog: workspace.catalog,
+    releases: releases.map(({ name }) => name),
+    judgedBy: releasesAsText(releases),
+    bundledReleases: NO_FOLDER.bundledReleases,
     ops: listOps(workspace).length,
     unread: countUnread(workspace.unread()),
     problem: session.problemOf(folder),
