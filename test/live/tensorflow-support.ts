@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { ensure } from "../../server/src/core/collections";
 import { writeFixture } from "../support/fixture";
 import { runPythonJson } from "./support";
 
@@ -15,11 +16,11 @@ const MISSING_HEADERS = {
     "#pragma once\n#include <vector>\nnamespace llvm { template <class T, int = 0> using SmallVector = std::vector<T>; }",
 };
 
-let known;
+const known = new Map();
 
 /** How the installation wants its custom ops built. */
 export function buildFlags(python: string) {
-  return (known ??= runPythonJson(python, FLAGS));
+  return ensure(known, python, () => runPythonJson(python, FLAGS));
 }
 
 export function tensorflowFlags(python: string) {

@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { torch } from "../../server/src/frameworks/torch";
-import { ALIAS_KEYS, DEVICE_TYPES, PYTHON_KEYS } from "../../server/src/frameworks/torch/model/keys";
+import { DEVICE_TYPES } from "../../server/src/frameworks/torch/model/keys";
 import { DISPATCHER_KEYS } from "../../server/src/frameworks/torch/dispatch/what-if";
 import { reportAsWords } from "../../server/src/render/report-text";
 import { takeSnapshot } from "../../server/src/workspace/catalogs/snapshot";
 import { textOf } from "../frameworks/torch/reports";
 import { openFolder, scratchFolder, writeFixture } from "../support/fixture";
+import { randomOps, sourceOf } from "./random-ops";
 import { SEED, liveSuite, runPythonJson } from "./support";
 
 const OPS = 600;
 const DEVICES = [...DEVICE_TYPES.keys()];
-const LAYERS = /^(Autocast|Autograd|ADInplaceOrView|BackendSelect)/;
 
 const MIXED = [
   "cpu cuda",
@@ -26,31 +26,6 @@ const MIXED = [
 ];
 const MODES = [{}, { autocast: true }, { inferenceMode: true }, { autocast: true, inferenceMode: true }];
 const CALLS = [...DEVICES, ...MIXED].flatMap((each) => MODES.map((modes) => ({ device: each.split(" "), ...modes })));
-
-const LIKELY_KEYS = `CPU CUDA XLA Meta HIP MTIA FPGA SparseCPU MkldnnCPU NestedTensorCPU AutogradCPU AutogradCUDA
-  AutogradXLA AutogradOther ADInplaceOrView BackendSelect AutocastCPU AutocastCUDA AutocastXLA`.split(/\s+/);
-
-/** The kernels log their names. One above the backend then calls the op again without its own key. */
-const PRELUDE = `
-import torch
-
-lib = torch.library.Library("live", "DEF")
-log = []
-call = {}
-
-def finish(name):
-    log.append(name)
-    return 0
-
-def pass_on(name, keys, *arguments):
-    log.append(name)
-    own = keys.highestPriorityTypeId()
-    if own == torch._C.DispatchKey.BackendSelect and isinstance(arguments[0], int):
-        keys = keys.add(torch._C._dispatch_key_parse(torch._C._dispatch_key_for_device(call["device"])))
-    if own.name.startswith("Autograd"):
-        keys = keys & torch._C._after_autograd_keyset
-    return call["op"].redispatch(keys.remove(own), *arguments)
-`;
 
 /** Imports the file, then gives each op's table and what a call on each device does. Needs no such hardware. */
 const OBSERVE = `
@@ -100,33 +75,6 @@ print(json.dumps({
 }))
 `;
 
-function randomOps(keys: readonly string[]) {
-  const key = fc.oneof(fc.constantFrom(...LIKELY_KEYS), fc.constantFrom(...ALIAS_KEYS), fc.constantFrom(...keys));
-  const oneIn = (count) => fc.constantFrom(true, ...Array(count - 1).fill(false));
-  const kernels = fc.uniqueArray(fc.record({ key, fallthrough: oneIn(7) }), {
-    maxLength: 7,
-    selector: (each) => each.key,
-  });
-  return fc.sample(fc.record({ isFactory: oneIn(6), kernels }), { seed: SEED, numRuns: OPS, unbiased: true });
-}
-
-function sourceOf(ops: ReturnType<typeof randomOps>) {
-  const lines = ops.flatMap(({ isFactory, kernels }, index) => [
-    `lib.define("op${index}(${isFactory ? "int" : "Tensor[]"} x) -> int")`,
-    // Python refuses a Meta kernel once there is a composite one.
-    ...kernels
-      .toSorted((a, b) => Number(b.key === "Meta") - Number(a.key === "Meta"))
-      .map(({ key, fallthrough }) => {
-        const [name, start] = [`op${index}_${key}`, `lib.impl("op${index}", `];
-        if (fallthrough) return `${start}torch.library.fallthrough_kernel, "${key}")`;
-        return LAYERS.test(key)
-          ? `def ${name}(keys, x): return pass_on("${name}", keys, x)\n${start}${name}, "${key}", with_keyset=True)`
-          : `def ${name}(x): return finish("${name}")\n${start}${name}, "${key}")`;
-      }),
-  ]);
-  return `${PRELUDE}\n${lines.join("\n")}\n`;
-}
-
 /** The kernels that `resolve` says run, and the error that it ends with, in the words of `OBSERVE`. */
 function predicted(report, reached) {
   const [{ notes: verdicts }, { rows, notes }] = report.sections;
@@ -145,8 +93,7 @@ liveSuite("torch", `PyTorch's dispatcher, seed ${SEED}`, (python) => {
     const root = scratchFolder();
     const catalog = `${scratchFolder()}/catalog.json`;
     await takeSnapshot({ python, out: catalog });
-    const parsed = (await openFolder(root, { catalog })).registry.catalog(torch.catalog).traits.pythonKeys;
-    ops = randomOps([...PYTHON_KEYS].filter((key) => parsed.has(key) && key !== "Undefined"));
+    ops = randomOps((await openFolder(root, { catalog })).registry, OPS);
     const folder = writeFixture({ "ops.py": sourceOf(ops) });
     names = ops.map((_, index) => `op${index}`);
     observed = runPythonJson(python, OBSERVE, { ops: names, calls: CALLS }, folder);
