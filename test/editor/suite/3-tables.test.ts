@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import * as vscode from "vscode";
+import { commit } from "../../support/repository";
 import {
   assertCursorOn,
   assertPageShows,
@@ -125,6 +127,23 @@ suite("Tables:", () => {
     await workbench.pickFromMenu("Check Model");
     await workbench.pick("Pick the device", /^CPU$/);
     await assertPageShows(/lossy\.pbtxt on CPU/, /It is not known whether CPU runs all of it/, /NeverHeardOf/);
+  });
+
+  test("Compare with Revision refuses an unknown one in its prompt, and follows unsaved edits", async () => {
+    commit(fixture("tensorflow").fsPath);
+    try {
+      const editor = await open("tensorflow/ops.cc");
+      await workbench.runFromPalette("OpLens: Compare with Revision");
+      await workbench.answer("A commit, branch or tag", "no-such-branch");
+      await workbench.answer('there is no revision "no-such-branch"', "main");
+      await assertPageShows(/No op, schema or kernel changed since main/);
+      const edit = new vscode.WorkspaceEdit();
+      edit.delete(editor.document.uri, editor.document.lineAt(5).range);
+      await vscode.workspace.applyEdit(edit);
+      await assertPageShows(/Breaking/, /Squash\s+CPU kernel lost/);
+    } finally {
+      rmSync(fixture("tensorflow/.git").fsPath, { recursive: true });
+    }
   });
 
   test("typing a call of an op shows its schema", async () => {

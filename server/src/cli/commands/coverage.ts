@@ -4,7 +4,14 @@ import { listed } from "../../core/text/wording";
 import { coverageAsCsv, coverageAsJson, coverageAsMarkdown, coverageAsText } from "../../render/coverage";
 import { coverageOf } from "../../workspace/queries/coverage";
 import { outputColors, print } from "../output";
-import { addSourceOptions, pathsArgument, positionsIn, readSources, type SourceOptions } from "../source-options";
+import {
+  addSourceOptions,
+  commaSeparated,
+  pathsArgument,
+  positionsIn,
+  readSources,
+  type SourceOptions,
+} from "../source-options";
 
 const FORMATS = ["text", "markdown", "csv", "json"] as const;
 
@@ -44,10 +51,6 @@ async function coverage(paths: string[], options: CoverageOptions): Promise<void
     json: () => coverageAsJson(matrices, positionsIn(workspace)),
   };
   print(formats[options.format]());
-}
-
-function commaSeparated(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...value.split(",").map((item) => item.trim())];
 }
 
 function hows(value: string, earlier: readonly How[] = []): How[] {
