@@ -7,38 +7,34 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
 import { memoryOf, oplens, treeAt } from "./measure.mjs";
 
-const KERNEL_FILE = "tensorflow/core/kernels/cwise_op_abs.cc";
-const FAULT = '\nREGISTER_OP("Typed").Attr("n: int32");\n';
+/** A file of a tree, a pattern for a line to hover over, and a fault that is added to its end and taken away again. */
+const KERNEL_FILE = {
+  variable: "OPLENS_TENSORFLOW_TREE",
+  path: "tensorflow/core/kernels/cwise_op_abs.cc",
+  languageId: "cpp",
+  hovered: /(?<=^RE)GISTER/,
+  fault: (number) => `\nREGISTER_OP("Typed${number}").Attr("n: int32");\n`,
+  code: "tf/invalid-spec",
+};
+const PYTHON_FILE = {
+  variable: "OPLENS_PYTORCH_TREE",
+  path: "torch/ao/quantization/fx/_decomposed.py",
+  languageId: "python",
+  hovered: /(?<=^@impl\(quantized_decomposed_lib, ")quantize/,
+  fault: (number) => `\nquantized_decomposed_lib.define("typed${number}(double x) -> Tensor")\n`,
+  code: "torch/invalid-schema",
+};
 /** Loaded into the server. Resident memory swings with the collector's timing, which would hide a slow leak. */
 const TELLS_LIVE_HEAP = 'process.on("message", () => (gc(), process.send(process.memoryUsage().heapUsed)));';
 
 export const editingBenchmarks = [
-  {
-    name: "edit",
-    title: "from an edit to its diagnostic with TensorFlow's tree open, against only that file open",
-    async run() {
-      const tree = treeAt("OPLENS_TENSORFLOW_TREE");
-      const file = path.join(tree, KERNEL_FILE);
-      const timeEdits = (editor) => median(200, (number) => editor.toggleFault(number));
-      const alone = await withEditor(file, undefined, timeEdits);
-      let firstHover;
-      const whole = await withEditor(file, tree, timeEdits, (seconds) => (firstHover = seconds));
-      return {
-        runs: {
-          "only the file": { seconds: alone },
-          "the whole tree": { seconds: whole },
-          "first hover, while indexing": { seconds: firstHover },
-        },
-        ratios: [{ title: "time", value: whole / alone, atMost: 2 }],
-      };
-    },
-  },
+  edits("edit", KERNEL_FILE),
+  edits("edit-python", PYTHON_FILE),
   {
     name: "endurance",
     title: "the server's memory after 5,000 edits, against after 1,000",
     run() {
-      const tree = treeAt("OPLENS_TENSORFLOW_TREE");
-      return withEditor(path.join(tree, KERNEL_FILE), tree, async (editor) => {
+      return withEditor(KERNEL_FILE, treeAt(KERNEL_FILE.variable), async (editor) => {
         const after = async (first, last) => {
           const started = performance.now();
           for (let number = first; number < last; number++) await editor.toggleFault(number);
@@ -58,6 +54,27 @@ export const editingBenchmarks = [
   },
 ];
 
+function edits(name, edited) {
+  return {
+    name,
+    title: `from an edit to its diagnostic with the tree in ${edited.variable} open, against only that file open`,
+    async run() {
+      const timeEdits = (editor) => median(200, (number) => editor.toggleFault(number));
+      const alone = await withEditor(edited, undefined, timeEdits);
+      let firstHover;
+      const whole = await withEditor(edited, treeAt(edited.variable), timeEdits, (seconds) => (firstHover = seconds));
+      return {
+        runs: {
+          "only the file": { seconds: alone },
+          "the whole tree": { seconds: whole },
+          "first hover, while indexing": { seconds: firstHover },
+        },
+        ratios: [{ title: "time", value: whole / alone, atMost: 2 }],
+      };
+    },
+  };
+}
+
 async function median(count, work) {
   const times = [];
   for (let number = 0; number < count; number++) {
@@ -69,7 +86,8 @@ async function median(count, work) {
 }
 
 /** Starts a server, opens the file, and hands over once the first index is done. */
-async function withEditor(file, folder, use, onFirstHover) {
+async function withEditor(edited, folder, use, onFirstHover) {
+  const file = path.join(treeAt(edited.variable), edited.path);
   const started = performance.now();
   const [program, ...args] = oplens("lsp", "--stdio");
   const flags = ["--expose-gc", "--import", `data:text/javascript,${TELLS_LIVE_HEAP}`];
@@ -97,12 +115,13 @@ async function withEditor(file, folder, use, onFirstHover) {
     });
     await connection.sendNotification("initialized", {});
     await connection.sendNotification("textDocument/didOpen", {
-      textDocument: { uri, languageId: "cpp", version: 0, text },
+      textDocument: { uri, languageId: edited.languageId, version: 0, text },
     });
-    const line = text.split("\n").findIndex((each) => each.startsWith("REGISTER"));
+    const lines = text.split("\n");
+    const line = lines.findIndex((each) => edited.hovered.test(each));
     const hover = await connection.sendRequest("textDocument/hover", {
       textDocument: { uri },
-      position: { line, character: 2 },
+      position: { line, character: lines[line].search(edited.hovered) },
     });
     if (!hover) throw new Error(`no hover at line ${line + 1} of ${file}`);
     onFirstHover?.((performance.now() - started) / 1000);
@@ -110,8 +129,8 @@ async function withEditor(file, folder, use, onFirstHover) {
     const toggleFault = (number) =>
       new Promise((resolve) => {
         const faulty = number % 2 === 0;
-        onDiagnostics = (all) => all.some(({ code }) => code === "tf/invalid-spec") === faulty && resolve();
-        const contentChanges = [{ text: faulty ? text + FAULT.replace("Typed", `Typed${number}`) : text }];
+        onDiagnostics = (all) => all.some(({ code }) => code === edited.code) === faulty && resolve();
+        const contentChanges = [{ text: faulty ? text + edited.fault(number) : text }];
         void connection.sendNotification("textDocument/didChange", {
           textDocument: { uri, version: number + 1 },
           contentChanges,

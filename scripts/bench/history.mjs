@@ -3,8 +3,8 @@ import { measureInTurns, oplens, treeAt } from "./measure.mjs";
 
 /** Each commit changes registrations: FBGEMM's adds an op, and TensorFlow's adds GPU kernels and edits their header. */
 export const historyBenchmarks = [
-  oneCommit("diff-fbgemm", "OPLENS_FBGEMM_HISTORY", "9dcef0062"),
-  oneCommit("diff-tensorflow", "OPLENS_TENSORFLOW_HISTORY", "a8556737c92"),
+  oneCommit("diff-fbgemm", "OPLENS_FBGEMM_TREE", "9dcef0062"),
+  oneCommit("diff-tensorflow", "OPLENS_TENSORFLOW_TREE", "a8556737c92"),
 ];
 
 function oneCommit(name, variable, commit) {

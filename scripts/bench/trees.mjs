@@ -9,6 +9,24 @@ export const treeBenchmarks = [
   tree("pytorch", "OPLENS_PYTORCH_TREE", "torch", 2),
   tree("extension", "OPLENS_EXTENSION_TREE", "torch", 0.15),
   tree("flashinfer", "OPLENS_FLASHINFER_TREE", "torch", 1),
+  {
+    name: "releases",
+    title: "check of the tree in OPLENS_FBGEMM_TREE by three releases, against one",
+    async run() {
+      const commands = ["torch-2.14", "torch-2.7,torch-2.10,torch-2.14"].map((each) =>
+        oplens("check", "--release", each),
+      );
+      const [one, three] = await measureInTurns(commands, {
+        cwd: treeAt("OPLENS_FBGEMM_TREE"),
+        rounds: ROUNDS,
+        statuses: [0, 1],
+      });
+      return {
+        runs: { "one release": one, "three releases": three },
+        ratios: [{ title: "time", value: three.seconds / one.seconds, atMost: 1.5 }],
+      };
+    },
+  },
 ];
 
 function tree(name, variable, framework, atMost) {
