@@ -96,7 +96,7 @@ async function assertLikeCold(editor) {
     NAMES.filter((name) => existsSync(editor.file(name))).map((name) => [name, editor.text(name)]),
   );
   const root = writeFixture(files);
-  const describe = (name, line, code, message) => `${name}:${line} ${code} ${message}`;
+  const describe = (name, line, code, message) => `${name}:${line} ${code} ${message.replaceAll("\n", " ")}`;
   const cold = (await openFolder(root, SETTINGS)).findings().flatMap(({ span, twin, code, message }) =>
     [span, twin ?? []].flat().map(({ file, start }) => {
       const name = file.slice(root.length + 1);

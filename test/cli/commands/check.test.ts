@@ -20,7 +20,7 @@ suite("oplens check", () => {
     const { stdout, stderr, status } = commandIn(CONFLICT)("check");
     assert.match(
       stdout,
-      /^b\.cpp:2:3: warning: .* \[torch\/overridden-kernel\]\n {4}2 \| {3}m\.impl\("scale", fast\);\n {6}\| {3}\^{21}\na\.cpp:2:3: note: /,
+      /^b\.cpp:2:3: warning: .* \[torch\/overridden-kernel\]\n {4}2 \| {3}m\.impl\("scale", fast\);\n {6}\| {3}\^{21}\n {6}= Either slow or fast is lost.*\na\.cpp:2:3: note: /,
     );
     assert.match(stdout, /\n1 warning\.\nRead 3 registrations of 1 op\.\nJudged by torch-2\.14 \(.*\)\.\n$/);
     assert.deepEqual([stderr, status], ["", 0]);

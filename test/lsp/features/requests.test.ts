@@ -77,13 +77,17 @@ suite("the extension's requests", () => {
   test("the status names the configuration and the catalog, and leads to what was unread", async () => {
     const files = { ...CONFLICT, "gen.py": 'import torch, sys\ntorch.library.impl(sys.argv[1], "CPU", print)\n' };
     const own = await openEditor(files, { settings: { configuration: "cuda", catalog: "none" } });
-    assert.deepEqual(await own.request("oplens/status", {}), {
+    const { bundledReleases, ...status } = await own.request("oplens/status", {});
+    assert.ok(bundledReleases.some(({ name, version }) => name === "torch-2.7" && version === "2.7.1"));
+    assert.deepEqual(status, {
       active: true,
       indexing: false,
       folder: own.uri(""),
       configuration: "cuda",
       configurations: ["default", "cuda", "rocm"],
       catalog: "none",
+      releases: [],
+      judgedBy: "",
       ops: 1,
       unread: 1,
     });
