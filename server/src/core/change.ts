@@ -28,6 +28,19 @@ export interface Change extends OpChange {
   readonly configurations?: readonly string[];
 }
 
+/** A file whose change may be a change of registrations that no `Change` shows. */
+export interface UncomparedFile {
+  readonly file: string;
+  readonly reason: string;
+}
+
+export interface Diff {
+  /** Between what, as in `since main`. */
+  readonly range: string;
+  readonly changes: readonly Change[];
+  readonly uncompared: readonly UncomparedFile[];
+}
+
 export interface Sides<T> {
   readonly before: T;
   readonly after: T;

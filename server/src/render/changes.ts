@@ -1,5 +1,5 @@
-// The output of `oplens diff`, and the editor's page for it. `range` says between what, as in `since main`.
-import type { Change } from "../core/change";
+// The output of `oplens diff`, and the editor's page for it.
+import type { Change, Diff } from "../core/change";
 import { code, muted, type Line, type Report } from "../core/report";
 import { counted, listed, withShortFloats } from "../core/text/wording";
 import { versionedJson } from "./json";
@@ -9,8 +9,9 @@ import { printable, type Palette } from "./terminal";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MOST_MARKDOWN = 60_000;
+const UNCOMPARED = "Not compared";
 
-export function changesAsJson(changes: readonly Change[], positions: Positions): string {
+export function changesAsJson({ changes, uncompared }: Diff, positions: Positions): string {
   return versionedJson({
     changes: changes.map(({ framework, op, kind, key, breaking, before, after, summary, span, ...rest }) => {
       const place = span && positions.place(span.file, span.start);
@@ -22,16 +23,15 @@ export function changesAsJson(changes: readonly Change[], positions: Positions):
         line: place?.line ?? null,
       };
     }),
+    uncompared:
+      uncompared.length > 0
+        ? uncompared.map(({ file, reason }) => ({ file: positions.path(file), reason }))
+        : undefined,
   });
 }
 
-export function changesAsText(
-  changes: readonly Change[],
-  range: string,
-  positions: Positions,
-  colors: Palette,
-): string {
-  const blocks = groupsOf(changes).map(({ title, members }) => {
+export function changesAsText(diff: Diff, positions: Positions, colors: Palette): string {
+  const blocks = groupsOf(diff.changes).map(({ title, members }) => {
     const lines = members.flatMap((change) => {
       const place = placeOf(change, positions);
       return [
@@ -41,22 +41,27 @@ export function changesAsText(
     });
     return `${colors.bold(title)}\n${lines.join("\n")}\n\n`;
   });
-  return `${blocks.join("")}${colors.bold(printable(tally(changes, range)))}\n`;
+  const files = diff.uncompared.map(({ file, reason }) => `  ${printable(`${positions.path(file)}: ${reason}`)}\n`);
+  if (files.length > 0) blocks.push(`${colors.bold(UNCOMPARED)}\n${files.join("")}\n`);
+  return `${blocks.join("")}${colors.bold(printable(tally(diff)))}\n`;
 }
 
-export function changesAsMarkdown(changes: readonly Change[], range: string, positions: Positions): string {
-  const parts = [`## Operator changes\n\n${escapeMarkdown(tally(changes, range))}\n`];
-  let [length, shown] = [0, 0];
-  for (const { title, members } of groupsOf(changes)) {
-    for (const change of members) {
-      const item = (change === members[0] ? `\n### ${title}\n\n` : "") + itemAsMarkdown(change, positions);
-      if ((length += item.length) > MOST_MARKDOWN) break;
-      parts.push(item);
-      shown++;
-    }
-  }
-  const left = changes.length - shown;
-  return parts.join("") + (left > 0 ? `\nAnd ${counted(left, "more change")}, which \`oplens diff\` lists.\n` : "");
+export function changesAsMarkdown(diff: Diff, positions: Positions): string {
+  const groups = groupsOf(diff.changes).map(({ title, members }) => ({
+    title,
+    items: members.map((change) => itemAsMarkdown(change, positions)),
+  }));
+  const files = diff.uncompared.map(
+    ({ file, reason }) => `- ${inlineCode(positions.path(file))}: ${escapeMarkdown(reason)}\n`,
+  );
+  const items = [...groups, { title: UNCOMPARED, items: files }].flatMap(({ title, items }) =>
+    items.map((item, at) => (at === 0 ? `\n### ${title}\n\n${item}` : item)),
+  );
+  let length = 0;
+  const shown = items.filter((item) => (length += item.length) <= MOST_MARKDOWN);
+  const left = items.length - shown.length;
+  const rest = left > 0 ? `\nAnd ${counted(left, "more change")}, which \`oplens diff\` lists.\n` : "";
+  return `## Operator changes\n\n${escapeMarkdown(tally(diff))}\n${shown.join("")}${rest}`;
 }
 
 function itemAsMarkdown(change: Change, positions: Positions): string {
@@ -66,8 +71,8 @@ function itemAsMarkdown(change: Change, positions: Positions): string {
   return `- ${inlineCode(change.op)}: ${escapeMarkdown(sentenceOf(change))}${place ? ` (${inlineCode(place)})` : ""}\n${block}`;
 }
 
-export function changesAsReport(changes: readonly Change[], range: string): Report {
-  const sections = groupsOf(changes).map(({ title, members }) => ({
+export function changesAsReport(diff: Diff, pathOf: (file: string) => string): Report {
+  const sections = groupsOf(diff.changes).map(({ title, members }) => ({
     title,
     columns: ["Op", "Change"],
     rows: members.flatMap((change): Line[][] => [
@@ -78,7 +83,9 @@ export function changesAsReport(changes: readonly Change[], range: string): Repo
       ]),
     ]),
   }));
-  return { title: `Operator changes ${range}`, sections: [{ notes: [tally(changes, range)] }, ...sections] };
+  const rows = diff.uncompared.map(({ file, reason }): Line[] => [[code(pathOf(file))], reason]);
+  if (rows.length > 0) sections.push({ title: UNCOMPARED, columns: ["File", "Why"], rows });
+  return { title: `Operator changes ${diff.range}`, sections: [{ notes: [tally(diff)] }, ...sections] };
 }
 
 function groupsOf(changes: readonly Change[]): { title: string; members: Change[] }[] {
@@ -91,11 +98,14 @@ function groupsOf(changes: readonly Change[]): { title: string; members: Change[
 }
 
 /** `3 changes since main: 1 breaking.` */
-function tally(changes: readonly Change[], range: string): string {
+function tally({ changes, range, uncompared }: Diff): string {
+  const files = counted(uncompared.length, "file");
+  if (changes.length === 0 && uncompared.length > 0) return `No change was seen ${range}, but ${files} may hide one.`;
   if (changes.length === 0) return `No op, schema or kernel changed ${range}.`;
   const breaking = changes.filter((change) => change.breaking).length;
   const uncertain = changes.filter((change) => change.isUncertain).length;
-  return `${counted(changes.length, "change")} ${range}: ${breaking || "none"} breaking${uncertain > 0 ? `, ${uncertain} uncertain` : ""}.`;
+  const more = uncompared.length > 0 ? ` ${files} may hide more.` : "";
+  return `${counted(changes.length, "change")} ${range}: ${breaking || "none"} breaking${uncertain > 0 ? `, ${uncertain} uncertain` : ""}.${more}`;
 }
 
 function sentenceOf({ summary, configurations }: Change): string {

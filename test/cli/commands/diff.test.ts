@@ -86,6 +86,28 @@ Not breaking
     );
   });
 
+  test("a change behind a macro, or in a file with something unread, is named as not compared", () => {
+    const behindMacro = (kernels) => `#ifdef HAS_SM100\n${kernels}#endif\n`;
+    const computed = (more) => `import torch, sys\ntorch.library.impl(sys.argv[1], "CPU", print)\n${more}`;
+    const oplens = committed({ "sm100.cu": behindMacro(CUDA), "gen.py": computed("") });
+    const uncompared = () => JSON.parse(oplens("diff", "HEAD", "--format", "json").stdout).uncompared;
+
+    removeFile(`${oplens.root}/gen.py`);
+    writeFiles(oplens.root, { "sm100.cu": `// Faster.\n${behindMacro(CUDA)}`, "moved.py": computed("\n") });
+    assert.equal(uncompared(), undefined);
+
+    const meta = 'TORCH_LIBRARY_IMPL(demo, Meta, m) { m.impl("scale", scale_meta); }\n';
+    removeFile(`${oplens.root}/moved.py`);
+    writeFiles(oplens.root, { "sm100.cu": behindMacro(CUDA + meta), "gen.py": computed("sys.argv.pop()\n") });
+    assert.deepEqual(changed(oplens), []);
+    assert.deepEqual(uncompared(), [
+      { file: "gen.py", reason: "it changed, and has registrations that could not be read" },
+      { file: "sm100.cu", reason: "registrations changed behind HAS_SM100, which nothing sets" },
+    ]);
+    assert.match(oplens("diff", "HEAD").stdout, /^Not compared\n {2}gen\.py: [^]*, but 2 files may hide one\.\n$/);
+    assert.match(oplens("diff", "HEAD", "--format", "markdown").stdout, /\n### Not compared\n\n- `gen\.py`: /);
+  });
+
   test("a moved file is no change", () => {
     const oplens = committed();
     git(oplens.root, "mv", "csrc", "cuda");

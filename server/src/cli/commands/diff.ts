@@ -1,10 +1,10 @@
 import { Option, type Command } from "commander";
-import type { Change } from "../../core/change";
+import type { Diff } from "../../core/change";
 import { UserError } from "../../core/errors";
 import { FRAMEWORKS } from "../../frameworks";
 import { changesAsJson, changesAsMarkdown, changesAsText } from "../../render/changes";
 import { Positions } from "../../render/positions";
-import { changesBetween } from "../../workspace/changes/compare";
+import { diffBetween } from "../../workspace/changes/compare";
 import { changesOnUpgrade } from "../../workspace/changes/upgrade";
 import { releaseNamed, unknownRelease } from "../../workspace/settings/releases";
 import { outputColors, print, warn } from "../output";
@@ -51,15 +51,16 @@ async function diffRevision(name: string, paths: string[], options: DiffOptions)
   const workspace = await readSources(paths, { ...options, revision: revisionNamed(name, paths) });
   const after = workspace.frozenRegistry();
   const before = (await workspace.rewind()).registry;
-  const changes = changesBetween(workspace.frameworks, { before, after });
-  printChanges(changes, `since ${name}`, new Positions(after, process.cwd()), options);
+  const diff = diffBetween(workspace.frameworks, { before, after }, `since ${name}`);
+  printDiff(diff, new Positions(after, process.cwd()), options);
 }
 
 async function diffReleases(names: readonly string[], paths: string[], options: DiffOptions): Promise<void> {
   const { family, releases } = releasePair(names);
   const workspace = await readSources(paths, { ...options, release: names });
   const changes = changesOnUpgrade(workspace, family, releases);
-  printChanges(changes, `from ${releases.before} to ${releases.after}`, positionsIn(workspace), options);
+  const range = `from ${releases.before} to ${releases.after}`;
+  printDiff({ range, changes, uncompared: [] }, positionsIn(workspace), options);
 }
 
 function releasePair(names: readonly string[]) {
@@ -76,13 +77,12 @@ function releasePair(names: readonly string[]) {
   return { family, releases: { before: before.name, after: after.name } };
 }
 
-/** `range` ends the heading: `since main`. */
-function printChanges(changes: readonly Change[], range: string, positions: Positions, options: DiffOptions): void {
+function printDiff(diff: Diff, positions: Positions, options: DiffOptions): void {
   const formats = {
-    text: () => changesAsText(changes, range, positions, outputColors()),
-    markdown: () => changesAsMarkdown(changes, range, positions),
-    json: () => changesAsJson(changes, positions),
+    text: () => changesAsText(diff, positions, outputColors()),
+    markdown: () => changesAsMarkdown(diff, positions),
+    json: () => changesAsJson(diff, positions),
   };
-  if (options.failOnBreaking && changes.some(({ breaking }) => breaking)) process.exitCode = 1;
+  if (options.failOnBreaking && diff.changes.some(({ breaking }) => breaking)) process.exitCode = 1;
   print(formats[options.format]());
 }

@@ -1,7 +1,8 @@
+import { relative } from "node:path";
 import type { CancellationToken } from "vscode-languageserver";
 import type { Registry } from "../../core/registry";
 import { changesAsReport } from "../../render/changes";
-import { changesBetween } from "../../workspace/changes/compare";
+import { diffBetween } from "../../workspace/changes/compare";
 import { optionsAt } from "../../workspace/changes/read-revision";
 import { findRevision } from "../../workspace/changes/revision";
 import { readWorkspace } from "../../workspace/open";
@@ -38,7 +39,8 @@ export async function changes(
   await unlessCancelled(folder.settled(), token);
   const { frameworks, registry: after } = folder.workspace;
   const range = past.commit.startsWith(revision) ? revision : `${revision} (${past.commit.slice(0, 8)})`;
-  const report = changesAsReport(changesBetween(frameworks, { before, after }), `since ${range}`);
+  const diff = diffBetween(frameworks, { before, after }, `since ${range}`);
+  const report = changesAsReport(diff, (file) => relative(folder.path, file));
   return {
     page: folder.converter().page(report.title, [report]),
     commit: past.commit,

@@ -1,12 +1,21 @@
 // Compares two registries, wherever they come from. `read-revision.ts` makes one of a git revision.
-import { mapSides, type Change, type Sides } from "../../core/change";
+import { mapSides, type Change, type Diff, type Sides } from "../../core/change";
 import { groupBy, unique } from "../../core/collections";
 import type { Fact } from "../../core/fact";
 import type { Framework } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
+import { uncomparedFiles } from "./uncompared";
 
 const KINDS: readonly Change["kind"][] = ["removed", "schema", "kernel", "added"];
+
+export function diffBetween(frameworks: readonly Framework[], registries: Sides<Registry>, range: string): Diff {
+  return {
+    range,
+    changes: changesBetween(frameworks, registries),
+    uncompared: uncomparedFiles(frameworks, registries),
+  };
+}
 
 /**
  * Breaking changes first, and then by framework and op. Without `opsOf`, it compares the ops that the files of either side

@@ -1,6 +1,7 @@
 import { groupBy } from "../../core/collections";
 import type { OpFact } from "../../core/fact";
 import type { ReadingSummary } from "../../core/finding";
+import type { Framework } from "../../core/framework";
 import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
 import { FRAMEWORKS } from "../../frameworks";
@@ -8,21 +9,15 @@ import type { Workspace } from "../workspace";
 import { countUnread } from "./unread";
 
 export function summaryOf(workspace: Workspace): ReadingSummary {
-  const { frameworks, registry } = workspace;
   const ops = new Set<string>();
   const hidden: OpFact[] = [];
   let registrations = 0;
-  for (const topic of frameworks.flatMap(({ topics }) => topics).filter(({ role }) => role !== "reference")) {
-    for (const key of registry.keys(topic)) {
-      for (const fact of registry.getAnywhere(topic, key)) {
-        if (fact.scope.isContext || ("implied" in fact && fact.implied)) continue;
-        if (fact.scope.off !== undefined) {
-          hidden.push(fact);
-        } else {
-          ops.add(`${topic.family} ${fact.op}`);
-          registrations++;
-        }
-      }
+  for (const { family, fact } of registrationsIn(workspace.frameworks, workspace.registry)) {
+    if (fact.scope.off !== undefined) {
+      hidden.push(fact);
+    } else {
+      ops.add(`${family} ${fact.op}`);
+      registrations++;
     }
   }
   const behindMacros = [...groupBy(hidden, ({ scope }) => scope.off ?? "")]
@@ -36,6 +31,17 @@ export function summaryOf(workspace: Workspace): ReadingSummary {
     skipped: workspace.skipped(),
     releases: workspace.releases(),
   };
+}
+
+/** Those that are written in the checked files, behind a macro too. */
+export function* registrationsIn(
+  frameworks: readonly Framework[],
+  registry: Registry,
+): Iterable<{ family: string; fact: OpFact }> {
+  for (const topic of frameworks.flatMap(({ topics }) => topics).filter(({ role }) => role !== "reference"))
+    for (const key of registry.keys(topic))
+      for (const fact of registry.getAnywhere(topic, key))
+        if (!fact.scope.isContext && !("implied" in fact && fact.implied)) yield { family: topic.family, fact };
 }
 
 /** Whether the files have anything that a rule of this family of frameworks looks at. */

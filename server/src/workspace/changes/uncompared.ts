@@ -1,0 +1,47 @@
+// What a comparison of two registries cannot see, so that "no change" is never said for lack of reading.
+import type { Sides, UncomparedFile } from "../../core/change";
+import { ensure, groupBy, unique } from "../../core/collections";
+import type { Registry } from "../../core/registry";
+import { compareText } from "../../core/span";
+import { listed } from "../../core/text/wording";
+import type { Framework } from "../../core/framework";
+import { registrationsIn } from "../queries/summary";
+import { listUnread } from "../queries/unread";
+
+interface HiddenCode {
+  readonly file: string;
+  /** The macro that keeps it off. Without one, it is a whole file in which something is unread. */
+  readonly macro?: string;
+  readonly text: string;
+}
+
+/** The files in which hidden code differs, spacing aside. Code that only moved does not. */
+export function uncomparedFiles(frameworks: readonly Framework[], registries: Sides<Registry>): UncomparedFile[] {
+  const [before = [], after = []] = [registries.before, registries.after].map((side) => hiddenCodeIn(frameworks, side));
+  const notIn = (side: readonly HiddenCode[]) => {
+    const texts = new Set(side.map(({ text }) => text));
+    return ({ text }: HiddenCode) => !texts.has(text);
+  };
+  const differing = [...after.filter(notIn(before)), ...before.filter(notIn(after))];
+  return [...groupBy(differing, ({ file }) => file)]
+    .map(([file, parts]) => ({
+      file,
+      reason: parts.some(({ macro }) => macro === undefined)
+        ? "it changed, and has registrations that could not be read"
+        : `registrations changed behind ${listed(unique(parts.flatMap(({ macro }) => macro ?? [])))}, which nothing sets`,
+    }))
+    .sort((a, b) => compareText(a.file, b.file));
+}
+
+function hiddenCodeIn(frameworks: readonly Framework[], registry: Registry): HiddenCode[] {
+  const texts = new Map<string, string>();
+  const textOf = (file: string) => ensure(texts, file, () => registry.text(file) ?? "");
+  const withoutSpacing = (text: string) => text.replace(/\s+/g, "");
+  const unreadFiles = unique(listUnread(registry, () => 1).map(({ span }) => span.file));
+  const behindMacros = [...registrationsIn(frameworks, registry)].flatMap(({ fact: { scope, span, op } }) => {
+    if (scope.off === undefined) return [];
+    const code = textOf(span.file).slice(span.start, span.end);
+    return { file: span.file, macro: scope.off, text: `${op} ${withoutSpacing(code)}` };
+  });
+  return [...unreadFiles.map((file) => ({ file, text: withoutSpacing(textOf(file)) })), ...behindMacros];
+}
