@@ -11,7 +11,7 @@ const SEARCHES = [
     // Comments, strings and directives. A registration in a macro's body is counted nowhere, since only its uses register.
     notCode: /\/\/.*|\/\*[^]*?\*\/|R"(\w*)\([^]*?\)\1"|"(?:\\.|[^"\\\n])*"|^[ \t]*#(?:.*\\\r?\n)*.*/gm,
     sites:
-      /(?<=\b(?:m|ops|\w*lib\w*|\w*_ops)\s*)\.impl\(|(?<=TORCH_LIBRARY\w*\([^()]*\)\s*\{[^{}]*\b(?:m|ops))\.def\(|\bREGISTER_(?:OP|XLA_OP|\w*KERNEL_BUILDER)\(/g,
+      /\.impl\((?<=\b(?:m|ops|\w*lib\w*|\w*_ops)\s*\.impl\()|\.def\((?<=TORCH_LIBRARY\w*\([^()]*\)\s*\{[^{}]*\b(?:m|ops)\.def\()|\bREGISTER_(?:OP|XLA_OP|\w*KERNEL_BUILDER)\(/g,
   },
   {
     files: /\.py$/,
