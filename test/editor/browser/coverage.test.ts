@@ -135,6 +135,11 @@ suite("the coverage matrix, in Chromium", () => {
     assert.deepEqual(await names(), ["demo::shift", "demo::scale"]);
   });
 
+  test("Down enters the table on a page just opened", async () => {
+    await press("ArrowDown", "ArrowRight");
+    assert.equal(await active(), "demo::scale on CPU: raises");
+  });
+
   test("new content keeps the filter and the order", async () => {
     await webview.page.getByLabel("Filter ops").fill("demo");
     await webview.page.getByRole("columnheader", { name: "Op" }).click();

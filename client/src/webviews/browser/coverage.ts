@@ -25,8 +25,9 @@ const footer = element("footer", {}, detail);
 toolbar.element.append(shown);
 document.body.append(summary, toolbar.element, grid.element, empty, footer);
 
-toolbar.search.addEventListener("keydown", (event) => {
-  if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+document.addEventListener("keydown", (event) => {
+  const leavesFilter = event.target === toolbar.search && (event.key === "ArrowDown" || event.key === "Enter");
+  if (!leavesFilter && !(event.target === document.body && event.key === "ArrowDown")) return;
   event.preventDefault();
   grid.focusFirstRow();
 });
