@@ -72,7 +72,10 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
 
     /** Throws for code that does not compile. Gives why it does not load, if it does not. */
     function buildAndLoad(root, args) {
-      const built = filesIn(root, /\.(cc|cpp)$/).map((source) => objectOf(root, source, args));
+      const sources = filesIn(root, /\.(cc|cpp)$/);
+      const isIncluded = (source) =>
+        sources.some((other) => readFileSync(path.join(root, other), "utf8").includes(`${path.basename(source)}"`));
+      const built = sources.filter((source) => !isIncluded(source)).map((source) => objectOf(root, source, args));
       const library = built.length > 0 ? `${root}/library.so` : "";
       if (library) execFileSync("g++", ["-shared", ...built, "-o", library, ...flags.link], { stdio: "pipe" });
       const scripts = filesIn(root, /(?<!setup)\.py$/);
