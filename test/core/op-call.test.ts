@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseCall } from "../../server/src/core/op-call";
+import { parseCall } from "../../server/src/core/answers/op-call";
 
 suite("a call as a person types it", () => {
   const cases = {

@@ -1,12 +1,12 @@
 import type { CallForm } from "./call-form";
 import type { CatalogSection } from "./catalog";
-import type { Comparison } from "./change";
-import type { CoverageRow } from "./coverage";
+import type { Comparison } from "./answers/change";
+import type { CoverageRow } from "./answers/coverage";
 import type { Edit, Fix } from "./edit";
 import type { OpFact, OpTopic, OpUse, Topic } from "./fact";
-import type { CheckableModel, ModelFiles } from "./model-check";
-import type { OpCall } from "./op-call";
-import type { Verdicts } from "./readiness";
+import type { CheckableModel, ModelFiles } from "./answers/model-check";
+import type { OpCall } from "./answers/op-call";
+import type { Verdicts } from "./answers/readiness";
 import type { Registry } from "./registry";
 import type { Detail, Report } from "./report";
 import type { RuleSet } from "./rule";

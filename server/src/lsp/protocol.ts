@@ -1,8 +1,8 @@
 // What OpLens adds to the Language Server Protocol. Only types and names: the extension imports this file too.
 import type { Location, WorkspaceEdit } from "vscode-languageserver";
-import type { How } from "../core/coverage";
-import type { OpCall } from "../core/op-call";
-import type { ReadinessState } from "../core/readiness";
+import type { How } from "../core/answers/coverage";
+import type { OpCall } from "../core/answers/op-call";
+import type { ReadinessState } from "../core/answers/readiness";
 
 /** The `oplens` section of the editor's settings, for each folder. An empty value leaves `oplens.json` in charge. */
 export interface EditorSettings {

@@ -1,5 +1,5 @@
 // The output of `oplens diff`, and the editor's page for it.
-import type { Change, Diff } from "../core/change";
+import type { Change, Diff } from "../core/answers/change";
 import { code, muted, type Line, type Report } from "../core/report";
 import { counted, listed, withShortFloats } from "../core/text/wording";
 import { versionedJson } from "./json";

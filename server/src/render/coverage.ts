@@ -1,5 +1,5 @@
 import { unique } from "../core/collections";
-import { HOWS, type Counts, type Coverage, type CoverageCell, type How, type Totals } from "../core/coverage";
+import { HOWS, type Counts, type Coverage, type CoverageCell, type How, type Totals } from "../core/answers/coverage";
 import type { Span } from "../core/span";
 import { counted } from "../core/text/wording";
 import { versionedJson } from "./json";

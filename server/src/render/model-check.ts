@@ -1,5 +1,5 @@
-import type { How } from "../core/coverage";
-import { HOWS_WORST_FIRST, type ModelCheck, type ModelOp } from "../core/model-check";
+import type { How } from "../core/answers/coverage";
+import { HOWS_WORST_FIRST, type ModelCheck, type ModelOp } from "../core/answers/model-check";
 import { muted, type Line, type Report, type Section } from "../core/report";
 import { counted, listed } from "../core/text/wording";
 import { versionedJson } from "./json";

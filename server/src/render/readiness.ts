@@ -1,5 +1,5 @@
 import { groupBy } from "../core/collections";
-import { countStates, NEEDS, READINESS_STATES, type Readiness, type ReadinessState } from "../core/readiness";
+import { countStates, NEEDS, READINESS_STATES, type Readiness, type ReadinessState } from "../core/answers/readiness";
 import { counted } from "../core/text/wording";
 import { versionedJson } from "./json";
 import { escapeMarkdown, markdownTable } from "./markdown";

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { HOWS, type How } from "../../core/coverage";
+import { HOWS, type How } from "../../core/answers/coverage";
 import { listed } from "../../core/text/wording";
 import { coverageAsCsv, coverageAsJson, coverageAsMarkdown, coverageAsText } from "../../render/coverage";
 import { coverageOf } from "../../workspace/queries/coverage";

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { Diff } from "../../core/change";
+import type { Diff } from "../../core/answers/change";
 import { UserError } from "../../core/errors";
 import { FRAMEWORKS } from "../../frameworks";
 import { changesAsJson, changesAsMarkdown, changesAsText } from "../../render/changes";

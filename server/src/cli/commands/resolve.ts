@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command, type OptionValues } from "commander";
 import { UserError } from "../../core/errors";
-import { CALL_OPTIONS, type CallOption, type OpCall } from "../../core/op-call";
+import { CALL_OPTIONS, type CallOption, type OpCall } from "../../core/answers/op-call";
 import { reportsAsText } from "../../render/report-text";
 import { resolveCall } from "../../workspace/queries/reports";
 import { outputColors, print } from "../output";

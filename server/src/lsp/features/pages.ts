@@ -1,7 +1,7 @@
 import type { CancellationToken, Position } from "vscode-languageserver";
 import { uniqueBy } from "../../core/collections";
-import { parseCall } from "../../core/op-call";
-import { countStates } from "../../core/readiness";
+import { parseCall } from "../../core/answers/op-call";
+import { countStates } from "../../core/answers/readiness";
 import { coverageOf } from "../../workspace/queries/coverage";
 import { homeOf, listOps, lookUpOps, registrationsOf, summaryOf, type OpIdentity } from "../../workspace/queries/ops";
 import { readinessOf } from "../../workspace/queries/readiness";

@@ -1,6 +1,6 @@
 import type { CancellationToken } from "vscode-languageserver";
 import { UserError } from "../../core/errors";
-import type { ModelFiles } from "../../core/model-check";
+import type { ModelFiles } from "../../core/answers/model-check";
 import { modelCheckAsReport } from "../../render/model-check";
 import { disk } from "../../workspace/files/disk";
 import { baseName, below, isWithin } from "../../workspace/files/paths";

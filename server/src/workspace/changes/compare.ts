@@ -1,5 +1,5 @@
 // Compares two registries, wherever they come from. `read-revision.ts` makes one of a git revision.
-import { mapSides, type Change, type Diff, type Sides } from "../../core/change";
+import { mapSides, type Change, type Diff, type Sides } from "../../core/answers/change";
 import { groupBy, unique } from "../../core/collections";
 import type { Fact } from "../../core/fact";
 import type { Framework } from "../../core/framework";

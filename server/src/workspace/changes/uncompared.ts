@@ -1,5 +1,5 @@
 // What a comparison of two registries cannot see, so that "no change" is never said for lack of reading.
-import type { Sides, UncomparedFile } from "../../core/change";
+import type { Sides, UncomparedFile } from "../../core/answers/change";
 import { ensure, groupBy, unique } from "../../core/collections";
 import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";

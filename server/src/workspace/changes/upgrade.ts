@@ -1,8 +1,8 @@
 // What changes for the files from one release of a framework to another. A release changes thousands of built-in kernels,
 // so only what touches the files is kept: the ops that they define, register for or call, and their backend's new gaps.
-import { mapSides, uncertain, unlessInTests, type Change, type OpChange, type Sides } from "../../core/change";
+import { mapSides, uncertain, unlessInTests, type Change, type OpChange, type Sides } from "../../core/answers/change";
 import { unique } from "../../core/collections";
-import { howOf, type CoverageCell, type CoverageRow } from "../../core/coverage";
+import { howOf, type CoverageCell, type CoverageRow } from "../../core/answers/coverage";
 import type { Fact } from "../../core/fact";
 import type { Finding } from "../../core/finding";
 import type { Framework } from "../../core/framework";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf, UserError } from "../../core/errors";
-import type { ModelFiles } from "../../core/model-check";
+import type { ModelFiles } from "../../core/answers/model-check";
 import type { FileKind, FileSystem } from "./file-system";
 import { ignoredByGit } from "./git";
 import { canonicalPath } from "./paths";

@@ -1,5 +1,12 @@
 import { groupBy, unique } from "../../core/collections";
-import { howOf, type Counts, type Coverage, type CoverageCell, type CoverageRow, type How } from "../../core/coverage";
+import {
+  howOf,
+  type Counts,
+  type Coverage,
+  type CoverageCell,
+  type CoverageRow,
+  type How,
+} from "../../core/answers/coverage";
 import { UserError } from "../../core/errors";
 import type { Framework } from "../../core/framework";
 import { compareText } from "../../core/span";

@@ -1,6 +1,6 @@
 import { UserError } from "../../core/errors";
 import type { Framework } from "../../core/framework";
-import type { CheckableModel, ModelFiles } from "../../core/model-check";
+import type { CheckableModel, ModelFiles } from "../../core/answers/model-check";
 
 /** Asks each framework in turn whether the file or folder is a model of its own. Throws `UserError` for a bad one. */
 export async function openModel(

@@ -1,5 +1,5 @@
 import type { OpFact } from "../../core/fact";
-import { NEEDS, type Readiness, type Verdicts } from "../../core/readiness";
+import { NEEDS, type Readiness, type Verdicts } from "../../core/answers/readiness";
 import type { Line } from "../../core/report";
 import type { Workspace } from "../workspace";
 import { families, listOps, membersOf, registrationsOf, type OpIdentity } from "./ops";

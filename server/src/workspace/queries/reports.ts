@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from "../../core/collections";
 import { UserError } from "../../core/errors";
 import type { Framework } from "../../core/framework";
-import type { OpCall } from "../../core/op-call";
+import type { OpCall } from "../../core/answers/op-call";
 import type { Detail, Line, Report, Section } from "../../core/report";
 import type { Workspace } from "../workspace";
 import { membersOf, registrationsOf, requireOps, type OpIdentity } from "./ops";

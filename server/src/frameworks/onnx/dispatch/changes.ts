@@ -7,7 +7,7 @@ import {
   type Comparison,
   type OpChange,
   type Sides,
-} from "../../../core/change";
+} from "../../../core/answers/change";
 import { groupBy, unique } from "../../../core/collections";
 import { placeOf, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";

@@ -1,4 +1,4 @@
-import type { CoverageCell, CoverageRow } from "../../../core/coverage";
+import type { CoverageCell, CoverageRow } from "../../../core/answers/coverage";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { coveredOps } from "../../torch/dispatch/coverage";

@@ -1,5 +1,5 @@
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
-import { verdict, type Verdict, type Verdicts } from "../../../core/readiness";
+import { verdict, type Verdict, type Verdicts } from "../../../core/answers/readiness";
 import type { Registry } from "../../../core/registry";
 import { gatherOp, isShipped, type TorchOp } from "../../torch/model/op";
 import { fakeOf } from "../../torch/readiness/tracing";

@@ -1,4 +1,4 @@
-import type { OpCall } from "../../../core/op-call";
+import type { OpCall } from "../../../core/answers/op-call";
 import type { Registry } from "../../../core/registry";
 import { phrasesOf, type Line, type Report, type Section } from "../../../core/report";
 import { gatherOp } from "../../torch/model/op";

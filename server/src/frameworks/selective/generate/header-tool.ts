@@ -1,6 +1,6 @@
 // Does what TensorFlow's `print_selective_registration_header` does: reads models, selects the kernels that their nodes
 // need, and writes them as `ops_to_register.h` or as an ops list. The command and the editor both call `selectKernels`.
-import type { ModelFiles } from "../../../core/model-check";
+import type { ModelFiles } from "../../../core/answers/model-check";
 import type { Registry } from "../../../core/registry";
 import { headerFor, headerForAll } from "./header";
 import { ALL_OPS, DEFAULT_OPS, formatOpsList, parseDefaultOps } from "../model/pairs";

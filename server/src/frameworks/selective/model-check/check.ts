@@ -1,6 +1,6 @@
 import { ensure, unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import { groupCalls, type ModelCall, type ModelCheck, type ModelTarget } from "../../../core/model-check";
+import { groupCalls, type ModelCall, type ModelCheck, type ModelTarget } from "../../../core/answers/model-check";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/text/wording";
 import { deviceOfCall } from "../../tensorflow/dispatch/call";

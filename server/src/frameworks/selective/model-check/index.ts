@@ -1,4 +1,4 @@
-import type { CheckableModel, ModelFiles } from "../../../core/model-check";
+import type { CheckableModel, ModelFiles } from "../../../core/answers/model-check";
 import { loadModels } from "../read/model";
 import { checkModels, devicesOnOffer } from "./check";
 

@@ -1,5 +1,5 @@
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { ModelCall, ModelTarget, Verdict } from "../../../core/model-check";
+import type { ModelCall, ModelTarget, Verdict } from "../../../core/answers/model-check";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/text/wording";
 import { isForDevice, lookUpKernel, type KernelQuery } from "../../tensorflow/dispatch/lookup";

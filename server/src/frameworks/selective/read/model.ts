@@ -1,5 +1,5 @@
 import path from "node:path";
-import { refuseOversized, type ModelFiles } from "../../../core/model-check";
+import { refuseOversized, type ModelFiles } from "../../../core/answers/model-check";
 import { decode } from "../../../core/text/decode";
 import { LimitError, UserError } from "../../../core/errors";
 import type { Graph, GraphReadOptions } from "../model/graph";

@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import { devicesOf, type OpCall } from "../../../core/op-call";
+import { devicesOf, type OpCall } from "../../../core/answers/op-call";
 import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { didYouMean, listed } from "../../../core/text/wording";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import { withoutTestOps, type CoverageCell, type CoverageRow } from "../../../core/coverage";
+import { withoutTestOps, type CoverageCell, type CoverageRow } from "../../../core/answers/coverage";
 import type { Registry } from "../../../core/registry";
 import { compareText } from "../../../core/span";
 import { tensorflowCatalog } from "../model/catalog";

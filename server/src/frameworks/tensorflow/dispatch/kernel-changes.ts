@@ -1,6 +1,6 @@
 // Compares two sets of TensorFlow or XLA kernels, device by device. A loss is breaking where some node that had a kernel has
 // none now, so five typed kernels may give way to one with no constraint, and a GPU kernel to a `DEFAULT` one.
-import { mapSides, type OpChange, type Sides } from "../../../core/change";
+import { mapSides, type OpChange, type Sides } from "../../../core/answers/change";
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";

@@ -1,5 +1,5 @@
 import { unread, type Fact } from "../../../core/fact";
-import { verdict, type Verdict, type Verdicts } from "../../../core/readiness";
+import { verdict, type Verdict, type Verdicts } from "../../../core/answers/readiness";
 import type { Registry } from "../../../core/registry";
 import type { TensorFlowDefinition } from "../model/facts";
 import { gradientFunctions, gradients, miscountedResults, UNREAD_GRADIENT } from "../model/gradients";

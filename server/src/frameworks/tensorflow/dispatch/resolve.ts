@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from "../../../core/collections";
 import { isBuiltIn, placeOf } from "../../../core/fact";
-import type { OpCall } from "../../../core/op-call";
+import type { OpCall } from "../../../core/answers/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Line, type Phrase, type Report } from "../../../core/report";
 import { counted, listed } from "../../../core/text/wording";

@@ -1,7 +1,7 @@
 // PyTorch joins the key sets of a call's tensors, and the thread's modes add some keys and take others out. A key set has one
 // bit for each functionality and one for each backend, so of several devices only the highest backend counts.
 import { unique } from "../../../core/collections";
-import type { OpCall } from "../../../core/op-call";
+import type { OpCall } from "../../../core/answers/op-call";
 import { BACKENDS, autogradKeyOf, type KeySpace } from "../model/keys";
 
 /** The keys that a call may visit. Each list has the highest first. */

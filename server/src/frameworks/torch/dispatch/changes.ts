@@ -10,7 +10,7 @@ import {
   type Comparison,
   type OpChange,
   type Sides,
-} from "../../../core/change";
+} from "../../../core/answers/change";
 import { unique } from "../../../core/collections";
 import { isBuiltIn, placeOf, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";

@@ -1,5 +1,5 @@
 import { ensure, unique } from "../../../core/collections";
-import { withoutTestOps, type CoverageRow } from "../../../core/coverage";
+import { withoutTestOps, type CoverageRow } from "../../../core/answers/coverage";
 import { isBuiltIn, placeOf } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "../model/catalog";

@@ -1,7 +1,7 @@
 // Says how a backend runs an op, which takes more than the backend's row of the dispatch table: a structured op's wrapper
 // is as good as its delegate, a fallback as good as the CPU's kernel, and a kernel above the backend may do all the work.
 import { ensure } from "../../../core/collections";
-import { HOWS_BEST_FIRST, type CoverageCell, type How } from "../../../core/coverage";
+import { HOWS_BEST_FIRST, type CoverageCell, type How } from "../../../core/answers/coverage";
 import { isBuiltIn, placeOf, unread, type Fact } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { listed } from "../../../core/text/wording";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../../core/collections";
 import { isBuiltIn, unread } from "../../../core/fact";
-import { devicesOf, type OpCall } from "../../../core/op-call";
+import { devicesOf, type OpCall } from "../../../core/answers/op-call";
 import type { Registry } from "../../../core/registry";
 import type { Line, Report, Section } from "../../../core/report";
 import { listed } from "../../../core/text/wording";

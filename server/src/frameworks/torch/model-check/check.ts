@@ -1,6 +1,12 @@
 import { ensure, groupBy, unique } from "../../../core/collections";
 import { UserError } from "../../../core/errors";
-import { groupCalls, type ModelCall, type ModelCheck, type ModelTarget, type Verdict } from "../../../core/model-check";
+import {
+  groupCalls,
+  type ModelCall,
+  type ModelCheck,
+  type ModelTarget,
+  type Verdict,
+} from "../../../core/answers/model-check";
 import type { Registry } from "../../../core/registry";
 import { nearest } from "../../../core/text/nearest";
 import { didYouMean, listed } from "../../../core/text/wording";

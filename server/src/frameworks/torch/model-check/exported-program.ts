@@ -6,7 +6,7 @@ import { buf as crc32 } from "crc-32";
 import { fromRandomAccessReaderPromise, RandomAccessReader, type Entry } from "yauzl";
 import * as z from "zod/mini";
 import { UserError } from "../../../core/errors";
-import { refuseOversized, type ModelFiles } from "../../../core/model-check";
+import { refuseOversized, type ModelFiles } from "../../../core/answers/model-check";
 import { MOST_TEXT_MEGABYTES, type RecordedCall } from "./calls";
 
 /** From PyTorch 2.8, and before it. */

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { UserError } from "../../../core/errors";
-import { refuseOversized, type CheckableModel, type ModelFiles } from "../../../core/model-check";
+import { refuseOversized, type CheckableModel, type ModelFiles } from "../../../core/answers/model-check";
 import { decode } from "../../../core/text/decode";
 import { MOST_TEXT_MEGABYTES, type RecordedCall } from "./calls";
 import { checkCalls, devicesOnOffer } from "./check";

@@ -1,4 +1,4 @@
-import { verdict, type Verdict } from "../../../core/readiness";
+import { verdict, type Verdict } from "../../../core/answers/readiness";
 import { isShipped } from "../model/op";
 import { withoutOverload } from "../model/op-name";
 import { uses } from "../model/uses";

@@ -1,4 +1,4 @@
-import { verdict, type Verdict } from "../../../core/readiness";
+import { verdict, type Verdict } from "../../../core/answers/readiness";
 import { aliasedResults } from "../rules/aliased-result";
 import { problemWith } from "../rules/arity-mismatch";
 import { unmarkedWrites } from "../rules/cpp-mutation";

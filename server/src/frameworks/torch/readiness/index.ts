@@ -1,6 +1,6 @@
 // Whether an op that the files define will compile, train, autocast and vmap. Each answer follows from its schema and its
 // kernels' keys, and from the same checks of its Python functions that the rules make.
-import { verdict, type Verdict, type Verdicts } from "../../../core/readiness";
+import { verdict, type Verdict, type Verdicts } from "../../../core/answers/readiness";
 import type { Registry } from "../../../core/registry";
 import { definitions, type TorchKernel } from "../model/facts";
 import { gatherOp, shapeOf, type TorchOp } from "../model/op";

@@ -1,4 +1,4 @@
-import type { Verdict } from "../../../core/readiness";
+import type { Verdict } from "../../../core/answers/readiness";
 import type { Registry } from "../../../core/registry";
 import type { TorchKernel } from "../model/facts";
 import type { TorchOp } from "../model/op";

@@ -1,4 +1,4 @@
-import { verdict, type Verdict } from "../../../core/readiness";
+import { verdict, type Verdict } from "../../../core/answers/readiness";
 import { aliasOf, hasTensorArgument, isDispatchedOn, isMutated, isNamed, required, type Schema } from "../schema";
 import type { Subject } from "./subject";
 

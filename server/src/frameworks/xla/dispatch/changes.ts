@@ -1,5 +1,5 @@
 // What changed in the kernels that XLA makes of an op's lowerings, backend by backend.
-import { mapSides, unlessInTests, unlessUnread, type Comparison } from "../../../core/change";
+import { mapSides, unlessInTests, unlessUnread, type Comparison } from "../../../core/answers/change";
 import { kernelChanges } from "../../tensorflow/dispatch/kernel-changes";
 import { unreadKey, type TensorFlowKernel } from "../../tensorflow/model/facts";
 import { withoutTests } from "../../tensorflow/model/op";

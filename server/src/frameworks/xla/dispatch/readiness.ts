@@ -1,4 +1,4 @@
-import { verdict, type Verdicts } from "../../../core/readiness";
+import { verdict, type Verdicts } from "../../../core/answers/readiness";
 import type { Registry } from "../../../core/registry";
 import { lowerings } from "../model/facts";
 import { hasLowering } from "../model/op";

@@ -1,8 +1,8 @@
 import { groupBy, unique } from "../../../core/collections";
-import { withoutTestOps, type CoverageRow } from "../../../core/coverage";
+import { withoutTestOps, type CoverageRow } from "../../../core/answers/coverage";
 import { isBuiltIn, placeOf, unread } from "../../../core/fact";
 import type { Locate, OpTable } from "../../../core/framework";
-import type { OpCall } from "../../../core/op-call";
+import type { OpCall } from "../../../core/answers/op-call";
 import type { Registry } from "../../../core/registry";
 import { code, muted, type Detail, type Phrase, type Report } from "../../../core/report";
 import { compareText } from "../../../core/span";

@@ -1,6 +1,6 @@
 // The call that `resolve` is asked about. To add an option, add a field to `OpCall` and its row to `CALL_OPTIONS`: the
 // command's flag, the word in the editor's input box and the field of the `oplens/resolve` request all follow from them.
-import { UserError } from "./errors";
+import { UserError } from "../errors";
 
 export interface OpCall {
   /** For PyTorch, also the devices of several tensors, in the order of the arguments. */

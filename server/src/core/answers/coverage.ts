@@ -1,5 +1,5 @@
-import { isBuiltIn, type Fact } from "./fact";
-import type { Span } from "./span";
+import { isBuiltIn, type Fact } from "../fact";
+import type { Span } from "../span";
 
 /** How a backend runs an op. */
 export const HOWS = ["native", "decomposes", "falls-back", "raises", "unknown"] as const;

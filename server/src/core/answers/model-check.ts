@@ -1,10 +1,10 @@
 // `oplens model` holds a model's ops against one device. A framework reads the model into a `CheckableModel`, which
 // judges it once the sources have been read too.
-import { groupBy } from "./collections";
+import { groupBy } from "../collections";
 import type { How } from "./coverage";
-import { UserError } from "./errors";
-import type { Registry } from "./registry";
-import { compareText, type Span } from "./span";
+import { UserError } from "../errors";
+import type { Registry } from "../registry";
+import { compareText, type Span } from "../span";
 
 /** The part of the workspace's file system that it takes to read a model. A method that fails throws `UserError`. */
 export interface ModelFiles {

@@ -1,8 +1,8 @@
 // What differs between two registries: of two revisions, or of two releases. Each framework says what a difference means
 // for one op. `workspace/changes/compare.ts` asks them all, in each configuration.
-import { unread, type Fact } from "./fact";
-import type { Registry } from "./registry";
-import type { Span } from "./span";
+import { unread, type Fact } from "../fact";
+import type { Registry } from "../registry";
+import type { Span } from "../span";
 
 export interface OpChange {
   /** `added` and `removed` are for a whole op, `schema` for its schema or OpDef, `kernel` for one key or device. */

@@ -1,4 +1,4 @@
-import type { Span } from "./span";
+import type { Span } from "../span";
 
 /** What an op may be needed for, in the order in which they are shown. `compile` is `torch.compile`, or XLA for TensorFlow. */
 export const NEEDS = ["compile", "backward", "autocast", "vmap", "onnx", "onnx-torchscript", "shapes"] as const;
