@@ -47,6 +47,13 @@ const filesIn = (root, pattern) =>
   readdirSync(root, { recursive: true, encoding: "utf8" })
     .filter((name) => pattern.test(name))
     .sort();
+/** Where a package loads its own library, that is the place to build it. */
+function libraryIn(root) {
+  const loader = filesIn(root, /__init__\.py$/).find((file) =>
+    readFileSync(path.join(root, file), "utf8").includes('with_name("_C.so")'),
+  );
+  return path.join(root, path.dirname(loader ?? "."), "_C.so");
+}
 const offers = (workspace) =>
   workspace
     .findings()
@@ -76,7 +83,7 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
       const isIncluded = (source) =>
         sources.some((other) => readFileSync(path.join(root, other), "utf8").includes(`${path.basename(source)}"`));
       const built = sources.filter((source) => !isIncluded(source)).map((source) => objectOf(root, source, args));
-      const library = built.length > 0 ? `${root}/library.so` : "";
+      const library = built.length > 0 ? libraryIn(root) : "";
       if (library) execFileSync("g++", ["-shared", ...built, "-o", library, ...flags.link], { stdio: "pipe" });
       const scripts = filesIn(root, /(?<!setup)\.py$/);
       if (scripts.length > 0) execFileSync(python, ["-m", "py_compile", ...scripts], { cwd: root, stdio: "pipe" });

@@ -143,6 +143,18 @@ torch.library.register_autograd("py::f", backward)`,
     assert.match(verdict("demo::pick", "cpu", { inferenceMode: true }), /^Raises NotImplementedError/);
   });
 
+  test("an autograd kernel that asks for the key set passes the call on", async () => {
+    const { hows } = await open({
+      "a.cpp": `at::Tensor passes(c10::DispatchKeySet keys, const at::Tensor& x);
+        at::Tensor serves(const at::Tensor& x);
+        TORCH_LIBRARY(demo, m) { m.def("a(Tensor x) -> Tensor"); m.def("b(Tensor x) -> Tensor"); m.def("c(Tensor x) -> Tensor"); }
+        TORCH_LIBRARY_IMPL(demo, AutogradCPU, m) { m.impl("a", &passes); m.impl("b", &serves); }`,
+      "a.py":
+        'import torch\nlib = torch.library.Library("demo", "IMPL")\nlib.impl("c", f, "AutogradCPU", with_keyset=True)',
+    });
+    assert.equal(hows("CPU", "demo::a", "demo::b", "demo::c"), "raises native raises");
+  });
+
   test("an op that only tests define is left out, with its backend", async () => {
     const defining = (name, key) =>
       `TORCH_LIBRARY(${name}, m) { m.def("f(Tensor x) -> Tensor"); } TORCH_LIBRARY_IMPL(${name}, ${key}, m) { m.impl("f", f); }`;

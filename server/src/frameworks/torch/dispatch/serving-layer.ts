@@ -47,5 +47,7 @@ export function hasNoKernel(op: TorchOp, entry: DispatchEntry<KernelOrFallback> 
 function mayServeWhole(kernel: BuiltInKernel): boolean {
   if (kernel.fallthrough) return false;
   if (isBuiltIn(kernel)) return kernel.python === true && kernel.key === "BackendSelect";
+  // The key set is what a kernel needs to redispatch.
+  if (kernel.takesKeySet || kernel.signature?.takesKeySet) return false;
   return !kernel.implied && kernel.origin !== "custom_op" && kernel.lookedUpBy === undefined;
 }

@@ -55,6 +55,8 @@ export interface TorchKernel extends OpFact {
   /** The op's name as written, with whatever namespace and overload it was given. */
   readonly written?: SourceString;
   readonly fallthrough?: boolean;
+  /** Registered with `with_keyset=True`. For C++, `signature` says so. */
+  readonly takesKeySet?: boolean;
   /** Made by `register_fake` or `impl_abstract`; its key is `Meta`. */
   readonly fake?: boolean;
   /** Supplied by `custom_op` or the build, not written by anyone. A `custom_op`'s `register_…` calls fill such a slot. */

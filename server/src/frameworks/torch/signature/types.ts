@@ -4,6 +4,7 @@ import type { SchemaType } from "../schema";
 /** An unboxed C++ kernel's type, without a leading `DispatchKeySet`. */
 export interface KernelSignature {
   readonly parameters: readonly CppKernelParameter[];
+  readonly takesKeySet?: boolean;
   /** Absent where it is deduced. */
   readonly result?: CppType;
   /** Each place that declares or defines the function and can be edited. */

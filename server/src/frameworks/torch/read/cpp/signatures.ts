@@ -60,10 +60,11 @@ const UNCOUNTABLE = /\.\.\.|^[A-Z][A-Z\d_]+(\(|$)/;
 
 const UNCOMPARED = /^(DispatchKeySet|Dimname|DimnameList)$/;
 
-function typesOf(declared: Declared): Pick<KernelSignature, "parameters" | "result"> {
+function typesOf(declared: Declared): Pick<KernelSignature, "parameters" | "takesKeySet" | "result"> {
   const read = (type: TokenRange) => readCppType(resolved(type));
   const parameters = argumentsOf(declared).map(({ type, name }) => ({ ...read(type), name }));
-  return { parameters, result: declared.result && read(declared.result) };
+  const takesKeySet = parameters.length < declared.parameters.length || undefined;
+  return { parameters, takesKeySet, result: declared.result && read(declared.result) };
 }
 
 /** Searching the headers for an alias is costly, and a custom class is not compared whatever its name. */

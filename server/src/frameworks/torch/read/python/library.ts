@@ -138,7 +138,7 @@ export class LibraryObject implements Native {
     for (const each of keys) {
       addKernel(
         { call, site, target: this.target, name: written, function: given, receives },
-        { key: each, allowOverride: allowOverrideOf(named), rewrites },
+        { key: each, allowOverride: allowOverrideOf(named), rewrites, takesKeySet: withKeySet || undefined },
       );
     }
   }
