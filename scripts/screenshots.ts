@@ -41,6 +41,11 @@ async function openAt(workbench: Workbench, file: string, position: string) {
   await workbench.page.locator(".squiggly-warning").first().waitFor();
 }
 
+async function closeSideBar(workbench: Workbench) {
+  if (await workbench.page.locator(".part.sidebar").isVisible())
+    await workbench.runFromPalette("View: Toggle Primary Side Bar Visibility");
+}
+
 async function hover(workbench: Workbench) {
   await openAt(workbench, "pytorch/csrc/ops.cpp", "15:13");
   await eventually(async () => {
@@ -65,7 +70,7 @@ async function operators(workbench: Workbench) {
 }
 
 async function coverage(workbench: Workbench) {
-  await workbench.runFromPalette("View: Toggle Primary Side Bar Visibility");
+  await closeSideBar(workbench);
   await workbench.runFromPalette("OpLens: Show Coverage Matrix");
   const matrix = await workbench.webview("[role=rowheader]");
   await matrix.getByLabel("Backend", { exact: true }).selectOption("PrivateUse1");
@@ -93,7 +98,7 @@ async function changes(workbench: Workbench, folder: string) {
   edit("pytorch/csrc/ops.cpp", /.*scale_vectorized.*\n/, "");
   edit("pytorch/csrc/cuda/kernels.cu", /.*m\.impl\("scale".*\n/, "");
   edit("tensorflow/ops/signal_ops.cc", ".Attr(", '.Attr("clip: bool = false").Attr(');
-  await workbench.runFromPalette("View: Close Primary Side Bar");
+  await closeSideBar(workbench);
   await workbench.searchPalette("");
   await workbench.type("pytorch/csrc/ops.cpp");
   await workbench.item("ops.cpp").first().click();
