@@ -41,13 +41,14 @@ export function changesOnUpgrade(workspace: Workspace, family: Framework, releas
  * A call such as `aten.sort(…)` names all overloads. One that was removed counts only if none is left, or if the later
  * release finds fault with a use of the op.
  */
-function opsCalledIn({ uses, lookUp }: Framework, registries: Sides<Registry>, findings: readonly Finding[]): string[] {
-  if (!uses || !lookUp) return [];
+function opsCalledIn(framework: Framework, registries: Sides<Registry>, findings: readonly Finding[]): string[] {
+  const { uses } = framework;
+  if (!uses) return [];
   const faulted = new Set(findings.flatMap(({ op }) => op ?? []));
   const namesIn = (registry: Registry) =>
     registry.keys(uses.topic).flatMap((key) => registry.get(uses.topic, key).map(({ name }) => name));
   return unique([registries.before, registries.after].flatMap(namesIn)).flatMap((name) => {
-    const { before, after } = mapSides(registries, (registry) => lookUp(name, registry));
+    const { before, after } = mapSides(registries, (registry) => framework.lookUp?.(name, registry) ?? []);
     const kept = before.filter((op) => after.includes(op));
     return kept.length > 0 && !faulted.has(name) ? kept : before.length > 0 ? before : after;
   });
@@ -80,10 +81,11 @@ function mentionsOf(op: string, frameworks: readonly Framework[], { before, afte
 
 /** The built-in ops that a backend of the files cannot run by itself, and that are new or that it could run before. */
 function newGaps(framework: Framework, registries: Sides<Registry>): Change[] {
-  const { id, comparison, coverage } = framework;
+  const { id, comparison } = framework;
   const backends = comparison?.backendsBrought?.(registries.after) ?? [];
-  if (!comparison || !coverage || backends.length === 0) return [];
-  const earlier = new Map(coverage(registries.before).map((row) => [row.op, row]));
+  if (!comparison || backends.length === 0) return [];
+  const coverage = mapSides(registries, (registry) => framework.coverage?.(registry) ?? []);
+  const earlier = new Map(coverage.before.map((row) => [row.op, row]));
   const changesOf = comparison.between(registries);
   const gapIn = ({ op, cells }: CoverageRow, backend: string): OpChange[] => {
     const [was, is] = [earlier.get(op)?.cells[backend], cells[backend]];
@@ -92,7 +94,7 @@ function newGaps(framework: Framework, registries: Sides<Registry>): Change[] {
     const added = changesOf(op).find(({ kind }) => kind === "added");
     return added ? lackOfNewOp(added, backend, is) : [];
   };
-  return coverage(registries.after)
+  return coverage.after
     .filter(({ builtIn }) => builtIn)
     .flatMap((row) =>
       backends.flatMap((each) => gapIn(row, each).map((gap) => ({ ...gap, framework: id, op: row.op }))),

@@ -2,7 +2,7 @@ import { ensure, groupBy, unique, uniqueBy } from "../../core/collections";
 import type { OpFact, OpTopic, OpUse } from "../../core/fact";
 import { compareSpans, encloses, spanKey, type Span } from "../../core/span";
 import type { Workspace } from "../workspace";
-import { homeOf, listOps, lookUpOps, membersOf, registrationsOf, type OpIdentity } from "./ops";
+import { homeOf, listOps, lookUpOps, registrationsOf, type OpIdentity } from "./ops";
 
 /** Where the ops are defined, or implemented: each registration, or the macro use that makes it. */
 export function placesOf(workspace: Workspace, ops: readonly OpIdentity[], role: OpTopic["role"]): Span[] {
