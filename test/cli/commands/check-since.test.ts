@@ -54,7 +54,10 @@ suite("check --since", () => {
 
   test("a copy of an old fault is new, and the copy is the one shown", () => {
     const typo = 'TORCH_LIBRARY_FRAGMENT(demo, m) { m.def("f(Tensr x) -> ()"); }\n';
-    assert.deepEqual(newIn(edited({ "b.cpp": typo }, { "a.cpp": typo })), ["a.cpp:1 torch/invalid-schema", "b.cpp:1 torch/duplicate-definition"]);
+    assert.deepEqual(newIn(edited({ "b.cpp": typo }, { "a.cpp": typo })), [
+      "a.cpp:1 torch/invalid-schema",
+      "b.cpp:1 torch/duplicate-definition",
+    ]);
   });
 
   test("mending one fault does not excuse another", () => {
