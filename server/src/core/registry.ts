@@ -11,6 +11,11 @@ export interface Registry {
   getAnywhere<F extends Fact>(topic: Topic<F>, key: string): readonly F[];
   /** The keys for which `getAnywhere` gives something, sorted. With `isWanted` only some, and the others outdate nothing. */
   keys(topic: Topic, isWanted?: (key: string) => boolean): readonly string[];
+  /**
+   * Those of the keys that `groupOf` puts in one group, such as a namespace's ops. Give the same function each time: the
+   * groups are made once for it.
+   */
+  keysBy(topic: Topic, groupOf: (key: string) => string, group: string): readonly string[];
   /** Undefined with `--catalog none`, and where the framework's own source is being read. */
   catalog<T extends Catalog>(section: CatalogSection<T>): T | undefined;
   /** As `catalog`, but also in the framework's own source, which may be of another release. So it can only excuse a fault. */

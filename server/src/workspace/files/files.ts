@@ -14,10 +14,7 @@ const LONE_RETURN = /\r(?!\r?\n)/g;
 /** The disk, with the editor's unsaved texts over it. */
 export class Files implements FileAccess {
   readonly unsaved = new Map<string, string>();
-  readonly search = new TextSearch(
-    () => [...this.list.sources, ...this.list.beside],
-    (file) => this.textIfSmall(file),
-  );
+  readonly search: TextSearch;
   private readonly listings = new Map<string, ReadonlySet<string>>();
   /** Those that were read, and are no sources. */
   private readonly unlisted = new Set<string>();
@@ -27,7 +24,9 @@ export class Files implements FileAccess {
     private readonly fileSystem: FileSystem,
     readonly list: SourceList,
     private readonly log: (message: string) => void,
-  ) {}
+  ) {
+    this.search = new TextSearch(list, (file) => this.textIfSmall(file));
+  }
 
   /** Throws `LimitError` for too large a file. */
   text(file: string): string | undefined {

@@ -1,5 +1,6 @@
 import { ensure, isSameData } from "../../core/collections";
 import type { TextMatch, TextQuery } from "../../core/files";
+import type { SourceList } from "./source-list";
 
 interface Results {
   readonly byFile: Map<string, readonly TextMatch[]>;
@@ -11,13 +12,13 @@ export class TextSearch {
   private readonly results = new Map<TextQuery, Results>();
 
   constructor(
-    private readonly allFiles: () => Iterable<string>,
+    private readonly list: Pick<SourceList, "sources" | "beside">,
     private readonly textOf: (file: string) => string | undefined,
   ) {}
 
   matches(query: TextQuery): readonly TextMatch[] {
     const results = ensure(this.results, query, () => {
-      const files = [...this.allFiles()].filter(query.isWanted);
+      const files = [...this.list.sources, ...this.list.beside].filter(query.isWanted);
       return { byFile: new Map(files.map((file) => [file, this.matchesIn(file, query)])), all: undefined };
     });
     return (results.all ??= [...results.byFile.keys()].sort().flatMap((file) => results.byFile.get(file) ?? []));
@@ -27,10 +28,9 @@ export class TextSearch {
   update(changed: readonly string[]): string[] {
     const outdated: string[] = [];
     for (const [query, results] of this.results) {
-      const wanted = changed.filter(query.isWanted);
-      const listed = new Set(wanted.length > 0 ? this.allFiles() : []);
-      for (const file of wanted) {
-        const now = listed.has(file) ? this.matchesIn(file, query) : [];
+      for (const file of changed.filter(query.isWanted)) {
+        const isListed = this.list.sources.has(file) || this.list.beside.includes(file);
+        const now = isListed ? this.matchesIn(file, query) : [];
         if (isSameData(now, results.byFile.get(file) ?? [])) continue;
         results.byFile.set(file, now);
         results.all = undefined;

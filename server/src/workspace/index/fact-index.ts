@@ -1,7 +1,7 @@
 // The index holds every fact of the workspace, by topic and key: `torch/kernel` and `demo::scale`, for example. Facts are
 // replaced one unit (a C++ translation unit, Python module or document) at a time. `readings.ts` fills the index, and the
 // rules read it through the `Registry`.
-import { ensure, firstNotBefore, uniqueBy } from "../../core/collections";
+import { ensure, firstNotBefore, groupBy, uniqueBy } from "../../core/collections";
 import { compareLoadOrder, runsPerUnit, type Fact, type OpFact, type Topic } from "../../core/fact";
 import { compareText } from "../../core/span";
 import type { IndexedFact } from "../workspace";
@@ -31,9 +31,13 @@ interface TopicIndex {
   readonly entries: Map<string, KeyEntry>;
   readonly watches: Set<KeyWatch>;
   keys: readonly string[] | undefined;
+  readonly groupings: Map<Grouping, Map<string, readonly string[]>>;
 }
 
+type Grouping = (key: string) => string;
+
 const NO_FACTS: readonly Fact[] = [];
+const NO_KEYS: readonly string[] = [];
 
 export class FactIndex {
   private readonly topics = new Map<string, TopicIndex>();
@@ -63,8 +67,8 @@ export class FactIndex {
     if (facts.length > 0) this.byUnit.set(unit, facts);
     else this.byUnit.delete(unit);
 
-    // Patching the sorted keys and asking each watch costs time for every key. Past some number, starting afresh is cheaper.
-    const isSmallChange = wasFilled.size < 100;
+    // Patching the sorted keys and asking each watch costs time for every key that comes or goes. Past some number, starting afresh is cheaper.
+    const isSmallChange = [...wasFilled].filter(([{ facts }, filled]) => filled !== facts.length > 0).length < 100;
     wasFilled.forEach((filled, entry) => {
       const { topic, key } = entry;
       const topicIndex = this.topicIndex(topic);
@@ -74,6 +78,9 @@ export class FactIndex {
       if (entry.facts.length === 0) topicIndex.entries.delete(key);
       if (filled !== entry.facts.length > 0) {
         topicIndex.keys = topicIndex.keys && isSmallChange ? toggled(topicIndex.keys, key) : undefined;
+        if (!isSmallChange) topicIndex.groupings.clear();
+        for (const [groupOf, groups] of topicIndex.groupings)
+          groups.set(groupOf(key), toggled(groups.get(groupOf(key)) ?? NO_KEYS, key));
         for (const watch of topicIndex.watches) {
           if (isSmallChange && watch.isWanted?.(key) === false) continue;
           watch.observer.outdate();
@@ -102,13 +109,16 @@ export class FactIndex {
 
   keys(topic: Topic, isWanted: KeyWatch["isWanted"], observing?: Observing): readonly string[] {
     const topicIndex = this.topicIndex(topic);
-    if (observing) {
-      const watch = { observer: observing.observer, isWanted };
-      topicIndex.watches.add(watch);
-      observing.undo.push(() => topicIndex.watches.delete(watch));
-    }
+    watchKeys(topicIndex, isWanted, observing);
     topicIndex.keys ??= [...topicIndex.entries.keys()].filter((key) => this.has(topic, key)).sort();
     return isWanted ? topicIndex.keys.filter(isWanted) : topicIndex.keys;
+  }
+
+  keysBy(topic: Topic, groupOf: Grouping, group: string, observing?: Observing): readonly string[] {
+    const topicIndex = this.topicIndex(topic);
+    watchKeys(topicIndex, (key) => groupOf(key) === group, observing);
+    const groups = ensure(topicIndex.groupings, groupOf, () => groupBy(this.keys(topic, undefined), groupOf));
+    return groups.get(group) ?? NO_KEYS;
   }
 
   /** One with the same facts, which later changes leave alone. */
@@ -159,7 +169,14 @@ export class FactIndex {
 }
 
 function newTopicIndex(): TopicIndex {
-  return { entries: new Map(), watches: new Set(), keys: undefined };
+  return { entries: new Map(), watches: new Set(), keys: undefined, groupings: new Map() };
+}
+
+function watchKeys({ watches }: TopicIndex, isWanted: KeyWatch["isWanted"], observing: Observing | undefined): void {
+  if (!observing) return;
+  const watch = { observer: observing.observer, isWanted };
+  watches.add(watch);
+  observing.undo.push(() => watches.delete(watch));
 }
 
 /** The look-ups of one check of one subject. Running `undo` unsubscribes from them, before the subject is checked again. */

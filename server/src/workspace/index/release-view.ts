@@ -65,6 +65,7 @@ export class ReleaseView {
       getAnywhere: <F extends Fact>(topic: Topic<F>, key: string) =>
         index.get(topic, key, "anywhere", observing()) as F[],
       keys: (topic, isWanted) => index.keys(topic, isWanted, observing()),
+      keysBy: (topic, groupOf, group) => index.keysBy(topic, groupOf, group, observing()),
       catalog: (section) => catalogs.get(section, this.releases),
       releasedCatalog: (section) => this.releases.open(section),
       isOwnSource: (section) => catalogs.isOwnSource(section),

@@ -1,4 +1,4 @@
-import { ensure, groupBy } from "../../../core/collections";
+import { ensure, groupBy, unique } from "../../../core/collections";
 import type { OpUse, Topic } from "../../../core/fact";
 import type { Registry } from "../../../core/registry";
 import { tensorflowCatalog } from "./catalog";
@@ -30,9 +30,9 @@ export function wrapperName(op: string): string {
 
 /** The defined ops whose Python function has this name. */
 export function opsCalledAs(wrapper: string, registry: Registry): string[] {
-  const lists = [registry.keys(definitions), registry.catalog(tensorflowCatalog)?.opNames() ?? []];
-  const found = lists.flatMap((ops) => ensure(opsByWrapper, ops, () => groupBy(ops, wrapperName)).get(wrapper) ?? []);
-  return [...new Set(found)];
+  const builtIn = registry.catalog(tensorflowCatalog)?.opNames();
+  const inCatalog = builtIn && ensure(opsByWrapper, builtIn, () => groupBy(builtIn, wrapperName)).get(wrapper);
+  return unique([...registry.keysBy(definitions, wrapperName, wrapper), ...(inCatalog ?? [])]);
 }
 
 /** The op that a use means, where that is one. */

@@ -17,8 +17,8 @@ export const undefinedGradient = rule({
     if (registry.get(gradientOverrides, name).length > 0) return;
     const meant = nearestOp(name, registry);
     // With no op in the files, or with an override map that is computed, only a name beside an op's is suspect.
-    const isOpen = registry.keys(definitions).length === 0 || registry.get(gradientOverrides, "?").length > 0;
-    if (isOpen && meant === undefined) return;
+    const isOpen = () => registry.get(gradientOverrides, "?").length > 0 || registry.keys(definitions).length === 0;
+    if (meant === undefined && isOpen()) return;
     const isFree = () =>
       meant !== undefined &&
       registry.get(gradients, meant).length === 0 &&

@@ -2,7 +2,7 @@ import { ensure, firstNotBefore, unique } from "../../../core/collections";
 import type { Registry } from "../../../core/registry";
 import { torchCatalog } from "./catalog";
 import { definitions, kernels } from "./facts";
-import { splitOpName, withoutNamespace } from "./op-name";
+import { namespaceOf, withoutNamespace, withoutOverload } from "./op-name";
 
 const namesByList = new WeakMap<readonly string[], Map<string, string[]>>();
 
@@ -15,7 +15,13 @@ export function schemaOf(op: string, registry: Registry): string | undefined {
 
 /** The ops that the files or the catalog define under `namespace::name`, sorted. */
 export function overloadsOf(packet: string, registry: Registry): string[] {
-  return definedOps(packet, registry).filter((op) => isInPacket(op, packet));
+  const lists = [
+    registry.keysBy(definitions, withoutOverload, withoutOverload(packet)),
+    registry.catalog(torchCatalog)?.ops() ?? [],
+  ];
+  return unique(lists.flatMap((ops) => startingWith(packet, ops)))
+    .filter((op) => isInPacket(op, packet))
+    .sort();
 }
 
 /** The ops that the files or the catalog define and whose qualified name starts with the prefix, sorted. */
@@ -26,13 +32,13 @@ export function definedOps(prefix: string, registry: Registry): string[] {
 
 /** The ops of a namespace, each as `name.overload`: the files', then the catalog's. */
 export function namesDefinedIn(namespace: string, registry: Registry): string[] {
-  return [registry.keys(definitions), registry.catalog(torchCatalog)?.ops() ?? []].flatMap((ops) =>
-    namesIn(namespace, ops),
+  return [registry.keysBy(definitions, namespaceOf, namespace), registry.catalog(torchCatalog)?.ops() ?? []].flatMap(
+    (ops) => namesIn(namespace, ops),
   );
 }
 
 /** The names in one namespace of a sorted list of ops, made once however many rules ask. */
-export function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
+function namesIn(namespace: string, ops: readonly string[]): readonly string[] {
   const known = ensure(namesByList, ops, () => new Map());
   return ensure(known, namespace, () => startingWith(`${namespace}::`, ops).map(withoutNamespace));
 }
@@ -50,7 +56,7 @@ export function lookUp(typed: string, registry: Registry): string[] {
 function lookUpUnqualified(name: string, registry: Registry): string[] {
   const dotted = name.includes(".") ? lookUp(name.replace(".", "::"), registry) : [];
   if (dotted.length > 0) return dotted;
-  const namespaces = unique(registry.keys(definitions).map((op) => splitOpName(op).namespace));
+  const namespaces = unique(registry.keys(definitions).map(namespaceOf));
   const inFiles = namespaces.flatMap((namespace) => lookUp(`${namespace}::${name}`, registry));
   return inFiles.length > 0 ? inFiles : lookUp(`aten::${name}`, registry);
 }

@@ -26,6 +26,10 @@ export function withoutOverload(op: string): string {
 }
 
 /** `scale.out` for `demo::scale.out`. */
+export function namespaceOf(op: string): string {
+  return op.slice(0, Math.max(op.indexOf("::"), 0));
+}
+
 export function withoutNamespace(op: string): string {
   return joinOpName({ ...splitOpName(op), namespace: "" });
 }

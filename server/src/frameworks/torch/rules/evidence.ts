@@ -12,9 +12,8 @@ import {
   type TorchKernel,
   type Refusal,
 } from "../model/facts";
-import { namesIn } from "../model/known-ops";
 import { isShipped, type TorchOp } from "../model/op";
-import { withoutNamespace } from "../model/op-name";
+import { namespaceOf, withoutNamespace } from "../model/op-name";
 
 type Named = Pick<TorchOp, "name" | "namespace">;
 
@@ -25,9 +24,9 @@ export function serves(other: Fact, fact: Fact): boolean {
 
 /** Whether the files, as `fact` sees them, define ops in the namespace or have its `TORCH_LIBRARY` block. */
 export function definesOpsFor(fact: Fact, namespace: string, registry: Registry): boolean {
-  const definesOps = namesIn(namespace, registry.keys(definitions)).some((name) =>
-    registry.getAnywhere(definitions, `${namespace}::${name}`).some((definition) => serves(definition, fact)),
-  );
+  const definesOps = registry
+    .keysBy(definitions, namespaceOf, namespace)
+    .some((op) => registry.getAnywhere(definitions, op).some((definition) => serves(definition, fact)));
   return (
     definesOps ||
     registry.get(libraries, namespace).some((each) => each.kind === "DEF" && each.block && serves(each, fact))
@@ -56,7 +55,7 @@ export function unreadByName(what: "definition" | "kernel", op: Named, registry:
 export function hasUnresolvedTwin(topic: Topic, op: Named, registry: Registry): boolean {
   const name = withoutNamespace(op.name);
   if (UNRESOLVED_NAMESPACE.test(op.namespace)) {
-    return registry.keys(topic, (other) => other !== op.name && other.endsWith(`::${name}`)).length > 0;
+    return registry.keysBy(topic, withoutNamespace, name).some((other) => other !== op.name);
   }
   return unresolvedNamespaces(registry).some(
     (namespace) => registry.getAnywhere(topic, `${namespace}::${name}`).length > 0,

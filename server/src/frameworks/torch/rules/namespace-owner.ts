@@ -2,6 +2,7 @@ import type { Registry } from "../../../core/registry";
 import { definitions, libraries } from "../model/facts";
 import { overloadsOf } from "../model/known-ops";
 import { isShipped } from "../model/op";
+import { namespaceOf } from "../model/op-name";
 import { uses, type TorchUse } from "../model/uses";
 
 /** Namespaces of widely used packages, to which plug-ins add ops of their own. */
@@ -21,15 +22,14 @@ export function ownsNamespace(namespace: string, registry: Registry): boolean {
     registry.get(uses, packet).every((use) => isShipped(use) && use.form !== "probe" && !use.isCaught);
   let strays = 0;
   return registry
-    .keys(uses, (packet) => packet.startsWith(`${namespace}::`))
+    .keysBy(uses, namespaceOf, namespace)
     .every((packet) => !isStray(packet) || ++strays <= MOST_STRAY_NAMES);
 }
 
 /** Whether the use's file also calls into an extension that is not among the files, and that may bring this namespace too. */
 export function mayUseAnotherBuild({ name, span }: TorchUse, registry: Registry): boolean {
   if (!MODULE_LIKE.test(name)) return false;
-  const isOutside = (namespace = "") =>
-    registry.keys(definitions, (op) => op.startsWith(`${namespace}::`)).length === 0;
+  const isOutside = (namespace = "") => registry.keysBy(definitions, namespaceOf, namespace).length === 0;
   return registry
     .keys(uses, (packet) => MODULE_LIKE.test(packet))
     .filter((packet) => registry.get(uses, packet).some((use) => use.span.file === span.file))

@@ -10,7 +10,7 @@ import { didYouMean, listed } from "../../../core/text/wording";
 import { torchCatalog, traitsIn } from "../model/catalog";
 import { definitions, kernels, UNRESOLVED_NAMESPACE } from "../model/facts";
 import { namesDefinedIn, overloadsOf, schemaOf } from "../model/known-ops";
-import { splitOpName } from "../model/op-name";
+import { splitOpName, withoutNamespace } from "../model/op-name";
 import type { Packet } from "../model/packet";
 import type { TorchUse } from "../model/uses";
 import { parsePrinted } from "../schema";
@@ -102,7 +102,7 @@ function meantPacket({ name: packet, namespace }: Packet, registry: Registry): s
   const withoutDigits = (text: string) => text.replace(/\d+/g, "0");
   const typo = nearest(name, unique(namesDefinedIn(namespace, registry).map((each) => splitOpName(each).name)));
   if (typo !== undefined && withoutDigits(typo) !== withoutDigits(name)) return `${namespace}::${typo}`;
-  const elsewhere = registry.keys(definitions, (op) => op.endsWith(`::${name}`));
+  const elsewhere = registry.keysBy(definitions, withoutNamespace, name);
   return elsewhere.length === 1 ? elsewhere[0] : undefined;
 }
 
