@@ -4,8 +4,6 @@ import type { Word } from "./modules/relevance";
 import type { UseReader } from "./uses/use";
 import type { Value } from "./values/values";
 
-type MarkerSearch = (pattern: RegExp, parts: readonly string[]) => boolean;
-
 /** Every name that is known without looking into the workspace: the readers' and the standard library's. */
 export class Api {
   readonly packages: ReadonlySet<string>;
@@ -37,11 +35,11 @@ export class Api {
     }
   }
 
-  /** Whether the text has some reader's marker. `has` searches it for a pattern. */
-  isUsedIn(text: string, has: MarkerSearch = (pattern) => pattern.test(text)): boolean {
+  /** Whether the text has some reader's marker. */
+  isUsedIn(text: string): boolean {
     return this.readers.some(
-      ({ package: name, marker: { pattern, method, parts } }) =>
-        (method && has(method, parts)) || (text.includes(name) && has(pattern, parts)),
+      ({ package: name, marker: { pattern, method } }) =>
+        method?.test(text) === true || (text.includes(name) && pattern.test(text)),
     );
   }
 

@@ -20,8 +20,6 @@ export interface PythonReader {
     readonly pattern: RegExp;
     /** Counts in any file: a method of an object that may have been imported or handed in, as in `lib.impl(`. */
     readonly method?: RegExp;
-    /** Each match of either has one of these, and the pattern is tried only near them. Short ones with a rare first letter are found fastest. */
-    readonly parts: readonly string[];
   };
   /** By every qualified name that each has. These win over the workspace's own definitions. */
   readonly functions: Readonly<Record<string, (call: Call) => Value>>;

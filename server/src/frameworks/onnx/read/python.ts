@@ -27,7 +27,6 @@ export const pythonReader: PythonReader = {
   attributes: ["registry"],
   // Many projects have a registry of their own.
   marker: {
-    parts: ["x_symb", "gister_", "x_impl", "m_trans", "x._int", "f symbolic("],
     pattern: new RegExp(
       [...WORDS, String.raw`def symbolic\(`, String.raw`onnx\._internal[^]{0,200}?registration`].join("|"),
     ),

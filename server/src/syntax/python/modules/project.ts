@@ -120,13 +120,17 @@ export class Project {
 
   protected summarize(file: string): Summary {
     const { text, imports } = this.module(file);
-    return { usesApi: this.api.isUsedIn(text), ...this.summarizeUses(text, imports) };
+    return this.summaryOf(text, imports);
   }
 
-  protected summarizeUses(text: string, imports: readonly Import[]): Omit<Summary, "usesApi"> {
+  protected summaryOf(text: string, imports: readonly Import[]): Summary {
     const { api } = this;
-    const hasAny = (names: readonly string[]) => names.some((name) => text.includes(name));
+    // One search for `tensorflow` saves one for each of its names.
+    const absent = [...api.packages].filter((name) => !text.includes(name));
+    const hasAny = (names: readonly string[]) =>
+      names.some((name) => !absent.includes(topPackage(name)) && text.includes(name));
     return {
+      usesApi: api.isUsedIn(text),
       imports,
       hasRoots: hasAny(rootHandles(api, imports)) || hasAny(api.makersIn(text)),
       hasRunners: hasAny(spellingsOf(api.runners, imports)),

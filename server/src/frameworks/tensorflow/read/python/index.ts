@@ -14,7 +14,6 @@ export const pythonReader: PythonReader = {
   words: WORDS,
   attributes: ["gradient_override_map"],
   marker: {
-    parts: ["erGradient", "no_gradient", "NoGradient", "NotDiff", "t_override_map"],
     pattern: new RegExp(WORDS.join("|")),
     method: /\.gradient_override_map\(/,
   },

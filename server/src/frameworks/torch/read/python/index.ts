@@ -55,7 +55,6 @@ export const pythonReader: PythonReader = {
     ...BY_OP,
   ],
   marker: {
-    parts: ["brary", "mpl(", "efine(", "_op(", "gister_", "patcher", "n_table"],
     method: /\.impl\(|[lL][iI][bB]\w*\.define\(|\._?register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b/,
     pattern:
       /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|decomposition_table|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
