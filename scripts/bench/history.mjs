@@ -20,7 +20,7 @@ function oneCommit(name, variable, commit) {
         { cwd, statuses: [0, 1] },
       );
       const [check, diff, since] = measured;
-      if (diff.stdout.startsWith("No op")) throw new Error("diff found no change");
+      if (/^No (op|change)/m.test(diff.stdout)) throw new Error("diff found no change");
       return {
         runs: Object.fromEntries(commands.map((args, index) => [`oplens ${args.join(" ")}`, measured[index]])),
         ratios: [

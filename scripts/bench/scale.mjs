@@ -57,8 +57,11 @@ function growth(name, title, generate) {
         generate(folder, times);
         return folder;
       });
-      const commands = folders.map((folder) => oplens("check", path.basename(folder)));
-      const [one, ten] = await measureInTurns(commands, { cwd: scratch, rounds: 3 });
+      // From a folder above both trees, each would be read with the other as the rest of its project.
+      const cwd = path.join(scratch, "elsewhere");
+      mkdirSync(cwd);
+      const commands = folders.map((folder) => oplens("check", folder));
+      const [one, ten] = await measureInTurns(commands, { cwd, rounds: 3 });
       return {
         runs: { "1×": one, "10×": ten },
         ratios: [
