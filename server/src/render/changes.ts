@@ -71,7 +71,7 @@ function itemAsMarkdown(change: Change, positions: Positions): string {
   return `- ${inlineCode(change.op)}: ${escapeMarkdown(sentenceOf(change))}${place ? ` (${inlineCode(place)})` : ""}\n${block}`;
 }
 
-export function changesAsReport(diff: Diff, pathOf: (file: string) => string): Report {
+export function changesAsReport(diff: Diff, positions: Positions): Report {
   const sections = groupsOf(diff.changes).map(({ title, members }) => ({
     title,
     columns: ["Op", "Change"],
@@ -83,7 +83,7 @@ export function changesAsReport(diff: Diff, pathOf: (file: string) => string): R
       ]),
     ]),
   }));
-  const rows = diff.uncompared.map(({ file, reason }): Line[] => [[code(pathOf(file))], reason]);
+  const rows = diff.uncompared.map(({ file, reason }): Line[] => [[code(positions.path(file))], reason]);
   if (rows.length > 0) sections.push({ title: UNCOMPARED, columns: ["File", "Why"], rows });
   return { title: `Operator changes ${diff.range}`, sections: [{ notes: [tally(diff)] }, ...sections] };
 }

@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import type { CancellationToken } from "vscode-languageserver";
 import type { Registry } from "../../core/registry";
 import { changesAsReport } from "../../render/changes";
@@ -40,9 +39,10 @@ export async function changes(
   const { frameworks, registry: after } = folder.workspace;
   const range = past.commit.startsWith(revision) ? revision : `${revision} (${past.commit.slice(0, 8)})`;
   const diff = diffBetween(frameworks, { before, after }, `since ${range}`);
-  const report = changesAsReport(diff, (file) => relative(folder.path, file));
+  const convert = folder.converter();
+  const report = changesAsReport(diff, convert.positions);
   return {
-    page: folder.converter().page(report.title, [report]),
+    page: convert.page(report.title, [report]),
     commit: past.commit,
     uri: session.uriOf(folder.path),
   };

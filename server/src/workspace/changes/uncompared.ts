@@ -1,11 +1,11 @@
 // What a comparison of two registries cannot see, so that "no change" is never said for lack of reading.
-import type { Sides, UncomparedFile } from "../../core/answers/change";
+import { mapSides, type Sides, type UncomparedFile } from "../../core/answers/change";
 import { ensure, groupBy, unique } from "../../core/collections";
 import type { Registry } from "../../core/registry";
 import { compareText } from "../../core/span";
 import { listed } from "../../core/text/wording";
 import type { Framework } from "../../core/framework";
-import { registrationsIn } from "../queries/summary";
+import { writtenRegistrations } from "../queries/summary";
 import { listUnread } from "../queries/unread";
 
 interface HiddenCode {
@@ -17,7 +17,7 @@ interface HiddenCode {
 
 /** The files in which hidden code differs, spacing aside. Code that only moved does not. */
 export function uncomparedFiles(frameworks: readonly Framework[], registries: Sides<Registry>): UncomparedFile[] {
-  const [before = [], after = []] = [registries.before, registries.after].map((side) => hiddenCodeIn(frameworks, side));
+  const { before, after } = mapSides(registries, (side) => hiddenCodeIn(frameworks, side));
   const notIn = (side: readonly HiddenCode[]) => {
     const texts = new Set(side.map(({ text }) => text));
     return ({ text }: HiddenCode) => !texts.has(text);
@@ -38,7 +38,7 @@ function hiddenCodeIn(frameworks: readonly Framework[], registry: Registry): Hid
   const textOf = (file: string) => ensure(texts, file, () => registry.text(file) ?? "");
   const withoutSpacing = (text: string) => text.replace(/\s+/g, "");
   const unreadFiles = unique(listUnread(registry, () => 1).map(({ span }) => span.file));
-  const behindMacros = [...registrationsIn(frameworks, registry)].flatMap(({ fact: { scope, span, op } }) => {
+  const behindMacros = [...writtenRegistrations(frameworks, registry)].flatMap(({ fact: { scope, span, op } }) => {
     if (scope.off === undefined) return [];
     const code = textOf(span.file).slice(span.start, span.end);
     return { file: span.file, macro: scope.off, text: `${op} ${withoutSpacing(code)}` };

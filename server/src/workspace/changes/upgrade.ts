@@ -62,7 +62,7 @@ function withNewError(change: Change, findings: readonly Finding[]): OpChange {
 }
 
 function withoutFiles(registry: Registry): Registry {
-  return { ...registry, get: () => [], getAnywhere: () => [], keys: () => [] };
+  return { ...registry, get: () => [], getAnywhere: () => [], keys: () => [], keysBy: () => [] };
 }
 
 function identityOf({ framework, op, key, before, after }: Change): string {

@@ -12,7 +12,7 @@ export function summaryOf(workspace: Workspace): ReadingSummary {
   const ops = new Set<string>();
   const hidden: OpFact[] = [];
   let registrations = 0;
-  for (const { family, fact } of registrationsIn(workspace.frameworks, workspace.registry)) {
+  for (const { family, fact } of writtenRegistrations(workspace.frameworks, workspace.registry)) {
     if (fact.scope.off !== undefined) {
       hidden.push(fact);
     } else {
@@ -34,7 +34,7 @@ export function summaryOf(workspace: Workspace): ReadingSummary {
 }
 
 /** Those that are written in the checked files, behind a macro too. */
-export function* registrationsIn(
+export function* writtenRegistrations(
   frameworks: readonly Framework[],
   registry: Registry,
 ): Iterable<{ family: string; fact: OpFact }> {

@@ -25,11 +25,12 @@ export function withoutOverload(op: string): string {
   return joinOpName({ ...splitOpName(op), overload: "" });
 }
 
-/** `scale.out` for `demo::scale.out`. */
+/** `demo` for `demo::scale.out`. */
 export function namespaceOf(op: string): string {
-  return op.slice(0, Math.max(op.indexOf("::"), 0));
+  return splitOpName(op).namespace;
 }
 
+/** `scale.out` for `demo::scale.out`. */
 export function withoutNamespace(op: string): string {
   return joinOpName({ ...splitOpName(op), namespace: "" });
 }
