@@ -21,18 +21,34 @@ print(json.dumps({
                 "-isystem" + __import__("sysconfig").get_paths()["include"]],
     "link": [*("-L" + path for path in extension.library_paths()), "-lc10", "-ltorch_cpu"]}))`;
 
+/** TensorFlow must import each graph, and read each list and have a kernel for its ops. */
+const USE_GRAPHS_AND_LISTS = `
+import glob
+from google.protobuf import text_format
+from tensorflow.python.framework import kernels
+from tensorflow.python.tools import selective_registration_header_lib as tool
+for file in glob.glob("**/*.pbtxt", recursive=True):
+    graph = text_format.Parse(open(file).read(), tensorflow.compat.v1.GraphDef())
+    with tensorflow.Graph().as_default():
+        tensorflow.import_graph_def(graph)
+for file in glob.glob("**/*ops_list*", recursive=True):
+    for op, _ in tool.get_ops_and_kernels("ops_list", [file], ""):
+        assert kernels.get_registered_kernels_for_op(op).kernel, op`;
+
 const FRAMEWORKS = {
   torch: {
     cases: ["torch", "onnx"],
     examples: ["pytorch", "onnx"],
     flags: (python) => runPythonJson(python, TORCH_FLAGS),
     load: "import torch; load = torch.ops.load_library",
+    afterLoad: "",
   },
   tensorflow: {
-    cases: ["tensorflow", "xla"],
+    cases: ["tensorflow", "xla", "ops-list"],
     examples: ["tensorflow"],
     flags: tensorflowFlags,
     load: "import tensorflow; load = tensorflow.load_op_library",
+    afterLoad: USE_GRAPHS_AND_LISTS,
   },
 } as const;
 
@@ -88,7 +104,7 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
       const scripts = filesIn(root, /(?<!setup)\.py$/);
       if (scripts.length > 0) execFileSync(python, ["-m", "py_compile", ...scripts], { cwd: root, stdio: "pipe" });
       const modules = scripts.map((file) => file.replace(/(\/__init__)?\.py$/, "").replaceAll("/", "."));
-      const run = spawnSync(python, ["-c", framework.load + IMPORT, library, ...modules], {
+      const run = spawnSync(python, ["-c", framework.load + IMPORT + framework.afterLoad, library, ...modules], {
         cwd: root,
         encoding: "utf8",
       });
@@ -129,7 +145,8 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
           const { fix } = offers(workspace)[index];
           await applyEdits(workspace, root, fix.edits);
           // The other faults would stop the load too, so each gets its own first fix.
-          const nextError = () => offers(workspace).find(({ finding }) => finding.severity === "error");
+          const stopsLoad = ({ severity, code }) => severity === "error" || code === "ops-list/unknown-op";
+          const nextError = () => offers(workspace).find(({ finding }) => stopsLoad(finding));
           for (let left = count; left > 0 && nextError(); left--)
             await applyEdits(workspace, root, nextError().fix.edits);
           const failure = buildAndLoad(root, args);
