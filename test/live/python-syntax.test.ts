@@ -1,6 +1,8 @@
 // Holds the Python parser to CPython's own, on the files of the installed PyTorch and of the standard library.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { ClueSearch } from "../../server/src/syntax/python/modules/clues";
+import { statementsIn } from "../../server/src/syntax/python/parse/outline";
 import { PythonModule } from "../../server/src/syntax/python/modules/module";
 import { scanImports } from "../../server/src/syntax/python/prefilter/scan-imports";
 import { liveSuite, runPythonJson, SEED } from "./support";
@@ -62,7 +64,7 @@ liveSuite("torch", "the Python parser, against CPython's ast", (python) => {
       const hasExpression = ({ keyword, head }) =>
         keyword === "" || (keyword === "return" && module.slice(head) !== "return");
 
-      const parsed = outline.all.filter(
+      const parsed = statementsIn(outline).filter(
         (each) => hasExpression(each) || isDefinition(each) || /^(if|elif|for|with|while)$/.test(each.keyword),
       );
       assert.deepEqual(
@@ -71,7 +73,7 @@ liveSuite("torch", "the Python parser, against CPython's ast", (python) => {
         file,
       );
       assert.deepEqual(
-        outline.all
+        statementsIn(outline)
           .filter(isDefinition)
           .map((each) => `${lineOf(each.head.start)} ${depthOf(each)}`)
           .sort(),
@@ -79,13 +81,15 @@ liveSuite("torch", "the Python parser, against CPython's ast", (python) => {
         file,
       );
       assert.deepEqual(module.imports.map(spell).sort(), theirs.imports, file);
-      const scanned = new Set(scanImports(text).map(spell));
+      const scanned = new Set(scanImports(text, new ClueSearch([]).in(text).importOffsets).map(spell));
       assert.deepEqual(
         theirs.imports.filter((each) => !scanned.has(each)),
         [],
         file,
       );
-      const calls = outline.all.filter(hasExpression).flatMap((each) => callsIn(module.syntax(each)));
+      const calls = statementsIn(outline)
+        .filter(hasExpression)
+        .flatMap((each) => callsIn(module.syntax(each)));
       assert.deepEqual(
         [...new Set(calls)].map(({ end, items }) => `${lineOf(end)} ${items.length}`).sort(),
         theirs.calls,

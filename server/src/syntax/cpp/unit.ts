@@ -71,8 +71,9 @@ export class Unit extends Derivable implements TranslationUnit {
   }
 
   findInFiles<T>(find: (file: SourceFile) => T | undefined): T | undefined {
-    for (const { file } of this.preprocessed.inclusions) {
-      const found = find(file);
+    const { inclusions } = this.preprocessed;
+    for (let at = 0, inclusion; (inclusion = inclusions[at]); at++) {
+      const found = find(inclusion.file);
       if (found !== undefined) return found;
     }
     return undefined;

@@ -1,5 +1,7 @@
 import { STANDARD_FUNCTIONS, STANDARD_MODULES } from "./values/builtins";
 import type { Call, PythonReader } from "./reader";
+import { ClueSearch } from "./modules/clues";
+import { topPackage } from "./parse/imports";
 import type { Word } from "./modules/relevance";
 import type { UseReader } from "./uses/use";
 import type { Value } from "./values/values";
@@ -12,6 +14,7 @@ export class Api {
   readonly useReaders: readonly UseReader[];
   readonly roots: readonly string[];
   readonly runners: readonly string[];
+  readonly clues: ClueSearch;
   readonly versions: ReadonlyMap<string, "version" | "text">;
   private readonly functions: ReadonlyMap<string, (call: Call) => Value>;
   private readonly names = new Set<string>(STANDARD_MODULES);
@@ -26,6 +29,7 @@ export class Api {
     this.useReaders = readers.flatMap(({ uses }) => uses ?? []);
     this.roots = this.useReaders.flatMap(({ roots }) => roots ?? []);
     this.runners = this.useReaders.flatMap(({ runners }) => runners ?? []);
+    this.clues = new ClueSearch(readers);
     this.versions = new Map(readers.flatMap(({ versions = {} }) => Object.entries(versions)));
     const tables = [STANDARD_FUNCTIONS, ...readers.map((reader) => reader.functions)];
     this.functions = new Map(tables.flatMap((table) => Object.entries(table)));
@@ -35,25 +39,10 @@ export class Api {
     }
   }
 
-  /** Whether the text has some reader's marker. */
-  isUsedIn(text: string): boolean {
-    return this.readers.some(
-      ({ package: name, marker: { pattern, method } }) =>
-        method?.test(text) === true || (text.includes(name) && pattern.test(text)),
-    );
-  }
-
   /** The readers that take a function of this name, from outside the workspace, for a possible wrapper of their API. */
   readersOfWrapper(name: string): PythonReader[] {
     const last = name.slice(name.lastIndexOf(".") + 1);
-    return this.knows(name.split(".", 1).join())
-      ? []
-      : this.readers.filter(({ wrapperNames }) => wrapperNames?.test(last));
-  }
-
-  /** The `makers` of the readers whose package a text names. */
-  makersIn(text: string): string[] {
-    return this.readers.flatMap(({ package: name, uses }) => (uses?.makers && text.includes(name) ? uses.makers : []));
+    return this.knows(topPackage(name)) ? [] : this.readers.filter(({ wrapperNames }) => wrapperNames?.test(last));
   }
 
   isRootModule(name: string): boolean {

@@ -15,11 +15,11 @@ export interface PythonReader {
   /** Like `words`, but so common as variables that they count only after a dot or in an import. */
   readonly attributes?: readonly string[];
   /** What a file must hold to be worth reading by itself. `words` are too common for that. */
-  readonly marker: {
-    /** Counts in a file that has the name of the package too. */
-    readonly pattern: RegExp;
-    /** Counts in any file: a method of an object that may have been imported or handed in, as in `lib.impl(`. */
-    readonly method?: RegExp;
+  readonly markers: {
+    /** Count in a file that has the name of the package too. */
+    readonly withPackage: readonly Marker[];
+    /** Count in any file: methods of an object that may have been imported or handed in, as in `lib.impl(`. */
+    readonly methods?: readonly Marker[];
   };
   /** By every qualified name that each has. These win over the workspace's own definitions. */
   readonly functions: Readonly<Record<string, (call: Call) => Value>>;
@@ -38,11 +38,14 @@ export interface PythonReader {
   readonly uses?: UseReader;
   /** What a project's own loader gives for a file of this name, such as `ops.so`. */
   loadedLibrary?(file: string): Value | undefined;
-  /** Reads what needs no evaluation, in each module that has the `marker`. */
+  /** Reads what needs no evaluation, in each module that has one of the `markers`. */
   readText?(module: PythonModule, sink: FactSink): void;
   /** The key in `unread` for a statement that holds one of `words` but has a syntax error. */
   readonly unparsedKey: string;
 }
+
+/** A text, or one that counts only where the sticky pattern matches at its start. */
+export type Marker = string | { readonly text: string; readonly where: RegExp };
 
 export interface Argument {
   readonly value: Value;

@@ -76,13 +76,16 @@ export class Files implements FileAccess {
   /** A view for reading one file, which adds each path that it is asked about to `looked`. */
   recording(
     unit: string,
-    versions: Pick<RecordedFiles, "releaseSet" | "versionOf" | "knowsVersions">,
+    { releaseSet, versionOf, knowsVersions }: Pick<RecordedFiles, "releaseSet" | "versionOf" | "knowsVersions">,
     looked?: Set<string>,
   ): RecordedFiles {
     const noted = (file: string) => (looked?.add(file), file);
+    let ownText: string | undefined;
     return {
-      ...versions,
-      text: (file) => (file === unit ? this.text(file) : this.textIfSmall(noted(file))),
+      releaseSet,
+      versionOf,
+      knowsVersions,
+      text: (file) => (file === unit ? (ownText ??= this.text(file)) : this.textIfSmall(noted(file))),
       exists: (file) => this.exists(noted(file)),
       withSuffix: (suffix) => (noted(anyFileNamed(suffix)), this.withSuffix(suffix)),
       textIfSmall: (file) => this.textIfSmall(file === unit ? file : noted(file)),

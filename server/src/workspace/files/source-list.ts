@@ -10,6 +10,7 @@ import { ENVIRONMENT_MARKERS, walk, type WalkOptions } from "./walk";
 const MOST_ENTRIES_BESIDE = 100_000;
 const MOST_FOCI = 5;
 const LARGEST_OTHER_BYTES = 2 ** 20;
+const PACKAGE_FILE = "__init__.py";
 
 /** Which files there are: those to read, and those that an include or import may find by suffix. */
 export class SourceList {
@@ -128,10 +129,12 @@ export class SourceList {
     const byName = ensure(this.byEnding, ending, () =>
       groupBy(
         [...this.sources, ...this.beside].filter((file) => file.endsWith(ending)),
-        baseName,
+        searchName,
       ),
     );
-    return (byName.get(name) ?? []).filter((file) => file.endsWith(`/${suffix}`)).sort();
+    const named = suffix === PACKAGE_FILE ? [...byName.values()].flat() : (byName.get(searchName(suffix)) ?? []);
+    const whole = `/${suffix}`;
+    return named.filter((file) => file.endsWith(whole)).sort();
   }
 
   private searchBeside(): string[] {
@@ -167,4 +170,9 @@ export class SourceList {
       ...(context === undefined ? [] : walk(context, { ...this.walkOptions, onFound, most: MOST_ENTRIES_BESIDE })),
     ];
   }
+}
+
+/** A tree has a thousand files named `__init__.py`, so those go by their folder's name. */
+function searchName(path: string): string {
+  return baseName(path.endsWith(`/${PACKAGE_FILE}`) ? path.slice(0, -PACKAGE_FILE.length - 1) : path);
 }

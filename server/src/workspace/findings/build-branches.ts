@@ -1,5 +1,5 @@
 // Whether a `setup.py` or `CMakeLists.txt` chooses between two source files, as by the version of PyTorch.
-import { contains, outline, pathOf, type Statement } from "../../syntax/python/parse/outline";
+import { contains, outline, pathOf, statementsIn, type Statement } from "../../syntax/python/parse/outline";
 import type { BuildEntry, BuildFile } from "./build-file";
 
 /** For each `if` around a place, by its offset, the arm that the place is in. */
@@ -19,7 +19,7 @@ export function choosesBetween(build: BuildFile, one: string, other: string): bo
 
 function pythonArms(text: string, { span }: BuildEntry): Arms {
   const arms = new Map<number, number>();
-  const statement = outline(text).all.findLast((each) => contains(each, span));
+  const statement = statementsIn(outline(text)).findLast((each) => contains(each, span));
   for (let outer: Statement | undefined = statement; outer; outer = outer.parent)
     if (outer.arms?.[0]) arms.set(outer.arms[0].start, pathOf(outer));
   // As in `"new.cpp" if recent else "old.cpp"`.

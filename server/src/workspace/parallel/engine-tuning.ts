@@ -4,8 +4,11 @@ import { setFlagsFromString } from "node:v8";
 
 /** Left alone, each thread's heap grows to four times what is alive before it is collected. */
 const SMALL_HEAP = "--heap-growing-percent=40";
-/** Node 24 lets the space for new objects grow to 192 MB a thread, which is four times what Node 20 gives. */
-const SMALL_YOUNG_GENERATION = "--semi-space-growth-factor=1";
+/**
+ * Node 24 lets the space for new objects grow to 192 MB a thread, which is four times what Node 20 gives. So it is kept from
+ * growing, and the second thread starts with enough of it for most of one file's objects to die there.
+ */
+const SMALL_YOUNG_GENERATION = "--semi-space-growth-factor=1 --min-semi-space-size=8";
 
 /**
  * For the engines of Node 20, 22 and 24. One that lacks a flag would say so on standard error, so others are left alone.

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LimitError } from "../../../../server/src/core/errors";
-import { outline } from "../../../../server/src/syntax/python/parse/outline";
+import { outline, statementsIn } from "../../../../server/src/syntax/python/parse/outline";
 import { parseStatement } from "../../../../server/src/syntax/python/parse/statements";
 import { fuzzRuns } from "../../../support/fuzz";
 
 function parse(text) {
-  const [{ head, keyword }] = outline(text).all;
+  const [{ head, keyword }] = outline(text).body;
   return parseStatement(text, "a.py", head, keyword);
 }
 
@@ -109,7 +109,7 @@ suite("parsing a Python statement", () => {
         ([valid], edits, length) => {
           const mutated = edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), valid);
           const text = mutated.slice(0, length);
-          for (const { head, keyword } of outline(text).all) {
+          for (const { head, keyword } of statementsIn(outline(text))) {
             const tree = parseStatement(text, "a.py", head, keyword);
             if (tree) assert.ok(head.start <= tree.start && tree.start <= tree.end && tree.end <= head.end);
           }

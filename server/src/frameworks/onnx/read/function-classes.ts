@@ -4,7 +4,8 @@ import { spanKey, type Span } from "../../../core/span";
 import { FunctionBody } from "../../../syntax/python/modules/function-body";
 import type { PythonModule } from "../../../syntax/python/modules/module";
 import { definedName } from "../../../syntax/python/parse/names";
-import { codeIn, type Statement } from "../../../syntax/python/parse/outline";
+import { codeIn } from "../../../syntax/python/parse/lines";
+import { statementsIn, type Statement } from "../../../syntax/python/parse/outline";
 import { dottedName } from "../../../syntax/python/parse/walk";
 import { surroundingsOf } from "../../../syntax/python/uses/surroundings";
 import { misfitSymbolics, takes, type Arity } from "../model/exports";
@@ -17,13 +18,14 @@ const NAMES_MODE = /onnx|export|trac(e|ing)|train|grad/i;
 
 export function readFunctionClasses(module: PythonModule, sink: FactSink): void {
   if (!module.text.includes("def symbolic(")) return;
-  for (const type of module.outline.all) {
+  const all = statementsIn(module.outline);
+  for (const type of all) {
     if (type.keyword !== "class" || !/Function\s*\)/.test(module.slice(type.head))) continue;
     const arity = arityOfMethod(module, type, "symbolic", 1);
     if (!arity) continue;
     const className = definedName(module.text, type).name;
     const callee = `${className}.apply`;
-    const statements = module.outline.all.filter((each) => module.slice(each.head).includes(callee));
+    const statements = all.filter((each) => module.slice(each.head).includes(callee));
     const exported = statements.filter((each) => runsInExport(each, module));
     if (statements.length > 0 && exported.length === 0) continue;
     const misfit =

@@ -26,10 +26,12 @@ export const pythonReader: PythonReader = {
   // What it is imported or stored as counts too.
   attributes: ["registry"],
   // Many projects have a registry of their own.
-  marker: {
-    pattern: new RegExp(
-      [...WORDS, String.raw`def symbolic\(`, String.raw`onnx\._internal[^]{0,200}?registration`].join("|"),
-    ),
+  markers: {
+    withPackage: [
+      ...WORDS,
+      "def symbolic(",
+      { text: "onnx._internal", where: /onnx\._internal[^]{0,200}?registration/y },
+    ],
   },
   functions: {
     ...within(["torch.onnx", "torch.onnx.utils", `${MOVED}.utils`], {

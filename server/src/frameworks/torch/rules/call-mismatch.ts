@@ -4,7 +4,7 @@ import { nearest } from "../../../core/text/nearest";
 import type { Registry } from "../../../core/registry";
 import { rule } from "../../../core/rule";
 import { didYouMean } from "../../../core/text/wording";
-import { codeIn } from "../../../syntax/python/parse/outline";
+import { codeIn } from "../../../syntax/python/parse/lines";
 import type { CallArguments } from "../../../syntax/python/uses/use";
 import { torchCatalog } from "../model/catalog";
 import { definitions, type TorchDefinition } from "../model/facts";

@@ -1,6 +1,6 @@
 // Where and how new code goes into the text of a Python module.
 import { insertAt, nextLineStart, type Edit } from "../../../core/edit";
-import { outermostOf, outline, type Statement } from "../parse/outline";
+import { outermostOf, outline, statementAt, type Statement } from "../parse/outline";
 
 /** Before the first import that may have others before it, or else after the docstring. */
 export function importOffset(text: string): number {
@@ -33,8 +33,8 @@ export function adding(
   code: string,
   { after, imports: lines = "" }: { after?: number; imports?: string },
 ): Edit[] {
-  const { body, all } = outline(text);
-  const anchor = after === undefined ? undefined : all.findLast(({ start }) => start <= after);
+  const { body } = outline(text);
+  const anchor = after === undefined ? undefined : statementAt({ body }, after);
   const main = body.findIndex(({ head }) => /^if __name__ ==/.test(text.slice(head.start, head.end)));
   const first = anchor && outermostOf(anchor);
   const previous = first ? (first.arms?.at(-1) ?? first) : body.at(main > 0 ? main - 1 : -1);

@@ -1,7 +1,7 @@
 import { ensure } from "../../../core/collections";
 import { CallSite } from "./call";
 import { definedName, nameChanged } from "../parse/names";
-import { countBefore, ownerOf, type Statement } from "../parse/outline";
+import { statementsIn, ownerOf, type Statement } from "../parse/outline";
 import type { Call } from "../reader";
 import { Scope } from "./scope";
 import { NONE, UNKNOWN, type Native, type PythonFunction, type Value } from "../values/values";
@@ -76,10 +76,9 @@ export class PythonClass implements Native {
 
   /** Whether a method other than `__init__` may change the attribute. */
   changesLater(name: string): boolean {
-    const { text, outline } = this.outer.module;
-    const { start, end } = this.statement;
+    const { text } = this.outer.module;
     return ensure(this.unsettled, name, () =>
-      outline.all.slice(countBefore(outline.all, start), countBefore(outline.all, end)).some((statement) => {
+      statementsIn(this.statement).some((statement) => {
         const method = ownerOf(statement);
         const code = text.slice(statement.start, statement.head.end);
         const target = FILTERS_ITSELF.test(code) ? undefined : /^(?:self|cls)\.(\w+)/.exec(code)?.[1];

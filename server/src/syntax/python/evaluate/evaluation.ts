@@ -66,8 +66,7 @@ export class Evaluation implements Evaluator {
     runEffects(scope);
     for (const [definition, closure] of this.functions) {
       const isBarren = this.steps - this.lastFact > BARREN_STEPS;
-      if (isBarren && !this.api.readers.some(({ marker }) => marker.pattern.test(this.unit.slice(definition))))
-        continue;
+      if (isBarren && !this.api.clues.in(this.unit.slice(definition)).hasMarker) continue;
       this.noteProgress();
       const isApi = closure === scope && this.knownAs(this.unit, definedName(this.unit.text, definition).name);
       if (!this.entered.has(definition) && !isApi) runUncalled(definition, closure);

@@ -6,7 +6,8 @@ import { keywordsOf } from "../values/containers";
 import { stackOf } from "./flow";
 import { FunctionBody } from "../modules/function-body";
 import { definedName } from "../parse/names";
-import { codeIn, type Range, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { type Range, type Statement } from "../parse/outline";
 import type { Call } from "../reader";
 import { Scope } from "./scope";
 import {

@@ -1,7 +1,8 @@
 import type { Span } from "../../../core/span";
 import { stackOf } from "./flow";
 import { identifiers } from "../parse/names";
-import { codeIn, countBefore, outermostOf, ownerOf } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { countBefore, statementsIn, outermostOf, ownerOf } from "../parse/outline";
 import type { Holder } from "../reader";
 import type { Place } from "./scope";
 
@@ -19,8 +20,8 @@ export function holderOf(place: Place, call: Span): Holder | undefined {
   const owner = ownerOf(statement);
   if (owner?.keyword !== "def" || module.names(owner).outer.has(target.name)) return holder;
 
-  const { all } = module.outline;
-  const later = all.slice(countBefore(all, statement.end), countBefore(all, owner.end)).flatMap((each) => {
+  const all = statementsIn(owner);
+  const later = all.slice(countBefore(all, statement.end)).flatMap((each) => {
     const nested = ownerOf(each) !== owner;
     const decorators = each.decorators.map(({ start, end }) => ({ start: start - 1, end }));
     return [...decorators, each.head].map((range) => ({ span: module.span(range), nested }));

@@ -1,6 +1,7 @@
 import type { Span } from "../../../core/span";
 import type { Expression } from "../parse/ast";
-import { codeIn, isDefinition, type Range, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { isDefinition, type Range, type Statement } from "../parse/outline";
 import { namesBoundIn, partsOf } from "../parse/walk";
 import type { PythonModule } from "./module";
 

@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import type { Span } from "../../../core/span";
 import { parseImports, topPackage, type Import } from "../parse/imports";
-import { codeIn, ownerOf, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { ownerOf, type Statement } from "../parse/outline";
 import type { PythonModule } from "./module";
 import type { Project } from "./project";
 

@@ -17,6 +17,8 @@ export class ModuleFinder {
     private readonly api: Api,
     private readonly files: FileAccess,
     private readonly memo: Memo,
+    /** Such a file may import by its bare name a module that lies inside a package. */
+    private readonly changesSysPath: (file: string) => boolean,
   ) {}
 
   /** The memo's keys that a change of this file outdates. */
@@ -42,7 +44,7 @@ export class ModuleFinder {
   locate({ module, name }: Import, importer: string): Location {
     const dots = module.search(/[^.]|$/);
     if (dots > 0) {
-      const path = posix.join(importer, "../".repeat(dots), module.slice(dots).replaceAll(".", "/")).replace(/\/$/, "");
+      const path = relativePath(importer, module, dots);
       const qualified = this.nameOf(`${path}.py`);
       return { name: qualified, path: this.api.packages.has(qualified) ? undefined : path };
     }
@@ -121,14 +123,15 @@ export class ModuleFinder {
     const file = `${root}${module}.py`;
     if (module.includes(".") || !this.isPackage(root.slice(0, -1))) return false;
     this.memo.dependOn("text", file);
-    return new RegExp(String.raw`^[ \t]*(from|import) +${module}\b`, "m").test(this.files.text(file) ?? "");
+    return new RegExp(String.raw` ${module}\b(?<=^[ \t]*(from|import) +${module})`, "m").test(
+      this.files.text(file) ?? "",
+    );
   }
+}
 
-  /** Such a file may import by its bare name a module that lies inside a package. */
-  private changesSysPath(file: string): boolean {
-    return this.memo.get("changes sys.path", file, () => {
-      this.memo.dependOn("text", file);
-      return this.files.text(file)?.includes("sys.path") ?? false;
-    });
-  }
+/** For `..a.b`, without an extension. */
+function relativePath(importer: string, module: string, dots: number): string {
+  let folder = importer;
+  for (let up = 0; up < dots; up++) folder = folder.slice(0, Math.max(0, folder.lastIndexOf("/")));
+  return dots === module.length ? folder : `${folder}/${module.slice(dots).replaceAll(".", "/")}`;
 }

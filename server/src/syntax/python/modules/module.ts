@@ -3,11 +3,21 @@ import type { Span } from "../../../core/span";
 import type { Expression } from "../parse/ast";
 import { parseImports, type Import } from "../parse/imports";
 import { nameChanged, namesCaptured, namesDeclaredOuter, nameTable, type NameTable } from "../parse/names";
-import { codeIn, countBefore, outline, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import {
+  outline,
+  ownerOf,
+  ownStatementsOf,
+  statementAt,
+  type Outline,
+  type Range,
+  type Statement,
+} from "../parse/outline";
 import { parseStatement } from "../parse/statements";
 
 /** `{%`, `${`, or `{{` at the start of a line. Looking for the brace first is many times faster. */
 const HOLE = /\{(?:%|(?<=\$\{)|\{(?<=^[ \t]*\{\{))/m;
+const [BEFORE_STATEMENT, AFTER_WORD] = [/^[\s;:]?$/, /^\W?$/];
 
 /** A file's statements. Each is parsed when it is first needed, so a large file costs what matters in it. */
 export class PythonModule {
@@ -16,7 +26,7 @@ export class PythonModule {
   private readonly tables = new Map<Statement | undefined, NameTable>();
   private importList: readonly Import[] | undefined;
   private readonly rebound = new Map<Statement | undefined, ReadonlySet<string>>();
-  private changed: Set<string | undefined> | undefined;
+  private readonly changed = new Map<string, boolean>();
 
   constructor(
     readonly file: string,
@@ -76,21 +86,33 @@ export class PythonModule {
 
   /** Whether some function may change the object in the global. */
   isChanged(name: string): boolean {
-    this.changed ??= new Set(this.outline.all.filter(ownerOf).map((each) => nameChanged(this.text, each)));
-    return this.changed.has(name);
+    const changes = (each: Statement) => ownerOf(each) !== undefined && nameChanged(this.text, each) === name;
+    return ensure(this.changed, name, () => this.statementsStartingWith(name).some(changes));
   }
 
   private namesRebound(owner: Statement | undefined): ReadonlySet<string> {
-    const { text, outline } = this;
-    const range = owner ?? { start: 0, end: text.length };
-    const mayAssign = this.slice(range).includes(":=");
-    const names = outline.all
-      .slice(countBefore(outline.all, range.start), countBefore(outline.all, range.end))
-      .flatMap((each) => {
-        if (each.keyword === (owner ? "nonlocal" : "global"))
-          return ownerOf(each) === owner ? [] : namesDeclaredOuter(text, each);
-        return (mayAssign || each.keyword === "case") && ownerOf(each) === owner ? namesCaptured(text, each) : [];
-      });
-    return new Set(names);
+    const { text } = this;
+    const keyword = owner ? "nonlocal" : "global";
+    const declared = this.statementsStartingWith(keyword, owner).flatMap((each) =>
+      each.keyword === keyword && ownerOf(each) !== owner ? namesDeclaredOuter(text, each) : [],
+    );
+    const captured = ownStatementsOf(owner ?? this.outline)
+      .filter((each) => each.keyword === "case" || this.slice(each.head).includes(":="))
+      .flatMap((each) => namesCaptured(text, each));
+    return new Set([...declared, ...captured]);
+  }
+
+  /** By a search of the text, which leaves the bodies of other functions unsplit. */
+  private statementsStartingWith(word: string, within?: Statement): Statement[] {
+    const text = within ? this.text.slice(0, within.end) : this.text;
+    const found: Statement[] = [];
+    for (let at = text.indexOf(word, within?.start); at >= 0; at = text.indexOf(word, at + word.length)) {
+      const statement =
+        BEFORE_STATEMENT.test(text.charAt(at - 1)) && AFTER_WORD.test(text.charAt(at + word.length))
+          ? statementAt(this.outline, at)
+          : undefined;
+      if (statement?.start === at) found.push(statement);
+    }
+    return found;
   }
 }

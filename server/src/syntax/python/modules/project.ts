@@ -6,6 +6,7 @@ import type { Api } from "../api";
 import { boundName, topPackage, type Import } from "../parse/imports";
 import { countBefore, type Range } from "../parse/outline";
 import { Handles, rootHandles, spellingsOf } from "../uses/handles";
+import type { Clues } from "./clues";
 import { ImportClosure, NO_NAMES, type Exports, type ExportsOf } from "./import-closure";
 import type { Memo } from "./memo";
 import { PythonModule } from "./module";
@@ -13,11 +14,13 @@ import { ModuleFinder } from "./module-finder";
 import { Relevance, type Word } from "./relevance";
 
 export interface Summary {
-  /** It has some reader's `marker`. */
+  /** It has one of some reader's `markers`. */
   readonly usesApi: boolean;
-  /** It may have a handle of its own for an op, and it may have a runner such as `torch.compile`. */
-  readonly hasRoots: boolean;
-  readonly hasRunners: boolean;
+  /** The handles, `makers` and runners such as `torch.compile` that it spells, be it in a comment. */
+  readonly roots: readonly string[];
+  readonly makers: readonly string[];
+  readonly runners: readonly string[];
+  readonly changesSysPath: boolean;
   /** May have more than the module really imports. */
   readonly imports: readonly Import[];
 }
@@ -48,7 +51,7 @@ export class Project {
     readonly files: ProjectFiles,
     readonly memo: Memo,
   ) {
-    this.finder = new ModuleFinder(api, files, memo);
+    this.finder = new ModuleFinder(api, files, memo, (file) => this.summary(file).changesSysPath);
     const importedBy = (file: string) => targetsOf(this.linksOf(file));
     this.exportsOf = new ImportClosure("exports", memo, importedBy, this.namesExportedBy.bind(this)).exportsOf;
     this.handlesExportedBy = new ImportClosure("handles", memo, importedBy, this.globalHandles.bind(this)).exportsOf;
@@ -56,8 +59,8 @@ export class Project {
 
   /** Whether the file may have a use of an op, or run a function that has. */
   reachesOps(file: string): boolean {
-    const { hasRoots, hasRunners } = this.summary(file);
-    if (hasRoots || (hasRunners && this.importsFromWorkspace(file))) return true;
+    if (this.hasOwnHandles(file) || (this.summary(file).runners.length > 0 && this.importsFromWorkspace(file)))
+      return true;
     return handlesFrom(this.linksOf(file), this.handlesExportedBy).length > 0;
   }
 
@@ -67,7 +70,17 @@ export class Project {
 
   handlesOf(module: PythonModule, exportsOf = this.handlesExportedBy): Handles {
     const imported = handlesFrom(this.link(module.imports, module.file), exportsOf);
-    return new Handles(module, [...rootHandles(this.api, module.imports), ...imported], this.api.makersIn(module.text));
+    const { roots, makers } = this.summary(module.file);
+    const own = rootHandles(this.api, module.imports).filter((name) => roots.includes(name));
+    return new Handles(module, [...own, ...imported], makers);
+  }
+
+  /** How the module spells the runners that it has. */
+  runnersOf(module: PythonModule): string[] {
+    const { runners } = this.summary(module.file);
+    return runners.length > 0
+      ? spellingsOf(this.api.runners, module.imports).filter((name) => runners.includes(name))
+      : [];
   }
 
   /** Whether a part of a module mentions a handle. */
@@ -120,21 +133,24 @@ export class Project {
 
   protected summarize(file: string): Summary {
     const { text, imports } = this.module(file);
-    return this.summaryOf(text, imports);
+    return this.summaryOf(this.api.clues.in(text), imports);
   }
 
-  protected summaryOf(text: string, imports: readonly Import[]): Summary {
-    const { api } = this;
-    // One search for `tensorflow` saves one for each of its names.
-    const absent = [...api.packages].filter((name) => !text.includes(name));
-    const hasAny = (names: readonly string[]) =>
-      names.some((name) => !absent.includes(topPackage(name)) && text.includes(name));
+  protected summaryOf(clues: Clues, imports: readonly Import[]): Summary {
+    const has = (name: string) => clues.has(name);
     return {
-      usesApi: api.isUsedIn(text),
+      usesApi: clues.usesApi(),
       imports,
-      hasRoots: hasAny(rootHandles(api, imports)) || hasAny(api.makersIn(text)),
-      hasRunners: hasAny(spellingsOf(api.runners, imports)),
+      roots: rootHandles(this.api, imports).filter(has),
+      makers: clues.makers(),
+      runners: spellingsOf(this.api.runners, imports).filter(has),
+      changesSysPath: clues.changesSysPath,
     };
+  }
+
+  private hasOwnHandles(file: string): boolean {
+    const { roots, makers } = this.summary(file);
+    return roots.length + makers.length > 0;
   }
 
   private summary(file: string): Summary {
@@ -183,7 +199,7 @@ export class Project {
   /** What a module imports, it offers too. A package also offers its modules' handles, as in `ops.scale`. */
   private globalHandles(file: string, exportsOf: ExportsOf): Exports {
     const imported = handlesFrom(this.linksOf(file), exportsOf);
-    if (!this.summary(file).hasRoots && imported.length === 0) return NO_NAMES;
+    if (!this.hasOwnHandles(file) && imported.length === 0) return NO_NAMES;
     return this.memo.briefly("module", file, () => {
       const module = this.module(file);
       const mostParts = file.endsWith("/__init__.py") ? 2 : 1;

@@ -1,9 +1,10 @@
 import { ensure, groupBy } from "../../../core/collections";
+import { WordSearch } from "../../../core/text/word-search";
 import { boundName, parseImports } from "../parse/imports";
 import { definedName, identifiers, nameChanged, namesBound } from "../parse/names";
-import { codeIn, countBefore, isDefinition, ownerOf, type Outline, type Range, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { isDefinition, ownerOf, statementAt, type Outline, type Range, type Statement } from "../parse/outline";
 
-const FEW_WORDS = 8;
 /**
  * A function that passes its caller's values on to a registration is a wrapper, and is followed through any number of others.
  * One that only runs registrations, as `setup()` does, is read in its own file anyway. Much of a program reaches one of those
@@ -94,14 +95,16 @@ export class Relevance {
     this.addWord({ text: name, as: owner?.keyword === "class" ? "anything" : "name", distance }, owner);
   }
 
-  /** One pass finds many words sooner than a pass for each, but compiling its pattern is not worth it for a few. */
   private search(words: readonly Word[], owner: Statement | undefined): void {
     const base = owner?.head.end ?? 0;
     const text = this.text.slice(base, owner?.end);
     const wanted = groupBy(words, (word) => word.text);
-    const visit = (word: string, at: number) => {
-      if (NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) return;
-      const statement = this.outline.all[countBefore(this.outline.all, base + at + 1) - 1];
+    const found: { word: string; at: number }[] = [];
+    new WordSearch(wanted.keys()).search(text, (word, at) => {
+      if (!NAME_PART.test(text.charAt(at - 1) + text.charAt(at + word.length))) found.push({ word, at });
+    });
+    for (const { word, at } of found.sort((a, b) => a.at - b.at)) {
+      const statement = statementAt(this.outline, base + at);
       const isAttribute = text[at - 1] === ".";
       const isField = () => ((FIELD.lastIndex = at), FIELD.test(text));
       const fits = ({ as, isCommon }: Word) =>
@@ -110,14 +113,6 @@ export class Relevance {
       if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
         this.mention(statement, word, base + at);
       }
-    };
-    if (wanted.size > FEW_WORDS) {
-      const longestFirst = [...wanted.keys()].sort((a, b) => b.length - a.length);
-      for (const match of text.matchAll(new RegExp(longestFirst.join("|"), "g"))) visit(match[0], match.index);
-      return;
-    }
-    for (const word of wanted.keys()) {
-      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) visit(word, at);
     }
   }
 

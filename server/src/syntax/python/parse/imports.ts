@@ -8,16 +8,20 @@ export interface Import {
 }
 
 const FROM = /^from\s*([^\s]+?)\s*\bimport\b([^]*)/;
-const ITEM = /^([\w.\u0080-\uffff]+|\*)(?:\s+as\s+([\w\u0080-\uffff]+))?$/;
+const PLAIN = /^import\s([^]*)/;
+const ITEM = /^\s*([\w.\u0080-\uffff]+|\*)(?:\s+as\s+([\w\u0080-\uffff]+))?\s*$/;
 
 /** Nothing for text that is no import statement. Imports are too many, and too plain, to hand to the parser. */
 export function parseImports(statement: string): Import[] {
   const code = statement.replace(/#.*|[\\()]/g, " ").trim();
-  const [, from, list = /^import\s([^]*)/.exec(code)?.[1] ?? ""] = FROM.exec(code) ?? [];
+  const from = FROM.exec(code);
+  const list = from?.[2] ?? PLAIN.exec(code)?.[1] ?? "";
   const imports: Import[] = [];
-  for (const item of list.split(",")) {
-    const [, name, alias] = ITEM.exec(item.trim()) ?? [];
-    if (name !== undefined) imports.push(from === undefined ? { module: name, alias } : { module: from, name, alias });
+  for (const written of list.split(",")) {
+    const item = ITEM.exec(written);
+    const name = item?.[1];
+    const alias = item?.[2];
+    if (name !== undefined) imports.push(from ? { module: from[1] ?? "", name, alias } : { module: name, alias });
   }
   return imports;
 }

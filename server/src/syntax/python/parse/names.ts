@@ -1,6 +1,7 @@
 import { ensure } from "../../../core/collections";
 import { boundName, parseImports } from "./imports";
-import { codeIn, isDefinition, isLoop, type Statement } from "./outline";
+import { codeIn } from "./lines";
+import { isDefinition, isLoop, type Statement } from "./outline";
 
 /** Which statements of a block give each name a value or change the object in it. A loop stands for its body. */
 export interface NameTable {
@@ -15,6 +16,8 @@ export const MUTATORS = new Set("append extend insert add update setdefault pop 
 
 const NAME = /[\w\u0080-\uffff]+/g;
 const DEFINED = /(?:def|class)\s+([\w\u0080-\uffff]+)/y;
+/** What nearly all assignments have. */
+const SOLE_TARGET = /(\w+) */y;
 const MEMBER = /([\w\u0080-\uffff]+)\s*[.[]/y;
 const MUTATION = new RegExp(String.raw`(\w+)[\w.[\]"']*\.(?:${[...MUTATORS].join("|")})\(`, "y");
 const SUPER_INIT = /super\([^()]*\)\.__init__\(/y;
@@ -24,18 +27,20 @@ export function nameTable(text: string, block: readonly Statement[]): NameTable 
   const changers = new Map<string, Statement[]>();
   const outer = new Set<string>();
   const note = (table: Map<string, Statement[]>, name: string, statement: Statement) => {
-    const statements = ensure(table, name, () => []);
-    if (statements.at(-1) !== statement) statements.push(statement);
+    const statements = table.get(name);
+    if (!statements) table.set(name, [statement]);
+    else if (statements.at(-1) !== statement) statements.push(statement);
   };
-  const visit = (statement: Statement, loop: Statement | undefined) => {
-    for (const name of namesBound(text, statement)) note(binders, name, loop ?? statement);
-    for (const name of namesDeclaredOuter(text, statement)) outer.add(name);
-    const changed = nameChanged(text, statement);
-    if (changed !== undefined) note(changers, changed, loop ?? statement);
-    if (isDefinition(statement)) return;
-    for (const inner of statement.body) visit(inner, loop ?? (isLoop(statement) ? statement : undefined));
+  const visit = (statements: readonly Statement[], loop: Statement | undefined) => {
+    for (let at = 0, statement; (statement = statements[at]); at++) {
+      for (const name of namesBound(text, statement)) note(binders, name, loop ?? statement);
+      for (const name of namesDeclaredOuter(text, statement)) outer.add(name);
+      const changed = nameChanged(text, statement);
+      if (changed !== undefined) note(changers, changed, loop ?? statement);
+      if (!isDefinition(statement)) visit(statement.body, loop ?? (isLoop(statement) ? statement : undefined));
+    }
   };
-  for (const statement of block) visit(statement, undefined);
+  visit(block, undefined);
   return { binders, changers, outer };
 }
 
@@ -62,6 +67,9 @@ export function namesBound(text: string, statement: Statement): readonly string[
       );
     case "": {
       if (statement.equals < 0) return [];
+      SOLE_TARGET.lastIndex = head.start;
+      const sole = SOLE_TARGET.exec(text);
+      if (sole && SOLE_TARGET.lastIndex === statement.equals) return [sole[1] ?? ""];
       const targets = codeIn(text, { start: head.start, end: statement.equals });
       return plainNames(targets.split(/:|\blambda\b/, 1).join());
     }
@@ -93,8 +101,9 @@ export function namesCaptured(text: string, { keyword, head }: Statement): reado
 
 export function definedName(text: string, { head }: Statement): { name: string; start: number; end: number } {
   DEFINED.lastIndex = head.start;
-  const [whole = "", name = ""] = DEFINED.exec(text) ?? [];
-  const end = head.start + whole.length;
+  const found = DEFINED.exec(text);
+  const name = found?.[1] ?? "";
+  const end = found ? DEFINED.lastIndex : head.start;
   return { name, start: end - name.length, end };
 }
 

@@ -1,5 +1,6 @@
 import { countLeading } from "../../../core/collections";
 import { LimitError } from "../../../core/errors";
+import { endOfPlainBody, lineStartWithin, scanLine, skipBlank } from "./lines";
 
 const MAX_BLOCK_DEPTH = 100;
 
@@ -8,98 +9,120 @@ export interface Range {
   readonly end: number;
 }
 
-/** A simple statement, or a header with its block. Nothing in it is parsed yet. */
-export interface Statement {
-  /** Empty for an assignment or an expression. */
-  readonly keyword: string;
-  /** At the first decorator, if there is one. */
-  readonly start: number;
-  /** From the keyword to the colon or the end of the line. */
-  readonly head: Range;
-  /** The last `=` outside brackets, or -1. */
-  readonly equals: number;
-  /** Each without its `@`. */
-  readonly decorators: readonly Range[];
-  readonly parent: Statement | undefined;
-  readonly body: Statement[];
-  /** The clauses of one `if`, `try` or `match`, this one among them. */
-  arms?: Statement[];
-  end: number;
-}
-
-export interface Outline {
-  readonly body: readonly Statement[];
-  /** Nested ones included, in the order of the text. */
-  readonly all: readonly Statement[];
-  /** The `import` and `from` statements among them. */
-  readonly imports: readonly Statement[];
-}
-
 const HEADERS = new Set("def class if elif else for while try except finally with".split(" "));
 const SIMPLE = new Set("return raise break continue import from global nonlocal del assert pass".split(" "));
 const LATER_ARMS = new Set(["elif", "else", "except", "finally", "case"]);
-const KEYWORDS = [...HEADERS, ...SIMPLE, "match", "case"];
-const KEYWORD = new RegExp(String.raw`(async[ \t]+)?(${KEYWORDS.join("|")})(?![\w\u0080-\uffff])`, "y");
-const NEVER_IN_BRACKETS = /[ \t]*(?:def|class|import|return|with|try|while)\b/y;
-const NOT_CODE = /[#"']/g;
-const SPACE = 0x20;
-const MATTERS = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(`#\\\n;:="'()[]{}`.includes(String.fromCharCode(code))),
-);
+const KEYWORDS = new Map([...HEADERS, ...SIMPLE, "match", "case"].map((word) => [word, word]));
+const KEYWORD = new RegExp(String.raw`(?:async[ \t]+)?(?:${[...KEYWORDS.keys()].join("|")})(?![\w\u0080-\uffff])`, "y");
+const ASYNC = /async[ \t]+/y;
 /** Only a header is ever opened, so this stays empty. */
 const NO_BODY: Statement[] = [];
 const NO_DECORATORS: readonly Range[] = [];
 
+/** A simple statement, or a header with its block. Nothing in it is parsed yet. */
+export class Statement implements Range {
+  /** At the first decorator, if there is one. */
+  readonly start: number;
+  /** The clauses of one `if`, `try` or `match`, this one among them. */
+  arms: Statement[] | undefined = undefined;
+  /** Most functions are never looked into, so this splits a function's body when that is first asked for. */
+  splitBody: (() => void) | undefined = undefined;
+  private readonly block: Statement[];
+
+  constructor(
+    /** Empty for an assignment or an expression. */
+    readonly keyword: string,
+    start: number,
+    /** From the keyword to the colon or the end of the line. */
+    readonly head: Range,
+    /** The last `=` outside brackets, or -1. */
+    readonly equals: number,
+    /** Each without its `@`. */
+    readonly decorators: readonly Range[],
+    readonly parent: Statement | undefined,
+  ) {
+    this.start = decorators[0] ? decorators[0].start - 1 : start;
+    this.block = keyword === "" || SIMPLE.has(keyword) ? NO_BODY : [];
+  }
+
+  get body(): Statement[] {
+    const { splitBody } = this;
+    if (splitBody) {
+      this.splitBody = undefined;
+      splitBody();
+    }
+    return this.block;
+  }
+
+  get end(): number {
+    return this.body.at(-1)?.end ?? this.head.end;
+  }
+}
+
+export interface Outline {
+  readonly body: Statement[];
+  /** The `import` and `from` statements, nested ones included. */
+  readonly imports: Statement[];
+}
+
+/** A header whose block has not ended. */
+interface OpenBlock {
+  readonly statement: Statement;
+  readonly indent: number;
+}
+
 /** Splits a module into statements by its brackets, strings and indentation, at a small part of a parser's cost. */
 export function outline(text: string): Outline {
-  const top: Statement[] = [];
-  const all: Statement[] = [];
-  const imports: Statement[] = [];
-  const open: { statement: Statement; indent: number }[] = [];
-  let decorators: Range[] = [];
-  let indent = 0;
-  let previousEnd = 0;
+  const module: Outline = { body: [], imports: [] };
+  split(text, { start: 0, end: text.length }, [], module);
+  return module;
+}
 
-  for (let start = skipBlank(text, 0); start < text.length; start = skipBlank(text, start)) {
+/** Adds the statements of a stretch of text, which starts the module or follows the colon of the last open block. */
+function split(text: string, { start: from, end: limit }: Range, open: OpenBlock[], module: Outline): void {
+  let decorators: Range[] = [];
+  let indent = open.at(-1)?.indent ?? 0;
+  let previousEnd = from;
+
+  for (let start = skipBlank(text, from); start < limit; start = skipBlank(text, previousEnd)) {
     const lineStart = lineStartWithin(text, previousEnd, start);
-    const inline = all.length > 0 && lineStart === previousEnd;
+    const inline = module.body.length > 0 && lineStart === previousEnd;
     if (!inline) indent = start - lineStart;
     while (!inline && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
     const parent = open.at(-1)?.statement;
 
-    KEYWORD.lastIndex = start;
-    const found = KEYWORD.exec(text);
-    const word = found?.[2] ?? "";
+    KEYWORD.lastIndex = ASYNC.lastIndex = start;
+    const hasKeyword = KEYWORD.test(text);
+    const headStart = hasKeyword && ASYNC.test(text) ? ASYNC.lastIndex : start;
+    const word = (hasKeyword && KEYWORDS.get(text.slice(headStart, KEYWORD.lastIndex))) || "";
     const soft = word === "match" || (word === "case" && parent?.keyword === "match");
-    const line = scanLine(text, start, soft || HEADERS.has(word));
+    const line = scanLine(text, start, limit, soft || HEADERS.has(word));
     previousEnd = line.next;
     if (text[start] === "@") {
       decorators.push({ start: start + 1, end: line.end });
-    } else if (line.end > start) {
-      const isHeader = HEADERS.has(word) || (soft && line.colon);
-      const statement: Statement = {
-        keyword: isHeader || SIMPLE.has(word) ? word : "",
-        start: decorators[0] ? decorators[0].start - 1 : start,
-        head: { start: start + (found?.[1]?.length ?? 0), end: line.end },
-        equals: line.equals,
-        decorators: decorators.length > 0 ? decorators : NO_DECORATORS,
-        parent,
-        body: isHeader ? [] : NO_BODY,
-        arms: undefined,
-        end: line.end,
-      };
-      if (decorators.length > 0) decorators = [];
-      attach(statement, parent?.body ?? top);
-      all.push(statement);
-      if (word === "import" || word === "from") imports.push(statement);
-      for (let outer = parent; outer; outer = outer.parent) outer.end = line.end;
-      if (isHeader && open.push({ statement, indent }) > MAX_BLOCK_DEPTH) {
-        throw new LimitError(`its blocks are nested more than ${MAX_BLOCK_DEPTH} deep`);
-      }
+      continue;
     }
-    start = line.next;
+    if (line.end === start) continue;
+    const isHeader = HEADERS.has(word) || (soft && line.colon);
+    const statement = new Statement(
+      isHeader || SIMPLE.has(word) ? word : "",
+      start,
+      { start: headStart, end: line.end },
+      line.equals,
+      decorators.length > 0 ? decorators : NO_DECORATORS,
+      parent,
+    );
+    if (decorators.length > 0) decorators = [];
+    attach(statement, parent?.body ?? module.body);
+    if (word === "import" || word === "from") module.imports.push(statement);
+    if (!isHeader) continue;
+    if (open.push({ statement, indent }) > MAX_BLOCK_DEPTH)
+      throw new LimitError(`its blocks are nested more than ${MAX_BLOCK_DEPTH} deep`);
+    const end = word === "def" && !inline ? endOfPlainBody(text, line.next, indent) : undefined;
+    if (end === undefined) continue;
+    statement.splitBody = split.bind(undefined, text, { start: line.next, end }, [...open], module);
+    previousEnd = end;
   }
-  return { body: top, all, imports };
 }
 
 function attach(statement: Statement, block: Statement[]): void {
@@ -111,107 +134,28 @@ function attach(statement: Statement, block: Statement[]): void {
   block.push(statement);
 }
 
-function skipBlank(text: string, from: number): number {
-  let at = from;
-  for (; at < text.length; at++) {
-    if (text.charCodeAt(at) <= SPACE) continue;
-    const char = text.charAt(at);
-    if (char === "#") at = endOfLine(text, at) - 1;
-    else if (char.trim() !== "") break;
+/** The last statement, nested or not, that starts at or before the offset. */
+export function statementAt({ body }: Pick<Outline, "body">, offset: number): Statement | undefined {
+  const statement = body[countBefore(body, offset + 1) - 1];
+  return (statement && offset >= statement.head.end && statementAt(statement, offset)) || statement;
+}
+
+/** All statements of a block or module, nested ones included, in the order of the text. */
+export function statementsIn({ body }: Pick<Outline, "body">, found: Statement[] = []): Statement[] {
+  for (const statement of body) {
+    found.push(statement);
+    statementsIn(statement, found);
   }
-  return at;
+  return found;
 }
 
-function lineStartWithin(text: string, from: number, offset: number): number {
-  let at = offset;
-  while (at > from && text[at - 1] !== "\n") at--;
-  return at;
-}
-
-/** Finds where a statement ends: at a line break or `;` outside brackets, or at a header's colon. */
-function scanLine(text: string, start: number, isHeader: boolean) {
-  let depth = 0;
-  let end = start;
-  let equals = -1;
-  for (let at = start; at < text.length; at++) {
-    // Most characters need not be compared with each case below.
-    const code = text.charCodeAt(at);
-    if (code >= MATTERS.length || MATTERS[code] === 0) {
-      if (code > SPACE) end = at + 1;
-      continue;
-    }
-    switch (text[at]) {
-      case "#":
-        at = endOfLine(text, at) - 1;
-        continue;
-      case "\\":
-        at += text[at + 1] === "\r" ? 2 : 1;
-        continue;
-      case "\n":
-        // A bracket that is still being typed must not swallow the rest of the file.
-        NEVER_IN_BRACKETS.lastIndex = at + 1;
-        if (depth === 0 || NEVER_IN_BRACKETS.test(text)) return { end, next: at, equals, colon: false };
-        continue;
-      case ";":
-        if (depth === 0) return { end, next: at + 1, equals, colon: false };
-        break;
-      case ":":
-        if (isHeader && depth === 0 && text[at + 1] !== "=") return { end, next: at + 1, equals, colon: true };
-        break;
-      case "=":
-        if (text[at + 1] === "=") at++;
-        else if (depth === 0 && !"!<>".includes(text.charAt(at - 1))) equals = at;
-        break;
-      case '"':
-      case "'":
-        at = endOfString(text, at) - 1;
-        break;
-      case "(":
-      case "[":
-      case "{":
-        depth++;
-        break;
-      case ")":
-      case "]":
-      case "}":
-        if (depth > 0) depth--;
-    }
-    end = at + 1;
+/** Those of them that stand in no inner `def` or `class`. */
+export function ownStatementsOf({ body }: Pick<Outline, "body">, found: Statement[] = []): Statement[] {
+  for (const statement of body) {
+    found.push(statement);
+    if (!isDefinition(statement)) ownStatementsOf(statement, found);
   }
-  return { end, next: text.length, equals, colon: false };
-}
-
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end < 0 ? text.length : end;
-}
-
-function endOfString(text: string, start: number): number {
-  const quote = text[start];
-  const triple = text[start + 1] === quote && text[start + 2] === quote;
-  for (let at = start + (triple ? 3 : 1); at < text.length; at++) {
-    const char = text[at];
-    if (char === "\\") at += text[at + 1] === "\r" ? 2 : 1;
-    else if (!triple && char === "\n") return at;
-    else if (char !== quote) continue;
-    else if (!triple) return at + 1;
-    else if (text[at + 1] === quote && text[at + 2] === quote) return at + 3;
-  }
-  return text.length;
-}
-
-/** A part of the text, with spaces in place of its strings and comments. */
-export function codeIn(module: string, { start, end }: Range): string {
-  const text = module.slice(start, end);
-  let code = "";
-  let copied = 0;
-  for (NOT_CODE.lastIndex = 0; NOT_CODE.test(text); NOT_CODE.lastIndex = copied) {
-    const at = NOT_CODE.lastIndex - 1;
-    const after = text[at] === "#" ? endOfLine(text, at) : endOfString(text, at);
-    code += text.slice(copied, at) + " ".repeat(after - at);
-    copied = after;
-  }
-  return code + text.slice(copied);
+  return found;
 }
 
 /** How many of the sorted ranges start before the offset. */

@@ -7,10 +7,11 @@ export class SkimmingProject extends Project {
   protected override summarize(file: string): Summary {
     try {
       const text = this.files.text(file) ?? "";
-      return this.summaryOf(text, scanImports(text));
+      const clues = this.api.clues.in(text);
+      return this.summaryOf(clues, scanImports(text, clues.importOffsets));
     } catch (error) {
       // Reading the file will report the limit.
-      if (error instanceof LimitError) return { usesApi: true, hasRoots: false, hasRunners: false, imports: [] };
+      if (error instanceof LimitError) return { ...this.summaryOf(this.api.clues.in(""), []), usesApi: true };
       throw error;
     }
   }

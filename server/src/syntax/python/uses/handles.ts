@@ -1,12 +1,14 @@
 // A handle is a dotted name through which a module may reach an op: `torch.ops`, and `aten` after `aten = torch.ops.aten`.
 // This file finds handles and their mentions by text alone, so it may find too many. The evaluator has the last word.
 import { ensure } from "../../../core/collections";
+import { WordSearch } from "../../../core/text/word-search";
 import type { Api } from "../api";
 import type { PythonModule } from "../modules/module";
 import type { Expression } from "../parse/ast";
-import { boundName, type Import } from "../parse/imports";
+import { boundName, topPackage, type Import } from "../parse/imports";
 import { definedName } from "../parse/names";
-import { codeIn, countBefore, isDefinition, ownerOf, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { isDefinition, ownerOf, statementAt, type Statement } from "../parse/outline";
 import { dottedName } from "../parse/walk";
 
 const NAME_PART = /[\w\u0080-\uffff]/;
@@ -14,13 +16,15 @@ const NAME_PART = /[\w\u0080-\uffff]/;
 /** How a module spells these qualified names, given its imports: `th.ops` after `import torch as th`. */
 export function spellingsOf(names: readonly string[], imports: readonly Import[]): string[] {
   const spellings = new Set(names);
-  for (const each of imports) {
-    if (each.name === undefined && each.alias === undefined) continue;
+  const packages = names.map(topPackage);
+  const renames = ({ module, name, alias }: Import) =>
+    (name ?? alias) !== undefined && packages.includes(topPackage(module));
+  for (const each of imports.filter(renames)) {
     const imported = each.name === undefined ? each.module : `${each.module}.${each.name}`;
-    for (const name of names) {
+    names.forEach((name) => {
       if (isPrefix(name, imported)) spellings.add(boundName(each));
       else if (isPrefix(imported, name)) spellings.add(boundName(each) + name.slice(imported.length));
-    }
+    });
   }
   return [...spellings];
 }
@@ -42,42 +46,56 @@ export class Handles {
   readonly globals = new Set<string>();
   /** Some handle is an attribute of `self`. */
   hasFields = false;
-  private readonly searched = new Map<Statement | undefined, Set<string>>();
+  /** The handles of each scope, and those of them that are still to be searched for. */
+  private readonly known = new Map<Statement | undefined, Set<string>>();
+  private readonly pending = new Map<Statement | undefined, string[]>();
 
   constructor(
     private readonly module: PythonModule,
     handles: readonly string[],
     makers: readonly string[],
   ) {
-    for (const handle of handles) this.search(handle, undefined);
+    for (const handle of handles) this.queue(handle, undefined);
     for (const maker of makers) {
       for (let at = 0; (at = module.text.indexOf(maker, at)) >= 0; at += maker.length) this.noteMaker(at);
     }
+    // A map's iteration takes in what is added on the way.
+    for (const [owner, found] of this.pending) {
+      this.pending.delete(owner);
+      this.search(found, owner);
+    }
   }
 
-  /** Adds the mentions of a name that is no handle, and makes none of what it is assigned to. */
-  addMentionsOf(name: string): void {
-    this.find(name, undefined, (statement, at) => ensure(this.mentions, statement, () => []).push(at));
+  /** Adds the mentions of names that are no handles, and makes none of what they are assigned to. */
+  addMentionsOf(names: readonly string[]): void {
+    this.find(names, undefined, (statement, at) => ensure(this.mentions, statement, () => []).push(at));
   }
 
-  private search(handle: string, owner: Statement | undefined): void {
-    const searched = ensure(this.searched, owner, () => new Set());
-    if (handle === "_" || searched.size === searched.add(handle).size) return;
-    this.find(handle, owner, (statement, at) => {
+  private queue(handle: string, owner: Statement | undefined): void {
+    const known = ensure(this.known, owner, () => new Set());
+    if (handle !== "_" && known.size < known.add(handle).size) ensure(this.pending, owner, () => []).push(handle);
+  }
+
+  private search(handles: readonly string[], owner: Statement | undefined): void {
+    this.find(handles, owner, (statement, at) => {
       ensure(this.mentions, statement, () => []).push(at);
       const syntax = statement.keyword === "" && statement.equals >= 0 ? this.module.syntax(statement) : undefined;
       if (syntax?.kind === "assignment" && handsOn(syntax.value, at)) this.bind(syntax.targets, statement);
     });
   }
 
-  private find(name: string, owner: Statement | undefined, visit: (statement: Statement, at: number) => void): void {
+  private find(
+    names: readonly string[],
+    owner: Statement | undefined,
+    visit: (statement: Statement, at: number) => void,
+  ): void {
     const base = owner?.head.end ?? 0;
     const text = this.module.text.slice(base, owner?.end);
-    for (let at = 0; (at = text.indexOf(name, at)) >= 0; at += name.length) {
-      if (text[at - 1] === "." || NAME_PART.test(text.charAt(at - 1) + text.charAt(at + name.length))) continue;
+    new WordSearch(names).search(text, (name, at) => {
+      if (text[at - 1] === "." || NAME_PART.test(text.charAt(at - 1) + text.charAt(at + name.length))) return;
       const statement = this.statementAt(base + at);
       if (statement && statement.keyword !== "import" && statement.keyword !== "from") visit(statement, base + at);
-    }
+    });
   }
 
   private noteMaker(at: number): void {
@@ -108,17 +126,16 @@ export class Handles {
   private add(name: string, owner: Statement | undefined): void {
     if (owner?.keyword === "class") this.addField(`self.${name}`);
     else if (!owner && name !== "_") this.globals.add(name);
-    this.search(name, owner);
+    this.queue(name, owner);
   }
 
   private addField(name: string): void {
     this.hasFields = true;
-    this.search(name, undefined);
+    this.queue(name, undefined);
   }
 
   private statementAt(offset: number): Statement | undefined {
-    const { all } = this.module.outline;
-    const statement = all[countBefore(all, offset + 1) - 1];
+    const statement = statementAt(this.module.outline, offset);
     return statement && offset < statement.head.end ? statement : undefined;
   }
 }

@@ -6,7 +6,8 @@ import type { Project } from "../modules/project";
 import type { Expression, ExpressionOf } from "../parse/ast";
 import { boundName, parseImports } from "../parse/imports";
 import { definedName } from "../parse/names";
-import { codeIn, countBefore, isDefinition, ownerOf, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { isDefinition, ownerOf, ownStatementsOf, statementsIn, type Statement } from "../parse/outline";
 import { dottedName } from "../parse/walk";
 import { isSure } from "./surroundings";
 
@@ -51,7 +52,7 @@ export function reachedFrom(
   add(start);
   // A map's iteration takes in what is added on the way.
   for (const [definition, module] of reached) {
-    for (const statement of statementsOf(definition, module)) {
+    for (const statement of ownStatementsOf(definition).filter((each) => !isDefinition(each))) {
       for (const [callee] of codeIn(module.text, statement.head).matchAll(CALLEE)) {
         const meaning = names.ofDotted(callee, { module, statement }, 0);
         if (meaning && isSure(statement, statement.head, module)) add(meaning);
@@ -61,12 +62,6 @@ export function reachedFrom(
   return [...reached]
     .filter(([definition, module]) => project.mayUseOps(module, definition))
     .map(([definition, module]) => module.span(definedName(module.text, definition)));
-}
-
-function statementsOf(definition: Statement, { outline: { all } }: PythonModule): Statement[] {
-  return all
-    .slice(countBefore(all, definition.start) + 1, countBefore(all, definition.end))
-    .filter((each) => ownerOf(each) === definition && !isDefinition(each));
 }
 
 class Names {
@@ -114,9 +109,9 @@ class Names {
     // `Function.apply` runs `forward`.
     const own = this.bound(statement && !isInstance && name === "apply" ? "forward" : name, module, statement, steps);
     if (own || !statement || !isInstance) return own;
-    const [store, second] = module.outline.all
-      .slice(countBefore(module.outline.all, statement.start), countBefore(module.outline.all, statement.end))
-      .filter(({ head, equals }) => equals >= 0 && module.slice({ ...head, end: equals }).trim() === `self.${name}`);
+    const [store, second] = statementsIn(statement).filter(
+      ({ head, equals }) => equals >= 0 && module.slice({ ...head, end: equals }).trim() === `self.${name}`,
+    );
     return store && !second ? this.assigned({ module, statement: store }, steps) : undefined;
   }
 

@@ -13,7 +13,7 @@ import { ownerOf, type Statement } from "../parse/outline";
 import { namesBoundIn, partsOf } from "../parse/walk";
 import { UNKNOWN, type Value } from "../values/values";
 import { argumentsOf, lastArgumentEnd } from "./call-arguments";
-import { dottedNameAt, spellingsOf } from "./handles";
+import { dottedNameAt } from "./handles";
 import { reachedFrom } from "./reached";
 import { StatementScopes } from "./statement-scopes";
 import { armsAround, isCaught, isFallback, isSure, surroundingsOf } from "./surroundings";
@@ -41,7 +41,7 @@ interface Step {
 export function readUses(module: PythonModule, project: Project, sink: FactSink): void {
   const handles = project.handlesOf(module);
   if (handles.mentions.size > 0 || project.importsFromWorkspace(module.file))
-    for (const runner of spellingsOf(project.api.runners, module.imports)) handles.addMentionsOf(runner);
+    handles.addMentionsOf(project.runnersOf(module));
   if (handles.mentions.size === 0) return;
 
   const flow = { template: module.isTemplate() || undefined };

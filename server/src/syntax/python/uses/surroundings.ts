@@ -2,12 +2,14 @@
 import { ensure } from "../../../core/collections";
 import type { PythonModule } from "../modules/module";
 import { identifiers } from "../parse/names";
-import { codeIn, contains, countBefore, ownerOf, type Range, type Statement } from "../parse/outline";
+import { codeIn } from "../parse/lines";
+import { contains, countBefore, ownerOf, ownStatementsOf, type Range, type Statement } from "../parse/outline";
 
 const EXPECTS_ERROR = /[rR]aises|suppress|[eE]xpected_?[fF]ail|xfail/;
 /** What stands in such a block is not traced or compiled with its function. */
 const LEAVES_TRACE = /init_scope|jit_scope|outside_compilation|eager_mode|disable|set_stance/;
 const CHOICE = /\b(if|and|or)\b/;
+const EXITS = new Set(["return", "continue", "break"]);
 const exitsByFunction = new WeakMap<Statement, Statement[]>();
 
 /** Whether every call of the statement's function gets to this part of it. A `for` is taken to have a first pass. */
@@ -17,7 +19,7 @@ export function isSure(statement: Statement, part: Range, module: PythonModule):
     if (outer.keyword === "with" ? LEAVES_TRACE.test(module.slice(outer.head)) : outer.keyword !== "for") return false;
   const code = codeIn(module.text, statement.head).slice(statement.keyword.length);
   const isChoice = statement.keyword === "elif" || /\b(if|and|or|lambda)\b/.test(code);
-  return !isChoice && part.start >= statement.head.start && exitsBefore(statement, module).length === 0;
+  return !isChoice && part.start >= statement.head.start && exitsBefore(statement).length === 0;
 }
 
 export function isCaught(statement: Statement, module: PythonModule): boolean {
@@ -32,7 +34,7 @@ export function isCaught(statement: Statement, module: PythonModule): boolean {
 
 export function isFallback(statement: Statement, module: PythonModule): boolean {
   for (let outer = statement.parent; outer; outer = outer.parent) if (outer.keyword === "except") return true;
-  return exitsBefore(statement, module).some((exit) => isCaught(exit, module));
+  return exitsBefore(statement).some((exit) => isCaught(exit, module));
 }
 
 export function armsAround({ parent }: Statement): Statement[] {
@@ -47,7 +49,7 @@ export function surroundingsOf(
   isDecided: (arm: Statement) => boolean = () => false,
 ): string[] {
   const headers = new Set<Statement>();
-  for (const start of [statement, ...exitsBefore(statement, module)]) {
+  for (const start of [statement, ...exitsBefore(statement)]) {
     for (let outer = start.parent; outer; outer = outer.parent)
       if (start !== statement || !isDecided(outer))
         for (const arm of outer.arms ?? [outer]) if (arm.start <= outer.start) headers.add(arm);
@@ -72,13 +74,11 @@ function flagsIn(test: string, module: PythonModule): string[] {
 }
 
 /** The statements of its function that may keep a call from getting to it without raising. */
-function exitsBefore(statement: Statement, { outline: { all } }: PythonModule): Statement[] {
+function exitsBefore(statement: Statement): Statement[] {
   const owner = ownerOf(statement);
   if (!owner) return [];
   const exits = ensure(exitsByFunction, owner, () =>
-    all
-      .slice(countBefore(all, owner.start), countBefore(all, owner.end))
-      .filter((each) => /^(return|continue|break)$/.test(each.keyword) && ownerOf(each) === owner),
+    ownStatementsOf(owner).filter(({ keyword }) => EXITS.has(keyword)),
   );
   return exits.slice(0, countBefore(exits, statement.start));
 }

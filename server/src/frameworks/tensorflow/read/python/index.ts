@@ -13,10 +13,7 @@ export const pythonReader: PythonReader = {
   versions: { "tensorflow.__version__": "text", "tensorflow.version.VERSION": "text" },
   words: WORDS,
   attributes: ["gradient_override_map"],
-  marker: {
-    pattern: new RegExp(WORDS.join("|")),
-    method: /\.gradient_override_map\(/,
-  },
+  markers: { withPackage: WORDS, methods: [".gradient_override_map("] },
   functions: Object.fromEntries([
     ...WITH_GRADIENTS.map((module) => [`${module}.RegisterGradient`, registerGradient] as const),
     ...WITH_GRADIENTS.flatMap((module) => NO_GRADIENT.map((name) => [`${module}.${name}`, noGradient] as const)),

@@ -54,10 +54,22 @@ export const pythonReader: PythonReader = {
     ..."custom_op triton_op infer_schema PythonDispatcher".split(" "),
     ...BY_OP,
   ],
-  marker: {
-    method: /\.impl\(|[lL][iI][bB]\w*\.define\(|\._?register_(fake|kernel|autograd|vmap|autocast|torch_dispatch)\b/,
-    pattern:
-      /\.library\b|\bLibrary\(|\.(impl|define)\(|\b(custom|triton)_op\(|register_(fake|kernel|autograd|vmap|autocast|torch_dispatch|decomposition)\b|decomposition_table|PythonDispatcher\(|_python_dispatcher import|from torch import (\([^)]*|.*)\blibrary\b/,
+  markers: {
+    methods: [
+      ".impl(",
+      { text: ".define(", where: /(?<=lib\w*)/iy },
+      ...REGISTERING.map((text) => ({ text, where: new RegExp(String.raw`(?<=\._?)${text}\b`, "y") })),
+    ],
+    withPackage: [
+      ...[".impl(", ".define(", "decomposition_table", "PythonDispatcher(", "_python_dispatcher import"],
+      ...["Library(", "custom_op(", "triton_op("].map((text) => ({ text, where: /\b/y })),
+      ...[...REGISTERING, "register_decomposition"].map((text) => ({
+        text,
+        where: new RegExp(String.raw`${text}\b`, "y"),
+      })),
+      { text: ".library", where: /\.library\b/y },
+      { text: "from torch import ", where: /from torch import (\([^)]*|.*)\blibrary\b/y },
+    ],
   },
   functions: notingUses({
     "torch.library.Library": openLibrary,

@@ -1,5 +1,5 @@
 import { spanKey } from "../../../../core/span";
-import { codeIn } from "../../../../syntax/python/parse/outline";
+import { codeIn } from "../../../../syntax/python/parse/lines";
 import type { Call } from "../../../../syntax/python/reader";
 import type { Native } from "../../../../syntax/python/values/values";
 import { localLibraries } from "./facts";

@@ -67,11 +67,11 @@ function readUse(name: string, use: Use, sink: FactSink): void {
 /** Whether a test or decorator asks for a version or a feature, or has the op's name in a string, as `has_op("f")` does. */
 function mayTestFor(name: string, header: string): boolean {
   const test = header.replace(/^\s*(def|class)\s[^]*/m, "");
-  const spelled = new RegExp(String.raw`["':.]${splitOpName(name).name}["'.]`);
-  return (
-    OPTIONAL.test(test) ||
-    (!test.startsWith("@") && (test.match(/"[^"]*"|'[^']*'/g) ?? []).some((text) => spelled.test(text)))
-  );
+  if (OPTIONAL.test(test)) return true;
+  const op = splitOpName(name).name;
+  if (test.startsWith("@") || !test.includes(op)) return false;
+  const spelled = new RegExp(String.raw`["':.]${op}["'.]`);
+  return (test.match(/"[^"]*"|'[^']*'/g) ?? []).some((text) => spelled.test(text));
 }
 
 /** In `self.op(x)`, the last attribute holds the op under a name of its own. */
