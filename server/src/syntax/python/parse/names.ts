@@ -1,4 +1,3 @@
-import { ensure } from "../../../core/collections";
 import { boundName, parseImports } from "./imports";
 import { codeIn } from "./lines";
 import { isDefinition, isLoop, type Statement } from "./outline";
