@@ -8,13 +8,13 @@ import { NONE, UNKNOWN, type Native, type PythonFunction, type Value } from "../
 
 /** `self.ops = [op for op in self.ops if …]` only takes items away, so each that was there may still be. */
 const FILTERS_ITSELF = /^self\.(\w+)\s*=\s*\[\s*(\w+)\s+for\s+\2\s+in\s+self\.\1\s+if\b/;
+const fieldsChangedByClass = new WeakMap<Statement, ReadonlySet<string>>();
 
 /** A class of the workspace. Its body and its bases are evaluated only as attributes are asked for. */
 export class PythonClass implements Native {
   readonly kind = "native";
   readonly scope: Scope;
   private bases: readonly Value[] | undefined;
-  private readonly unsettled = new Map<string, boolean>();
 
   constructor(
     private readonly statement: Statement,
@@ -77,16 +77,7 @@ export class PythonClass implements Native {
   /** Whether a method other than `__init__` may change the attribute. */
   changesLater(name: string): boolean {
     const { text } = this.outer.module;
-    return ensure(this.unsettled, name, () =>
-      statementsIn(this.statement).some((statement) => {
-        const method = ownerOf(statement);
-        const code = text.slice(statement.start, statement.head.end);
-        const target = FILTERS_ITSELF.test(code) ? undefined : /^(?:self|cls)\.(\w+)/.exec(code)?.[1];
-        return (
-          target === name && nameChanged(text, statement) && method && definedName(text, method).name !== "__init__"
-        );
-      }),
-    );
+    return ensure(fieldsChangedByClass, this.statement, () => fieldsChanged(text, this.statement)).has(name);
   }
 }
 
@@ -137,6 +128,17 @@ export class Instance implements Native {
   call(call: Call): Value {
     return call.passTo(this.attribute("__call__") ?? UNKNOWN);
   }
+}
+
+function fieldsChanged(text: string, type: Statement): Set<string> {
+  const changed = statementsIn(type).flatMap((statement) => {
+    const method = ownerOf(statement);
+    const code = text.slice(statement.start, statement.head.end);
+    const target = /^(?:self|cls)\.(\w+)/.exec(code)?.[1];
+    if (target === undefined || FILTERS_ITSELF.test(code) || !nameChanged(text, statement)) return [];
+    return method && definedName(text, method).name !== "__init__" ? [target] : [];
+  });
+  return new Set(changed);
 }
 
 function bound(method: PythonFunction, receiver: Value): PythonFunction {

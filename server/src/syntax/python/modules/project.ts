@@ -69,7 +69,7 @@ export class Project {
   }
 
   handlesOf(module: PythonModule, exportsOf = this.handlesExportedBy): Handles {
-    const imported = handlesFrom(this.link(module.imports, module.file), exportsOf);
+    const imported = handlesFrom(this.exactLinksOf(module), exportsOf);
     const { roots, makers } = this.summary(module.file);
     const own = rootHandles(this.api, module.imports).filter((name) => roots.includes(name));
     return new Handles(module, [...own, ...imported], makers);
@@ -121,7 +121,7 @@ export class Project {
 
   relevance(module: PythonModule, exportsOf = this.exportsOf): Relevance {
     const loaded = this.load(module.file);
-    const imported = wordsFrom(this.link(module.imports, module.file), exportsOf);
+    const imported = wordsFrom(this.exactLinksOf(module), exportsOf);
     const key = imported.map(({ as, text, distance }) => `${as} ${text} ${distance}`).join();
     if (loaded.latest?.words !== key) {
       const words = [...this.api.words, ...imported];
@@ -173,6 +173,16 @@ export class Project {
     return this.memo.get("links", file, () => this.link(this.summary(file).imports, file));
   }
 
+  /** Without what only looks like an import, in a comment or a string. */
+  private exactLinksOf(module: PythonModule): readonly Link[] {
+    const { file } = module;
+    return this.memo.get(
+      "exact links",
+      file,
+      () => (this.memo.dependOn("text", file), this.link(module.imports, file)),
+    );
+  }
+
   private link(imports: readonly Import[], importer: string): Link[] {
     // The readers know the wrappers of a framework's own package by name.
     if (this.finder.isInFramework(importer)) return [];
@@ -188,12 +198,13 @@ export class Project {
     const { usesApi } = this.summary(file);
     if (!usesApi && wordsFrom(this.linksOf(file), exportsOf).length === 0) return NO_NAMES;
     const module = this.module(file);
-    const imported = wordsFrom(this.link(module.imports, file), exportsOf);
+    const imported = wordsFrom(this.exactLinksOf(module), exportsOf);
     if (!usesApi && imported.length === 0) return NO_NAMES;
     const { exports } = this.relevance(module, exportsOf);
-    return module.hasStarImport()
-      ? new Map([...imported.map(({ text, distance = 0 }) => [text, distance] as const), ...exports])
-      : exports;
+    const passedOn = module.hasStarImport()
+      ? imported
+      : imported.filter(({ text, as }) => as === "name" && text.includes("."));
+    return new Map([...passedOn.map(({ text, distance = 0 }) => [text, distance] as const), ...exports]);
   }
 
   /** What a module imports, it offers too. A package also offers its modules' handles, as in `ops.scale`. */
@@ -205,9 +216,7 @@ export class Project {
       const mostParts = file.endsWith("/__init__.py") ? 2 : 1;
       const passedOn = [
         ...rootHandles(this.api, module.imports).filter((name) => !name.includes(".")),
-        ...handlesFrom(this.link(module.imports, file), exportsOf).filter(
-          (name) => name.split(".").length <= mostParts,
-        ),
+        ...handlesFrom(this.exactLinksOf(module), exportsOf).filter((name) => name.split(".").length <= mostParts),
       ];
       return new Map([...passedOn, ...this.handlesOf(module, exportsOf).globals].map((name) => [name, 0]));
     });
@@ -232,6 +241,9 @@ function wordsFrom(links: readonly Link[], exportsOf: ExportsOf): Word[] {
       const isWhole = each.name === undefined || each.name === "*";
       const names = isWhole ? exports : submodule === undefined ? NO_NAMES : exportsOf(submodule);
       for (const [text, distance] of names) words.push({ text, as: "attribute", distance });
+      for (const [text, distance] of isWhole ? NO_NAMES : exports)
+        if (topPackage(text) === each.name)
+          words.push({ text: boundName(each) + text.slice(each.name.length), as: "name", distance });
     }
   }
   return words;

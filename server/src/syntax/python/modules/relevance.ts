@@ -1,6 +1,7 @@
 import { ensure, groupBy } from "../../../core/collections";
 import { WordSearch } from "../../../core/text/word-search";
 import { boundName, parseImports } from "../parse/imports";
+import { isOnlyInspected } from "../parse/inspection";
 import { definedName, identifiers, nameChanged, namesBound } from "../parse/names";
 import { codeIn } from "../parse/lines";
 import { isDefinition, ownerOf, statementAt, type Outline, type Range, type Statement } from "../parse/outline";
@@ -12,6 +13,7 @@ import { isDefinition, ownerOf, statementAt, type Outline, type Range, type Stat
  */
 const [MAX_DISTANCE, MAX_EXPORTED_DISTANCE] = [5, 2];
 const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z_]+\s*[.=]/y;
+const STATIC = /^\s*(?:static|class)method$/;
 const PARAMETER = /[(,][\s*]*(\w+)/g;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
@@ -30,12 +32,13 @@ export interface Word {
  * statement binds, and the function or class that it stands in, become words too within their own scope.
  */
 export class Relevance {
-  /** The module's own names among the words, each with its distance. They make a file that imports them worth reading. */
+  /** The module's own names among the words, such as `setup` or `Ops.setup`, each with its distance. They make a file that imports them worth reading. */
   readonly exports = new Map<string, number>();
   private readonly mentions = new Map<Statement, number[]>();
   private readonly inHeaders = new Set<number>();
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Map<Statement, number>();
+  private readonly withStaticSetUp = new Set<Statement>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
   /** The words still to search for, by distance and then by scope. */
@@ -67,7 +70,7 @@ export class Relevance {
 
   /** Whether the body of a function or class may register something. */
   leadsOn(definition: Statement): boolean {
-    return this.leading.has(definition);
+    return this.leading.has(definition) || this.withStaticSetUp.has(definition);
   }
 
   /** Whether a part of a `def` line has a word. */
@@ -131,6 +134,7 @@ export class Relevance {
       }
       return;
     }
+    if (isOnlyInspected(statement, this.code.get(statement) ?? "", offset)) return;
     if (isDefinition(statement) && offset >= head.start) {
       if (offset === definedName(this.text, statement).start) return;
       this.inHeaders.add(offset);
@@ -158,8 +162,14 @@ export class Relevance {
     if ((this.leading.get(definition) ?? Infinity) <= distance) return;
     this.leading.set(definition, distance);
     const owner = ownerOf(definition);
-    this.bind(definedName(this.text, definition).name, owner, distance);
-    if (owner) this.lead(owner, distance);
+    const { name } = definedName(this.text, definition);
+    this.bind(name, owner, distance);
+    if (!owner) return;
+    const isStatic = definition.decorators.some(({ start, end }) => STATIC.test(this.text.slice(start, end)));
+    if (distance === 0 || !isStatic || owner.keyword !== "class" || ownerOf(owner)) return this.lead(owner, distance);
+    // `Ops.register_all()` leads to a registration, but the thousand calls of `Ops.is_enabled()` do not.
+    this.withStaticSetUp.add(owner);
+    this.bind(`${definedName(this.text, owner).name}.${name}`, undefined, distance);
   }
 
   /** Whether the statement hands back what it reaches, or uses a parameter or local of a function around it that takes arguments. */
@@ -172,9 +182,15 @@ export class Relevance {
         (name) => !/^(self|cls)$/.test(name),
       );
       if (parameters.length === 0) continue;
-      const locals = owner.body.flatMap((each) => namesBound(this.text, each));
+      const locals = owner.body.filter(mayHoldArgument).flatMap((each) => namesBound(this.text, each));
       if (used.some((name) => parameters.includes(name) || locals.includes(name))) return true;
     }
     return false;
   }
+}
+
+/** An import holds nothing of its function's arguments, and an inner function is the same whatever they are. */
+function mayHoldArgument(statement: Statement): boolean {
+  const { keyword, decorators } = statement;
+  return keyword !== "import" && keyword !== "from" && (!isDefinition(statement) || decorators.length > 0);
 }
