@@ -16,7 +16,7 @@ export function isOnlyInspected(statement: Statement, code: string, offset: numb
   const before = code.slice(head.start - start, offset - start);
   const { callee, item } = placeAfter(before);
   if (callee !== undefined && INSPECTORS.test(callee)) return true;
-  if (keyword === "def") return !item.includes("=");
+  if (keyword === "def") return callee === undefined || !item.includes("=");
   if (keyword === "") return callee === undefined && /^[\w.]+\s*:[^=]*$/.test(item);
   return (
     callee === undefined && /^(assert|if|elif)$/.test(keyword) && AFTER_MEMBERSHIP.test(item) && !/\bfor\b/.test(item)

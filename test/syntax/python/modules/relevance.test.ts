@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { definitions } from "../../../../server/src/frameworks/torch/model/facts";
+import { Relevance } from "../../../../server/src/syntax/python/modules/relevance";
+import { outline } from "../../../../server/src/syntax/python/parse/outline";
+import { openFixture } from "../../../support/fixture";
+
+/** What a module exports where `wrap` is a wrapper: each name with its distance. */
+function exportsOf(text: string): string {
+  const { exports } = new Relevance(text, outline(text), [{ text: "wrap", as: "name" }]);
+  return [...exports].map(([name, distance]) => `${name} ${distance}`).join(", ");
+}
+
+suite("what leads to a registration", () => {
+  for (const [body, expected] of [
+    ["wrap(x)", "f 0"],
+    ["assert wrap(x)", "f 0"],
+    ["return len(wrap(x))", "f 0"],
+    ["run(wrap, x)", "f 0"],
+    ["isinstance(run(wrap, x), int)", "f 0"],
+    ["y: Callable = wrap; y(x)", "f 0"],
+    ["for each in wrap, x: each(x)", "f 0"],
+    ["@wrap\n    def g(y=x): pass", "f 0"],
+    ["if isinstance(x, (int, wrap)): pass", ""],
+    ["assert hasattr(wrap.table, x)", ""],
+    ["if x not in wrap.table: pass", ""],
+    ["y: dict[str, wrap] = x", ""],
+    ["def g(y: wrap, z=x) -> wrap: pass", ""],
+    ['def g(): pass\n    wrap("name", g)', "f 1"],
+  ]) {
+    test(`${JSON.stringify(body)} gives ${expected || "nothing"}`, () =>
+      assert.equal(exportsOf(`def f(x):\n    ${body}\n`), expected));
+  }
+
+  const OPS = "class Ops:\n  @staticmethod\n  def set_up(): wrap(1)\n  @staticmethod\n  def is_on(): pass\n";
+
+  test("a class with a static set-up method leads there only by that method", () => {
+    assert.equal(exportsOf(`${OPS}def a(): Ops.set_up()\ndef b(): Ops.is_on()\n`), "Ops.set_up 1, a 2");
+  });
+
+  test("that method is followed through an alias and a package", async () => {
+    const { workspace } = await openFixture({
+      "pkg/ops.py": `import torch\n${OPS.replace("wrap(1)", 'torch.library.define("t::f", "() -> ()")')}`,
+      "pkg/__init__.py": "from .ops import Ops\n",
+      "main.py": "from pkg import Ops as Renamed\nRenamed.set_up()\n",
+    });
+    assert.ok(workspace.registry.get(definitions, "t::f").some(({ scope }) => scope.unit.endsWith("/main.py")));
+  });
+});
