@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../core/collections";
 import type { FactSink } from "../../../../core/fact";
 import type { SourceString } from "../../../../core/text/source-string";
 import { itemsOf, type YamlNode } from "../../../../syntax/yaml/node";
@@ -8,12 +9,17 @@ import { leadingName, markUnread } from "../register";
 import { addKernel, dispatchKernels, fieldText, mayBeBackendYaml, reportProblems, type YamlOutput } from "./entry";
 import { variantRoot } from "./variant-schemas";
 
+const DISPATCH = /^\s+dispatch:/m;
+/** Other YAML has `- func:` entries too, but none with a schema or an overload's name such as `add.Tensor`. */
+const OF_TENSORS = /^[ \t]*- +func: *["']?(?:\w+::)?\w+(?:(?:\.\w+)?\(.*\bTensor\b|\.(?:out|Tensor|Scalar)\b)/m;
+const FUNC = /^[ \t]*- +func: *["']?(?:(\w+)::)?[\w.]*(\()?/gm;
+
 /** A backend's kernels as `- func:` entries with a `dispatch`, in a file of any name. Its own generator registers them. */
 export const functionListReader: DocumentReader = {
   claims: mayBeBackendYaml,
   recognizes: (text) =>
     /^\s*- +(func|op):/m.test(text) &&
-    /^\s+dispatch:/m.test(text) &&
+    (DISPATCH.test(text) || OF_TENSORS.test(text)) &&
     !/^\W*(backend|cpp_namespace)["']?\s*:/m.test(text),
   read: readFunctionList,
 };
@@ -26,6 +32,7 @@ interface Entry {
 
 function readFunctionList(file: string, text: string, sink: FactSink): void {
   const output: YamlOutput = { sink, origin: "backend_yaml" };
+  if (!DISPATCH.test(text)) return listWithoutKeys(file, text, output);
   const { root, problems } = parseYaml(file, text);
   reportProblems(output, problems, "kernel");
   if (root?.kind === "sequence") {
@@ -45,6 +52,21 @@ function readFunctionList(file: string, text: string, sink: FactSink): void {
     const count = text.match(/^\s+dispatch:/gm)?.length;
     const span = { ...root.span, end: root.span.start };
     markUnread({ ...output, span }, "both", { count }, "this list of ops has a layout of the project's own");
+  }
+}
+
+/** Only the project's generator knows for which key it registers these, and which of them it defines. */
+function listWithoutKeys(file: string, text: string, output: YamlOutput): void {
+  for (const [namespace, entries] of groupBy(text.matchAll(FUNC), (entry) => entry[1])) {
+    const start = text.indexOf("-", entries[0]?.index);
+    const site = { ...output, span: { file, start, end: start } };
+    const mayDefine = entries.some((entry) => entry[2] !== undefined);
+    markUnread(
+      site,
+      mayDefine ? "both" : "kernel",
+      { namespace, count: entries.length },
+      "this list of ops names no dispatch key",
+    );
   }
 }
 
