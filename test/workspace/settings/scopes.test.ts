@@ -124,4 +124,19 @@ suite("what is loaded together", () => {
     ]);
     assert.deepEqual((await openFixture({ ...files, ...changed })).workspace.findings(), []);
   });
+
+  test("so does a Python stand-in for a C++ library, but not a module that only repeats its definitions", async () => {
+    const schemas = ["f(Tensor x) -> Tensor", "g(Tensor x) -> Tensor"];
+    const cpp = `TORCH_LIBRARY(demo, m) { ${schemas.map((schema) => `m.def("${schema}");`).join(" ")} }
+      TORCH_LIBRARY_IMPL(demo, CPU, m) { m.impl("f", f); m.impl("g", g); }`;
+    const defining = `import torch\nlib = torch.library.Library("demo", "FRAGMENT")\n${schemas.map((schema) => `lib.define("${schema}")\n`).join("")}`;
+    const codesOf = async (files) => (await openFixture(files)).workspace.findings().map(({ code }) => code);
+    assert.deepEqual(await codesOf({ "ops.cpp": cpp, "ops.py": defining }), [
+      "torch/duplicate-definition",
+      "torch/duplicate-definition",
+    ]);
+    const files = { "ops.cpp": cpp, "ops.py": `${defining}lib.impl("f", lambda x: x + 1, "CPU")\n` };
+    assert.deepEqual(await codesOf(files), ["workspace/separate-targets"]);
+    assert.deepEqual(await codesOf({ ...files, ...(await applyFix(files, "workspace/separate-targets")) }), []);
+  });
 });

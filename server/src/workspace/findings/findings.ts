@@ -44,15 +44,15 @@ export class FindingList {
 
   of(graded: readonly GradedFault[], limits: ReadonlyMap<string, string>): Finding<FindingCode>[] {
     const { files, settings } = this;
-    const isDefinition = (fact: Fact) =>
-      this.index
-        .factsIn(fact.span.file)
-        .some((each) => each.fact === fact && isOpTopic(each.topic) && each.topic.role === "definition");
+    const roleOf = (fact: Fact) => {
+      const topic = this.index.factsIn(fact.span.file).find((each) => each.fact === fact)?.topic;
+      return topic && isOpTopic(topic) ? topic.role : undefined;
+    };
     return [
       ...withSeparateTargets(this.macroBodies.merge(graded), {
         settingsFile: settings.settingsFile,
         files,
-        isDefinition,
+        roleOf,
       }),
       ...unbuiltSources(this.index, this.unlisted),
       ...[...limits]

@@ -1,9 +1,10 @@
 import { groupBy } from "../../../core/collections";
-import type { Fact } from "../../../core/fact";
+import type { Fact, OpTopic } from "../../../core/fact";
 import type { FileAccess } from "../../../core/files";
 import type { Finding } from "../../../core/finding";
 import type { RuleDescription } from "../../../core/rule";
 import { compareSpans } from "../../../core/span";
+import { isCpp } from "../../../syntax/cpp/file-names";
 import type { FindingCode } from "../codes";
 import type { GradedFault } from "../rule-runner";
 import { baseName, below, folderOf, isWithin } from "../../files/paths";
@@ -13,29 +14,39 @@ import { editingSettings } from "../../settings/settings-file";
 export const separateTargets = {
   code: "workspace/separate-targets",
   severity: "warning",
-  summary: "Two files of one name define the same ops, and are probably never linked together.",
+  summary: "Two files define the same ops, and are probably never loaded together.",
 } as const satisfies RuleDescription;
 
 interface TargetsContext {
   readonly settingsFile: string;
   readonly files: FileAccess;
-  isDefinition(fact: Fact): boolean;
+  /** That of its topic, where it is an op's. */
+  roleOf(fact: Fact): OpTopic["role"] | undefined;
 }
 
-/** Files of one name that define the same ops are alternatives: one warning stands for all conflicts of the pair. */
+/**
+ * Two files that define the same ops are alternatives where they have one name, or where one is Python that also implements
+ * what the other does in C++. One warning stands for all conflicts of the pair.
+ */
 export function withSeparateTargets(graded: readonly GradedFault[], context: TargetsContext): Finding<FindingCode>[] {
-  return [...groupBy(graded, namesakes)].flatMap(([pair, group]) => {
+  return [...groupBy(graded, pairOf)].flatMap(([pair, group]) => {
     const findings = group.map(({ finding }) => finding);
     if (pair === undefined) return findings;
-    const shared = group.filter(({ fault }) => context.isDefinition(fault.at)).map(({ finding }) => finding);
+    const shared = group.filter(({ fault }) => context.roleOf(fault.at) === "definition").map(({ finding }) => finding);
     const [first] = shared.sort((a, b) => compareSpans(a.span, b.span));
-    return first?.twin && shared.length > 1 ? [warning(first, first.twin, shared.length, context)] : findings;
+    if (!first?.twin || shared.length === 1) return findings;
+    const areAlternatives =
+      baseName(first.span.file) === baseName(first.twin.file) ||
+      group.some(({ fault }) => context.roleOf(fault.at) === "implementation");
+    return areAlternatives ? [warning(first, first.twin, shared.length, context)] : findings;
   });
 }
 
-function namesakes({ finding: { span, twin, severity } }: GradedFault): string | undefined {
-  const isPair = severity !== "hint" && twin && twin.file !== span.file && baseName(twin.file) === baseName(span.file);
-  return isPair ? [span.file, twin.file].sort().join("\n") : undefined;
+function pairOf({ finding: { span, twin, severity } }: GradedFault): string | undefined {
+  if (severity === "hint" || !twin || twin.file === span.file) return undefined;
+  const files = [span.file, twin.file].sort();
+  const isMixed = files.some(isCpp) && files.some((file) => file.endsWith(".py"));
+  return isMixed || baseName(twin.file) === baseName(span.file) ? files.join("\n") : undefined;
 }
 
 function warning(
@@ -47,6 +58,7 @@ function warning(
   const { settingsFile, files } = context;
   const folder = folderOf(settingsFile);
   const pair = [twin.file, span.file];
+  const [other, own] = pair.map(baseName);
   const declaring = () =>
     editingSettings(
       "Declare the two files as separate targets in oplens.json",
@@ -58,8 +70,10 @@ function warning(
     code: separateTargets.code,
     severity: separateTargets.severity,
     message:
-      `Two files named ${baseName(span.file)} define ${count} of the same ops. They are probably never linked ` +
-      'together. If so, list them under "targets" in oplens.json.',
+      (own === other
+        ? `Two files named ${own} define ${count} of the same ops. They are probably never linked`
+        : `${own} and ${other} define ${count} of the same ops. They are probably never loaded`) +
+      ' together. If so, list them under "targets" in oplens.json.',
     span,
     twin,
     related: [{ span: twin, message: "The other file." }],
