@@ -15,6 +15,12 @@ function upgrade(fixture, releases = TORCH) {
 }
 
 suite("oplens diff --releases", () => {
+  test("names the files that it could not read whole", () => {
+    const oplens = commandIn({ "ops.py": 'import os, torch\ntorch.library.impl(os.name, "CPU", f)\n' });
+    const { uncompared } = JSON.parse(oplens("diff", "--releases", TORCH, "--format", "json").stdout);
+    assert.deepEqual(uncompared, [{ file: "ops.py", reason: "it has registrations that could not be read" }]);
+  });
+
   test("lists the called ops that were removed or changed, at their calls", () => {
     const oplens = commandIn({
       "src/use.py":

@@ -31,7 +31,7 @@ suite("choosing releases", () => {
     });
   }
 
-  test("pyproject.toml pins in its standard tables and in Poetry's, and a broken one pins nothing", async () => {
+  test("pyproject.toml pins in its standard tables and in Poetry's, and a broken one is named", async () => {
     const pinned = (text) => judgedBy({ ...TORCH, "pyproject.toml": text });
     for (const text of [
       '[project]\ndependencies = ["torch==2.7.0"]',
@@ -39,7 +39,11 @@ suite("choosing releases", () => {
       '[tool.poetry.dependencies]\ntorch = { version = "~2.7" }',
     ])
       assert.equal(await pinned(text), "torch-2.7 (pinned in pyproject.toml)");
-    assert.equal(await pinned('[project\ndependencies = ["torch==2.7.0"]'), NEWEST);
+    assert.equal(
+      await pinned('[project\ndependencies = ["torch==2.7.0"]'),
+      "torch-2.14 (the newest, since pyproject.toml is not valid TOML)",
+    );
+    assert.equal(await pinned("[project\n"), NEWEST);
   });
 
   test("a list that another takes in counts, and pins that differ choose nothing", async () => {

@@ -5,6 +5,7 @@ import { FRAMEWORKS } from "../../frameworks";
 import { changesAsJson, changesAsMarkdown, changesAsText } from "../../render/changes";
 import { Positions } from "../../render/positions";
 import { diffBetween } from "../../workspace/changes/compare";
+import { filesWithUnread } from "../../workspace/changes/uncompared";
 import { changesOnUpgrade } from "../../workspace/changes/upgrade";
 import { releaseNamed, unknownRelease } from "../../workspace/settings/releases";
 import { outputColors, print, warn } from "../output";
@@ -60,7 +61,7 @@ async function diffReleases(names: readonly string[], paths: string[], options: 
   const workspace = await readSources(paths, { ...options, release: names });
   const changes = changesOnUpgrade(workspace, family, releases);
   const range = `from ${releases.before} to ${releases.after}`;
-  printDiff({ range, changes, uncompared: [] }, positionsIn(workspace), options);
+  printDiff({ range, changes, uncompared: filesWithUnread(workspace.registry) }, positionsIn(workspace), options);
 }
 
 function releasePair(names: readonly string[]) {

@@ -33,11 +33,20 @@ export function uncomparedFiles(frameworks: readonly Framework[], registries: Si
     .sort((a, b) => compareText(a.file, b.file));
 }
 
+/** For two releases, where no file differs, but what is unread may mean something else in each. */
+export function filesWithUnread(registry: Registry): UncomparedFile[] {
+  return unreadFilesIn(registry).map((file) => ({ file, reason: "it has registrations that could not be read" }));
+}
+
+function unreadFilesIn(registry: Registry): string[] {
+  return unique(listUnread(registry, () => 1).map(({ span }) => span.file));
+}
+
 function hiddenCodeIn(frameworks: readonly Framework[], registry: Registry): HiddenCode[] {
   const texts = new Map<string, string>();
   const textOf = (file: string) => ensure(texts, file, () => registry.text(file) ?? "");
   const withoutSpacing = (text: string) => text.replace(/\s+/g, "");
-  const unreadFiles = unique(listUnread(registry, () => 1).map(({ span }) => span.file));
+  const unreadFiles = unreadFilesIn(registry);
   const behindMacros = [...writtenRegistrations(frameworks, registry)].flatMap(({ fact: { scope, span, op } }) => {
     if (scope.off === undefined) return [];
     const code = textOf(span.file).slice(span.start, span.end);

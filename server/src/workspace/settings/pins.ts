@@ -8,13 +8,14 @@ import { baseName, canonicalPath, childOf, folderOf } from "../files/paths";
 
 export interface Pin {
   readonly framework: string;
-  /** With its patch number only where the pin gives one. */
-  readonly version: string;
+  /** With its patch number only where the pin gives one. Absent where the file names the framework, but is not valid TOML. */
+  readonly version?: string;
   readonly file: string;
 }
 
 export const PIN_FILE = /^(pyproject\.toml|requirements.*\.txt)$/i;
 
+const FRAMEWORKS = ["torch", "tensorflow"];
 const PACKAGE =
   /^\s*(torch|tensorflow)(?:[-_.](?:cpu|gpu|macos|aarch64|intel|rocm))?\s*(?:\[[^\]]*\])?\s*\(?([<>=~!][^;)]*)/i;
 const CLAUSE = /(===?|~=|!=|[<>]=?|[~^]|=?)\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(\.\*)?[\w.+-]*/g;
@@ -26,6 +27,8 @@ export function pinsIn(fileSystem: FileSystem, folder: string, read: Set<string>
     read.add(file);
     const text = fileSystem.stat(file)?.kind === "file" ? orNothing(() => decode(fileSystem.read(file)), "") : "";
     const lines = /\.toml$/i.test(file) ? requirementsOfProject(text) : requirementsOfList(text);
+    if (!lines)
+      return FRAMEWORKS.filter((name) => text.toLowerCase().includes(name)).map((framework) => ({ framework, file }));
     return lines.flatMap((line) => {
       const included = /^\s*(?:-[rc]\s*|--(?:requirement|constraint)[\s=]+)(.*\S)/.exec(line)?.[1];
       if (included !== undefined) return pinsOf(canonicalPath(included, folderOf(file)));
@@ -46,10 +49,12 @@ function requirementsOfList(text: string): string[] {
   return lines.map((line) => line.replace(/(^|\s)#.*|\s--(hash|config).*/, ""));
 }
 
-/** Those of the standard tables, and Poetry's. */
-function requirementsOfProject(text: string): string[] {
-  const root = /torch|tensorflow/i.test(text) ? orNothing<unknown>(() => parseToml(text), {}) : {};
-  const at = (...path: string[]) => path.reduce((table, key) => Reflect.get(Object(table), key) as unknown, root);
+/** Those of the standard tables, and Poetry's. Undefined for a syntax error. */
+function requirementsOfProject(text: string): string[] | undefined {
+  const root = /torch|tensorflow/i.test(text) ? orNothing<unknown>(() => parseToml(text), undefined) : {};
+  if (root === undefined) return undefined;
+  const at = (...path: string[]) =>
+    path.reduce<unknown>((table, key) => Reflect.get(Object(table), key) as unknown, root);
   const entriesAt = (...path: string[]) => Object.entries(Object(at(...path)) as Record<string, unknown>);
   const lists = [
     at("project", "dependencies"),

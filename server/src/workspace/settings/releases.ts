@@ -78,21 +78,23 @@ export function findPins(fileSystem: FileSystem, home: string, root: string, rea
   const top = repository ?? (isWithin(home, root) ? root : home);
   const pins: Pin[] = [];
   for (const folder of folders.slice(0, folders.indexOf(top) + 1)) {
-    const isOpen = ({ framework }: Pin) => !pins.some((nearer) => nearer.framework === framework);
+    const isOpen = ({ framework }: Pin) =>
+      !pins.some((nearer) => nearer.framework === framework && nearer.version !== undefined);
     pins.push(...pinsIn(fileSystem, folder, read).filter(isOpen));
     for (const name of ["pyproject.toml", "requirements.txt"]) read.add(childOf(folder, name));
   }
   return pins;
 }
 
-function byPins(newest: BundledRelease, pins: readonly Pin[]): ReleaseChoice {
+function byPins(newest: BundledRelease, found: readonly Pin[]): ReleaseChoice {
+  const pins = found.flatMap(({ file, version }) => (version === undefined ? [] : { file, version }));
+  const withoutPins = found[0] ? `${baseName(found[0].file)} is not valid TOML` : "nothing pins one";
   const files = listed(unique(pins.map(({ file }) => baseName(file))));
   const agree = unique(pins.map(({ version }) => minorOf(version))).length === 1;
   const exactFirst = pins.toSorted((a, b) => b.version.length - a.version.length);
   const pinned = agree ? releaseAt(newest.framework, exactFirst[0]?.version ?? "") : undefined;
   if (pinned) return { ...pinned, reason: `pinned in ${files}`, yieldsToCatalog: true };
-  const reason =
-    pins.length > 0 ? `the newest, since the pins in ${files} differ` : "the newest, since nothing pins one";
+  const reason = pins.length > 0 ? `the newest, since the pins in ${files} differ` : `the newest, since ${withoutPins}`;
   return { bundled: newest, name: newest.name, reason, yieldsToCatalog: true };
 }
 
