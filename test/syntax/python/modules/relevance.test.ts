@@ -20,6 +20,12 @@ suite("what leads to a registration", () => {
     ["y: Callable = wrap; y(x)", "f 0"],
     ["for each in wrap, x: each(x)", "f 0"],
     ["@wrap\n    def g(y=x): pass", "f 0"],
+    ['wrap(f"demo::{x}")', "f 0"],
+    ['if x:\n        a = x.split("::")\n    b = []\n    b.append(a)\n    for c in b: wrap(c)', "f 0"],
+    ["y = x.schema()\n    wrap(y)", "f 0"],
+    ["for y in x.ops_to_keep(model): wrap(y)", "f 1"],
+    ['y = "name"\n    wrap(y)', "f 1"],
+    ["def g(a: dict[str, int], wrap): wrap(a)", ""],
     ["if isinstance(x, (int, wrap)): pass", ""],
     ["assert hasattr(wrap.table, x)", ""],
     ["if x not in wrap.table: pass", ""],
@@ -30,6 +36,10 @@ suite("what leads to a registration", () => {
     test(`${JSON.stringify(body)} gives ${expected || "nothing"}`, () =>
       assert.equal(exportsOf(`def f(x):\n    ${body}\n`), expected));
   }
+
+  test("a result's annotation over several lines has no parameters", () => {
+    assert.equal(exportsOf("def f() -> (\n  List[A, B]\n):\n  wrap(List)\n"), "f 1");
+  });
 
   const OPS = "class Ops:\n  @staticmethod\n  def set_up(): wrap(1)\n  @staticmethod\n  def is_on(): pass\n";
 

@@ -2,9 +2,10 @@ import { ensure, groupBy } from "../../../core/collections";
 import { WordSearch } from "../../../core/text/word-search";
 import { boundName, parseImports } from "../parse/imports";
 import { isOnlyInspected } from "../parse/inspection";
-import { definedName, identifiers, nameChanged, namesBound } from "../parse/names";
+import { definedName, nameChanged, namesBound, parameterNames } from "../parse/names";
 import { codeIn } from "../parse/lines";
 import { isDefinition, ownerOf, statementAt, type Outline, type Range, type Statement } from "../parse/outline";
+import { Forwarding } from "./forwarding";
 
 /**
  * A function that passes its caller's values on to a registration is a wrapper, and is followed through any number of others.
@@ -14,7 +15,6 @@ import { isDefinition, ownerOf, statementAt, type Outline, type Range, type Stat
 const [MAX_DISTANCE, MAX_EXPORTED_DISTANCE] = [5, 2];
 const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z_]+\s*[.=]/y;
 const STATIC = /^\s*(?:static|class)method$/;
-const PARAMETER = /[(,][\s*]*(\w+)/g;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
@@ -39,6 +39,8 @@ export class Relevance {
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Map<Statement, number>();
   private readonly withStaticSetUp = new Set<Statement>();
+  private readonly forwarding: Forwarding;
+  private readonly parameters = new Map<Statement, readonly string[]>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
   /** The words still to search for, by distance and then by scope. */
@@ -51,6 +53,7 @@ export class Relevance {
     private readonly outline: Outline,
     words: Iterable<Word>,
   ) {
+    this.forwarding = new Forwarding(text);
     for (const word of words) this.addWord(word, undefined);
     for (const pending of this.pending) {
       // A map's iteration takes in what is added on the way.
@@ -112,11 +115,23 @@ export class Relevance {
       const isField = () => ((FIELD.lastIndex = at), FIELD.test(text));
       const fits = ({ as, isCommon }: Word) =>
         as === "anything" ||
-        (as === "name" ? !isAttribute : isAttribute ? !(isCommon && isField()) : statement?.keyword === "from");
+        (as === "name"
+          ? !isAttribute && !this.isParameter(word, statement, owner)
+          : isAttribute
+            ? !(isCommon && isField())
+            : statement?.keyword === "from");
       if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
         this.mention(statement, word, base + at);
       }
     }
+  }
+
+  /** Whether a function between the statement and the word's own scope has a parameter of that name. */
+  private isParameter(word: string, statement: Statement | undefined, scope: Statement | undefined): boolean {
+    const owner = statement && ownerOf(statement);
+    if (!owner || owner === scope) return false;
+    const parameters = ensure(this.parameters, owner, () => parameterNames(this.text, owner));
+    return parameters.includes(word) || this.isParameter(word, owner, scope);
   }
 
   private isCode(statement: Statement, offset: number): boolean {
@@ -146,7 +161,7 @@ export class Relevance {
     }
     if (ensure(this.mentions, statement, () => []).push(offset) > 1) return;
     for (let each: Statement | undefined = statement; each && each !== owner; each = each.parent) this.toRun.add(each);
-    if (owner) this.lead(owner, this.distance === 0 && this.passesOn(statement) ? 0 : this.distance + 1);
+    if (owner) this.lead(owner, this.distance === 0 && this.forwarding.passesOn(statement) ? 0 : this.distance + 1);
     if (isDefinition(statement)) return;
     // In `op = custom_op(…)(f)`, the name holds a result. Calling an op is no registration, so those who do wrap nothing.
     const code = this.code.get(statement) ?? "";
@@ -171,26 +186,4 @@ export class Relevance {
     this.withStaticSetUp.add(owner);
     this.bind(`${definedName(this.text, owner).name}.${name}`, undefined, distance);
   }
-
-  /** Whether the statement hands back what it reaches, or uses a parameter or local of a function around it that takes arguments. */
-  private passesOn(statement: Statement): boolean {
-    if (statement.keyword === "return") return true;
-    const used = identifiers((this.code.get(statement) ?? "").replace(/\.\s*\w+|\w+\s*=(?!=)/g, ""));
-    for (let owner = ownerOf(statement); owner; owner = ownerOf(owner)) {
-      const list = owner.keyword === "def" ? codeIn(this.text, owner.head).replace(/^[^(]*|->.*/g, "") : "";
-      const parameters = Array.from(list.matchAll(PARAMETER), ([, name = ""]) => name).filter(
-        (name) => !/^(self|cls)$/.test(name),
-      );
-      if (parameters.length === 0) continue;
-      const locals = owner.body.filter(mayHoldArgument).flatMap((each) => namesBound(this.text, each));
-      if (used.some((name) => parameters.includes(name) || locals.includes(name))) return true;
-    }
-    return false;
-  }
-}
-
-/** An import holds nothing of its function's arguments, and an inner function is the same whatever they are. */
-function mayHoldArgument(statement: Statement): boolean {
-  const { keyword, decorators } = statement;
-  return keyword !== "import" && keyword !== "from" && (!isDefinition(statement) || decorators.length > 0);
 }

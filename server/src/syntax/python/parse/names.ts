@@ -17,6 +17,8 @@ const NAME = /[\w\u0080-\uffff]+/g;
 const DEFINED = /(?:def|class)\s+([\w\u0080-\uffff]+)/y;
 /** What nearly all assignments have. */
 const SOLE_TARGET = /(\w+) */y;
+const PARAMETER = /(?:^|,)[\s*]*(\w+)/g;
+const INNERMOST_BRACKETS = /[([{][^()[\]{}]*[)\]}]/g;
 const MEMBER = /([\w\u0080-\uffff]+)\s*[.[]/y;
 const MUTATION = new RegExp(String.raw`(\w+)[\w.[\]"']*\.(?:${[...MUTATORS].join("|")})\(`, "y");
 const SUPER_INIT = /super\([^()]*\)\.__init__\(/y;
@@ -104,6 +106,13 @@ export function definedName(text: string, { head }: Statement): { name: string; 
   const name = found?.[1] ?? "";
   const end = found ? DEFINED.lastIndex : head.start;
   return { name, start: end - name.length, end };
+}
+
+/** Those of a `def`, but for `self` and `cls`. */
+export function parameterNames(text: string, { keyword, head }: Statement): string[] {
+  let list = keyword === "def" ? codeIn(text, head).replace(/^[^(]*\(|\)\s*(?:->[^]*)?$/g, "") : "";
+  for (let length = Infinity; list.length < length; list = list.replace(INNERMOST_BRACKETS, "")) length = list.length;
+  return Array.from(list.matchAll(PARAMETER), (match) => match[1] ?? "").filter((name) => !/^(self|cls)$/.test(name));
 }
 
 export function identifiers(code: string): string[] {
