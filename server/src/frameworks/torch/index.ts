@@ -17,7 +17,7 @@ import { addFake, addPythonKernel, newPythonOperator } from "./generate/python";
 import { cppReader, releaseMacros } from "./read/cpp";
 import { pythonReader } from "./read/python";
 import { backendReader } from "./read/yaml/backend";
-import { functionListReader } from "./read/yaml/function-list";
+import { functionListReader, looseSchemaReader } from "./read/yaml/function-list";
 import { patchReader } from "./read/patch";
 import { mentions } from "./read/yaml/facts";
 import { nativeFunctionsReader } from "./read/yaml/native-functions";
@@ -53,5 +53,5 @@ export const torch = plugin({
   cpp: cppReader,
   releaseMacros,
   python: pythonReader,
-  documents: [nativeFunctionsReader, backendReader, functionListReader, patchReader],
+  documents: [nativeFunctionsReader, backendReader, functionListReader, looseSchemaReader, patchReader],
 });

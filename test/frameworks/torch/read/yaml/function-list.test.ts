@@ -16,3 +16,19 @@ suite("a list of func entries with no dispatch key", () => {
     assert.deepEqual(await unreadIn('tasks:\n  - func: "fetch source"\n  - func: compile\n'), []);
   });
 });
+
+suite("a schema in YAML of the project's own layout", () => {
+  test("may define that op, and no other", async () => {
+    const { workspace } = await openFixture({
+      "ops.yaml": '# was: demo::old(Tensor x) -> Tensor\nscale:\n  schema: "demo::scale(Tensor x) -> Tensor"\n',
+      "ops.cpp": 'TORCH_LIBRARY(demo, m) { m.def("shift(Tensor x) -> Tensor", f); }',
+      "use.py": "import torch\ntorch.ops.demo.scale(x)\ntorch.ops.demo.old(x)\n",
+    });
+    assert.equal(workspace.unread().length, 1);
+    const errors = workspace.findings().filter(({ severity }) => severity === "error");
+    assert.deepEqual(
+      errors.map(({ op }) => op),
+      ["demo::old"],
+    );
+  });
+});

@@ -12,6 +12,8 @@ import { variantRoot } from "./variant-schemas";
 const DISPATCH = /^\s+dispatch:/m;
 /** Other YAML has `- func:` entries too, but none with a schema or an overload's name such as `add.Tensor`. */
 const OF_TENSORS = /^[ \t]*- +func: *["']?(?:\w+::)?\w+(?:(?:\.\w+)?\(.*\bTensor\b|\.(?:out|Tensor|Scalar)\b)/m;
+const LOOSE_SCHEMA =
+  /\b(?=\w+::)(?<=^[ \t]*(?:- +|(?:- +)?[\w-]+: +)["']?)(?!aten::)(\w+)::(\w+(?:\.\w+)?)(?=\(.*\bTensor\b.*->)/gm;
 const FUNC = /^[ \t]*- +func: *["']?(?:(\w+)::)?[\w.]*(\()?/gm;
 
 /** A backend's kernels as `- func:` entries with a `dispatch`, in a file of any name. Its own generator registers them. */
@@ -22,6 +24,18 @@ export const functionListReader: DocumentReader = {
     (DISPATCH.test(text) || OF_TENSORS.test(text)) &&
     !/^\W*(backend|cpp_namespace)["']?\s*:/m.test(text),
   read: readFunctionList,
+};
+
+/** Schemas in YAML of any other layout, as in `schema: "demo::scale(Tensor x) -> Tensor"`. */
+export const looseSchemaReader: DocumentReader = {
+  claims: mayBeBackendYaml,
+  recognizes: (text) => text.includes("Tensor") && !/^\s*- +func:/m.test(text),
+  read(file, text, sink) {
+    for (const { 0: written, 1: namespace, 2: name, index: start } of text.matchAll(LOOSE_SCHEMA)) {
+      const site = { sink, span: { file, start, end: start + written.length } };
+      markUnread(site, "definition", { namespace, name }, "only the project's own generator can define this schema");
+    }
+  },
 };
 
 interface Entry {
