@@ -139,4 +139,19 @@ suite("what is loaded together", () => {
     assert.deepEqual(await codesOf(files), ["workspace/separate-targets"]);
     assert.deepEqual(await codesOf({ ...files, ...(await applyFix(files, "workspace/separate-targets")) }), []);
   });
+
+  test("so do two files that share a dozen, together with what stands beside one of them", async () => {
+    const defining = (names) =>
+      `TORCH_LIBRARY_FRAGMENT(demo, m) { ${names.map((name) => `m.def("${name}(Tensor x) -> Tensor", f);`).join(" ")} }`;
+    const codesOf = async (files) => (await openFixture(files)).workspace.findings().map(({ code }) => code);
+    const filesWith = (names) => ({
+      "lazy/kernels.cpp": defining([...names, "extra"]),
+      "eager/register.cpp": defining(names),
+      "eager/ops/extra.cpp": defining(["extra"]),
+    });
+    assert.ok(!(await codesOf(filesWith([..."abcdefghijk"]))).includes("workspace/separate-targets"));
+    const files = filesWith([..."abcdefghijkl"]);
+    assert.deepEqual(await codesOf(files), ["workspace/separate-targets"]);
+    assert.deepEqual(await codesOf({ ...files, ...(await applyFix(files, "workspace/separate-targets")) }), []);
+  });
 });

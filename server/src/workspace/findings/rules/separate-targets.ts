@@ -24,35 +24,60 @@ interface TargetsContext {
   roleOf(fact: Fact): OpTopic["role"] | undefined;
 }
 
-/**
- * Two files that define the same ops are alternatives where they have one name, or where one is Python that also implements
- * what the other does in C++. One warning stands for all conflicts of the pair.
- */
+/** No library that repeats so many definitions has ever loaded. */
+const MANY_DEFINITIONS = 12;
+
+interface Alternatives {
+  readonly span: Finding["span"];
+  readonly twin: Finding["span"];
+  readonly sharedOps: number;
+  /** For each of the two files, those that are loaded with it. */
+  readonly targets: ReadonlyMap<string, Set<string>>;
+}
+
+/** One warning stands for all conflicts between two files that are alternatives. */
 export function withSeparateTargets(graded: readonly GradedFault[], context: TargetsContext): Finding<FindingCode>[] {
-  return [...groupBy(graded, pairOf)].flatMap(([pair, group]) => {
-    const findings = group.map(({ finding }) => finding);
-    if (pair === undefined) return findings;
-    const shared = group.filter(({ fault }) => context.roleOf(fault.at) === "definition").map(({ finding }) => finding);
-    const [first] = shared.sort((a, b) => compareSpans(a.span, b.span));
-    if (!first?.twin || shared.length === 1) return findings;
-    const areAlternatives =
-      baseName(first.span.file) === baseName(first.twin.file) ||
-      group.some(({ fault }) => context.roleOf(fault.at) === "implementation");
-    return areAlternatives ? [warning(first, first.twin, shared.length, context)] : findings;
-  });
+  const found = [...groupBy(graded, pairOf)].flatMap(([pair, group]) => (pair && alternativesIn(group, context)) || []);
+  const others = graded.filter((each) => !pairOf(each) || !found.some((pair) => absorbs(pair, each.finding)));
+  return [...found.map((pair) => warning(pair, context)), ...others.map(({ finding }) => finding)];
+}
+
+/**
+ * Two files that define several of the same ops are alternatives where they have one name, where they share a dozen, or where
+ * one is Python that also implements what the other does in C++.
+ */
+function alternativesIn(conflicts: readonly GradedFault[], context: TargetsContext): Alternatives | undefined {
+  const ofRole = (role: OpTopic["role"]) => conflicts.filter(({ fault }) => context.roleOf(fault.at) === role);
+  const shared = conflicts.length > 1 ? ofRole("definition").map(({ finding }) => finding) : [];
+  const { span, twin } = shared.sort((a, b) => compareSpans(a.span, b.span))[0] ?? {};
+  if (!span || !twin || shared.length === 1) return undefined;
+  const files = [twin.file, span.file];
+  const isStandIn =
+    files.some(isCpp) && files.some((file) => file.endsWith(".py")) && ofRole("implementation").length > 0;
+  if (baseName(span.file) !== baseName(twin.file) && shared.length < MANY_DEFINITIONS && !isStandIn) return undefined;
+  return { span, twin, sharedOps: shared.length, targets: new Map(files.map((file) => [file, new Set([file])])) };
+}
+
+/** A conflict between one of the two and the other counts, and so does one with a file from the other's own folder. */
+function absorbs({ targets }: Alternatives, { span, twin }: Finding): boolean {
+  const parties = [span.file, twin?.file ?? span.file];
+  for (const [file, target] of targets) {
+    const [rival = ""] = [...targets.keys()].filter((each) => each !== file);
+    const party = parties.includes(rival) ? parties.find((each) => each !== rival) : undefined;
+    const folder = folderOf(file);
+    if (party !== file && !(party && isWithin(party, folder) && !isWithin(rival, folder))) continue;
+    target.add(party);
+    return true;
+  }
+  return false;
 }
 
 function pairOf({ finding: { span, twin, severity } }: GradedFault): string | undefined {
-  if (severity === "hint" || !twin || twin.file === span.file) return undefined;
-  const files = [span.file, twin.file].sort();
-  const isMixed = files.some(isCpp) && files.some((file) => file.endsWith(".py"));
-  return isMixed || baseName(twin.file) === baseName(span.file) ? files.join("\n") : undefined;
+  return severity !== "hint" && twin && twin.file !== span.file ? [span.file, twin.file].sort().join("\n") : undefined;
 }
 
 function warning(
-  { span }: Finding,
-  twin: Finding["span"],
-  count: number,
+  { span, twin, sharedOps: count, targets }: Alternatives,
   context: TargetsContext,
 ): Finding<FindingCode> {
   const { settingsFile, files } = context;
@@ -64,7 +89,10 @@ function warning(
       "Declare the two files as separate targets in oplens.json",
       settingsFile,
       files.text(settingsFile),
-      pair.map((file) => [["targets", below(folder, file)], [patternFor(folder, file)]]),
+      [...targets].map(([file, target]) => [
+        ["targets", below(folder, file)],
+        [...target].map((each) => patternFor(folder, each)),
+      ]),
     );
   return {
     code: separateTargets.code,
