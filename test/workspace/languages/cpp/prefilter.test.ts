@@ -38,6 +38,8 @@ const line = fc.oneof(
   use.map((text) => `void f() { ${text} }`),
   spelled((which, text) => `CALL(${which}, ${text})`, fc.constantFrom("X", "Y"), op),
   spelled((name) => `#undef PATH\n#define PATH "${name}"\n#include PATH`, fc.constantFrom(...HEADERS)),
+  spelled((name) => `#include STANDARD(${name})`, fc.constantFrom(...HEADERS)),
+  spelled((name) => `#undef STANDARD\n#define STANDARD(name) "${name}"`, fc.constantFrom(...HEADERS)),
   fc.constantFrom('const char kName[] = "D";', 'const char kName[] = "E";', "extern const char kName[];", "// M0(x)"),
 );
 const conditional = spelled(
@@ -47,7 +49,8 @@ const conditional = spelled(
   line,
 );
 const lines = fc.array(fc.oneof(line, line, line, conditional), { maxLength: 6 }).map((all) => all.join("\n"));
-const HELPERS = "#define CAT(a, b) a##b\n#define CALL(which, x) DO_##which(x)\n#define APPLY(f, x) f(x)";
+const HELPERS =
+  "#define CAT(a, b) a##b\n#define CALL(which, x) DO_##which(x)\n#define APPLY(f, x) f(x)\n#define STANDARD(name) <name>";
 const text = spelled(
   (isGuarded, own) => `${isGuarded ? "#pragma once\n" : ""}#include "helpers.h"\n${own}\n`,
   fc.boolean(),
@@ -73,6 +76,32 @@ suite("the C++ prefilter", () => {
     });
     await fc.assert(property, { seed: 21, numRuns: fuzzRuns(250) });
     assert.ok(withFacts > 100);
+  });
+
+  test("follows a computed include by its macro, unless the unit gives that another meaning", async () => {
+    const shared = {
+      "paths.h": "#pragma once\n#ifndef PATH\n#define PATH(name) <name.inc>\n#endif\n#include PATH(plain)",
+      "plain.inc": "int plain;",
+      "ops.inc": kernel('"A"'),
+    };
+    for (const [before, expected] of [
+      ["", 0],
+      ["#define plain ops", 1],
+      ['#define PATH(name) "ops.inc"', 1],
+    ]) {
+      const { workspace } = await openFixture({ ...shared, "one.cc": `${before}\n#include "paths.h"` });
+      const own = workspace.factsIn(`${workspace.sources().find((file) => file.endsWith("ops.inc"))}`);
+      assert.equal(own.filter(({ fact }) => fact.scope.unit.endsWith("one.cc")).length, expected, before);
+    }
+  });
+
+  test("finds a name that a header's macro pastes together and only the unit defines", async () => {
+    const { workspace } = await openFixture({
+      "helpers.h": `#pragma once\n${HELPERS}\n#define DO_Y(x) ${kernel("x")}`,
+      "third_party/list.inc": 'CALL(X, "A")',
+      "one.cc": `#include "helpers.h"\n#define DO_X(x) ${kernel("x")}\n#include "third_party/list.inc"`,
+    });
+    assert.equal(everythingIn(workspace).facts.length, 1);
   });
 
   test("nor after an edit, or when a file goes", async () => {

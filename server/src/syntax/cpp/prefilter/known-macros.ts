@@ -45,6 +45,10 @@ export class KnownMacros {
     return this.learn(unknown.flatMap(({ macros }) => macros));
   }
 
+  definitionsOf(name: string): readonly Macro[] {
+    return this.graph.definitionsOf(name);
+  }
+
   /** Those for whose sake an included file is a part of a unit's code. */
   namesFor(header: SourceFile): RegisteringNames {
     return header.isFragment ? this.all : this.global;

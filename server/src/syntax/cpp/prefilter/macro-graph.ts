@@ -92,7 +92,7 @@ export class MacroGraph {
     return joined(this.base?.openPastesOf(name), this.openPastes.get(name));
   }
 
-  private definitionsOf(name: string): readonly Macro[] {
+  definitionsOf(name: string): readonly Macro[] {
     const own = this.definitions.get(name);
     return joined(this.base?.definitionsOf(name), own && [...own.values()]);
   }

@@ -46,8 +46,10 @@ export class RegisteringNames {
     for (let next; (next = found.pop());) {
       const { macro: name, needsArguments } = next;
       const known = this.kindOf(name);
-      if (known || (known === false && needsArguments)) continue;
-      this.names.set(name, !needsArguments);
+      // `base` has looked for a name that pastes, but not with the pieces that lead somewhere only here.
+      const isOnlyBelow = known !== undefined && !this.names.has(name) && !this.isDirect(name);
+      if (!isOnlyBelow && (known || (known === false && needsArguments))) continue;
+      this.names.set(name, known === true || !needsArguments);
       for (const paster of this.graph.pastersOf(name)) found.push(paster);
       for (const user of needsArguments ? [] : this.graph.usersOf(name))
         found.push({ macro: user.name, needsArguments });

@@ -11,9 +11,11 @@ import type { Triggers } from "../../../../syntax/cpp/triggers";
 import type { Files } from "../../../files/files";
 import type { Compilation, Configuration } from "../compilations";
 import type { Headers } from "../headers";
+import { ComputedIncludes, hasComputedInclude } from "./computed-includes";
 
 export class FileFilter {
   readonly known: KnownMacros;
+  readonly computed: ComputedIncludes;
   /** What `isQuiet` has found. Where includes lead depends on the search folders. */
   private quiet = new WeakMap<IncludeSearch, Map<SourceFile, boolean>>();
   private readonly learnedFlags = new WeakSet<readonly Configuration[]>();
@@ -28,6 +30,7 @@ export class FileFilter {
     private readonly headers: Headers,
   ) {
     this.known = new KnownMacros(triggers, environments.opaque);
+    this.computed = new ComputedIncludes(this.known);
   }
 
   /** Each new registering name has all headers searched again, so the listed headers' macros are learned in one go. */
@@ -43,10 +46,15 @@ export class FileFilter {
     const { includes, forcedIncludes } = compilation;
     if (this.readers.some(({ lookAlikes }) => lookAlikes && hasInCode(main, lookAlikes))) return false;
     this.learnFlags(compilation);
-    const included = [...forcedIncludes.flatMap(({ target }) => target.load() ?? []), ...includedBy(main, includes)];
+    const included = [
+      ...forcedIncludes.flatMap(({ target }) => target.load() ?? []),
+      ...this.includedBy(main, includes),
+    ];
     // A first pass learns the macros of the headers that are not listed, which may make an earlier header register.
     for (const header of included) this.isQuiet(header, includes);
-    if (hasComputedInclude(main) || !included.every((header) => this.isQuiet(header, includes))) return false;
+    const computed = this.computed.targetsOf(main, includes);
+    if (!computed || ![...included, ...computed].every((header) => this.isQuiet(header, includes))) return false;
+    if (!this.computed.holdIn(main)) return false;
     const { own, firstDefine } = this.namesIn(main);
     return (
       own.offsetsIn(main).length === 0 &&
@@ -60,12 +68,15 @@ export class FileFilter {
       const verdicts = ensure(this.quiet, includes, () => new Map());
       const verdict = verdicts.get(header);
       if (verdict !== undefined) return verdict;
-      const includers = unjudgedFrom(header, includes, verdicts);
+      const includers = unjudgedFrom(header, (file) => this.includedBy(file, includes), verdicts);
+      const { size } = this.known;
       if (this.learnFrom([...includers.keys()])) continue;
+      // A macro that was just learned may show where a computed include leads, and the walk has not been there.
+      if (this.known.size > size && [...includers.keys()].some(hasComputedInclude)) continue;
       const isLoud = (file: SourceFile) =>
         verdicts.has(file)
           ? !verdicts.get(file)
-          : hasComputedInclude(file) || this.known.namesFor(file).offsetsIn(file).length > 0;
+          : !this.computed.targetsOf(file, includes) || this.known.namesFor(file).offsetsIn(file).length > 0;
       const loud = new Set([...includers.keys()].filter(isLoud));
       // A set's iteration takes in what is added on the way.
       for (const file of loud) for (const includer of includers.get(file) ?? []) loud.add(includer);
@@ -78,13 +89,9 @@ export class FileFilter {
     return this.latest.names;
   }
 
-  /** Says whether there are more registering names now. */
+  /** Says whether that outdates the verdicts on headers. */
   learnFrom(headers: readonly SourceFile[]): boolean {
-    const { size } = this.known;
-    const grew = this.known.learnFrom(headers);
-    if (grew) this.forgetHeaders();
-    if (this.known.size > size) this.latest = undefined;
-    return grew;
+    return this.learning(() => this.known.learnFrom(headers));
   }
 
   forgetHeaders(): void {
@@ -96,26 +103,37 @@ export class FileFilter {
     if (this.learnedFlags.has(configurations)) return;
     this.learnedFlags.add(configurations);
     const bindings = configurations.flatMap(({ environment }) => [...environment.predefined.values()]);
-    if (this.known.learn(bindings.flatMap(({ macro }) => macro ?? []))) this.forgetHeaders();
+    this.learning(() => this.known.learn(bindings.flatMap(({ macro }) => macro ?? [])));
+  }
+
+  /** `learn` says whether there are more registering names now. */
+  private learning(learn: () => boolean): boolean {
+    const { size } = this.known;
+    const grew = learn();
+    if (this.known.size === size) return false;
+    this.latest = undefined;
+    const isOutdated = this.computed.areOutdated() || grew;
+    if (isOutdated) this.forgetHeaders();
+    return isOutdated;
+  }
+
+  private includedBy(file: SourceFile, includes: IncludeSearch): SourceFile[] {
+    const spelled = includes.targetsOf(file).flatMap((target) => target?.load() ?? []);
+    return spelled.concat(this.computed.targetsOf(file, includes) ?? []);
   }
 }
 
 /** The files that the header leads to, each with those of them that include it. The walk stops at those with a verdict. */
 function unjudgedFrom(
   header: SourceFile,
-  includes: IncludeSearch,
+  includedBy: (file: SourceFile) => readonly SourceFile[],
   verdicts: ReadonlyMap<SourceFile, boolean>,
 ): Map<SourceFile, SourceFile[]> {
   const includers = new Map<SourceFile, SourceFile[]>([[header, []]]);
   for (const file of includers.keys()) {
-    if (!verdicts.has(file))
-      for (const included of includedBy(file, includes)) ensure(includers, included, () => []).push(file);
+    if (!verdicts.has(file)) for (const included of includedBy(file)) ensure(includers, included, () => []).push(file);
   }
   return includers;
-}
-
-function includedBy(file: SourceFile, includes: IncludeSearch): SourceFile[] {
-  return includes.targetsOf(file).flatMap((target) => target?.load() ?? []);
 }
 
 function hasInCode(file: SourceFile, pattern: RegExp): boolean {
@@ -123,9 +141,4 @@ function hasInCode(file: SourceFile, pattern: RegExp): boolean {
     pattern.test(file.text) &&
     file.inCode(Array.from(file.text.matchAll(new RegExp(pattern, "g")), ({ index }) => index)).length > 0
   );
-}
-
-/** `#include MACRO` may lead anywhere. */
-function hasComputedInclude({ directives }: SourceFile): boolean {
-  return directives.some(({ keyword, name }) => keyword === "include" && name === "");
 }

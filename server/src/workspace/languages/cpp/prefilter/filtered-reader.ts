@@ -43,7 +43,8 @@ export class FilteredReader extends UnitReader {
     for (;;) {
       const { size } = filter.known;
       const { firstDefine } = filter.namesIn(file);
-      const maySkim = (header: SourceFile, origin: number) => origin < firstDefine && filter.isQuiet(header, includes);
+      const maySkim = (header: SourceFile, origin: number) =>
+        origin < firstDefine && filter.isQuiet(header, includes) && filter.computed.holdIn(file);
       const run = this.preprocess(file, environment, { takesOffBranches, maySkim });
       // An `#include MACRO` may have led to macros that were not known when the headers before it were skimmed.
       filter.learnFrom(
