@@ -283,6 +283,18 @@ suite("what is left out of a C++ file", () => {
     assert.equal(await opsOf(`${macros}VIA(OF, k);\n${kernel("k")}`), "Far");
   });
 
+  test("a block of the project's own, put together with c10's macros, is listed call by call", async () => {
+    const { workspace } = await openFixture({
+      "a.cpp": `#define MY_TORCH_LIBRARY_IMPL(m) void C10_CONCATENATE(MY_TORCH_LIBRARY_init_, C10_UID)(torch::Library& (m))
+        MY_TORCH_LIBRARY_IMPL(m) { m.impl("a", a); m.impl("b", b); }`,
+    });
+    const reason = "its library is passed in from elsewhere";
+    assert.deepEqual(
+      workspace.unread().map((each) => each.reason),
+      [reason, reason],
+    );
+  });
+
   test("a class is read for a library in it, and for a vendored macro", async () => {
     const { registry, workspace } = await openFixture({
       "ops.h": `#pragma once\nTORCH_LIBRARY_FRAGMENT(my, m) {}\nstruct S { static void f(torch::Library& m) { m.def("my::f() -> ()"); } };`,

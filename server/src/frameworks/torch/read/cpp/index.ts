@@ -12,6 +12,13 @@ import { readRegisterOperators } from "./register-operators";
 import { readSchemaLookUps, SCHEMA_LOOK_UPS } from "./schema-look-ups";
 
 const WRAPPERS = ["TORCH_FN", "TORCH_BOX", "TORCH_SELECTIVE_NAME", "TORCH_SELECTIVE_SCHEMA", "ATEN_FN", "ATEN_FN2"];
+/** Backends put keys and the names of their own blocks' functions together with these. */
+const C10_MACROS = `
+#define C10_CONCATENATE_IMPL(a, b) a##b
+#define C10_CONCATENATE(a, b) C10_CONCATENATE_IMPL(a, b)
+#define C10_STRINGIZE_IMPL(x) #x
+#define C10_STRINGIZE(x) C10_STRINGIZE_IMPL(x)
+`;
 
 export const cppReader: CppReader = {
   triggers: [...BLOCK_MACROS, ...LIBRARY_MAKERS],
@@ -46,5 +53,5 @@ export function releaseMacros(version: string, snapshot?: TorchCatalog): Release
 }
 
 function preludeOf({ autocastOps }: Pick<MeasuredTraits, "autocastOps">): string {
-  return autocastMacros(autocastOps) + EXPANDING_MACROS;
+  return autocastMacros(autocastOps) + EXPANDING_MACROS + C10_MACROS;
 }

@@ -102,10 +102,12 @@ function readVariable(
 function readParameter(code: Code, at: number, calls: LibraryCalls): void {
   let open = code.after(code.parent(at));
   while (/^(const|noexcept|override|mutable|->|void)$/.test(code.text(open))) open++;
-  const isParameter = code.text(at + 1) === "&" && code.isIdentifier(at + 2) && code.text(code.parent(at)) === "(";
+  // A macro may put its argument in parentheses: `torch::Library& (m)`.
+  const name = at + (code.text(at + 2) === "(" ? 3 : 2);
+  const isParameter = code.text(at + 1) === "&" && code.isIdentifier(name) && code.text(code.parent(at)) === "(";
   if (!isParameter || code.text(open) !== "{" || calls.hasFollowed(code, open)) return;
   calls.read({
-    variable: code.text(at + 2),
+    variable: code.text(name),
     range: code.range(open + 1, code.partner(open)),
     library: { kind: "FRAGMENT", origin: "cpp", namespace: "_" },
     unknown: "its library is passed in from elsewhere",
