@@ -86,6 +86,13 @@ suite("a branch that is off only because nothing decides its macro", () => {
     assert.match(finding.message, /This holds when FAST is set\./);
   });
 
+  test("is counted in each configuration that reaches a part of it", async () => {
+    const kernel = (device) => `REGISTER_KERNEL_BUILDER(Name("Own").Device(DEVICE_${device}), K);`;
+    const text = `#if FAST\n${kernel("CPU")}\n#if GOOGLE_CUDA\n${kernel("GPU")}\n#endif\n#endif`;
+    const { workspace } = await openFixture({ "a.cc": text });
+    assert.deepEqual(summaryOf(workspace).behindMacros, [{ macro: "FAST", registrations: 2 }]);
+  });
+
   test("is marked in the table and in the coverage", () => {
     const oplens = commandIn(FILES);
     assert.match(oplens("table", "demo::scale").stdout, /CUDA +fast \(ops.cpp:7\) +only when FAST is set/);

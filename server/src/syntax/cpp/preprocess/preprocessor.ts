@@ -20,9 +20,7 @@ export interface Preprocessed {
   /** In the order in which they began, so the unit's own file is the first. */
   readonly inclusions: readonly Inclusion[];
   readonly segments: readonly Segment[];
-  /** Where each branch of the unit's own file starts that was taken. */
-  readonly taken: ReadonlySet<number>;
-  /** Its branches with code that another value of an undecided macro would have turned on. */
+  /** The branches of the unit's own file with code that another value of an undecided macro would have turned on. */
   readonly offBranches: readonly { readonly start: number; readonly end: number }[];
 }
 
@@ -60,7 +58,6 @@ class Run implements Preprocessed {
   readonly macros: MacroTable;
   readonly inclusions: Inclusion[] = [];
   readonly segments: Segment[] = [];
-  readonly taken = new Set<number>();
   readonly offBranches: { start: number; end: number }[] = [];
   private readonly budget = new ExpansionBudget();
   private readonly branches: BranchTests;
@@ -163,7 +160,6 @@ class Run implements Preprocessed {
       if (result.holds && !winner) {
         winner = result;
         conditions = assumes === undefined ? outer : { assumes: outer.assumes ?? assumes, off: outer.off };
-        if (isOwn) this.taken.add(directive.end);
       } else if (isOwn && (result.holds || result.assumes !== undefined)) {
         const inside = file.directives.slice(index + 1, directive.sibling + 1);
         if (inside.some(({ followsCode }) => followsCode))
