@@ -23,6 +23,8 @@ export interface Finding<Code extends string = string> {
   readonly related: readonly Related[];
   /** The other place of a conflict, which is also among `related`. The editor underlines it too. */
   readonly twin?: Span;
+  /** Where both parties are one place in a header: the two source files that include it. */
+  readonly includers?: readonly [string, string];
   /** Of several releases that are judged, those in which it holds. Absent where it holds in all. */
   readonly releases?: readonly string[];
   /** Computed only when asked for. */
@@ -110,6 +112,7 @@ export function grade<Code extends string>(fault: CodedFault<Code>): Finding<Cod
     related: related.map((each) => ({ ...each, message: withShortFloats(each.message) })),
     // A test's conflict is the test's business: the main file stays clean.
     twin: other && (other.scope.role === home.scope.role || !acrossFiles) ? other.span : undefined,
+    includers: isIncludedTwice ? [home.scope.unit, other.scope.unit] : undefined,
     // An edit of a text that is included twice changes both parties. One for a branch that is off may not suit its `#else`.
     fixes: isIncludedTwice || ifSet !== undefined ? undefined : fault.fixes,
   };

@@ -154,4 +154,18 @@ suite("what is loaded together", () => {
     assert.deepEqual(await codesOf(files), ["workspace/separate-targets"]);
     assert.deepEqual(await codesOf({ ...files, ...(await applyFix(files, "workspace/separate-targets")) }), []);
   });
+
+  test("a header's conflict with itself is a hint where the build lists only one of its includers", async () => {
+    const severitiesWith = async (listed) => {
+      const { workspace } = await openFixture({
+        "CMakeLists.txt": `add_library(demo ${listed})`,
+        "src/ops.h": "#pragma once\nTORCH_LIBRARY(demo, m) {}",
+        "src/plain.cpp": '#include "ops.h"',
+        "src/stable.cpp": '#include "ops.h"',
+      });
+      return workspace.findings().map(({ severity }) => severity);
+    };
+    assert.deepEqual(await severitiesWith("src/stable.cpp"), ["hint"]);
+    assert.deepEqual(await severitiesWith("src/plain.cpp src/stable.cpp"), ["error"]);
+  });
 });

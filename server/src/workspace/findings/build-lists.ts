@@ -31,19 +31,20 @@ export class BuildLists {
     private readonly textOf: (file: string) => string | undefined,
   ) {}
 
-  doubt({ span, twin, severity }: Finding): Doubt | undefined {
-    if (severity === "hint" || !twin || twin.file === span.file) return undefined;
+  doubt({ span, twin, severity, includers }: Finding): Doubt | undefined {
+    const [file, rival] = includers ?? [span.file, twin?.file];
+    if (severity === "hint" || rival === undefined || rival === file) return undefined;
     // A build file lists what is compiled, and so says nothing of a Python or YAML file.
-    if (!isCpp(span.file) || !isCpp(twin.file)) return undefined;
-    const leftOut = this.leftOut(span.file, twin.file);
+    if (!isCpp(file) || !isCpp(rival)) return undefined;
+    const leftOut = this.leftOut(file, rival);
     if (leftOut !== undefined)
       return { severity: "hint", remark: `This holds only if ${leftOut} is built, and no build file names it.` };
-    const chooser = this.above(span.file, WITH_BRANCHES).find((build) => choosesBetween(build, span.file, twin.file));
+    const chooser = this.above(file, WITH_BRANCHES).find((build) => choosesBetween(build, file, rival));
     if (chooser) {
       const remark = `This holds only if both files are built, and ${baseName(chooser.path)} chooses between them.`;
       return { severity: "hint", remark };
     }
-    const [own, other] = [span, twin].map(({ file }) => this.above(file, ["setup.py"])[0]);
+    const [own, other] = [file, rival].map((each) => this.above(each, ["setup.py"])[0]);
     return own && other && own !== other && severity === "error"
       ? { severity: "warning", remark: "This holds only if both packages are loaded: each file has its own setup.py." }
       : undefined;
@@ -54,14 +55,14 @@ export class BuildLists {
     this.opened.delete(file);
   }
 
-  /** Old copies of a source file often stay beside the new one, where the folder's build file names only one of them. */
+  /** Old copies of a source file often stay beside the new one, where the nearest build file that names either names only one. */
   private leftOut(file: string, twin: string): string | undefined {
-    const folder = folderOf(file);
-    if (folderOf(twin) !== folder) return undefined;
-    const own = this.listIn(folder);
-    const [name, another] = [file, twin].map(baseName).filter((each) => !own.names(each));
-    if (name === undefined || another !== undefined || own.isOpen) return undefined;
-    return this.foldersAbove(file).some((each) => this.listIn(each).names(name)) ? undefined : name;
+    if (folderOf(twin) !== folderOf(file)) return undefined;
+    const names = [file, twin].map(baseName);
+    const lists = this.foldersAbove(file).map((folder) => this.listIn(folder));
+    const nearest = lists.findIndex((list) => names.some((name) => list.names(name)));
+    if (nearest < 0 || lists.slice(0, nearest + 1).some(({ isOpen }) => isOpen)) return undefined;
+    return names.find((name) => !lists.some((list) => list.names(name)));
   }
 
   /** The build files of these names on the way from a source file to the root, the nearest first. */
