@@ -152,8 +152,11 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
           const failure = buildAndLoad(root, args);
           const hasError = workspace.findings().some(({ severity }) => severity === "error");
           // A case whose own `fixed/` does not load this way, for want of a device or a package, is only compiled.
-          if (failure !== undefined && !hasError && !(control && buildAndLoad(copyOf(control), args)))
+          if (failure === undefined) continue;
+          if (!hasError && !(control && buildAndLoad(copyOf(control), args)))
             assert.fail(`after "${fix.title}": ${failure}`);
+          const why = hasError ? "an error remains" : "the case's own fixed form does not load here";
+          this.test.title += `; "${fix.title}" is only compiled, since ${why}`;
         }
       });
     }
