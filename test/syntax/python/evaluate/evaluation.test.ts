@@ -19,6 +19,10 @@ suite("Python values", () => {
       "a_1 bc2 d_e",
     ],
     "splitting and slicing": [`s = "ns::op(x)"\nmark(s.split("::")[-1][:2])\nmark(s[: s.index(":")].upper())`, "NS op"],
+    "an inherited class method gets the class that it is called on": [
+      `class A:\n  n = "a"\n  @classmethod\n  def add(cls): mark(cls.n)\nclass B(A): n = "b"\nclass C(B): n = "c"\nA.add()\nB.add()\nC().add()`,
+      "a b c",
+    ],
     escapes: [`mark("a\\x62\\\n")`, "ab"],
     "a name has the value that it had then": [`n = "a"\nfirst = n + "1"\nn = "b"\nmark(n)\nmark(first)`, "a1 b"],
     unpacking: [`a, (b, *rest) = "a", ["b", "c", "d"]\nmark(a + b + rest[1])`, "abd"],

@@ -37,24 +37,26 @@ export class PythonClass implements Native {
     return instance;
   }
 
-  member(name: string, instance: Instance | undefined): Value | undefined {
-    if (!this.scope.binds(name)) return this.inherited(name, instance);
+  /** `asked` is the class that the look-up began at, which an inherited class method gets as `cls`. */
+  member(name: string, instance: Instance | undefined, asked: PythonClass = instance?.type ?? this): Value | undefined {
+    if (!this.scope.binds(name)) return this.inherited(name, instance, asked);
     const value = this.scope.lookUp(name);
     const kinds = this.decoratorsOf(name);
     if (value.kind !== "function" || kinds.includes("staticmethod")) return value;
     if (kinds.some((kind) => /property$|\.setter$/.test(kind))) return UNKNOWN;
-    const receiver = kinds.includes("classmethod") ? this : instance;
+    const receiver = kinds.includes("classmethod") ? asked : instance;
     return receiver ? bound(value, receiver) : value;
   }
 
-  inherited(name: string, instance: Instance | undefined): Value | undefined {
+  inherited(name: string, instance: Instance | undefined, asked?: PythonClass): Value | undefined {
     const { evaluation, module } = this.outer;
     this.bases ??= this.outer.at(this.statement, () => {
       const syntax = module.syntax(this.statement);
       return syntax?.kind === "sequence" ? syntax.items.map(({ value }) => evaluation.evaluate(value, this.outer)) : [];
     });
     for (const base of this.bases) {
-      const value = base instanceof PythonClass ? evaluation.deeper(() => base.member(name, instance)) : undefined;
+      const value =
+        base instanceof PythonClass ? evaluation.deeper(() => base.member(name, instance, asked)) : undefined;
       if (value) return value;
     }
     return undefined;
