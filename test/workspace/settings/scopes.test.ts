@@ -166,6 +166,8 @@ suite("what is loaded together", () => {
       return workspace.findings().map(({ severity }) => severity);
     };
     assert.deepEqual(await severitiesWith("src/stable.cpp"), ["hint"]);
+    assert.deepEqual(await severitiesWith("src/stable.cpp)\ninclude(more.cmake"), ["error"]);
+    assert.deepEqual(await severitiesWith("other/stable.cpp"), ["error"]);
     assert.deepEqual(await severitiesWith("src/plain.cpp src/stable.cpp"), ["error"]);
   });
 });

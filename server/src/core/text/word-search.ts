@@ -2,7 +2,7 @@
 export const SHORTEST = 6;
 const STEP = SHORTEST - 2;
 const SLOTS = 1 << 14;
-/** So few are found sooner by a search each. */
+/** Up to this many words, one `indexOf` each is faster. */
 const FEW_WORDS = 3;
 
 interface Candidate {

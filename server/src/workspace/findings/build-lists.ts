@@ -8,6 +8,7 @@ import { BuildFile } from "./build-file";
 const BUILD_FILES = ["CMakeLists.txt", "BUILD", "BUILD.bazel"];
 const WITH_BRANCHES = ["CMakeLists.txt", "setup.py"];
 const FINDS_FILES_ITSELF = /aux_source_directory|\*[\w-]*\.c|[\w.]\*|(?:\}|%s)[\w-]*\.c|["'] *\+ *\w/i;
+const INCLUDES_LIST = /\binclude\s*\([^)]*\.cmake/i;
 
 interface BuildList {
   /** The build file also takes sources by a wildcard or a computed name, so it may build one that it does not name. */
@@ -62,6 +63,12 @@ export class BuildLists {
     const lists = this.foldersAbove(file).map((folder) => this.listIn(folder));
     const nearest = lists.findIndex((list) => names.some((name) => list.names(name)));
     if (nearest < 0 || lists.slice(0, nearest + 1).some(({ isOpen }) => isOpen)) return undefined;
+    // A list further up may mean a namesake in another folder, or leave the rest to a file that it includes.
+    const endings = names.flatMap((name) => [`${baseName(folderOf(file))}/${name}`, `}/${name}`]);
+    const isSure = (build: BuildFile) =>
+      build.entries().some(({ path }) => endings.some((ending) => path.endsWith(ending))) &&
+      !INCLUDES_LIST.test(build.text);
+    if (nearest > 0 && !this.above(file, BUILD_FILES).some(isSure)) return undefined;
     return names.find((name) => !lists.some((list) => list.names(name)));
   }
 

@@ -23,9 +23,13 @@ suite("what leads to a registration", () => {
     ['wrap(f"demo::{x}")', "f 0"],
     ['if x:\n        a = x.split("::")\n    b = []\n    b.append(a)\n    for c in b: wrap(c)', "f 0"],
     ["y = x.schema()\n    wrap(y)", "f 0"],
-    ["for y in x.ops_to_keep(model): wrap(y)", "f 1"],
+    ["y = x.schema_in(NAMESPACE)\n    wrap(y)", "f 0"],
+    ["def schema(): return x + '()'\n    wrap(schema())", "f 0"],
+    ["def kernel(y): return x(y)\n    wrap('name', kernel)", "f 1"],
+    ["for y in x.ops_to_keep(x): wrap(y)", "f 1"],
     ['y = "name"\n    wrap(y)', "f 1"],
-    ["def g(a: dict[str, int], wrap): wrap(a)", ""],
+    ["def g(wrap): wrap(x)", "f 0"],
+    ["def g (y=wrap): y(x)", "f 0"],
     ["if isinstance(x, (int, wrap)): pass", ""],
     ["assert hasattr(wrap.table, x)", ""],
     ["if x not in wrap.table: pass", ""],
@@ -47,7 +51,11 @@ suite("what leads to a registration", () => {
     assert.equal(exportsOf(`${OPS}def a(): Ops.set_up()\ndef b(): Ops.is_on()\n`), "Ops.set_up 1, a 2");
   });
 
-  test("that method is followed through an alias and a package", async () => {
+  test("a static method with a parameter may be called on an instance", () => {
+    assert.equal(exportsOf("class Ops:\n  @staticmethod\n  def add(spec): wrap(1)\n"), "Ops 1");
+  });
+
+  test("a set-up method is followed through an alias and a package", async () => {
     const { workspace } = await openFixture({
       "pkg/ops.py": `import torch\n${OPS.replace("wrap(1)", 'torch.library.define("t::f", "() -> ()")')}`,
       "pkg/__init__.py": "from .ops import Ops\n",

@@ -311,6 +311,7 @@ suite("what is left out of a C++ file", () => {
     for (const text of [
       `#define ALL ${block("MY_TORCH_LIBRARY")}\nALL;`,
       block("my_TORCH_LIBRARY"),
+      'MY_TORCH_LIBRARY(my, myLibrary) { myLibrary.def("f() -> ()"); }',
       "#define ALL() TF_CALL_MINE(ADD)\nALL();",
     ]) {
       const { workspace } = await openFixture({ "a.cc": `${text}\n${kernel('"Abs"')}` });

@@ -46,9 +46,9 @@ export class RegisteringNames {
     for (let next; (next = found.pop());) {
       const { macro: name, needsArguments } = next;
       const known = this.kindOf(name);
-      // `base` has looked for a name that pastes, but not with the pieces that lead somewhere only here.
-      const isOnlyBelow = known !== undefined && !this.names.has(name) && !this.isDirect(name);
-      if (!isOnlyBelow && (known || (known === false && needsArguments))) continue;
+      // A header's `CALL(X)` may paste `DO_X`, which only the unit defines. `base` knows `CALL`, but passes over such a use.
+      const pastesInBase = known !== undefined && !this.names.has(name) && !this.isDirect(name);
+      if (!pastesInBase && (known || (known === false && needsArguments))) continue;
       this.names.set(name, known === true || !needsArguments);
       for (const paster of this.graph.pastersOf(name)) found.push(paster);
       for (const user of needsArguments ? [] : this.graph.usersOf(name))

@@ -47,7 +47,7 @@ export class Clues {
     return this.has(SYS_PATH);
   }
 
-  /** For a part of a file, where the name of the package may be elsewhere. */
+  /** Whether it has a marker, without asking for the package's name, which one function of a file need not have. */
   get hasMarker(): boolean {
     return this.search.readers.some(({ markers }) => this.hasOneOf(markers.withPackage));
   }

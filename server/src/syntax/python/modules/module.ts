@@ -9,6 +9,7 @@ import {
   ownerOf,
   ownStatementsOf,
   statementAt,
+  statementsIn,
   type Outline,
   type Range,
   type Statement,
@@ -26,7 +27,7 @@ export class PythonModule {
   private readonly tables = new Map<Statement | undefined, NameTable>();
   private importList: readonly Import[] | undefined;
   private readonly rebound = new Map<Statement | undefined, ReadonlySet<string>>();
-  private readonly changed = new Map<string, boolean>();
+  private changed: Set<string | undefined> | undefined;
 
   constructor(
     readonly file: string,
@@ -86,8 +87,12 @@ export class PythonModule {
 
   /** Whether some function may change the object in the global. */
   isChanged(name: string): boolean {
-    const changes = (each: Statement) => ownerOf(each) !== undefined && nameChanged(this.text, each) === name;
-    return ensure(this.changed, name, () => this.statementsStartingWith(name).some(changes));
+    this.changed ??= new Set(
+      statementsIn(this.outline)
+        .filter(ownerOf)
+        .map((each) => nameChanged(this.text, each)),
+    );
+    return this.changed.has(name);
   }
 
   private namesRebound(owner: Statement | undefined): ReadonlySet<string> {

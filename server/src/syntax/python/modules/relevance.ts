@@ -14,7 +14,7 @@ import { Forwarding } from "./forwarding";
  */
 const [MAX_DISTANCE, MAX_EXPORTED_DISTANCE] = [5, 2];
 const FIELD = /(?<=\b(?:self|cls)\.)\w+\b(?!\s*\()|[a-z_]+\s*[.=]/y;
-const STATIC = /^\s*(?:static|class)method$/;
+const STATIC = /^\s*staticmethod$/;
 const NAME_PART = /[\w\u0080-\uffff]/;
 
 /** An identifier, and where it counts. One that counts as an attribute does so in an import too. */
@@ -38,9 +38,9 @@ export class Relevance {
   private readonly inHeaders = new Set<number>();
   private readonly toRun = new Set<Statement>();
   private readonly leading = new Map<Statement, number>();
+  /** Classes that lead to a registration through a static method with no parameters. Their own name is no word. */
   private readonly withStaticSetUp = new Set<Statement>();
   private readonly forwarding: Forwarding;
-  private readonly parameters = new Map<Statement, readonly string[]>();
   private readonly code = new Map<Statement, string>();
   private readonly words = new Map<Statement | undefined, Set<string>>();
   /** The words still to search for, by distance and then by scope. */
@@ -115,23 +115,11 @@ export class Relevance {
       const isField = () => ((FIELD.lastIndex = at), FIELD.test(text));
       const fits = ({ as, isCommon }: Word) =>
         as === "anything" ||
-        (as === "name"
-          ? !isAttribute && !this.isParameter(word, statement, owner)
-          : isAttribute
-            ? !(isCommon && isField())
-            : statement?.keyword === "from");
+        (as === "name" ? !isAttribute : isAttribute ? !(isCommon && isField()) : statement?.keyword === "from");
       if (statement && wanted.get(word)?.some(fits) && this.isCode(statement, base + at)) {
         this.mention(statement, word, base + at);
       }
     }
-  }
-
-  /** Whether a function between the statement and the word's own scope has a parameter of that name. */
-  private isParameter(word: string, statement: Statement | undefined, scope: Statement | undefined): boolean {
-    const owner = statement && ownerOf(statement);
-    if (!owner || owner === scope) return false;
-    const parameters = ensure(this.parameters, owner, () => parameterNames(this.text, owner));
-    return parameters.includes(word) || this.isParameter(word, owner, scope);
   }
 
   private isCode(statement: Statement, offset: number): boolean {
@@ -181,8 +169,9 @@ export class Relevance {
     this.bind(name, owner, distance);
     if (!owner) return;
     const isStatic = definition.decorators.some(({ start, end }) => STATIC.test(this.text.slice(start, end)));
-    if (distance === 0 || !isStatic || owner.keyword !== "class" || ownerOf(owner)) return this.lead(owner, distance);
-    // `Ops.register_all()` leads to a registration, but the thousand calls of `Ops.is_enabled()` do not.
+    const isSetUp = distance > 0 && isStatic && parameterNames(this.text, definition).length === 0;
+    if (!isSetUp || owner.keyword !== "class" || ownerOf(owner)) return this.lead(owner, distance);
+    // Only `Ops.register_all` becomes a word, so that a caller of another method, such as `Ops.is_enabled`, is not read.
     this.withStaticSetUp.add(owner);
     this.bind(`${definedName(this.text, owner).name}.${name}`, undefined, distance);
   }

@@ -1,6 +1,8 @@
 import type { Statement } from "./outline";
 
 const INSPECTORS = /\b(?:isinstance|issubclass|hasattr|len|id)$/;
+/** Further into a statement, such as a table of thousands of rows, a name is taken to be used. */
+const LONGEST_LEAD = 2000;
 const DOTTED_NAME = /[\w.]*/y;
 const AFTER_MEMBERSHIP = /\sin\s+[\w.]*$/;
 
@@ -13,7 +15,8 @@ export function isOnlyInspected(statement: Statement, code: string, offset: numb
   DOTTED_NAME.lastIndex = offset - start;
   DOTTED_NAME.test(code);
   if (offset < head.start || /^\s*\(/.test(code.slice(DOTTED_NAME.lastIndex, DOTTED_NAME.lastIndex + 80))) return false;
-  const before = code.slice(head.start - start, offset - start);
+  if (offset - head.start > LONGEST_LEAD) return false;
+  const before = code.slice(head.start - start, offset - start).replace(/^(def\s+\w+)\s+/, "$1");
   const { callee, item } = placeAfter(before);
   if (callee !== undefined && INSPECTORS.test(callee)) return true;
   if (keyword === "def") return callee === undefined || !item.includes("=");

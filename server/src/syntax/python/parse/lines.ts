@@ -94,7 +94,8 @@ export function scanLine(text: string, start: number, limit: number, isHeader: b
 
 /**
  * The line break that ends a function's body, found without splitting the body into statements. Undefined where the body has
- * an import, or where the line after it is no definition, since such a line may go on with a bracket that is still open.
+ * an import, since a module lists all its imports at once. Undefined too where the line after it is no definition, since such
+ * a line may stand inside a bracket of the body.
  */
 export function endOfPlainBody(text: string, from: number, indent: number): number | undefined {
   const stops = ensure(

@@ -15,7 +15,7 @@ const LATER_ARMS = new Set(["elif", "else", "except", "finally", "case"]);
 const KEYWORDS = new Map([...HEADERS, ...SIMPLE, "match", "case"].map((word) => [word, word]));
 const KEYWORD = new RegExp(String.raw`(?:async[ \t]+)?(?:${[...KEYWORDS.keys()].join("|")})(?![\w\u0080-\uffff])`, "y");
 const ASYNC = /async[ \t]+/y;
-/** Only a header is ever opened, so this stays empty. */
+/** Shared by all simple statements, to which nothing is ever added. */
 const NO_BODY: Statement[] = [];
 const NO_DECORATORS: readonly Range[] = [];
 

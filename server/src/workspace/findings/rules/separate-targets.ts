@@ -20,11 +20,11 @@ export const separateTargets = {
 interface TargetsContext {
   readonly settingsFile: string;
   readonly files: FileAccess;
-  /** That of its topic, where it is an op's. */
+  /** Whether the fact defines an op, implements one or refers to one. */
   roleOf(fact: Fact): OpTopic["role"] | undefined;
 }
 
-/** No library that repeats so many definitions has ever loaded. */
+/** One or two repeated definitions may be a slip. So many are a second implementation. */
 const MANY_DEFINITIONS = 12;
 
 interface Alternatives {
@@ -58,7 +58,7 @@ function alternativesIn(conflicts: readonly GradedFault[], context: TargetsConte
   return { span, twin, sharedOps: shared.length, targets: new Map(files.map((file) => [file, new Set([file])])) };
 }
 
-/** A conflict between one of the two and the other counts, and so does one with a file from the other's own folder. */
+/** Whether the pair's warning stands for a conflict: one between the two, or between one and a file in the other's own folder. */
 function absorbs({ targets }: Alternatives, { span, twin }: Finding): boolean {
   const parties = [span.file, twin?.file ?? span.file];
   for (const [file, target] of targets) {
@@ -104,7 +104,15 @@ function warning(
       ' together. If so, list them under "targets" in oplens.json.',
     span,
     twin,
-    related: [{ span: twin, message: "The other file." }],
+    related: [
+      { span: twin, message: "The other file." },
+      ...[...targets].flatMap(([file, target]) =>
+        [...target].slice(1).map((each) => ({
+          span: { file: each, start: 0, end: 0 },
+          message: `This file has such conflicts too, and is taken to load with ${baseName(file)}.`,
+        })),
+      ),
+    ],
     fixes: () => (pair.every((file) => isWithin(file, folder)) ? [declaring()] : []),
   };
 }

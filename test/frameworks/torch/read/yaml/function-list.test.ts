@@ -12,6 +12,19 @@ suite("a list of func entries with no dispatch key", () => {
     assert.deepEqual(await unreadIn("- func: demo::f(Tensor x) -> Tensor\n- func: demo::g.out\n"), ["2 in demo"]);
   });
 
+  test("casts no doubt on an op of another name", async () => {
+    const { workspace } = await openFixture({
+      "ops.yaml": "- func: listed(Tensor a) -> Tensor\n",
+      "ops.cpp": 'TORCH_LIBRARY(demo, m) { m.def("shift(Tensor x) -> Tensor", f); }',
+      "use.py": "import torch\ntorch.ops.demo.listed(x)\ntorch.ops.demo.missing(x)\n",
+    });
+    const errors = workspace.findings().filter(({ severity }) => severity === "error");
+    assert.deepEqual(
+      errors.map(({ op }) => op),
+      ["demo::missing"],
+    );
+  });
+
   test("is not taken for one where nothing speaks of tensors", async () => {
     assert.deepEqual(await unreadIn('tasks:\n  - func: "fetch source"\n  - func: compile\n'), []);
   });

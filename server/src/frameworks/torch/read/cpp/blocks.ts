@@ -36,8 +36,8 @@ export function markUnknownBlocks(code: Code, sink: FactSink): void {
     const macro = code.text(at);
     const open = code.after(at + 1);
     if (code.text(open) !== "{" || !isWrittenInUnit(code, at, /TORCH_LIBRARY/)) continue;
-    // A function may be named after the macro that made it. Its parameter is read as any other library's.
-    if (textOf(code.range(at + 1, open)).includes("Library")) continue;
+    // `void MY_TORCH_LIBRARY_init_1(torch::Library& m) {` is what such a macro expands to, and no macro itself.
+    if (/\bLibrary ?&/.test(textOf(code.range(at + 1, open)))) continue;
     const site = siteAt(code.range(at, open), sink);
     const reason = `the macro \`${macro}\` is not defined in any header that was found`;
     markUnread(site, macro.includes("IMPL") ? "kernel" : "both", identifierIn(itemsIn(code, at + 1)?.[0]), reason);

@@ -1,4 +1,3 @@
-import { groupBy } from "../../../../core/collections";
 import type { FactSink } from "../../../../core/fact";
 import type { SourceString } from "../../../../core/text/source-string";
 import { itemsOf, type YamlNode } from "../../../../syntax/yaml/node";
@@ -14,7 +13,7 @@ const DISPATCH = /^\s+dispatch:/m;
 const OF_TENSORS = /^[ \t]*- +func: *["']?(?:\w+::)?\w+(?:(?:\.\w+)?\(.*\bTensor\b|\.(?:out|Tensor|Scalar)\b)/m;
 const LOOSE_SCHEMA =
   /\b(?=\w+::)(?<=^[ \t]*(?:- +|(?:- +)?[\w-]+: +)["']?)(?!aten::)(\w+)::(\w+(?:\.\w+)?)(?=\(.*\bTensor\b.*->)/gm;
-const FUNC = /^[ \t]*- +func: *["']?(?:(\w+)::)?[\w.]*(\()?/gm;
+const FUNC = /^[ \t]*- +func: *["']?(?:(\w+)::)?([\w.]+)(\()?/gm;
 
 /** A backend's kernels as `- func:` entries with a `dispatch`, in a file of any name. Its own generator registers them. */
 export const functionListReader: DocumentReader = {
@@ -71,17 +70,10 @@ function readFunctionList(file: string, text: string, sink: FactSink): void {
 
 /** Only the project's generator knows for which key it registers these, and which of them it defines. */
 function listWithoutKeys(file: string, text: string, output: YamlOutput): void {
-  for (const [namespace, entries] of groupBy(text.matchAll(FUNC), (entry) => entry[1])) {
-    const start = text.indexOf("-", entries[0]?.index);
-    const site = { ...output, span: { file, start, end: start } };
-    const mayDefine = entries.some((entry) => entry[2] !== undefined);
-    markUnread(
-      site,
-      mayDefine ? "both" : "kernel",
-      { namespace, count: entries.length },
-      "this list of ops names no dispatch key",
-    );
-  }
+  const start = text.indexOf("-", text.search(FUNC));
+  const site = { ...output, span: { file, start, end: start } };
+  for (const [, namespace, name, schema] of text.matchAll(FUNC))
+    markUnread(site, schema ? "both" : "kernel", { namespace, name }, "this list of ops names no dispatch key");
 }
 
 function readEntry(output: YamlOutput, entry: YamlNode): Entry | undefined {
