@@ -27,7 +27,9 @@ export class FileReader {
   readonly files: Files;
   readonly followsChanges: boolean;
   readonly releases: ReleaseSets;
-  private readonly languages: readonly Language[];
+  private readonly makers: readonly (() => Language)[];
+  private readonly languages: Language[];
+  private latestRank: number | undefined;
 
   /** `sources` spares the search for files, where another thread has made it. */
   constructor(
@@ -42,21 +44,33 @@ export class FileReader {
       new SourceList(settings, (file) => this.rankOf(file) >= 0, log, sources),
       log,
     );
-    this.languages = [
-      cppLanguage(
-        this.releases.sets.map((set) => set.cpp()),
-        this.files,
-        settings,
-        followsChanges,
-      ),
-      documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
-      pythonLanguage(
-        FRAMEWORKS.flatMap((framework) => framework.python ?? []),
-        settings,
-        followsChanges,
-      ),
-      otherFiles(FRAMEWORKS),
+    this.makers = [
+      () =>
+        cppLanguage(
+          this.releases.sets.map((set) => set.cpp()),
+          this.files,
+          settings,
+          followsChanges,
+        ),
+      () => documentLanguage(FRAMEWORKS.flatMap((framework) => framework.documents ?? [])),
+      () =>
+        pythonLanguage(
+          FRAMEWORKS.flatMap((framework) => framework.python ?? []),
+          settings,
+          followsChanges,
+        ),
+      () => otherFiles(FRAMEWORKS),
     ];
+    this.languages = this.makers.map((make) => make());
+  }
+
+  /** For one who reads language by language: lets go of the headers or modules that were kept for the file before this one. */
+  moveOnTo(file: string): void {
+    const [left, rank] = [this.latestRank, this.rankOf(file)];
+    this.latestRank = rank;
+    if (left === undefined || left === rank || this.followsChanges) return;
+    const make = this.makers[left];
+    if (make) this.languages[left] = make();
   }
 
   /** The position of the file's language among all, or -1. */

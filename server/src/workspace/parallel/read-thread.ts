@@ -19,6 +19,7 @@ function post(message: ThreadMessage): void {
 function readFromTheBack(task: ThreadTask, reader: FileReader): void {
   const outcomes: [string, Outcome][] = [];
   for (let index = task.queue.length - 1, file; (file = take(task, index)) !== undefined; index--) {
+    reader.moveOnTo(file);
     const outcome = reader.read(file, options.revision && ensure(looked, file, () => new Set()));
     if (isEmpty(outcome)) task.states[index] = State.empty;
     else outcomes.push([file, withTopics(outcome, nameOnly)]);

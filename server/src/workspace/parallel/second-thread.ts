@@ -52,6 +52,7 @@ export async function readOnTwoThreads(
 
   // The other thread must be waited for anyway, so the last file is always left to it.
   for (let index = 0, file; index < queue.length - 1 && (file = take(task, index)) !== undefined; index++) {
+    reader.moveOnTo(file);
     readings.read(file);
     // Taking in the other thread's results is work too, and must not be left for when that thread is idle.
     if (index % FILES_PER_TURN !== 0) continue;
