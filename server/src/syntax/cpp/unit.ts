@@ -71,9 +71,8 @@ export class Unit extends Derivable implements TranslationUnit {
   }
 
   findInFiles<T>(find: (file: SourceFile) => T | undefined): T | undefined {
-    const { inclusions } = this.preprocessed;
-    for (let at = 0, inclusion; (inclusion = inclusions[at]); at++) {
-      const found = find(inclusion.file);
+    for (const { file } of this.preprocessed.inclusions) {
+      const found = find(file);
       if (found !== undefined) return found;
     }
     return undefined;

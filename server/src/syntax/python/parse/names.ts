@@ -1,3 +1,4 @@
+import { ensure } from "../../../core/collections";
 import { boundName, parseImports } from "./imports";
 import { codeIn } from "./lines";
 import { isDefinition, isLoop, type Statement } from "./outline";
@@ -28,12 +29,11 @@ export function nameTable(text: string, block: readonly Statement[]): NameTable 
   const changers = new Map<string, Statement[]>();
   const outer = new Set<string>();
   const note = (table: Map<string, Statement[]>, name: string, statement: Statement) => {
-    const statements = table.get(name);
-    if (!statements) table.set(name, [statement]);
-    else if (statements.at(-1) !== statement) statements.push(statement);
+    const statements = ensure(table, name, () => []);
+    if (statements.at(-1) !== statement) statements.push(statement);
   };
   const visit = (statements: readonly Statement[], loop: Statement | undefined) => {
-    for (let at = 0, statement; (statement = statements[at]); at++) {
+    for (const statement of statements) {
       for (const name of namesBound(text, statement)) note(binders, name, loop ?? statement);
       for (const name of namesDeclaredOuter(text, statement)) outer.add(name);
       const changed = nameChanged(text, statement);

@@ -21,10 +21,10 @@ export function spellingsOf(names: readonly string[], imports: readonly Import[]
     (name ?? alias) !== undefined && packages.includes(topPackage(module));
   for (const each of imports.filter(renames)) {
     const imported = each.name === undefined ? each.module : `${each.module}.${each.name}`;
-    names.forEach((name) => {
+    for (const name of names) {
       if (isPrefix(name, imported)) spellings.add(boundName(each));
       else if (isPrefix(imported, name)) spellings.add(boundName(each) + name.slice(imported.length));
-    });
+    }
   }
   return [...spellings];
 }
